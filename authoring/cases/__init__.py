@@ -1,0 +1,1 @@
+"""Variants, scripts, records, ids, editions and verification."""

@@ -1,0 +1,33 @@
+"""Every stated limit. docs/limits.md explains them."""
+
+KB = 1024
+MB = 1024 * KB
+
+SPEC_BYTES = 512 * KB
+SOURCE_BYTES = 1 * MB
+JSON_FILE_BYTES = 32 * MB
+SAMPLE_ROW_BYTES = 4 * MB
+NESTING = 50
+YAML_VALUES = 100_000
+NAME_LENGTH = 100
+
+CHECK_BYTES = 1900
+RESULT_BYTES = 64 * KB
+OUTPUT_BYTES = 16 * MB
+
+DEFAULT_STEPS = 250_000
+RECURSION = 1000
+# Pythons count steps and frames differently, so inputs within this factor of a limit are not used.
+MARGIN = 10
+
+MEMORY_BYTES = 1024 * MB
+SEARCH_MEMORY_BYTES = 200 * MB
+IMPORT_SECONDS = 10
+CPU_SECONDS = 5
+# Code that sleeps uses no CPU; the clock stops it at this multiple of its CPU limit.
+WALL_FACTOR = 6
+
+
+def cpu_seconds(steps: int) -> int:
+    """The CPU time for one script or candidate, which grows with a raised step limit."""
+    return max(CPU_SECONDS, CPU_SECONDS * steps // (4 * DEFAULT_STEPS))

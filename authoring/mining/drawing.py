@@ -1,0 +1,75 @@
+"""All use of Hypothesis: draw, replay and shrink. It relies on internals, hence the exact pin."""
+
+import string
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any
+
+from hypothesis import HealthCheck, Phase, Verbosity, settings, strategies
+from hypothesis.control import BuildContext
+from hypothesis.errors import StopTest, UnsatisfiedAssumption
+from hypothesis.internal.conjecture.data import ConjectureData, Status
+from hypothesis.internal.conjecture.engine import ConjectureRunner
+
+from authoring.mining.constants import Constants
+from authoring.mining.provider import SeededProvider
+
+Choices = tuple[Any, ...]
+Drawn = tuple[Any, Choices]
+
+
+def is_strategy(value: object) -> bool:
+    return isinstance(value, strategies.SearchStrategy)
+
+
+def _value(data: ConjectureData, strategy: Any) -> Any:
+    with BuildContext(data, wrapped_test=_value):
+        try:
+            return data.draw(strategy)
+        except UnsatisfiedAssumption:
+            data.mark_invalid()
+
+
+def draw(strategy: Any, random: Random, constants: Constants, prefix: Sequence[Any] = ()) -> Drawn | None:
+    """A value and the choices that made it. Those in `prefix` are followed where the strategy allows."""
+    provider_kw = {"random": random, "constants": constants}
+    data = ConjectureData(random=random, prefix=tuple(prefix), provider=SeededProvider, provider_kw=provider_kw)
+    try:
+        return _value(data, strategy), data.choices
+    except StopTest:
+        return None
+
+
+def matches(pattern: str, random: Random, count: int) -> list[str]:
+    """Texts that a regular expression matches, or none if it isn't one."""
+    try:
+        strategy = strategies.from_regex(pattern, fullmatch=True, alphabet=string.printable[:95])
+        return [drawn[0] for _ in range(count) if (drawn := draw(strategy, random, Constants()))]
+    except Exception:
+        return []
+
+
+class _ShrinkingDone(BaseException):
+    pass
+
+
+def shrink(
+    draw_value: Callable[[Callable[[], Any]], Any], strategy: Any, choices: Choices, holds: Callable[[Drawn], bool], tries: int
+) -> None:
+    """Show `holds` simpler and simpler draws. `draw_value` runs the author's strategy under limits."""
+
+    def test(data: ConjectureData) -> None:
+        if runner.call_count > tries:
+            raise _ShrinkingDone
+        data.provider = SeededProvider(data, random=runner.random, constants=Constants())
+        if not holds((draw_value(lambda: _value(data, strategy)), data.choices)):
+            data.mark_invalid()
+
+    quiet = settings(database=None, phases=[Phase.shrink], verbosity=Verbosity.quiet, suppress_health_check=list(HealthCheck))
+    runner = ConjectureRunner(test, settings=quiet, random=Random(0), ignore_limits=True)
+    try:
+        start = runner.cached_test_function(choices)
+        if start.status == Status.VALID:
+            runner.shrink(start, lambda result: result.status == Status.VALID)  # type: ignore[arg-type]
+    except _ShrinkingDone:
+        pass

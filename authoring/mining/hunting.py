@@ -1,0 +1,106 @@
+"""Search for inputs that kill the reference's mutants, and choose the hidden checks."""
+
+from dataclasses import dataclass
+
+from authoring.mining.exploring import Explorer
+from authoring.mining.killing import Mutants, bits
+from authoring.mining.pool import Pool
+from authoring.mining.samples import Sample
+
+_HUNT_TRIES = 7000
+_SURVEYED = 12
+_KILLERS = 4
+_ORDINARY = 50
+_ON_BOUNDARIES = 70
+
+
+@dataclass
+class Hunt:
+    mutants: Mutants
+    explorer: Explorer
+    distinguishable: int
+    hard: int
+    """The distinguishable mutants that many inputs miss. Selection looks at these alone."""
+    killers: dict[int, list[Sample]]
+    samples: list[Sample]
+    hidden: list[Sample]
+
+
+def hunt(pool: Pool, explorer: Explorer, budget: float) -> Hunt:
+    mutants = Mutants(pool.space.subject)
+    survey = pool.draws[:_SURVEYED]
+    kills = [mutants.kills(sample, mutants.everything) for sample in survey]
+    easy = sum(
+        1 << index for index in bits(mutants.killed) if 3 * sum(each >> index & 1 for each in kills) > 2 * len(survey)
+    )
+    alive = mutants.everything & ~easy
+    found = [*pool.draws[:60], *explorer.corpus]
+    for sample in [*found, *pool.draws, *_on_boundaries(explorer, 4)]:
+        if mutants.kills(sample, alive & ~mutants.killed):
+            found.append(sample)
+    found += _kill_survivors(mutants, explorer, budget)
+    found += [*explorer.corpus, *_on_boundaries(explorer, 2)[:_ON_BOUNDARIES]]
+    samples = [sample for sample in dict.fromkeys(found) if sample.is_small and not sample.is_given]
+    for sample in pool.examples:
+        mutants.kills(sample, mutants.everything)
+    hard = mutants.killed & alive
+    killers: dict[int, list[Sample]] = {index: [] for index in bits(hard)}
+    for sample in [*samples, *pool.examples]:
+        for index in bits(mutants.kills(sample, hard)):
+            killers[index].append(sample)
+    samples += _more_killers(pool, mutants, killers)
+    # A mutant that only an oversized input killed has no check that could tell it apart.
+    distinguishable = (easy | sum(1 << index for index, each in killers.items() if each)) & ~mutants.stopped
+    hard &= distinguishable
+    hidden = [*pool.draws[:_ORDINARY], *_cover(samples, hard), *_on_boundaries(explorer, 2)[:_ON_BOUNDARIES]]
+    hidden += explorer.corpus[-_ON_BOUNDARIES:]
+    hidden = [sample for sample in dict.fromkeys(hidden) if sample.is_small and not sample.is_given]
+    return Hunt(mutants, explorer, distinguishable, hard, killers, samples, hidden)
+
+
+def _on_boundaries(explorer: Explorer, each: int) -> list[Sample]:
+    return [hits[-turn] for turn in range(1, each + 1) for hits in explorer.hits.values() if len(hits) >= turn]
+
+
+def _kill_survivors(mutants: Mutants, explorer: Explorer, budget: float) -> list[Sample]:
+    found = []
+    for _ in range(2):
+        before = len(found)
+        for sample in explorer.inputs(_HUNT_TRIES * budget):
+            alive = mutants.everything & ~mutants.killed & ~mutants.stopped
+            if not alive:
+                return found
+            if sample.is_small and mutants.kills(sample, alive):
+                found.append(sample)
+                explorer.corpus.append(sample)
+        if len(found) == before:
+            break
+    return found
+
+
+def _more_killers(pool: Pool, mutants: Mutants, killers: dict[int, list[Sample]]) -> list[Sample]:
+    """Vary the few inputs that kill a mutant, so that the harness can kill it several times over."""
+    found, space = [], pool.space
+    for index, known in killers.items():
+        for _ in range(40):
+            if not 0 < len(known) < _KILLERS + 1 or mutants.stopped >> index & 1:
+                break
+            sample = space.vary(space.random.choice(known), space.random.choice(pool.draws))
+            if sample and sample not in known and sample.is_small and mutants.kills(sample, 1 << index):
+                found.append(sample)
+                for other in bits(mutants.kills(sample, sum(1 << each for each in killers))):
+                    if sample not in killers[other]:
+                        killers[other].append(sample)
+    return list(dict.fromkeys(found))
+
+
+def _cover(samples: list[Sample], mutants: int) -> list[Sample]:
+    """A few inputs that between them kill each mutant several times."""
+    chosen, left = [], list(samples)
+    for _ in range(_KILLERS):
+        alive = mutants
+        while left and (best := max(left, key=lambda sample: (sample.kills & alive).bit_count())).kills & alive:
+            alive &= ~best.kills
+            left.remove(best)
+            chosen.append(best)
+    return chosen

@@ -1,0 +1,105 @@
+"""`mine-fixtures`: bring a workspace's fixtures up to date."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from authoring.errors import AuthoringError, Problem, bad_input
+from authoring.files import write_file
+from authoring.mining.fixtures import Fixtures, read_fixtures
+from authoring.running.jobs import run_job
+from authoring.running.tasks import Executors
+from authoring.spec.loading import load_each
+from authoring.spec.mechanism import Mechanism
+from authoring.spec.workspace import FIXTURES_FILE, IMPORTED_FILE, Workspace
+
+
+@dataclass(frozen=True)
+class Request:
+    seed: int = 1
+    budget: int | None = None
+    """None keeps the budget of the saved fixtures."""
+    drafts: bool = False
+    force: bool = False
+    afresh: bool = False
+
+
+@dataclass(frozen=True)
+class Mined:
+    mechanism: Mechanism
+    fixtures: Fixtures
+    was_current: bool
+
+
+def saved_fixtures(workspace: Workspace, mechanism: Mechanism) -> Fixtures | None:
+    return read_fixtures(workspace.mechanisms / mechanism.name / FIXTURES_FILE)
+
+
+def fault_problems(mechanism: Mechanism, fixtures: Fixtures, drafts: bool) -> list[Problem]:
+    return [
+        Problem(f"{mechanism.name}/{fault.name}: {section.problem}", mechanism.spec_path, fault.line, "failure")
+        for fault in mechanism.active_faults(drafts)
+        if (section := fixtures.of(fault)) and section.problem
+    ]
+
+
+def problems_of(mechanism: Mechanism, error: AuthoringError) -> list[Problem]:
+    """A task's problems, each with a path that names the mechanism."""
+    return [problem if problem.path else replace(problem, path=mechanism.model_path) for problem in error.problems]
+
+
+def _mine(seed: int, drafts: bool, task: tuple[Mechanism, int]) -> Fixtures:
+    mechanism, budget = task
+    fixtures: Fixtures = run_job("authoring.mining.search:mine_mechanism", mechanism, seed, budget, drafts)
+    return fixtures
+
+
+def mine_and_save(
+    workspace: Workspace, tasks: Sequence[tuple[Mechanism, int]], seed: int, drafts: bool, executors: Executors
+) -> Iterator[Mined | Problem]:
+    """Mine each mechanism with its budget. The caller holds the lock."""
+    if not tasks:
+        return
+    executors.progress.start("Mining", len(tasks))
+    for (mechanism, _), result in executors.map(partial(_mine, seed, drafts), tasks):
+        executors.progress.advance()
+        if isinstance(result, AuthoringError):
+            yield from problems_of(mechanism, result)
+        else:
+            write_file(workspace.mechanisms / mechanism.name / FIXTURES_FILE, result.text())
+            yield Mined(mechanism, result, False)
+
+
+def mine_workspace(
+    workspace: Workspace, names: Sequence[str], request: Request, executors: Executors
+) -> Iterator[Mined | Problem]:
+    if request.budget is not None and request.budget < 1:
+        raise bad_input(f"budget is {request.budget}; it must be at least 1")
+    with workspace.locked(executors.progress.say):
+        names = workspace.select(names)
+        for name in names if request.afresh else ():
+            (workspace.mechanisms / name / IMPORTED_FILE).unlink(missing_ok=True)
+        mechanisms, problems = load_each(workspace, names)
+        yield from problems
+        tasks = []
+        for mechanism in mechanisms:
+            try:
+                saved = saved_fixtures(workspace, mechanism)
+            except AuthoringError as error:
+                saved = None
+                if not request.force:
+                    yield from error.problems
+                    continue
+            if saved and _is_current(saved, mechanism, request):
+                yield Mined(mechanism, saved, True)
+            else:
+                tasks.append((mechanism, request.budget or (saved.budget if saved else 1)))
+        yield from mine_and_save(workspace, tasks, request.seed, request.drafts, executors)
+
+
+def _is_current(saved: Fixtures, mechanism: Mechanism, request: Request) -> bool:
+    return (
+        not (request.force or request.afresh or saved.staleness(mechanism, request.drafts))
+        and (saved.seed, saved.budget) == (request.seed, request.budget or saved.budget)
+        and set(saved.faults) <= {fault.name for fault in mechanism.faults}
+    )

@@ -1,0 +1,1 @@
+"""An author's aids: try, check, suggest and import."""

@@ -1,0 +1,197 @@
+"""Start, reuse and stop fork servers, and collect one run's output."""
+
+import atexit
+import json
+import marshal
+import os
+import selectors
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+from authoring import limits
+from authoring.errors import Problem, WorkerError
+from authoring.resources import PACKAGE
+from authoring.running import sandbox
+from authoring.running.guest.server import READY, STATUS
+
+Sandbox = Literal["landlock", "bubblewrap", "none"]
+_BOOT = "import sys; sys.path.append({!r}); from authoring.running.guest.server import serve; serve()"
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A kind of fork server. With nothing to preload, it offers the standard library alone."""
+
+    handler: str = "authoring.running.guest.programs"
+    preload: tuple[str, ...] = ()
+    sandbox: Sandbox = "none"
+    hash_seed: int = 0
+
+
+@dataclass(frozen=True)
+class Limits:
+    cpu_seconds: int = limits.CPU_SECONDS
+    memory_bytes: int = limits.MEMORY_BYTES
+    output_bytes: int = limits.OUTPUT_BYTES
+
+
+@dataclass
+class Run:
+    stdout: bytearray = field(default_factory=bytearray)
+    stderr: bytearray = field(default_factory=bytearray)
+    exit_code: int = 0
+    seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    stopped_by: Literal["time", "output", None] = None
+
+
+def _environment(profile: Profile) -> dict[str, str]:
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
+    kept = ("LD_LIBRARY_PATH", "XDG_CACHE_HOME") if profile.preload else ("LD_LIBRARY_PATH",)
+    return {
+        **{name: os.environ[name] for name in kept if name in os.environ},
+        **({"HYPOTHESIS_STORAGE_DIRECTORY": str(cache / "fm-author" / "hypothesis")} if profile.preload else {}),
+        **{"PYTHONHASHSEED": str(profile.hash_seed), "PYTHONUTF8": "1", "TZ": "UTC"},
+    }
+
+
+class _Server:
+    def __init__(self, profile: Profile) -> None:
+        self.control, far_end = socket.socketpair()
+        wrapped = profile.sandbox == "bubblewrap"
+        home = "/tool" if wrapped else str(PACKAGE.parent)
+        config = {
+            "socket": far_end.fileno(),
+            "home": home,
+            "handler": profile.handler,
+            "preload": profile.preload,
+            "path": [entry for entry in sys.path if entry.endswith("-packages")] if profile.preload else [],
+            "confined": profile.sandbox != "none",
+            "landlock": sandbox.landlock_paths() if profile.sandbox == "landlock" else None,
+        }
+        interpreter = sandbox.bubblewrap_command() if wrapped else [sys.executable]
+        with far_end:
+            self.process = subprocess.Popen(
+                [*interpreter, "-S", "-P", "-Wignore", "-c", _BOOT.format(home), json.dumps(config)],
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                pass_fds=[far_end.fileno()],
+                env=_environment(profile) | ({"PATH": os.environ.get("PATH", "")} if wrapped else {}),
+                cwd=tempfile.gettempdir(),
+                start_new_session=True,  # Ctrl-C reaches only the command, whose exit then ends its workers
+            )
+
+    def run(self, request: Any, allowed: Limits) -> Run:
+        message = marshal.dumps((allowed.cpu_seconds, allowed.memory_bytes, allowed.output_bytes, request))
+        with ExitStack() as stack:
+            ends = [os.pipe() for _ in range(3)]
+            given, kept = [ends[0][0], ends[1][1], ends[2][1]], [ends[0][1], ends[1][0], ends[2][0]]
+            for descriptor in kept[1:]:
+                stack.callback(os.close, descriptor)
+            with open(kept[0], "wb") as stdin:
+                try:
+                    socket.send_fds(self.control, [b"r"], given)
+                finally:
+                    for descriptor in given:
+                        os.close(descriptor)
+                stdin.write(message)
+            run = _collect(kept[1], kept[2], allowed)
+        self.control.send(b"e")
+        reply = self.control.recv(STATUS.size)
+        if not reply or not run.stdout.startswith(READY):
+            raise ConnectionError(run.stderr.decode(errors="replace").strip())
+        del run.stdout[: len(READY)]
+        run.exit_code, run.cpu_seconds = STATUS.unpack(reply)
+        if run.exit_code < 0 and run.cpu_seconds > allowed.cpu_seconds * 0.9:
+            run.stopped_by = "time"
+        return run
+
+    def hang_up(self) -> None:
+        with suppress(OSError):
+            self.control.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> str:
+        """End the server and whatever it runs. Returns its last words."""
+        _live.discard(self)
+        self.hang_up()
+        self.control.close()
+        return self.process.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def _collect(stdout: int, stderr: int, allowed: Limits) -> Run:
+    run = Run()
+    began = None  # the clock starts with the child's first byte, so a server's start-up is no run's time
+    with selectors.PollSelector() as selector:
+        selector.register(stdout, selectors.EVENT_READ, run.stdout)
+        selector.register(stderr, selectors.EVENT_READ, run.stderr)
+        while selector.get_map() and not run.stopped_by:
+            for key, _ in selector.select(1):
+                began = began or time.perf_counter()
+                if chunk := os.read(key.fd, 1 << 16):
+                    key.data.extend(chunk)
+                else:
+                    selector.unregister(key.fd)
+            run.seconds = time.perf_counter() - began if began else 0.0
+            if len(run.stdout) + len(run.stderr) > allowed.output_bytes:
+                run.stopped_by = "output"
+            elif run.seconds > allowed.cpu_seconds * limits.WALL_FACTOR:
+                run.stopped_by = "time"
+    return run
+
+
+_idle: dict[Profile, list[_Server]] = {}
+_live: set[_Server] = set()
+
+
+def run_forked(profile: Profile, request: Any, allowed: Limits) -> Run:
+    """Run one request in a new process. Safe to call from many threads."""
+    idle = _idle.setdefault(profile, [])
+    try:
+        server = idle.pop()
+    except IndexError:
+        try:
+            _live.add(server := _Server(profile))
+        except OSError as error:
+            raise WorkerError(Problem(f"a worker could not start: {error}", kind="failure")) from None
+    try:
+        run = server.run(request, allowed)
+    except OSError as error:
+        reason = server.close() or str(error) or "it was stopped"
+        raise WorkerError(Problem(f"a worker failed: {reason}", kind="failure")) from None
+    except BaseException:
+        server.close()
+        raise
+    idle.append(server)
+    return run
+
+
+def interrupt_workers() -> None:
+    """Make every run in progress fail at once."""
+    for server in list(_live):
+        server.hang_up()
+    _idle.clear()
+
+
+@atexit.register
+def close_workers() -> None:
+    interrupt_workers()
+    for server in list(_live):
+        server.close()
+
+
+def _disown_workers() -> None:
+    for server in _live:
+        server.control.close()
+    _live.clear()
+    _idle.clear()
+
+
+os.register_at_fork(after_in_child=_disown_workers)

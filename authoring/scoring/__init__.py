@@ -1,0 +1,1 @@
+"""Candidate repairs against a case's harness."""

@@ -1,0 +1,1 @@
+"""Python source as text: lifting a stage out of model.py, edits, mutants and formatting."""

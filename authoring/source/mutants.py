@@ -1,0 +1,94 @@
+"""Small wrong versions of a program, as splices of its text."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from authoring.source.operators import OPERATORS, Operator, Site
+from authoring.source.text import Source, Splice, spliced
+
+_BINDING_STRENGTH: dict[type, int] = {
+    **dict.fromkeys((ast.Lambda, ast.NamedExpr, ast.IfExp), 0),
+    **{ast.Or: 1, ast.And: 2, ast.Not: 3, ast.Compare: 4, ast.BitOr: 5, ast.BitXor: 6, ast.BitAnd: 7},
+    **dict.fromkeys((ast.LShift, ast.RShift), 8),
+    **dict.fromkeys((ast.Add, ast.Sub), 9),
+    **dict.fromkeys((ast.Mult, ast.Div, ast.FloorDiv, ast.Mod), 10),
+    **dict.fromkeys((ast.USub, ast.UAdd, ast.Invert), 11),
+    ast.Pow: 12,
+}
+_ATOM = 13
+
+
+@dataclass(frozen=True)
+class Mutant:
+    operator: Operator
+    splice: Splice
+
+    def apply(self, text: str) -> str:
+        return spliced(text, [self.splice])
+
+    def lines(self, text: str) -> tuple[str, str]:
+        """The whole lines that it changes, before and after."""
+        start, end, new = self.splice
+        first, last = text.rfind("\n", 0, start) + 1, (text + "\n").index("\n", end)
+        return text[first:last], text[first:start] + new + text[end:last]
+
+
+def mutants(
+    source: Source, statements: Sequence[ast.stmt] | None = None, operators: Sequence[Operator] = OPERATORS
+) -> list[Mutant]:
+    """The mutants of some top-level statements (all by default). A few may not compile."""
+    found: dict[Splice, Mutant] = {}
+    for statement in source.tree.body if statements is None else statements:
+        for site in _sites(Site(source, statement, None)):
+            for operator in operators:
+                if isinstance(site.node, operator.applies_to):
+                    for change in operator.changes(site.node, site):
+                        splice = change if isinstance(change, Splice) else _expression_splice(site, change)
+                        if splice and splice.text != source.text[splice.start : splice.end]:
+                            found.setdefault(splice, Mutant(operator, splice))
+    return list(found.values())
+
+
+def _sites(site: Site) -> Iterator[Site]:
+    node = site.node
+    is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    if is_docstring or isinstance(node, ast.Import | ast.ImportFrom):
+        return
+    yield site
+    if isinstance(node, ast.Raise | ast.JoinedStr):
+        return  # a message is no part of a result, and positions inside f-strings vary by Python
+    for field, value in ast.iter_fields(node):
+        if field not in ("annotation", "returns", "decorator_list"):
+            for child in value if isinstance(value, list) else [value]:
+                if isinstance(child, ast.AST):
+                    yield from _sites(Site(site.source, child, site))
+
+
+def _strength(node: ast.AST) -> int:
+    return _BINDING_STRENGTH.get(type(getattr(node, "op", node)), _ATOM)
+
+
+def _expression_splice(site: Site, code: str) -> Splice | None:
+    """Operators bracket freely; this keeps just the brackets that the place needs."""
+    try:
+        new = ast.parse(f"({code})", mode="eval").body
+    except SyntaxError:
+        return None
+    text = ast.unparse(new)
+    if text == ast.unparse(site.node):
+        return None
+    start, end, _ = site.source.replace(site.node, text)
+    parent = site.parent_node
+    if isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is site.node:
+        needed = _ATOM
+    elif isinstance(parent, ast.BinOp) and parent.left is site.node and not isinstance(parent.op, ast.Pow):
+        needed = _strength(parent)
+    elif isinstance(parent, ast.BinOp | ast.BoolOp | ast.UnaryOp | ast.Compare | ast.IfExp):
+        needed = _strength(parent) + 1
+    else:
+        needed = 0
+    bracketed = site.source.text[start - 1 : start] == "(" and site.source.text[end : end + 1] == ")"
+    if _strength(new) < needed and not bracketed:
+        text = f"({text})"
+    return Splice(start, end, text)

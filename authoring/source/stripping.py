@@ -1,0 +1,90 @@
+"""Remove comments, docstrings, annotations and blank lines, which would give a stage away."""
+
+import ast
+import io
+import re
+import tokenize
+from collections.abc import Iterator
+
+from authoring.source.scopes import parameters
+from authoring.source.text import Function, Source, Splice, spliced
+
+_MEANINGFUL_ANNOTATION = re.compile(r"\b(ClassVar|InitVar|KW_ONLY)\b")
+
+
+def stripped(text: str) -> str:
+    source = Source(_without_comments(text))
+    return _without_comments(spliced(source.text, _removals(source)))
+
+
+def prose_spans(source: Source) -> list[tuple[int, int]]:
+    """Where the comments and docstrings are."""
+    strings = [node for node in ast.walk(source.tree) if _is_bare_string(node)]
+    comments = [
+        (source.line_starts[token.start[0] - 1], token)
+        for token in _tokens(source.text)
+        if token.type == tokenize.COMMENT
+    ]
+    return [(source.start(node), source.end(node)) for node in strings] + [
+        (line + token.start[1], line + token.end[1]) for line, token in comments
+    ]
+
+
+def _tokens(text: str) -> Iterator[tokenize.TokenInfo]:
+    return tokenize.generate_tokens(io.StringIO(text).readline)
+
+
+def _without_comments(text: str) -> str:
+    lines = text.split("\n")
+    blank = set()
+    for token in _tokens(text):
+        row = token.start[0] - 1
+        if token.type == tokenize.COMMENT:
+            lines[row] = lines[row][: token.start[1]].rstrip()
+        elif token.type == tokenize.NL and not lines[row].strip():
+            blank.add(row)
+    return "\n".join(line for row, line in enumerate(lines) if row not in blank).rstrip("\n") + "\n"
+
+
+def _is_bare_string(node: ast.AST) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
+
+
+def _removals(source: Source) -> Iterator[Splice]:
+    for node in ast.walk(source.tree):
+        if isinstance(node, Function):
+            yield from _signature_annotations(source, node)
+        for field in ("body", "orelse", "finalbody"):
+            if isinstance(block := getattr(node, field, None), list):
+                yield from _block_removals(source, block, isinstance(node, ast.ClassDef))
+
+
+def _block_removals(source: Source, block: list[ast.stmt], in_class: bool) -> Iterator[Splice]:
+    idle = [statement for statement in block if _is_bare_string(statement)]
+    for statement in block:
+        if not isinstance(statement, ast.AnnAssign):
+            continue
+        if in_class:
+            # A dataclass or a named tuple needs its fields annotated, but not with what.
+            if not _MEANINGFUL_ANNOTATION.search(source.segment(statement.annotation)):
+                yield source.replace(statement.annotation, "object")
+        elif statement.value:
+            equals = source.text.index("=", source.end(statement.annotation))
+            yield Splice(source.text.index(":", source.end(statement.target)), equals, " ")
+        else:
+            idle.append(statement)
+    for statement in idle:
+        start, end = source.start(statement), source.end(statement)
+        needed = statement is idle[0] and len(idle) == len(block)
+        yield Splice(start, end, "pass" if needed or source.text[end:].lstrip(" ").startswith(";") else "")
+
+
+def _signature_annotations(source: Source, function: Function) -> Iterator[Splice]:
+    if any(getattr(decorator, "attr", "") == "register" for decorator in function.decorator_list):
+        return  # singledispatch reads them
+    for parameter in parameters(function.args):
+        if parameter.annotation:
+            yield source.replace(parameter, parameter.arg)
+    if function.returns:
+        arrow = source.text.rindex("->", 0, source.start(function.returns))
+        yield Splice(arrow, source.text.index(":", source.end(function.returns)), "")

@@ -1,0 +1,1 @@
+"""What an author writes: the workspace, its settings, mechanism.yaml and model.py."""

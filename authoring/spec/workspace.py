@@ -1,0 +1,96 @@
+"""A folder with mechanisms/ in it: its paths and its lock."""
+
+import difflib
+import fcntl
+import os
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from authoring import limits
+from authoring.errors import bad_input
+from authoring.files import shown
+
+SPEC_FILE = "mechanism.yaml"
+MODEL_FILE = "model.py"
+FIXTURES_FILE = "fixtures.json"
+IMPORTED_FILE = "imported.json"
+
+NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]*"
+NAME_RULE = f"use up to {limits.NAME_LENGTH} ASCII letters, digits, `-` and `_`, starting with a letter or digit"
+
+
+def is_name(text: str) -> bool:
+    return len(text) <= limits.NAME_LENGTH and re.fullmatch(NAME_PATTERN, text) is not None
+
+
+def slug(text: str) -> str:
+    """A name made from any text. It is empty if the text has no ASCII letter or digit."""
+    return re.sub(r"[^a-z0-9]+", "-", text.lower())[: limits.NAME_LENGTH].strip("-")
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+
+    @classmethod
+    def at(cls, root: str | os.PathLike[str]) -> "Workspace":
+        workspace = cls(Path(root).absolute())
+        if not workspace.mechanisms.is_dir():
+            message = "has no mechanisms/ folder; start one with `fm-author new NAME`, or pass --root"
+            raise bad_input(message, workspace.root)
+        return workspace
+
+    @property
+    def mechanisms(self) -> Path:
+        return self.root / "mechanisms"
+
+    @property
+    def generated(self) -> Path:
+        return self.root / "generated"
+
+    @property
+    def settings_file(self) -> Path:
+        return self.root / "fm-author.yaml"
+
+    @property
+    def ledger_file(self) -> Path:
+        return self.mechanisms / "ids.json"
+
+    @property
+    def cache(self) -> Path:
+        return self.root / ".fm-author"
+
+    def names(self) -> list[str]:
+        return sorted(
+            folder.name
+            for folder in self.mechanisms.iterdir()
+            if not folder.name.startswith(".") and any((folder / name).exists() for name in (SPEC_FILE, MODEL_FILE))
+        )
+
+    def select(self, names: Sequence[str]) -> list[str]:
+        """The named mechanisms, or all of them. A name may be typed as its folder's path."""
+        known = self.names()
+        wanted = [name.removeprefix("./").removeprefix("mechanisms/").rstrip("/") for name in names]
+        for name in wanted:
+            if name not in known:
+                nearest = difflib.get_close_matches(name, known, 1)
+                hint = f"did you mean `{nearest[0]}`?" if nearest else "`fm-author list` shows what is there"
+                raise bad_input(f"has no mechanism `{name}`; {hint}", shown(self.mechanisms))
+        return sorted(set(wanted)) or known
+
+    @contextmanager
+    def locked(self, on_wait: Callable[[str], None] = lambda message: None) -> Iterator[None]:
+        """Keep other commands out. The lock is on the folder itself, and ends with the process."""
+        descriptor = os.open(self.mechanisms, os.O_RDONLY)
+        try:
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                on_wait("Waiting for another fm-author command in this workspace.")
+                fcntl.flock(descriptor, fcntl.LOCK_EX)
+            yield
+        finally:
+            os.close(descriptor)

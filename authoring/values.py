@@ -1,0 +1,58 @@
+"""Small operations on JSON values."""
+
+import hashlib
+import json
+from typing import Any
+
+
+def to_json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def brief(value: Any, width: int = 200) -> str:
+    text = to_json(value)
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def identity(args: Any) -> str:
+    """Equal for inputs that a reader would call the same: key order and `1.0` for `1` don't count."""
+    return json.dumps(json.loads(json.dumps(args), parse_float=_whole_if_possible), sort_keys=True)
+
+
+def _whole_if_possible(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+def leaves(value: Any, path: tuple[Any, ...] = ()) -> list[tuple[tuple[Any, ...], Any]]:
+    """Each scalar in a value, with the indices and keys that lead to it."""
+    if isinstance(value, list):
+        return [leaf for index, item in enumerate(value) for leaf in leaves(item, (*path, index))]
+    if isinstance(value, dict):
+        return [leaf for key, item in value.items() for leaf in leaves(item, (*path, key))]
+    return [(path, value)]
+
+
+def replaced(value: Any, path: tuple[Any, ...], new: Any) -> Any:
+    """A copy of `value` with `new` at `path`. Untouched parts are shared."""
+    if not path:
+        return new
+    copy = value.copy()
+    copy[path[0]] = replaced(value[path[0]], path[1:], new)
+    return copy
+
+
+def json_lines(value: Any, depth: int, indent: str = "") -> str:
+    """JSON spread over lines down to `depth`, so that each entry below it is one line of a diff."""
+    if depth == 0 or not value or not isinstance(value, dict | list):
+        return to_json(value)
+    inner = indent + " "
+    if isinstance(value, list):
+        rows = [inner + to_json(item) for item in value]
+        return "[\n" + ",\n".join(rows) + f"\n{indent}]"
+    rows = [f"{inner}{to_json(key)}: {json_lines(item, depth - 1, inner)}" for key, item in value.items()]
+    return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
