@@ -1,7 +1,7 @@
 """Problems to report, and the exceptions that carry them."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 Kind = Literal["input", "failure", "warning", "notice"]
@@ -28,6 +28,17 @@ class Problem:
 
 def exit_code(problems: Iterable[Problem]) -> int:
     return max((_EXIT_CODES[problem.kind] for problem in problems), default=0)
+
+
+@dataclass
+class Report:
+    """What an operation did. One mechanism's or record's problems don't stop the others."""
+
+    problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def ok(self) -> bool:
+        return not any(problem.is_error for problem in self.problems)
 
 
 class AuthoringError(Exception):

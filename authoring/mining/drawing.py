@@ -54,7 +54,11 @@ class _ShrinkingDone(BaseException):
 
 
 def shrink(
-    draw_value: Callable[[Callable[[], Any]], Any], strategy: Any, choices: Choices, holds: Callable[[Drawn], bool], tries: int
+    draw_value: Callable[[Callable[[], Any]], Any],
+    strategy: Any,
+    choices: Choices,
+    holds: Callable[[Drawn], bool],
+    tries: int,
 ) -> None:
     """Show `holds` simpler and simpler draws. `draw_value` runs the author's strategy under limits."""
 
@@ -65,7 +69,12 @@ def shrink(
         if not holds((draw_value(lambda: _value(data, strategy)), data.choices)):
             data.mark_invalid()
 
-    quiet = settings(database=None, phases=[Phase.shrink], verbosity=Verbosity.quiet, suppress_health_check=list(HealthCheck))
+    quiet = settings(
+        database=None,
+        phases=[Phase.shrink],
+        verbosity=Verbosity.quiet,
+        suppress_health_check=list(HealthCheck),
+    )
     runner = ConjectureRunner(test, settings=quiet, random=Random(0), ignore_limits=True)
     try:
         start = runner.cached_test_function(choices)

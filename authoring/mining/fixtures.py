@@ -50,7 +50,15 @@ class Fixture:
     def from_json(cls, row: dict[str, Any]) -> "Fixture":
         exposes = CLASSES[CLASSES.index(row["exposes"])]
         differ = exposes in (BROKEN, ATTEMPT) or "differ" in row
-        return cls([*row["args"]], row["expected"], exposes, differ, "hangs" in row, "minimal" in row, int(row["kills"], 16))
+        return cls(
+            [*row["args"]],
+            row["expected"],
+            exposes,
+            differ,
+            "hangs" in row,
+            "minimal" in row,
+            int(row["kills"], 16),
+        )
 
 
 @dataclass(frozen=True)
@@ -117,7 +125,15 @@ def read_fixtures(path: Path) -> Fixtures | None:
             [{key: str(row[key]) for key in ("operator", "before", "after")} for row in data[name]]
             for name in ("mutants", "undistinguished")
         )
-        return Fixtures(data["fingerprint"], int(data["seed"]), int(data["budget"]), faults, hidden, mutants, undistinguished)
+        return Fixtures(
+            data["fingerprint"],
+            int(data["seed"]),
+            int(data["budget"]),
+            faults,
+            hidden,
+            mutants,
+            undistinguished,
+        )
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         message = f"is damaged ({type(error).__name__}: {error}); restore it, or run mine-fixtures --force"
         raise bad_input(message, shown(path)) from None

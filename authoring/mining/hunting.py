@@ -63,7 +63,7 @@ def _on_boundaries(explorer: Explorer, each: int) -> list[Sample]:
 
 
 def _kill_survivors(mutants: Mutants, explorer: Explorer, budget: float) -> list[Sample]:
-    found = []
+    found: list[Sample] = []
     for _ in range(2):
         before = len(found)
         for sample in explorer.inputs(_HUNT_TRIES * budget):

@@ -87,7 +87,9 @@ class Lab:
         self.patiently(self.program(exec), seconds, code, namespace)
         return namespace
 
-    def load(self, tree: ast.Module, entry: str = "solve", *, seconds: float = limits.IMPORT_SECONDS, **extra: Any) -> Program:
+    def load(
+        self, tree: ast.Module, entry: str = "solve", *, seconds: float = limits.IMPORT_SECONDS, **extra: Any
+    ) -> Program:
         namespace = self.execute(tree, "<stage>", seconds, **extra)
         # A warm cache would hide steps and depth that a script, starting cold, has to pay for.
         caches = [value for value in namespace.values() if hasattr(type(value), "cache_clear")]

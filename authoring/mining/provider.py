@@ -74,7 +74,10 @@ class SeededProvider(PrimitiveProvider):
         low, high = max(min_value, centre - reach), min(max_value, centre + reach)
         known = [low, high, *self.constants.floats, *map(float, self.constants.numbers)]
         value = random.uniform(low, high)
-        for option in (random.choice(known) if random.random() < 0.2 else round(value, random.randint(0, 3)), value):
+        for option in (
+            random.choice(known) if random.random() < 0.2 else round(value, random.randint(0, 3)),
+            value,
+        ):
             if min_value < option < max_value and abs(option) >= smallest_nonzero_magnitude:
                 return option
         return random.choice((centre, low, high))

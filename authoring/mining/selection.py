@@ -86,7 +86,9 @@ class Chooser:
         self.uses.update(fixture.identity for fixture in chosen)
         self.variants.append({fixture.identity for fixture in chosen})
 
-    def _best_addition(self, chosen: list[Fixture], options: list[tuple[Fixture, int]], is_last: bool) -> Fixture | None:
+    def _best_addition(
+        self, chosen: list[Fixture], options: list[tuple[Fixture, int]], is_last: bool
+    ) -> Fixture | None:
         company = [*self.examples, *chosen]
         once = twice = mined = given = 0
         for fixture in company:
@@ -119,7 +121,9 @@ class Chooser:
         return next(unlike, dutiful[0] if dutiful else None)
 
 
-def choose_variants(examples: Sequence[Fixture], fixtures: Sequence[Fixture], places: int, seed: str) -> list[list[Fixture]]:
+def choose_variants(
+    examples: Sequence[Fixture], fixtures: Sequence[Fixture], places: int, seed: str
+) -> list[list[Fixture]]:
     """Five sets of mined checks. A small domain gets fewer checks, if that lets the variants differ."""
     first: list[list[Fixture]] = []
     for size in range(min(places, len(fixtures)), -1, -1):

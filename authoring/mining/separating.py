@@ -128,7 +128,10 @@ class Separation:
     def explorer(self) -> Explorer:
         """Follows the comparisons of all three stages."""
         if not self._explorer:
-            starts = [*self.pool.draws[:40], *(each for samples in self.found.values() for each in samples[:8])]
+            starts = [
+                *self.pool.draws[:40],
+                *(each for samples in self.found.values() for each in samples[:8]),
+            ]
             starts += self.given
             self._explorer = self.pool.explorer([self.subject.code, *self.codes], starts)
         return self._explorer

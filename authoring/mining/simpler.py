@@ -8,7 +8,7 @@ from authoring.values import leaves, replaced
 
 def smaller(value: Any) -> Iterator[Any]:
     """The value with one part cut out."""
-    if isinstance(value, list | str):
+    if type(value) in (list, str):
         size = len(value)
         while size:
             yield from (value[:at] + value[at + size :] for at in range(0, len(value) - size + 1, size))
@@ -60,5 +60,5 @@ def _plainer_scalars(value: Any) -> Iterator[Any]:
         yield from (each for each in options if each != value)
     elif type(value) is str:
         for at, character in enumerate(value[:40]):
-            options = "01" if character.isdigit() else "A" if character.isupper() else "a"
-            yield from (value[:at] + new + value[at + 1 :] for new in options if new < character)
+            plain = "01" if character.isdigit() else "A" if character.isupper() else "a"
+            yield from (value[:at] + new + value[at + 1 :] for new in plain if new < character)

@@ -33,7 +33,7 @@ class DrawnSpace:
     def draw(self, prefix: Sequence[Any] = ()) -> Sample | None:
         subject = self.subject
         subject.spent += _DRAW_COST
-        drawn = subject.drawing(lambda: drawing.draw(subject.strategy, self.random, self.constants, prefix))
+        drawn = subject.in_strategy(lambda: drawing.draw(subject.strategy, self.random, self.constants, prefix))
         if not drawn:
             subject.skipped["the filters in `inputs` rejected"] += 1
             return None
@@ -51,7 +51,13 @@ class DrawnSpace:
             return self.draw(random.choice((choices[:at], choices[:at] + other[at:], choices[:end] + choices[at:])))
         options = [each for each in (*choices, *other[at : at + 1]) if type(each) is type(old)]
         if type(old) is int:
-            options += [old + 1, old - 1, old // 2, random.randint(0, 2 * abs(old) + 9), *self.constants.numbers]
+            options += [
+                old + 1,
+                old - 1,
+                old // 2,
+                random.randint(0, 2 * abs(old) + 9),
+                *self.constants.numbers,
+            ]
         elif type(old) is str:
             cut = random.randint(0, len(old))
             options += [old[:cut] + piece + old[cut + 1 :] for piece in ("", *self.constants.texts[:20])]
@@ -84,7 +90,7 @@ class DrawnSpace:
             return True
 
         if thoroughly and sample.choices is not None:
-            drawing.shrink(self.subject.drawing, self.subject.strategy, sample.choices, consider, tries // 3)
+            drawing.shrink(self.subject.in_strategy, self.subject.strategy, sample.choices, consider, tries // 3)
         return best
 
 
@@ -152,7 +158,7 @@ def _turned(values: list[Any], turns: Sequence[tuple[Knob, float]]) -> list[Any]
         if run_index is not None:
             runs = list(DIGITS.finditer(value))
             run = runs[min(run_index, len(runs) - 1)]
-            new = with_number(value, run, int(run[0]) + round(amount))
+            new: Any = with_number(value, run, int(run[0]) + round(amount))
         else:
             new = value + round(amount) if type(value) is int else round(value + amount, 12)
         values = replaced(values, path, new)

@@ -37,7 +37,15 @@ class Strengthening:
             assert verdict
             kills = self.hunt.mutants.kills(sample, self.hunt.hard)
             is_witness = self.witness is not None and sample.frozen == self.witness.frozen
-            fixture = Fixture(sample.args, sample.expected, verdict.exposes, verdict.differ, verdict.hangs, is_witness, kills)
+            fixture = Fixture(
+                sample.args,
+                sample.expected,
+                verdict.exposes,
+                verdict.differ,
+                verdict.hangs,
+                is_witness,
+                kills,
+            )
             self.fixtures[sample], self.samples[fixture] = fixture, sample
         return self.fixtures[sample]
 
@@ -81,7 +89,10 @@ class Strengthening:
         for name in CLASSES:
             left, alive = [fixture for fixture in fixtures if fixture.exposes == name], wanted
             for _ in range(min(len(left), max(20, 5 * places))):
-                best = max(left, key=lambda each: ((each.kills & alive).bit_count(), each.differ, each.kills.bit_count()))
+                best = max(
+                    left,
+                    key=lambda each: ((each.kills & alive).bit_count(), each.differ, each.kills.bit_count()),
+                )
                 alive = alive & ~best.kills if alive & best.kills else wanted
                 left.remove(best)
                 shortlist.append(best)
@@ -126,7 +137,9 @@ class Strengthening:
         if not gained or not (verdict := self.separation.classify(sample)):
             return None
         keeps_role = verdict.exposes == held.exposes and verdict.differ >= held.differ
-        is_spare = any(each.exposes == held.exposes and each.differ >= held.differ for each in others[len(self.chooser.examples) :])
+        is_spare = any(
+            each.exposes == held.exposes and each.differ >= held.differ for each in others[len(self.chooser.examples) :]
+        )
         if not (keeps_role or is_spare):
             return None
         if gained <= (held.kills & needed & ~mutants.kills(sample, needed & held.kills)).bit_count():
@@ -149,7 +162,9 @@ class Strengthening:
                 if not verdict or (verdict.exposes, verdict.differ) != (held.exposes, held.differ):
                     return False
                 fixture = self.fixture(sample)
-                return not self.chooser.uses[fixture.identity] and not any(self.chooser.likeness(fixture, o) for o in others)
+                return not self.chooser.uses[fixture.identity] and not any(
+                    self.chooser.likeness(fixture, o) for o in others
+                )
 
             if not held.minimal:
                 chosen[slot] = self.fixture(self.space.shrunk(self.samples[held], holds, _TRIM_TRIES, thoroughly=False))

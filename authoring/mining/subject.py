@@ -76,8 +76,12 @@ class Subject:
         lines = [at for frame, at in traceback.walk_tb(cause.__traceback__) if frame.f_code.co_filename == "model.py"]
         raise bad_input(message, self.mechanism.model_path, lines[-1] if lines else line)
 
-    def drawing(self, work: Callable[[], Any]) -> Any:
-        return self.authors("drawing from `inputs`", "inputs", lambda: self.lab.patiently(self._drawer, limits.IMPORT_SECONDS, work))
+    def in_strategy(self, work: Callable[[], Any]) -> Any:
+        return self.authors(
+            "drawing from `inputs`",
+            "inputs",
+            lambda: self.lab.patiently(self._drawer, limits.IMPORT_SECONDS, work),
+        )
 
     def from_draw(self, value: Any, choices: drawing.Choices) -> Sample | None:
         args = runtime.outcome(lambda: [value], [])

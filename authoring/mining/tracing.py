@@ -59,7 +59,8 @@ class Tracer:
             record((site, not value, None))
             return value
 
-        return self.subject.lab.load(tree, **{instrument.LEFT: left, instrument.RIGHT: right, instrument.SEEN: seen})
+        probes: dict[str, Any] = {instrument.LEFT: left, instrument.RIGHT: right, instrument.SEEN: seen}
+        return self.subject.lab.load(tree, **probes)
 
     def trace(self, sample: Sample) -> Trace:
         trace, events, lab = Trace(), self._events, self.subject.lab
@@ -107,7 +108,13 @@ def _note_comparison(trace: Trace, kind: str, code: str, left: Any, right: Any) 
         options = sorted(right, key=str) if isinstance(right, set | frozenset) else list(right)
     for option in options:
         if type(left) is str and type(option) is str:
-            trace.features.add((code, left == option, option if kind == "member" and len(options) < 9 and type(right) is tuple else ""))
+            trace.features.add(
+                (
+                    code,
+                    left == option,
+                    option if kind == "member" and len(options) < 9 and type(right) is tuple else "",
+                )
+            )
             if left != option and len(trace.wanted_texts) < 20:
                 trace.wanted_texts.append((left, option))
         elif (gap := _gap(left, option)) is not None:
@@ -116,8 +123,8 @@ def _note_comparison(trace: Trace, kind: str, code: str, left: Any, right: Any) 
 
 def _gap(left: Any, right: Any) -> float | None:
     try:
-        if isinstance(left, Number | datetime.date | datetime.timedelta) and type(left) is not bool:
-            gap: Any = left - right  # type: ignore[operator]
+        if isinstance(left, Number | datetime.date | datetime.timedelta):
+            gap: Any = left - right
             if isinstance(gap, datetime.timedelta):
                 return gap.days if type(left) is datetime.date else gap.total_seconds()
             return float(gap) if abs(gap) < 1e18 else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from authoring.errors import AuthoringError, Problem, bad_input
-from authoring.files import write_file
+from authoring.files import shown, write_file
 from authoring.mining.fixtures import Fixtures, read_fixtures
 from authoring.running.jobs import run_job
 from authoring.running.tasks import Executors
@@ -55,7 +55,11 @@ def _mine(seed: int, drafts: bool, task: tuple[Mechanism, int]) -> Fixtures:
 
 
 def mine_and_save(
-    workspace: Workspace, tasks: Sequence[tuple[Mechanism, int]], seed: int, drafts: bool, executors: Executors
+    workspace: Workspace,
+    tasks: Sequence[tuple[Mechanism, int]],
+    seed: int,
+    drafts: bool,
+    executors: Executors,
 ) -> Iterator[Mined | Problem]:
     """Mine each mechanism with its budget. The caller holds the lock."""
     if not tasks:
@@ -103,3 +107,39 @@ def _is_current(saved: Fixtures, mechanism: Mechanism, request: Request) -> bool
         and (saved.seed, saved.budget) == (request.seed, request.budget or saved.budget)
         and set(saved.faults) <= {fault.name for fault in mechanism.faults}
     )
+
+
+def with_current_fixtures(
+    workspace: Workspace,
+    mechanisms: Sequence[Mechanism],
+    drafts: bool,
+    frozen: bool,
+    executors: Executors,
+    problems: list[Problem],
+) -> list[Mechanism]:
+    """Mine what is missing or stale, or refuse if `frozen`. Returns the mechanisms that are then current."""
+    current, tasks = set(), []
+    for mechanism in mechanisms:
+        try:
+            saved = saved_fixtures(workspace, mechanism)
+        except AuthoringError as error:
+            problems += error.problems
+            continue
+        reason = saved.staleness(mechanism, drafts) if saved else ""
+        state = f"stale ({reason})" if saved else "missing"
+        if saved and not reason:
+            current.add(mechanism.name)
+        elif frozen:
+            path = shown(workspace.mechanisms / mechanism.name / FIXTURES_FILE)
+            problems.append(
+                Problem(f"is {state}, and --frozen forbids mining; run mine-fixtures", path, kind="failure")
+            )
+        else:
+            executors.progress.say(f"{mechanism.name}: fixtures are {state}; mining them with seed 1.")
+            tasks.append((mechanism, saved.budget if saved else 1))
+    for result in mine_and_save(workspace, tasks, 1, drafts, executors):
+        if isinstance(result, Problem):
+            problems.append(result)
+        else:
+            current.add(result.mechanism.name)
+    return [mechanism for mechanism in mechanisms if mechanism.name in current]

@@ -120,7 +120,9 @@ class Variation:
         if roll < 0.3 and self.constants.texts:
             piece = self.random.choice(self.constants.texts)
             return piece if roll < 0.22 else self.random.choice(piece)
-        return self.random.choice(_ODD_CHARACTERS if roll > 0.96 else text if text and roll > 0.75 else shape.characters)
+        return self.random.choice(
+            _ODD_CHARACTERS if roll > 0.96 else text if text and roll > 0.75 else shape.characters
+        )
 
     def _text(self, text: str, shape: Shape) -> str:
         random = self.random

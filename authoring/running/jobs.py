@@ -48,7 +48,8 @@ def unpacked(data: bytes) -> Any:
 def handle(request: bytes) -> int:
     function, args = pickle.loads(request)
     module, _, name = function.partition(":")
-    with open(os.dup(1), "wb") as channel:
+    # Left open, because the caller takes its end for the end of this process.
+    with open(os.dup(1), "wb", closefd=False) as channel:
         null = os.open(os.devnull, os.O_WRONLY)
         os.dup2(null, 1)
         os.dup2(null, 2)

@@ -54,7 +54,7 @@ def ending(run: Run) -> str:
     if run.stopped_by:
         return f"passed its limit on {run.stopped_by}"
     if run.exit_code < 0:
-        return f"was ended by {signal.strsignal(-run.exit_code) or 'a signal'}".lower()
+        return f"was ended by signal {-run.exit_code} ({signal.strsignal(-run.exit_code)})"
     return f"exited with code {run.exit_code}"
 
 
@@ -81,8 +81,8 @@ def call_each(
     request = {"source": source, "entry": entry, "inputs": list(inputs), "steps": steps}
     request["result_bytes"] = 16 * limits.RESULT_BYTES
     run = run_forked(Profile(sandbox=sandbox, hash_seed=hash_seed), request, Limits(cpu_seconds))
-    values = []
-    for line in run.stdout.split(b"\n")[:-1]:
+    values: list[Any] = []
+    for line in bytes(run.stdout).split(b"\n")[:-1]:
         try:
             value = json.loads(line[1:], parse_constant=int)
         except (ValueError, RecursionError):

@@ -34,7 +34,13 @@ def bubblewrap_command() -> list[str]:
     interpreter = os.path.realpath(sys.executable)
     guest = [PACKAGE / "runtime.py", PACKAGE / "running" / "guest"]
     command = ["bwrap", "--unshare-all", "--cap-drop", "ALL", "--dev", "/dev"]
-    for path in (*_SYSTEM_LIBRARIES, *_SYSTEM_FILES, f"{sys.base_prefix}/lib", *_standard_library(), interpreter):
+    for path in (
+        *_SYSTEM_LIBRARIES,
+        *_SYSTEM_FILES,
+        f"{sys.base_prefix}/lib",
+        *_standard_library(),
+        interpreter,
+    ):
         if not str(path).startswith("/dev/"):
             command += ["--ro-bind-try", str(path), str(path)]
     for folder in (*_SYSTEM_LIBRARIES, f"{sys.base_prefix}/lib"):

@@ -3,8 +3,10 @@
 from functools import lru_cache
 
 import black
+from black.mode import TargetVersion
+from black.parsing import InvalidInput
 
-_MODE = black.Mode(target_versions={black.TargetVersion.PY39}, line_length=100, magic_trailing_comma=False)
+_MODE = black.Mode(target_versions={TargetVersion.PY39}, line_length=100, magic_trailing_comma=False)
 _NEWER_SYNTAX = black.Mode(line_length=100, magic_trailing_comma=False)
 
 
@@ -12,5 +14,5 @@ _NEWER_SYNTAX = black.Mode(line_length=100, magic_trailing_comma=False)
 def formatted(code: str) -> str:
     try:
         return black.format_str(code, mode=_MODE)
-    except black.InvalidInput:
+    except InvalidInput:
         return black.format_str(code, mode=_NEWER_SYNTAX)

@@ -64,9 +64,7 @@ def _locals_of(nodes: list[ast.AST]) -> tuple[set[str], set[str]]:
     return bound - declared, declared
 
 
-def uses(
-    node: ast.AST, local: frozenset[str] = frozenset(), in_class: frozenset[str] = frozenset()
-) -> Iterator[Use]:
+def uses(node: ast.AST, local: frozenset[str] = frozenset(), in_class: frozenset[str] = frozenset()) -> Iterator[Use]:
     """Every occurrence of a name in a top-level statement."""
     bound = bound_name(node)
     if bound:

@@ -77,7 +77,13 @@ def _values(examples: Sequence[Example]) -> list[Any]:
 
 class _Builder:
     def __init__(
-        self, name: str, spec: MechanismSpec, document: Document, model: Model, model_path: str, settings: Settings
+        self,
+        name: str,
+        spec: MechanismSpec,
+        document: Document,
+        model: Model,
+        model_path: str,
+        settings: Settings,
     ) -> None:
         self.name, self.spec, self.document = name, spec, document
         self.model, self.model_path, self.settings = model, model_path, settings
@@ -164,7 +170,10 @@ class _Builder:
                 return self.model.function_stage(spec)
             self._report(f"{MODEL_FILE} has no function `{spec}`; add it, or give `{place[-1]}:` an edit", place)
         except EditError as error:
-            self._report(str(error), (*place, error.index, "replace") if isinstance(spec, list) else (*place, "replace"))
+            self._report(
+                str(error),
+                (*place, error.index, "replace") if isinstance(spec, list) else (*place, "replace"),
+            )
         except SourceError as error:
             if isinstance(spec, str):
                 self.problems.append(Problem(str(error), self.model_path, error.line))

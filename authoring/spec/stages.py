@@ -12,7 +12,18 @@ from authoring.source.module import Module
 from authoring.source.text import SourceError, syntax_error
 
 # What templates/script.py.jinja binds or calls, beside the runtime's names.
-_SCRIPT_NAMES = {"N", "cases", "solve", "accept", "check", "observations", "label", "args", "expected", "passed"}
+_SCRIPT_NAMES = {
+    "N",
+    "cases",
+    "solve",
+    "accept",
+    "check",
+    "observations",
+    "label",
+    "args",
+    "expected",
+    "passed",
+}
 _SCRIPT_BUILTINS = {"print", "all", "SystemExit"}
 
 
@@ -34,7 +45,10 @@ class Model:
         if error := syntax_error(text):
             raise SourceError(f"is not valid Python: {error.msg}", error.lineno)
         self.module = Module(text)
-        for name, role in (("reference", "the correct function"), ("inputs", "a strategy for one tuple of arguments")):
+        for name, role in (
+            ("reference", "the correct function"),
+            ("inputs", "a strategy for one tuple of arguments"),
+        ):
             if not self.defines(name):
                 raise SourceError(f"does not define `{name}`, {role}", 1)
 

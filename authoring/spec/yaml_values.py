@@ -11,7 +11,17 @@ Place = tuple[str | int, ...]
 
 _DATA_KEYS = ("args", "expected")
 _CODE_KEYS = ("replace", "with")
-_PROSE_KEYS = ("title", "category", "contract", "relevance", "label", "abstract", "root_cause", "failed_approach", "repair")
+_PROSE_KEYS = (
+    "title",
+    "category",
+    "contract",
+    "relevance",
+    "label",
+    "abstract",
+    "root_cause",
+    "failed_approach",
+    "repair",
+)
 _SETTING_KEYS = ("checks", "steps", "draft", "format", "first_id", "repair_access")
 _WORDS = {"null": None, "true": True, "false": False, "True": True, "False": False}
 _AMBIGUOUS = {
@@ -51,7 +61,7 @@ class Document:
             self.lines |= {(*place, index): item.line for index, item in enumerate(node.value)}
             return [self._structure(item, (*place, index)) for index, item in enumerate(node.value)]
         if isinstance(node.value, dict):
-            self.lines |= {(*place, name): node.keys.get(name, item).line for name, item in node.value.items()}
+            self.lines |= {(*place, name): (node.keys.get(name) or item).line for name, item in node.value.items()}
             values = {name: self._structure(item, (*place, name)) for name, item in node.value.items()}
             return {name: value for name, value in values.items() if value is not None or name == "expected"}
         if key not in _SETTING_KEYS:

@@ -12,8 +12,7 @@ def valid(holes, handicap):
 
 
 def allowance(handicap, index):
-    if handicap < 0:
-        return -1 if index > 18 + handicap else 0
+    # Floor division covers plus handicaps too: -1 is -1 everywhere, then one more on 17 holes.
     everywhere, extra = divmod(handicap, 18)
     return everywhere + (1 if index <= extra else 0)
 

@@ -64,7 +64,10 @@ def _filter() -> list[_Instruction]:
         # Early Landlock lets a read-only open truncate a file.
         (_OPEN, [_argument(1), (_IF_BITS, 0, 1, _O_TRUNC), _DENY, _ALLOW]),
         (_OPENAT, [_argument(2), (_IF_BITS, 0, 1, _O_TRUNC), _DENY, _ALLOW]),
-        (_FCNTL, [_argument(1), (_IF_EQUAL, 2, 0, _F_DUPFD_CLOEXEC), (_IF_ABOVE, 0, 1, _F_SETFL), _DENY, _ALLOW]),
+        (
+            _FCNTL,
+            [_argument(1), (_IF_EQUAL, 2, 0, _F_DUPFD_CLOEXEC), (_IF_ABOVE, 0, 1, _F_SETFL), _DENY, _ALLOW],
+        ),
         # Threads only. A filter can't read clone3's flags, so libc is made to fall back on clone.
         (_CLONE, [_argument(0), (_IF_BITS, 0, 1, _CLONE_THREAD), _ALLOW, _DENY]),
         (_CLONE3, [_UNKNOWN]),

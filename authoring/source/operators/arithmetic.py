@@ -39,7 +39,11 @@ def swapped_operands(node: ast.BinOp, site: Site) -> Iterator[str]:
 def rounding_mode(node: ast.BinOp, site: Site) -> Iterator[str]:
     left, right = code(node.left), code(node.right)
     if isinstance(node.op, ast.FloorDiv):
-        yield from (f"round({left} / {right})", f"int({left} / {right})", f"({left} + {right} - 1) // {right}")
+        yield from (
+            f"round({left} / {right})",
+            f"int({left} / {right})",
+            f"({left} + {right} - 1) // {right}",
+        )
         yield f"({left} + {right} // 2) // {right}"
 
 

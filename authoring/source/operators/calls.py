@@ -14,7 +14,13 @@ _LOOKALIKES = [
     *(("weekday", "isoweekday"), ("union", "intersection"), ("keys", "values"), ("get", "pop")),
 ]
 # Turning the second of these into the first nearly always raises.
-_ONE_WAY = {("max", "sum"), ("len", "sum"), ("pop", "popleft"), ("append", "appendleft"), ("append", "extend")}
+_ONE_WAY = {
+    ("max", "sum"),
+    ("len", "sum"),
+    ("pop", "popleft"),
+    ("append", "appendleft"),
+    ("append", "extend"),
+}
 
 
 @operator(ast.Call, "A similar function is called", 4, "return min(a, b)", "return max(a, b)")

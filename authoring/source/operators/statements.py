@@ -55,7 +55,13 @@ def swapped_statements(node: ast.stmt, site: Site) -> Iterator[Splice]:
         yield Splice(site.source.start(node), site.source.end(second), text)
 
 
-@operator(ast.Break | ast.Continue, "A loop is left at the wrong time", 4, "while a:\n    break", "while a:\n    continue")
+@operator(
+    ast.Break | ast.Continue,
+    "A loop is left at the wrong time",
+    4,
+    "while a:\n    break",
+    "while a:\n    continue",
+)
 def wrong_jump(node: ast.stmt, site: Site) -> Iterator[Splice]:
     yield site.source.replace(node, "continue" if isinstance(node, ast.Break) else "break")
 
@@ -66,14 +72,26 @@ def single_pass(node: ast.While, site: Site) -> Iterator[Splice]:
     yield Splice(start, start + len("while"), "if")
 
 
-@operator(ast.If, "Exclusive cases are both applied", 4, "if a:\n    b\nelif c:\n    b", "if a:\n    b\nif c:\n    b")
+@operator(
+    ast.If,
+    "Exclusive cases are both applied",
+    4,
+    "if a:\n    b\nelif c:\n    b",
+    "if a:\n    b\nif c:\n    b",
+)
 def split_chain(node: ast.If, site: Site) -> Iterator[Splice]:
     if _is_elif(node, site):
         start = site.source.start(node)
         yield Splice(start, start + len("elif"), "if")
 
 
-@operator(ast.If, "Independent cases exclude each other", 4, "if a:\n    b\nif c:\n    b", "if a:\n    b\nelif c:\n    b")
+@operator(
+    ast.If,
+    "Independent cases exclude each other",
+    4,
+    "if a:\n    b\nif c:\n    b",
+    "if a:\n    b\nelif c:\n    b",
+)
 def joined_chain(node: ast.If, site: Site) -> Iterator[Splice]:
     if isinstance(site.following, ast.If) and not node.orelse:
         start = site.source.start(site.following)
@@ -96,14 +114,26 @@ def indented(node: ast.For | ast.While | ast.If, site: Site) -> Iterator[Splice]
         yield Splice(site.source.end(node), site.source.end(site.following), text)
 
 
-@operator(_Loop, "A loop stops early", 3, "for a in b:\n    if a:\n        c", "for a in b:\n    if a:\n        c\n        break")
+@operator(
+    _Loop,
+    "A loop stops early",
+    3,
+    "for a in b:\n    if a:\n        c",
+    "for a in b:\n    if a:\n        c\n        break",
+)
 def early_exit(node: ast.For | ast.While, site: Site) -> Iterator[Splice]:
     for branch in node.body:
         if isinstance(branch, ast.If) and isinstance(last := branch.body[-1], ast.Assign | ast.AugAssign | ast.Expr):
             yield site.source.replace(last, f"{site.source.segment(last)}\n{_indent(site, last)}break")
 
 
-@operator(_Loop, "State leaks between rounds", 5, "for a in b:\n    c = 0\n    c += a", "c = 0\nfor a in b:\n    c += a")
+@operator(
+    _Loop,
+    "State leaks between rounds",
+    5,
+    "for a in b:\n    c = 0\n    c += a",
+    "c = 0\nfor a in b:\n    c += a",
+)
 def hoisted_reset(node: ast.For | ast.While, site: Site) -> Iterator[Splice]:
     source = site.source
     for reset, following in zip(node.body, node.body[1:]):

@@ -7,7 +7,16 @@ from functools import lru_cache
 from authoring.source.operators.registry import Site, operator
 
 _NEAREST_VARIABLES = 3
-_PATTERN_SLIPS = [("+", "*"), ("*", "+"), ("+", ""), ("?", ""), ("^", ""), ("$", ""), ("\\b", ""), ("\\d", "\\w")]
+_PATTERN_SLIPS = [
+    ("+", "*"),
+    ("*", "+"),
+    ("+", ""),
+    ("?", ""),
+    ("^", ""),
+    ("$", ""),
+    ("\\b", ""),
+    ("\\d", "\\w"),
+]
 
 
 @operator(ast.Constant, "A constant is slightly off", 3, "return a + 14", "return a + 13")
@@ -98,6 +107,11 @@ def _containers(function: ast.FunctionDef) -> set[str]:
             used.append(node.value)
         elif isinstance(node, ast.For | ast.comprehension):
             used.append(node.iter)
-        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in ("len", "sum", "sorted", "enumerate"):
+        elif isinstance(node, ast.Call) and getattr(node.func, "id", "") in (
+            "len",
+            "sum",
+            "sorted",
+            "enumerate",
+        ):
             used += node.args[:1]
     return {node.id for node in used if isinstance(node, ast.Name)}

@@ -1,0 +1,44 @@
+"""What each edition of a record holds."""
+
+from typing import Any, Literal
+
+from authoring.cases.records import Record, sealed
+
+Edition = Literal["public", "member"]
+
+# Allow-lists: a field that a later release adds stays private until it is named here.
+_PUBLIC_FIELDS = (
+    *("id", "title", "category", "abstract", "contract", "contract_signature", "relevance", "root_cause"),
+    *("failed_approach", "evaluation_group", "family", "variant", "variant_policy", "checks", "method"),
+    *("limitations", "verified", "repair_access", "mutation"),
+)
+_PUBLIC_PROVENANCE = (
+    *("created_by", "generator", "format", "mechanism", "fault", "draft", "family", "seed", "split"),
+    *("license", "source", "dependencies", "python", "generated_at"),
+)
+_PUBLIC_RUN = ("exit_code", "passed", "elapsed_ms", "observations", "stdout", "stderr")
+_HELD_REPAIR = {
+    "stages": ["fixed"],
+    "fields": ["implementations.fixed", "verification.fixed", "harness", "repair"],
+    "note": "Members can see the repair, its description and results, and the scoring harness.",
+}
+_HELD_HARNESS = {"stages": [], "fields": ["harness"], "note": "Members can see the scoring harness."}
+
+
+def _only(mapping: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
+    return {key: mapping[key] for key in keys if key in mapping}
+
+
+def in_edition(record: Record, edition: Edition) -> Record:
+    """A full record as an edition has it. Either way it verifies on its own."""
+    if edition == "member":
+        return record
+    is_open = record.get("repair_access") == "open"
+    stages = ("broken", "attempt", "fixed") if is_open else ("broken", "attempt")
+    public = _only(record, (*_PUBLIC_FIELDS, "repair") if is_open else _PUBLIC_FIELDS)
+    public["visibility"] = "public"
+    public["member_only"] = _HELD_HARNESS if is_open else _HELD_REPAIR
+    public["provenance"] = _only(record["provenance"], _PUBLIC_PROVENANCE)
+    public["implementations"] = {s: _only(record["implementations"][s], ("sha256", "source")) for s in stages}
+    public["verification"] = {stage: _only(record["verification"][stage], _PUBLIC_RUN) for stage in stages}
+    return sealed(public)

@@ -1,0 +1,106 @@
+"""The case folders under generated/."""
+
+import os
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from authoring.cases.ledger import Ledger
+from authoring.cases.records import CASE_FILES, RECORD_FILE, Record, digest, read_record
+from authoring.errors import AuthoringError, bad_input
+from authoring.files import recover_folder, replace_folder, shown
+from authoring.spec.mechanism import VARIANTS
+from authoring.spec.workspace import Workspace
+
+Change = Literal["new", "changed", "unchanged"]
+
+
+@dataclass(frozen=True)
+class BuiltCase:
+    mechanism: str
+    fault: str
+    variant: int
+    id: str
+    sha256: str
+    files: dict[str, str]
+
+
+def case_folder(workspace: Workspace, family: str, variant: int) -> Path:
+    """`family` is MECHANISM/FAULT."""
+    return workspace.generated / family / f"case-{variant:02}"
+
+
+def record_paths(workspace: Workspace) -> list[Path]:
+    """Every generated record, with each family's five together."""
+    paths = workspace.generated.glob(f"*/*/case-0[1-{VARIANTS}]/{RECORD_FILE}")
+    return sorted(paths, key=lambda path: path.parts)
+
+
+class Cases:
+    """Finds records by id."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self.ledger = Ledger(workspace)
+
+    def path_of(self, case_id: str) -> Path:
+        place = self.ledger.place_of(case_id)
+        if not place:
+            raise bad_input(f"no case has the id `{case_id}`")
+        path = case_folder(self.workspace, *place) / RECORD_FILE
+        if not path.exists():
+            raise bad_input(f"{case_id} ({place[0]}) is not in {shown(self.workspace.generated)}; run `fm-author emit`")
+        return path
+
+
+def find_record(case: str | os.PathLike[str], root: str | os.PathLike[str]) -> Path:
+    """`case` is a record's file, its folder, or an id in the workspace at `root`."""
+    for path in (Path(case), Path(root, case)):
+        if path.exists():
+            return (path / RECORD_FILE if path.is_dir() else path).absolute()
+    if os.sep in str(case) or str(case).endswith(".json"):
+        raise bad_input("does not exist", case)
+    return Cases(Workspace.at(root)).path_of(str(case))
+
+
+def _intact_record(folder: Path) -> Record | None:
+    try:
+        record = read_record(folder / RECORD_FILE)
+    except AuthoringError:
+        return None
+    return record if record["sha256"] == digest(record) else None
+
+
+def save_case(workspace: Workspace, case: BuiltCase) -> Change:
+    folder = case_folder(workspace, f"{case.mechanism}/{case.fault}", case.variant)
+    recover_folder(folder)
+    existed = (folder / RECORD_FILE).exists()
+    if existed and (record := _intact_record(folder)) and record["sha256"] == case.sha256:
+        scripts = {folder / name: text for name, text in case.files.items() if name != RECORD_FILE}
+        if all(path.is_file() and path.read_bytes() == text.encode() for path, text in scripts.items()):
+            return "unchanged"
+    replace_folder(folder, case.files, owned=CASE_FILES)
+    return "changed" if existed else "new"
+
+
+def remove_family(workspace: Workspace, family: str) -> list[str]:
+    """Remove the cases that emit wrote for a fault, and no other file. Returns their ids."""
+    removed = []
+    for variant in range(1, VARIANTS + 1):
+        folder = case_folder(workspace, family, variant)
+        recover_folder(folder)
+        with suppress(AuthoringError):
+            record = read_record(folder / RECORD_FILE)
+            if "{}/{}".format(*map(record["provenance"].get, ("mechanism", "fault"))) == family:
+                replace_folder(folder, {}, owned=CASE_FILES)
+                removed.append(record["id"])
+    with suppress(OSError):
+        if removed:
+            (workspace.generated / family).rmdir()
+            (workspace.generated / family).parent.rmdir()
+    return removed
+
+
+def families_on_disk(workspace: Workspace, mechanism: str = "*") -> list[str]:
+    return sorted(f"{path.parent.name}/{path.name}" for path in workspace.generated.glob(f"{mechanism}/*/"))

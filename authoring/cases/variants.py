@@ -1,0 +1,72 @@
+"""A fault's five variants: which checks each has, and their labels."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from authoring.mining.fixtures import ATTEMPT, BOTH, BROKEN, CONTROL, FaultFixtures, Fixture
+from authoring.mining.selection import choose_variants, kills_of
+from authoring.spec.mechanism import Check, Fault
+from authoring.values import to_json
+
+_ORDER = (BROKEN, BOTH, ATTEMPT, CONTROL)
+
+
+@dataclass(frozen=True)
+class Variant:
+    checks: list[Check]
+    fixtures: list[Fixture]
+
+    @property
+    def kills(self) -> int:
+        return kills_of(self.fixtures)
+
+
+def plan_variants(fault: Fault, section: FaultFixtures, seed: int) -> list[Variant]:
+    if fault.published:
+        given = {fixture.text: fixture for fixture in section.given}
+        return [Variant(checks, [given[to_json(check.args)] for check in checks]) for checks in fault.published]
+    examples = section.given[: len(fault.examples)]
+    fixed = [
+        Check(example.label, example.args, example.expected if example.has_expected else fixture.expected)
+        for example, fixture in zip(fault.examples, examples)
+    ]
+    variants = []
+    for chosen in choose_variants(
+        examples, section.inputs, fault.checks - len(examples), f"{seed} {fault.fingerprint}"
+    ):
+        chosen.sort(key=lambda each: (not each.minimal, _ORDER.index(each.exposes), len(each.text), each.text))
+        variants.append(Variant(fixed + _labelled(fault, chosen), examples + chosen))
+    return variants
+
+
+def _labelled(fault: Fault, chosen: Sequence[Fixture]) -> list[Check]:
+    words = fault.name.replace("-", " ").replace("_", " ")
+    site, boundary = f"fault site {words}", "partial repair boundary"
+    purposes = [{CONTROL: "control", ATTEMPT: boundary}.get(fixture.exposes, site) for fixture in chosen]
+    both = [index for index, fixture in enumerate(chosen) if fixture.exposes == BOTH]
+    if boundary not in purposes and both and purposes.count(site) > 1:
+        purposes[both[-1]] = boundary
+    taken = {example.label for example in fault.examples}
+    numbers: Counter[str] = Counter()
+    checks = []
+    for purpose, fixture in zip(purposes, chosen):
+        numbers[purpose] += 1
+        while f"{purpose} #{numbers[purpose]}" in taken:
+            numbers[purpose] += 1
+        checks.append(Check(f"{purpose} #{numbers[purpose]}", fixture.args, fixture.expected))
+    return checks
+
+
+def shortfall(fault: Fault, variants: Sequence[Variant]) -> str | None:
+    """How the variants fall short of what was asked for, if they do."""
+    if fault.published:
+        return None
+    notes = []
+    if (size := min(len(variant.checks) for variant in variants)) < fault.checks:
+        notes.append(f"variants have {size} checks instead of {fault.checks}")
+    if len({frozenset(each.identity for each in variant.fixtures) for variant in variants}) < len(variants):
+        notes.append("some variants are the same")
+    if not all(any(each.exposes == CONTROL for each in variant.fixtures) for variant in variants):
+        notes.append("there is no control, an input that all stages get right")
+    return f"too few distinct inputs or places: {'; '.join(notes)}" if notes else None

@@ -1,0 +1,62 @@
+"""The command line: parse, call the library, print.
+
+Commands import the library when they run, so that `--help` and each command pay only for what they use.
+"""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from authoring.cli import making, options, publishing, reviewing, scoring
+from authoring.cli.output import complain
+from authoring.errors import AuthoringError, Problem, exit_code
+from authoring.version import __version__
+
+app = typer.Typer(
+    help="Mine, emit, verify and score Failure Map debugging cases.\n\n"
+    "Start with: fm-author new autotile-mask && fm-author emit\n\n"
+    "Exit codes: 0 done, 1 a check or a verdict failed, 2 bad input or usage.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for commands in (making, reviewing, scoring, publishing):
+    app.add_typer(commands.app)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"fm-author {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    context: typer.Context,
+    root: options.Root = Path(),
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    # --root may come before the command as well as after it.
+    context.default_map = {context.invoked_subcommand or "": {"root": root}}
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="fm-author")
+    except AuthoringError as error:
+        complain(error.problems)
+        sys.exit(exit_code(error.problems))
+    except OSError as error:
+        complain([Problem(error.strerror or str(error), os.fsdecode(error.filename or ""))])
+        sys.exit(2)

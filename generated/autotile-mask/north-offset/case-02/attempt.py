@@ -1,0 +1,152 @@
+"""A Failure Map reproducer. It needs only the Python standard library."""
+
+import io
+import json
+import sys
+
+N = 2
+
+
+SIDES = ((1, 1, 0), (2, 0, 1), (4, -1, 0), (8, 0, -1))
+
+
+def is_wall(grid, y, x, outside):
+    if 0 <= y < len(grid) and 0 <= x < len(grid[0]):
+        return grid[y][x] == "#"
+    return outside
+
+
+def solve(grid, same_oob):
+    masks = [[-1] * len(line) for line in grid]
+    for y, line in enumerate(grid):
+        for x, tile in enumerate(line):
+            if tile == "#":
+                masks[y][x] = sum(
+                    bit for bit, dy, dx in SIDES if is_wall(grid, y + dy, x + dx, same_oob)
+                )
+    return masks
+
+
+class NotJSON(BaseException):
+    pass
+
+
+def unpack(value, depth=0):
+    if depth > 100 or (isinstance(value, dict) and not all(isinstance(key, str) for key in value)):
+        raise NotJSON
+    if isinstance(value, dict):
+        return {key: unpack(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, (list, tuple)) or hasattr(value, "__next__"):
+        return [unpack(item, depth + 1) for item in value]
+    return value
+
+
+def is_reserved(value):
+    text = value.replace("returned the text ", "") if isinstance(value, str) else ""
+    raised = text.startswith("raised ") and text[7:].isidentifier()
+    return raised or text in ("did not return", "returned non-JSON")
+
+
+def as_result(value):
+    try:
+        value = json.loads(json.dumps(value, ensure_ascii=False, allow_nan=False).encode())
+    except (TypeError, ValueError):
+        return "returned non-JSON"
+    return "returned the text " + value if is_reserved(value) else value
+
+
+def outcome(function, args):
+    streams = sys.stdout, sys.stderr
+    sys.stdout = sys.stderr = io.StringIO()
+    try:
+        return as_result(unpack(function(*json.loads(json.dumps(args)))))
+    except NotJSON:
+        return "returned non-JSON"
+    except BaseException as error:
+        return "raised " + type(error).__name__
+    finally:
+        sys.stdout, sys.stderr = streams
+
+
+def equal(actual, expected):
+    if isinstance(actual, list) and isinstance(expected, list):
+        return len(actual) == len(expected) and all(map(equal, actual, expected))
+    if isinstance(actual, dict) and isinstance(expected, dict):
+        return actual.keys() == expected.keys() and all(
+            equal(actual[k], expected[k]) for k in actual
+        )
+    return isinstance(actual, bool) == isinstance(expected, bool) and actual == expected
+
+
+def check(label, args, expected):
+    actual = outcome(solve, args)
+    passed = equal(actual, expected)
+    return {"check": label, "actual": actual, "expected": expected, "passed": passed}
+
+
+cases = [
+    [
+        ('two walls, one above the other', [['#', '#'], False], [[4], [1]]),
+        ('a door is not a wall', [['#D'], False], [[0, -1]]),
+        ('a single wall inside a solid border', [['#'], True], [[15]]),
+        ('fault site north offset #1', [['#', 'D'], True], [[11], [-1]]),
+        ('fault site north offset #2', [['##~', '###', '##~'], False], [[6, 12, -1], [7, 15, 8], [3, 9, -1]]),
+        ('partial repair boundary #1',
+         [['###D', 'D.##', '~~#.'], True],
+         [[11, 11, 13, -1], [-1, -1, 7, 10], [-1, -1, 5, -1]]),
+        ('control #1', [['##'], True], [[15, 15]]),
+        ('control #2', [['###', '~~.', '~##'], False], [[2, 10, 8], [-1, -1, -1], [-1, 2, 8]]),
+    ],
+    [
+        ('two walls, one above the other', [['#', '#'], False], [[4], [1]]),
+        ('a door is not a wall', [['#D'], False], [[0, -1]]),
+        ('a single wall inside a solid border', [['#'], True], [[15]]),
+        ('fault site north offset #1', [['#', 'D'], True], [[11], [-1]]),
+        ('fault site north offset #2', [['#~#~.', '.##D#'], True], [[9, -1, 5, -1, -1], [-1, 6, 13, -1, 6]]),
+        ('partial repair boundary #1',
+         [['D##', 'D##', '..#'], False],
+         [[-1, 6, 12], [-1, 3, 13], [-1, -1, 1]]),
+        ('control #1', [['##~'], True], [[15, 13, -1]]),
+        ('control #2', [['##', '~~', '~#'], False], [[2, 8], [-1, -1], [-1, 0]]),
+    ],
+    [
+        ('two walls, one above the other', [['#', '#'], False], [[4], [1]]),
+        ('a door is not a wall', [['#D'], False], [[0, -1]]),
+        ('a single wall inside a solid border', [['#'], True], [[15]]),
+        ('fault site north offset #1', [['#', 'D'], True], [[11], [-1]]),
+        ('fault site north offset #2', [['#D#', '###'], False], [[4, -1, 4], [3, 10, 9]]),
+        ('partial repair boundary #1', [['D##', 'D##'], False], [[-1, 6, 12], [-1, 3, 9]]),
+        ('control #1', [['.##'], True], [[-1, 7, 15]]),
+        ('control #2', [['~~##', '##D~', 'D~.#'], False], [[-1, -1, 2, 8], [2, 8, -1, -1], [-1, -1, -1, 0]]),
+    ],
+    [
+        ('two walls, one above the other', [['#', '#'], False], [[4], [1]]),
+        ('a door is not a wall', [['#D'], False], [[0, -1]]),
+        ('a single wall inside a solid border', [['#'], True], [[15]]),
+        ('fault site north offset #1', [['#', 'D'], True], [[11], [-1]]),
+        ('partial repair boundary #1', [['D~##', '##..'], True], [[-1, -1, 3, 11], [14, 12, -1, -1]]),
+        ('control #1', [['#..', '~##'], False], [[0, -1, -1], [-1, 2, 8]]),
+        ('control #2', [['~..#', '~..#'], True], [[-1, -1, -1, 7], [-1, -1, -1, 7]]),
+        ('control #3',
+         [['~~##', '##D~', 'D~.#', '##.D'], False],
+         [[-1, -1, 2, 8], [2, 8, -1, -1], [-1, -1, -1, 0], [2, 8, -1, -1]]),
+    ],
+    [
+        ('two walls, one above the other', [['#', '#'], False], [[4], [1]]),
+        ('a door is not a wall', [['#D'], False], [[0, -1]]),
+        ('a single wall inside a solid border', [['#'], True], [[15]]),
+        ('fault site north offset #1', [['#', 'D'], True], [[11], [-1]]),
+        ('fault site north offset #2', [['##', '##', '.#'], False], [[6, 12], [3, 13], [-1, 1]]),
+        ('partial repair boundary #1',
+         [['~.D', '##D', '##.', '..D'], True],
+         [[-1, -1, -1], [14, 12, -1], [11, 9, -1], [-1, -1, -1]]),
+        ('control #1', [['#D..', '#D..'], True], [[13, -1, -1, -1], [13, -1, -1, -1]]),
+        ('control #2',
+         [['~~##', '##D~', 'D~.#', '~DD~'], False],
+         [[-1, -1, 2, 8], [2, 8, -1, -1], [-1, -1, -1, 0], [-1, -1, -1, -1]]),
+    ],
+]
+observations = [check(label, args, expected) for label, args, expected in cases[N - 1]]
+passed = all(observation["passed"] for observation in observations)
+print(json.dumps({"observations": observations, "passed": passed}, ensure_ascii=False))
+raise SystemExit(0 if passed else 1)
