@@ -76,6 +76,10 @@ class Explorer:
                 if subject.spent >= limit:
                     return
 
+    def run(self, tries: float) -> None:
+        for _ in self.inputs(tries):
+            pass
+
     def _parent(self) -> Sample:
         roll = self.random.random()
         if roll < 0.35 and self.hits:

@@ -1,12 +1,17 @@
 """Search for inputs that kill the reference's mutants, and choose the hidden checks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from authoring.mining.exploring import Explorer
 from authoring.mining.killing import Mutants, bits
 from authoring.mining.pool import Pool
 from authoring.mining.samples import Sample
 
+Result = TypeVar("Result")
+
+_EXPLORE_TRIES = 1500
 _HUNT_TRIES = 7000
 _SURVEYED = 12
 _KILLERS = 4
@@ -26,7 +31,16 @@ class Hunt:
     hidden: list[Sample]
 
 
-def hunt(pool: Pool, explorer: Explorer, budget: float) -> Hunt:
+def explored_and_hunted(pool: Pool, budget: float, then: Callable[[Hunt], Result]) -> Result:
+    """Explore the reference, hunt its mutants, and do the rest of the work with what that found."""
+    subject = pool.space.subject
+    explorer = pool.explorer([subject.code], [*pool.draws, *pool.examples])
+    explorer.run(_EXPLORE_TRIES * budget)
+    # In a fork, so that a mutant's crash replays nothing of the above.
+    return subject.lab.watchdog.isolated(lambda: then(_hunt(pool, explorer, budget)))
+
+
+def _hunt(pool: Pool, explorer: Explorer, budget: float) -> Hunt:
     mutants = Mutants(pool.space.subject)
     survey = pool.draws[:_SURVEYED]
     kills = [mutants.kills(sample, mutants.everything) for sample in survey]

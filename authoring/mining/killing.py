@@ -25,14 +25,14 @@ def bits(mask: int) -> Iterator[int]:
         mask ^= lowest
 
 
-def load_mutant(subject: Subject, code: str, has_comprehension: bool = True) -> Program | None:
+def load_mutant(subject: Subject, code: str, has_comprehension: bool = True, entry: str = "solve") -> Program | None:
     """A mutant as a program, or None if it doesn't compile or fails at its top level."""
     try:
         tree = ast.parse(code)
         instrument.count_steps(tree, branches=False)
         if has_comprehension:
             instrument.count_comprehension_steps(tree)
-        return subject.lab.load(tree, seconds=subject.lab.call_seconds * 2)
+        return subject.lab.load(tree, entry, seconds=subject.lab.call_seconds * 2)
     except (Exception, SystemExit, Interrupted):
         return None
 

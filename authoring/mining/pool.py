@@ -27,10 +27,10 @@ class Pool:
     rejected: int
 
     @classmethod
-    def draw(cls, subject: Subject, seed: int) -> "Pool":
+    def draw(cls, subject: Subject, seed: int | str, examples: list[Sample] | None = None) -> "Pool":
         random, constants = Random(seed), Constants()
         constants.read(subject.code)
-        examples = subject.examples(subject.mechanism.examples)
+        examples = subject.examples(subject.mechanism.examples) if examples is None else examples
         space = DrawnSpace(subject, constants, random)
         usable: dict[Sample, object] = {}
         drawn = accepted = 0

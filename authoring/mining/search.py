@@ -4,7 +4,7 @@ from functools import partial
 
 from authoring.errors import AuthoringError
 from authoring.mining.fixtures import CLASSES, FaultFixtures, Fixtures
-from authoring.mining.hunting import Hunt, hunt
+from authoring.mining.hunting import Hunt, explored_and_hunted
 from authoring.mining.killing import bits
 from authoring.mining.lab import RUNAWAY, decode
 from authoring.mining.pool import Pool
@@ -16,23 +16,16 @@ from authoring.mining.subject import Subject
 from authoring.source.formatting import formatted
 from authoring.spec.mechanism import Fault, Mechanism
 
-_EXPLORE_TRIES = 1500
-
 
 def mine_mechanism(mechanism: Mechanism, seed: int, budget: int, drafts: bool) -> Fixtures:
     subject = Subject(mechanism)
-    isolated = subject.lab.watchdog.isolated
 
     def from_the_start() -> Fixtures:
         subject.load()
         pool = Pool.draw(subject, seed)
-        explorer = pool.explorer([subject.code], [*pool.draws, *pool.examples])
-        for _ in explorer.inputs(_EXPLORE_TRIES * budget):
-            pass
-        # A second fork, so that a mutant's crash replays nothing of the above.
-        return isolated(lambda: _with_mutants(pool, hunt(pool, explorer, budget), seed, budget, drafts))
+        return explored_and_hunted(pool, budget, lambda hunted: _with_mutants(pool, hunted, seed, budget, drafts))
 
-    return isolated(from_the_start)
+    return subject.lab.watchdog.isolated(from_the_start)
 
 
 def _with_mutants(pool: Pool, hunted: Hunt, seed: int, budget: int, drafts: bool) -> Fixtures:

@@ -35,6 +35,7 @@ class Subject:
         """Work so far, in tries. A slow call counts as several, so that budgets bound time too."""
         self.skipped: Counter[str] = Counter()
         self.accidents: dict[str, list[Any]] = {}
+        self._is_imported = any(fault.published for fault in mechanism.faults)
         self._samples: dict[bytes, Sample | None] = {}
         self._unforeseen = {f"!raised {name}".encode() for name in _ACCIDENTS if name not in self.code}
 
@@ -120,7 +121,8 @@ class Subject:
         if len(frozen) + len(raw) > _LARGEST_FROZEN:
             self.skipped["a check would pass 2 KB for"] += 1
             return None
-        if raw in self._unforeseen and not is_drawn:
+        # An imported mechanism's `inputs` is only a guess, so its draws are trusted no more than variation.
+        if raw in self._unforeseen and (not is_drawn or self._is_imported):
             self.accidents.setdefault(decode(raw), args)
             return None
         self._unforeseen.discard(raw)
@@ -164,7 +166,8 @@ class Subject:
             for example, sample in zip(examples, samples)
             if example.has_expected and not self.accepts(sample.args, sample.expected, example.expected)
             for problem in bad_input(
-                f"`{example.label}` expects {brief(example.expected)}, but the reference gives {brief(sample.expected)}",
+                f"`{example.label}` expects {brief(example.expected)}, "
+                f"but the reference gives {brief(sample.expected)}",
                 self.mechanism.spec_path,
                 example.line,
             ).problems

@@ -14,6 +14,7 @@ from authoring.errors import WorkerError, bad_input
 from authoring.running.workers import Limits, Profile, Run, Sandbox, run_forked
 
 SANDBOX_VARIABLE = "FM_AUTHOR_SANDBOX"
+_decode = json.JSONDecoder(parse_constant=int).decode  # int refuses NaN and Infinity
 
 
 @cache
@@ -84,7 +85,7 @@ def call_each(
     values: list[Any] = []
     for line in bytes(run.stdout).split(b"\n")[:-1]:
         try:
-            value = json.loads(line[1:], parse_constant=int)
+            value = _decode(line[1:].decode())
         except (ValueError, RecursionError):
             line = b""
         if line.startswith(b"!"):

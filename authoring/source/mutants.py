@@ -35,13 +35,19 @@ class Mutant:
 
 
 def mutants(
-    source: Source, statements: Sequence[ast.stmt] | None = None, operators: Sequence[Operator] = OPERATORS
+    source: Source,
+    statements: Sequence[ast.stmt] | None = None,
+    operators: Sequence[Operator] = OPERATORS,
+    within: range | None = None,
 ) -> list[Mutant]:
-    """The mutants of some top-level statements (all by default). A few may not compile."""
+    """The mutants of some top-level statements (all by default). A few may not compile.
+
+    `within` keeps to the nodes that start on those lines.
+    """
     found: dict[Splice, Mutant] = {}
     for statement in source.tree.body if statements is None else statements:
         for site in _sites(Site(source, statement, None)):
-            for operator in operators:
+            for operator in operators if within is None or getattr(site.node, "lineno", 0) in within else ():
                 if isinstance(site.node, operator.applies_to):
                     for change in operator.changes(site.node, site):
                         splice = change if isinstance(change, Splice) else _expression_splice(site, change)

@@ -39,10 +39,11 @@ def _introduces_a_name(node: ast.stmt, site: Site) -> bool:
     return bool(_names(node, ast.Store) - earlier)
 
 
-@operator(_Simple | ast.If, "A step is missing", 4, "a += 1\nreturn a", "pass\nreturn a")
+@operator(_Simple | ast.If, "A step is missing", 4, "if a:\n    b += 1", "if a:\n    pass")
 def dropped_statement(node: ast.stmt, site: Site) -> Iterator[Splice]:
     if site.function and not _introduces_a_name(node, site) and not _is_elif(node, site):
-        yield site.source.replace(node, "pass")
+        blocks = (getattr(site.parent_node, field, None) for field in ("body", "orelse", "finalbody"))
+        yield site.source.replace(node, "pass" if [node] in blocks else "")
 
 
 @operator(ast.stmt, "Two steps are in the wrong order", 5, "a += 1\nb += a", "b += a\na += 1")
