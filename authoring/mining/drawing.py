@@ -8,14 +8,28 @@ from typing import Any
 from hypothesis import HealthCheck, Phase, Verbosity, settings, strategies
 from hypothesis.control import BuildContext
 from hypothesis.errors import StopTest, UnsatisfiedAssumption
+from hypothesis.internal import charmap
 from hypothesis.internal.conjecture.data import ConjectureData, Status
 from hypothesis.internal.conjecture.engine import ConjectureRunner
+from hypothesis.internal.intervalsets import IntervalSet
 
 from authoring.mining.constants import Constants
 from authoring.mining.provider import SeededProvider
 
 Choices = tuple[Any, ...]
 Drawn = tuple[Any, Choices]
+
+
+_intervals_from_codec = charmap.intervals_from_codec
+_ENCODABLE = {"ascii": [(0, 0x7F)], "utf-8": [(0, 0xD7FF), (0xE000, 0x10FFFF)]}
+
+
+def _known_intervals(codec: str) -> tuple[IntervalSet, IntervalSet]:
+    """Hypothesis finds these by trying every character, which takes 2.5 s and 200 MB on first use."""
+    return (IntervalSet(_ENCODABLE[codec]), IntervalSet()) if codec in _ENCODABLE else _intervals_from_codec(codec)
+
+
+charmap.intervals_from_codec = _known_intervals  # type: ignore[assignment]
 
 
 def is_strategy(value: object) -> bool:

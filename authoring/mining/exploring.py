@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import cycle
 from typing import Any
 
 from authoring.mining.climbing import Climb
 from authoring.mining.samples import Sample
 from authoring.mining.spaces import DrawnSpace
 from authoring.mining.tracing import Boundary, Trace, Tracer
+from authoring.values import leaves
 
 _STARTS_PER_BOUNDARY = 40
 _HITS_PER_GAP = 12
@@ -27,6 +29,7 @@ class Explorer:
         self._nearest: dict[Boundary, tuple[float, Sample]] = {}
         self._climbs: Counter[tuple[Boundary, int]] = Counter()
         self._gaps: dict[Sample, dict[Boundary, float]] = {}
+        self._looked_up: dict[Sample, list[int | str]] = {}
         self._wanted: list[tuple[Sample, str, str]] = []
         self._starts = list(starts)
         for sample in self._starts:
@@ -36,6 +39,8 @@ class Explorer:
         if sample not in self._gaps:
             trace = self.tracer.trace(sample)
             self._gaps[sample] = trace.gaps
+            if trace.looked_up:
+                self._looked_up[sample] = trace.looked_up
             self._learn(sample, trace)
         return self._gaps[sample]
 
@@ -76,6 +81,22 @@ class Explorer:
                 if subject.spent >= limit:
                     return
 
+    def near_line(self, line: int, starts: list[Sample], tries: float) -> Iterator[Sample]:
+        """From inputs for which a line matters, move to each of its boundaries, and look around."""
+        subject = self.space.subject
+        limit = subject.spent + tries
+        boundaries = [each for each in self.tracer.boundaries_on(line) if each in self._reaching]
+        targets = [(boundary, goal) for boundary in boundaries for goal in _GOALS]
+        for target in cycle([*self.random.sample(targets, len(targets)), None]):
+            subject.spent += 1
+            start = self.random.choice(starts)
+            for sample in self.climb(start, *target) if target else self._around(start, 6):
+                yield sample
+                if subject.spent >= limit:
+                    break
+            if subject.spent >= limit:
+                return
+
     def run(self, tries: float) -> None:
         for _ in self.inputs(tries):
             pass
@@ -91,11 +112,16 @@ class Explorer:
             if self._wanted and self.random.random() < 0.15:
                 source, *texts = self._wanted.pop(self.random.randrange(len(self._wanted)))
                 sample = self.space.substituted(source, *self.random.sample(texts, 2))
+            elif self.random.random() < (0.3 if parent in self._looked_up else 0.03):
+                computed = self._looked_up.get(parent) or [value for _, value in leaves(parent.expected)] or [0]
+                sample = self.space.planted(parent, self.random.choice(computed))
             else:
                 sample = self.space.vary(parent, self.random.choice(self._starts))
             if sample:
                 self.gaps(sample)
                 yield sample
+                # A short walk reaches what one change cannot.
+                parent = sample if self.random.random() < 0.2 else parent
 
     def _towards_a_boundary(self) -> Iterator[Sample]:
         targets = [(boundary, goal) for boundary in self._reaching for goal in _GOALS]

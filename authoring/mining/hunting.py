@@ -1,6 +1,6 @@
 """Search for inputs that kill the reference's mutants, and choose the hidden checks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -12,7 +12,8 @@ from authoring.mining.samples import Sample
 Result = TypeVar("Result")
 
 _EXPLORE_TRIES = 1500
-_HUNT_TRIES = 7000
+_HUNT_TRIES = 4500
+_LINE_TRIES = 500
 _SURVEYED = 12
 _KILLERS = 4
 _ORDINARY = 50
@@ -78,15 +79,27 @@ def _on_boundaries(explorer: Explorer, each: int) -> list[Sample]:
 
 def _kill_survivors(mutants: Mutants, explorer: Explorer, budget: float) -> list[Sample]:
     found: list[Sample] = []
-    for _ in range(2):
-        before = len(found)
-        for sample in explorer.inputs(_HUNT_TRIES * budget):
-            alive = mutants.everything & ~mutants.killed & ~mutants.stopped
-            if not alive:
-                return found
-            if sample.is_small and mutants.kills(sample, alive):
+
+    def try_each(samples: Iterator[Sample], targets: int) -> None:
+        for sample in samples:
+            if not mutants.alive & targets:
+                return
+            if sample.is_small and mutants.kills(sample, mutants.alive & targets):
+                mutants.kills(sample, mutants.alive)
                 found.append(sample)
                 explorer.corpus.append(sample)
+
+    for _ in range(2):
+        before = len(found)
+        lines = sorted({mutants.entries[index].line for index in bits(mutants.alive)})
+        for line in lines:
+            # What kills a survivor's neighbours already makes its line matter.
+            neighbours = {index: entry for index, entry in enumerate(mutants.entries) if entry.line == line}
+            starts = list(dict.fromkeys(each for entry in neighbours.values() for each in entry.first_killers))
+            tries = min(_LINE_TRIES, _HUNT_TRIES / len(lines)) * budget
+            if starts:
+                try_each(explorer.near_line(line, starts, tries), sum(1 << index for index in neighbours))
+        try_each(explorer.inputs(_HUNT_TRIES * budget), mutants.everything)
         if len(found) == before:
             break
     return found

@@ -3,7 +3,7 @@
 import ast
 import marshal
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from random import Random
 
 from authoring.mining import instrument
@@ -41,6 +41,8 @@ def load_mutant(subject: Subject, code: str, has_comprehension: bool = True, ent
 class _Entry:
     mutant: Mutant
     program: Program
+    line: int
+    first_killers: list[Sample] = field(default_factory=list)
     is_plain: bool = False
     """A different value is a wrong one: it doesn't merely swap tuples and lists."""
     is_slow: bool | None = None
@@ -56,7 +58,7 @@ class Mutants:
             found = [found[index] for index in sorted(Random(0).sample(range(len(found)), _MOST_MUTANTS))]
         has_comprehension = any(isinstance(node, ast.comprehension) for node in ast.walk(source.tree))
         self.entries = [
-            _Entry(mutant, program)
+            _Entry(mutant, program, source.line_of(mutant.splice.start))
             for mutant in found
             if (program := load_mutant(subject, mutant.apply(subject.code), has_comprehension))
         ]
@@ -69,9 +71,15 @@ class Mutants:
         for index in bits(among & ~sample.tested & ~self.stopped):
             if self._is_killed(index, sample):
                 sample.kills |= 1 << index
+                if len(killers := self.entries[index].first_killers) < 3:
+                    killers.append(sample)
         sample.tested |= among
         self.killed |= sample.kills
         return sample.kills & among & ~self.stopped
+
+    @property
+    def alive(self) -> int:
+        return self.everything & ~self.killed & ~self.stopped
 
     def kills_all(self, sample: Sample, among: int) -> bool:
         return all(self.kills(sample, 1 << index) for index in bits(among & ~self.stopped))

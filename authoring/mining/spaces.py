@@ -11,13 +11,15 @@ from authoring.mining.samples import Sample
 from authoring.mining.shapes import Shape
 from authoring.mining.simpler import plainer, smaller
 from authoring.mining.subject import Subject
-from authoring.mining.variation import DIGITS, Variation, with_number
+from authoring.mining.text_numbers import DATE, DIGITS, days_later, with_number
+from authoring.mining.variation import Variation
 from authoring.values import leaves, replaced
 
-# A knob is a number that can be turned: a path, and for text the index of a run of digits in it.
+# A knob is a number that can be turned: a path, and for text the index of a run of digits, or _DAYS.
 Knob = tuple[tuple[Any, ...], int | None]
 Holds = Callable[[Sample], bool]
 
+_DAYS = -1
 _DRAW_COST = 5
 
 
@@ -77,6 +79,12 @@ class DrawnSpace:
     def substituted(self, sample: Sample, old: str, new: str) -> Sample | None:
         return self.draw([new if choice == old else choice for choice in sample.choices or ()])
 
+    def planted(self, sample: Sample, value: Any) -> Sample | None:
+        choices = list(sample.choices or ())
+        if places := [at for at, choice in enumerate(choices) if type(choice) is type(value)]:
+            choices[self.random.choice(places)] = value
+        return self.draw(choices)
+
     def shrunk(self, sample: Sample, holds: Holds, tries: int, *, thoroughly: bool) -> Sample:
         """The simplest input found for which `holds`. Hypothesis's shrinker is too slow for any but the witness."""
         best = sample
@@ -120,6 +128,7 @@ class ValueSpace(DrawnSpace):
                 knobs.append((path, None))
             elif type(value) is str:
                 knobs += [(path, index) for index in range(len(DIGITS.findall(value)))]
+                knobs += [(path, _DAYS)] * bool(DATE.search(value))
         return knobs
 
     def turned(self, sample: Sample, turns: Sequence[tuple[Knob, float]]) -> Sample | None:
@@ -131,6 +140,9 @@ class ValueSpace(DrawnSpace):
             return self.vary(sample, sample)
         path, value = self.random.choice(places)
         return self.subject.sample(replaced(sample.args, path, value.replace(old, new, 1)))
+
+    def planted(self, sample: Sample, value: Any) -> Sample | None:
+        return self.subject.sample(self.variation.planted(sample.args, value)) if sample.can_vary else None
 
     def shrunk(self, sample: Sample, holds: Holds, tries: int, *, thoroughly: bool) -> Sample:
         passes: list[Callable[[Any], Iterator[Any]]] = [smaller, plainer] if thoroughly else [smaller]
@@ -155,10 +167,12 @@ def _turned(values: list[Any], turns: Sequence[tuple[Knob, float]]) -> list[Any]
         value: Any = values
         for key in path:
             value = value[key]
-        if run_index is not None:
+        if run_index == _DAYS:
+            new: Any = days_later(value, round(amount))
+        elif run_index is not None:
             runs = list(DIGITS.finditer(value))
             run = runs[min(run_index, len(runs) - 1)]
-            new: Any = with_number(value, run, int(run[0]) + round(amount))
+            new = with_number(value, run, int(run[0]) + round(amount))
         else:
             new = value + round(amount) if type(value) is int else round(value + amount, 12)
         values = replaced(values, path, new)

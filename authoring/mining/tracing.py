@@ -13,6 +13,7 @@ from authoring.mining.subject import Subject
 
 # A probe's code, with a suffix where one probe has two boundaries. Stages that share a line share its boundaries.
 Boundary = str
+_HALF = " half"
 _MOST_EVENTS = 1500
 _EXACT = (int, float)
 
@@ -24,6 +25,8 @@ class Trace:
     features: set[tuple[Any, ...]] = field(default_factory=set)
     wanted_texts: list[tuple[str, str]] = field(default_factory=list)
     """Texts that were compared and differed."""
+    looked_up: list[int | str] = field(default_factory=list)
+    """Values that were tested with `in`."""
 
 
 class Tracer:
@@ -40,6 +43,9 @@ class Tracer:
             probed.append({text for _, text, _ in self.sites[first:]})
         self.disputed = set.union(*probed) - set.intersection(*probed)
         """Boundaries that some of the programs lack."""
+
+    def boundaries_on(self, line: int) -> list[Boundary]:
+        return [code + suffix for _, code, at in self.sites if at == line for suffix in ("", _HALF)]
 
     def _probed(self, code: str) -> Program:
         tree = ast.fix_missing_locations(instrument.Probes(self.sites).visit(ast.parse(code)))
@@ -94,7 +100,7 @@ def _note_division(trace: Trace, code: str, left: Any, right: Any) -> None:
         rest, half = left % right, right // 2
         _note(trace, code, rest if rest <= half else rest - right)
         if right > 3:
-            _note(trace, code + " half", rest - half)
+            _note(trace, code + _HALF, rest - half)
         trace.features.add((code, "quotient", max(-1, min(left // right, 2))))
 
 
@@ -104,17 +110,14 @@ def _note_comparison(trace: Trace, kind: str, code: str, left: Any, right: Any) 
             _note(trace, code, left - right)
         return
     options = [right]
+    if kind == "member" and type(left) in (int, str) and len(trace.looked_up) < 20:
+        trace.looked_up.append(left)
     if kind == "member" and type(right) in (list, tuple, set, frozenset, dict) and len(right) <= 40:
         options = sorted(right, key=str) if isinstance(right, set | frozenset) else list(right)
     for option in options:
         if type(left) is str and type(option) is str:
-            trace.features.add(
-                (
-                    code,
-                    left == option,
-                    option if kind == "member" and len(options) < 9 and type(right) is tuple else "",
-                )
-            )
+            # Each entry of a tuple, which is likely a constant, is a case of its own.
+            trace.features.add((code, left == option, option if type(right) is tuple and len(right) < 9 else ""))
             if left != option and len(trace.wanted_texts) < 20:
                 trace.wanted_texts.append((left, option))
         elif (gap := _gap(left, option)) is not None:

@@ -1,21 +1,16 @@
 """Make a new input by changing one part of another."""
 
-import re
+from collections.abc import Iterator
 from contextlib import suppress
 from random import Random
 from typing import Any
 
 from authoring.mining.constants import Constants
 from authoring.mining.shapes import Shape
-from authoring.values import leaves
+from authoring.mining.text_numbers import DATE, DIGITS, days_later, with_number
+from authoring.values import leaves, replaced
 
-DIGITS = re.compile(r"[0-9]{1,15}")
 _ODD_CHARACTERS = " -_.,:/\\'\"0A\t\n\u00e9"
-
-
-def with_number(text: str, run: re.Match[str], number: int) -> str:
-    """The text with a run of digits replaced. Its width stays, as a date's or a time's must."""
-    return text[: run.start()] + str(abs(number)).zfill(len(run[0]) if len(run[0]) in (2, 4) else 0) + text[run.end() :]
 
 
 class Variation:
@@ -49,6 +44,23 @@ class Variation:
                 whole = first + second
                 return self._tidied(whole[: shape.longest], shape) if type(first) is list else whole
         return first
+
+    def planted(self, args: list[Any], value: Any) -> list[Any]:
+        """The input with a value that the code computed put somewhere in it, so that a lookup may hit."""
+        options = list(self._plantings(args, self.shape, (), value))
+        new = replaced(args, *self.random.choice(options)) if options else args
+        return new if self.shape.admits(new) else args
+
+    def _plantings(self, node: Any, shape: Shape, path: tuple[Any, ...], value: Any) -> Iterator[tuple[Any, Any]]:
+        if type(node) is type(value) and node != value:
+            yield path, value
+        if type(node) is list and shape.item and type(value) in shape.item.kinds:
+            yield from [(path, self._tidied([*node, value], shape))] * 3
+        if type(node) is dict and shape.entry and type(value) is str:
+            yield from [(path, node | {value: self.random.choice(shape.entry.seen)})] * 3
+        for key in node if type(node) is dict else range(len(node)) if type(node) is list else ():
+            if child := shape.child(node, key):
+                yield from self._plantings(node[key], child, (*path, key), value)
 
     def _change(self, value: Any, shape: Shape, donor: Any) -> Any:
         random = self.random
@@ -132,9 +144,12 @@ class Variation:
         roll = random.random()
         if roll < 0.12:
             return str(self._other_leaf(str, text))
+        if roll < 0.55 and DATE.search(text):
+            near = str(self._other_leaf(str, text)) if roll < 0.22 else text
+            return days_later(near, random.choice((-1, 0, 1, random.randint(-7, 7))), from_month_start=roll > 0.4)
         if roll < 0.18:
             return random.choice(self.constants.texts or shape.texts)
-        if roll < 0.45 and (runs := list(DIGITS.finditer(text))):
+        if (roll < 0.45 or DATE.fullmatch(text)) and (runs := list(DIGITS.finditer(text))):
             run = random.choice(runs)
             return with_number(text, run, self._number(int(run[0]), Shape([0, 10 ** len(run[0]) - 1])))
         start = random.randint(0, len(text))
