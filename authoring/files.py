@@ -2,19 +2,28 @@
 
 import json
 import os
+import re
 import shutil
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any
 
 from authoring import limits
 from authoring.errors import bad_input
+from authoring.json_places import line_of, line_of_repeat
+
+# A result may be 100 levels deep, and a file holds it a few levels down.
+_JSON_NESTING = 120
 
 
 def shown(path: Path) -> str:
     """The path as a user would type it from the current folder."""
-    return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
+    try:
+        return str(path.relative_to(Path.cwd()))
+    except (ValueError, OSError):
+        return str(path)
 
 
 def read_bytes(path: Path, limit: int) -> bytes:
@@ -44,16 +53,27 @@ def read_python(path: Path) -> str:
         return read_text(path, limits.SOURCE_BYTES)  # fails too, and names the line
 
 
+class _RepeatedKey(Exception):
+    pass
+
+
 def parse_json(text: str, path: str, line: int | None = None) -> Any:
     """Parse JSON. `line` is the place to report when the text is one row of a file."""
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise bad_input(f"is not valid JSON: {error.msg}", path, line or error.lineno) from None
+        is_conflict = text.startswith("<<<<<<<", error.pos)
+        message = "has an unresolved merge conflict" if is_conflict else f"is not valid JSON: {error.msg}"
+        raise bad_input(message, path, line or error.lineno) from None
+    except _RepeatedKey as error:
+        [key] = error.args
+        raise bad_input(f"the key {key!r} is given twice", path, line or line_of_repeat(key, text)) from None
     except RecursionError:
         raise bad_input("is nested too deeply", path, line) from None
-    except ValueError as error:
-        raise bad_input(str(error), path, line) from None
+    except ValueError:
+        digits = re.search(r"\d{640}", text)  # the lowest limit that Python allows
+        line = line or text.count("\n", 0, digits.start() if digits else 0) + 1
+        raise bad_input("has a number with too many digits", path, line) from None
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -62,13 +82,43 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         seen: set[str] = set()
         for key, _ in pairs:
             if key in seen:
-                raise ValueError(f"the key {key!r} is given twice")
+                raise _RepeatedKey(key)
             seen.add(key)
     return mapping
 
 
+def require_writable(value: Any, path: str) -> None:
+    """Refuse parsed JSON that could not be hashed, sent to a worker or written out again."""
+    level = [value]
+    for _ in range(_JSON_NESTING):
+        level = [
+            item
+            for each in level
+            for item in (each.values() if isinstance(each, dict) else each if isinstance(each, list) else ())
+            if isinstance(item, (dict, list))
+        ]
+    if level:
+        raise bad_input(f"is nested more than {_JSON_NESTING} levels deep", path)
+    try:
+        json.dumps(value, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise bad_input("has half of a surrogate pair, which is not text", path) from None
+
+
 def read_json(path: Path) -> Any:
     return parse_json(read_text(path, limits.JSON_FILE_BYTES), shown(path))
+
+
+def line_in(path: Path, *place: str | int) -> int | None:
+    """The line of a value in a JSON file."""
+    return line_of(place, read_text(path, limits.JSON_FILE_BYTES)) if path.is_file() else None
+
+
+def format_problem(found: Any, version: int) -> str | None:
+    """What is wrong with a file's `format`, if anything."""
+    if type(found) is not int or found < version:
+        return f"has the format {json.dumps(found)}, which no fm-author writes; it should be the number {version}"
+    return f"has format {found}, which needs a newer fm-author" if found > version else None
 
 
 def read_versioned(path: Path, version: int) -> dict[str, Any]:
@@ -76,8 +126,9 @@ def read_versioned(path: Path, version: int) -> dict[str, Any]:
     data = read_json(path)
     if not isinstance(data, dict) or "format" not in data:
         raise bad_input("has no `format`, so fm-author did not write it", shown(path))
-    if data["format"] != version:
-        raise bad_input(f"has format {data['format']!r}, which needs a newer fm-author", shown(path))
+    require_writable(data, shown(path))
+    if problem := format_problem(data["format"], version):
+        raise bad_input(problem, shown(path), line_in(path, "format"))
     return data
 
 
@@ -96,21 +147,28 @@ def write_file(path: Path, text: str) -> None:
     except OSError as error:
         raise OSError(error.errno, error.strerror, shown(path)) from None
     finally:
-        draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
 
 
 def _spare_folders(folder: Path) -> tuple[Path, Path]:
     return folder.with_name(f".{folder.name}.new"), folder.with_name(f".{folder.name}.old")
 
 
-def recover_folder(folder: Path) -> None:
-    """Undo what an interrupted `replace_folder` left."""
+def recover_folder(folder: Path) -> bool:
+    """Undo what an interrupted `replace_folder` left. Returns whether it left anything."""
     new, old = _spare_folders(folder)
+    if not (os.path.lexists(new) or os.path.lexists(old)):
+        return False
+    # With `old` alone, the folder was being removed, and that is finished instead.
     if old.exists() and new.exists() and not folder.exists():
         old.rename(folder)
     for spare in (old, new):
-        if spare.exists():
+        if spare.is_symlink():
+            spare.unlink()
+        elif spare.exists():
             shutil.rmtree(spare)
+    return True
 
 
 def replace_folder(folder: Path, texts: Mapping[str, str], *, owned: Collection[str] = ()) -> None:
@@ -119,7 +177,7 @@ def replace_folder(folder: Path, texts: Mapping[str, str], *, owned: Collection[
     new, old = _spare_folders(folder)
     try:
         if folder.exists():
-            shutil.copytree(folder, new, True, lambda at, _: owned if at == str(folder) else ())
+            shutil.copytree(folder, new, symlinks=True, ignore=lambda at, _: owned if at == str(folder) else ())
         else:
             new.mkdir(parents=True)
         for name, text in texts.items():

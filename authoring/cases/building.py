@@ -1,21 +1,20 @@
 """Make one mechanism's cases, running every script. It runs in a worker and touches no file."""
 
-import json
 import platform
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from authoring import limits, runtime
 from authoring.cases import scripts
 from authoring.cases.harness import harness, hidden_rows
 from authoring.cases.records import FORMAT, GENERATOR, RECORD_FILE, Record, record_text, sealed
+from authoring.cases.soundness import Unsound, require_sound, require_true_answers, verification
 from authoring.cases.store import BuiltCase
 from authoring.cases.variants import Variant, plan_variants, shortfall
 from authoring.errors import Problem
 from authoring.mining.fixtures import FaultFixtures, Fixtures
-from authoring.running.programs import ending, run_script
+from authoring.running.workers import Profile, share_server_with_forks
 from authoring.spec.mechanism import STAGES, Fault, Mechanism
-from authoring.values import brief, sha256, to_json
+from authoring.values import sha256, to_json
 
 _METHOD = "Checks were mined by property-based search, chosen by mutation testing and verified by execution."
 _IMPORTED_METHOD = "Checks were kept from a published record and verified by execution."
@@ -25,23 +24,32 @@ _LIMITATIONS = (
     "incident. Keep all cases of one evaluation_group on the same side of any split, since they share code."
 )
 
-scripts.warm_up()
+
+class _BeyondAscii(Exception):
+    """A stage printed characters that its source lacks, so its script must set its output's encoding."""
 
 
-class _Unsound(Exception):
-    pass
+def before_forks() -> None:
+    """The worker calls this once, and then forks for each mechanism."""
+    share_server_with_forks(Profile())
+    scripts.warm_up()
 
 
 def build_cases(
     mechanism: Mechanism, fixtures: Fixtures, ids: Mapping[str, Sequence[str]], seed: int, generated_at: str
 ) -> list[BuiltCase | Problem]:
     """The cases of each fault that `ids` names, or why there are none."""
-    return [
-        result
+    families = [
+        _Family(mechanism, fault, fixtures, section, seed, generated_at)
         for fault in mechanism.faults
         if fault.name in ids and (section := fixtures.of(fault)) and not section.problem
-        for result in _Family(mechanism, fault, fixtures, section, seed, generated_at).cases(ids[fault.name])
     ]
+    try:
+        if families:
+            require_true_answers(mechanism, [row for family in families for row in family.hidden])
+    except Unsound as reason:
+        return [Problem(f"{mechanism.name}: no case was written: {reason}", mechanism.spec_path, kind="failure")]
+    return [result for family in families for result in family.cases(ids[family.fault.name])]
 
 
 class _Family:
@@ -57,72 +65,40 @@ class _Family:
         self.mechanism, self.fault, self.fixtures = mechanism, fault, fixtures
         self.seed, self.generated_at = seed, generated_at
         self.variants = plan_variants(fault, section, seed)
-        table = [variant.checks for variant in self.variants]
-        self.scripts = scripts.Scripts(
-            mechanism,
-            fault,
-            table,
-            guarded=any(fixture.hangs for variant in self.variants for fixture in variant.fixtures),
-            beyond_ascii=not to_json([table, fault.broken, fault.attempt]).isascii(),
-        )
         self.hidden = hidden_rows(
             [(row["args"], row["expected"]) for row in fixtures.hidden]
             + [(fixture.args, fixture.expected) for fixture in (*section.inputs, *section.given)]
         )
 
-    def cases(self, ids: Sequence[str]) -> Iterator[BuiltCase | Problem]:
-        place = self.mechanism.spec_path, self.fault.line
-        name = f"{self.mechanism.name}/{self.fault.name}"
-        if note := shortfall(self.fault, self.variants):
+    def cases(self, ids: Sequence[str]) -> list[BuiltCase | Problem]:
+        code_and_checks = [self.fault.broken, self.fault.attempt, *(variant.checks for variant in self.variants)]
+        try:
+            return list(self._cases(ids, beyond_ascii=not to_json(code_and_checks).isascii()))
+        except _BeyondAscii:
+            return list(self._cases(ids, beyond_ascii=True))
+
+    def _cases(self, ids: Sequence[str], *, beyond_ascii: bool) -> Iterator[BuiltCase | Problem]:
+        mechanism, fault = self.mechanism, self.fault
+        name, place = f"{mechanism.name}/{fault.name}", (mechanism.spec_path, fault.line)
+        if note := shortfall(fault, self.variants):
             yield Problem(f"{name}: {note}", *place, "notice")
+        table = [variant.checks for variant in self.variants]
+        guarded = any(fixture.hangs for variant in self.variants for fixture in variant.fixtures)
+        texts = scripts.Scripts(mechanism, fault, table, guarded=guarded, beyond_ascii=beyond_ascii)
         for number, (case_id, variant) in enumerate(zip(ids, self.variants), 1):
-            sources = {stage: self.scripts.text(stage, number) for stage in STAGES}
+            sources = {stage: texts.text(stage, number) for stage in STAGES}
             try:
-                runs = {stage: self._verification(stage, source) for stage, source in sources.items()}
-                self._require_sound(runs)
-            except _Unsound as reason:
+                runs = {stage: verification(mechanism, stage, source) for stage, source in sources.items()}
+                require_sound(fault, runs)
+            except Unsound as reason:
                 yield Problem(f"{name} case {number:02} was not written: {reason}", *place, "failure")
                 continue
-            record = sealed(self._record(case_id, number, variant, sources, runs))
-            files = {
-                RECORD_FILE: record_text(record),
-                **{f"{stage}.py": text for stage, text in sources.items()},
-            }
-            yield BuiltCase(self.mechanism.name, self.fault.name, number, case_id, record["sha256"], files)
-
-    def _verification(self, stage: str, source: str) -> dict[str, Any]:
-        run = run_script(source, cpu_seconds=4 * limits.cpu_seconds(self.mechanism.steps))
-        stdout, stderr = (stream.decode(errors="replace") for stream in (run.stdout, run.stderr))
-        try:
-            printed = json.loads(stdout)
-            observations, passed = printed["observations"], printed["passed"]
-        except (ValueError, KeyError, TypeError):
-            said = (stderr.strip().rpartition("\n")[2] or stdout)[:200]
-            raise _Unsound(f"{stage}.py {ending(run)} without printing one JSON line: {said}") from None
-        return {
-            "exit_code": run.exit_code,
-            "passed": passed,
-            "elapsed_ms": round(run.seconds * 1000, 3),
-            "observations": observations,
-            "stdout": stdout,
-            "stderr": stderr,
-        }
-
-    def _require_sound(self, runs: dict[str, dict[str, Any]]) -> None:
-        advice = "mine-fixtures --afresh" if self.fault.published else "mine-fixtures --force"
-        for seen in runs["fixed"]["observations"]:
-            if not seen["passed"]:
-                raise _Unsound(
-                    f"the reference gives {brief(seen['actual'])} for `{seen['check']}`, which expects "
-                    f"{brief(seen['expected'])}; `{advice}` replaces the checks"
-                )
-        advice = advice if self.fault.published else "a higher `checks:`"
-        for stage in ("broken", "attempt"):
-            if runs[stage]["passed"]:
-                raise _Unsound(f"{stage} passes every check; try `{advice}`")
-        pairs = zip(runs["broken"]["observations"], runs["attempt"]["observations"])
-        if all(runtime.equal(first["actual"], second["actual"]) for first, second in pairs):
-            raise _Unsound(f"broken and the attempt give the same results; try `{advice}`")
+            if not beyond_ascii and not all(run["stdout"].isascii() for run in runs.values()):
+                raise _BeyondAscii
+            record = self._record(case_id, number, variant, sources, runs)
+            record = sealed(record | {"harness": harness(variant.checks, self.hidden, texts.accept, mechanism.steps)})
+            files = {RECORD_FILE: record_text(record), **{f"{stage}.py": text for stage, text in sources.items()}}
+            yield BuiltCase(mechanism.name, fault.name, number, case_id, record["sha256"], files)
 
     def _record(self, case_id: str, number: int, variant: Variant, sources: dict[str, str], runs: Any) -> Record:
         mechanism, fault = self.mechanism, self.fault
@@ -166,5 +142,4 @@ class _Family:
             },
             "implementations": {stage: {"sha256": sha256(text), "source": text} for stage, text in sources.items()},
             "verification": runs,
-            "harness": harness(variant.checks, self.hidden, self.scripts.accept, mechanism.steps),
         }

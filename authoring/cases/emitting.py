@@ -2,19 +2,25 @@
 
 import datetime
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING
 
-from authoring.cases.ledger import Ledger
+from authoring.cases.ledger import Ledger, id_order
 from authoring.cases.stamps import Stamps
 from authoring.cases.store import BuiltCase, families_on_disk, remove_family, save_case
 from authoring.errors import AuthoringError, Problem, Report, bad_input
-from authoring.running.jobs import run_job
+from authoring.running.jobs import expect_jobs, run_job
 from authoring.running.tasks import Executors
 from authoring.spec.mechanism import Mechanism
-from authoring.spec.workspace import Workspace
+from authoring.spec.workspace import FIXTURES_FILE, Workspace
+
+if TYPE_CHECKING:
+    from authoring.mining.fixtures import Fixtures
+
+_BUILD = "authoring.cases.building:build_cases"
+_Task = tuple[Mechanism, "Fixtures", dict[str, list[str]]]
 
 
 @dataclass
@@ -38,20 +44,11 @@ def emit_workspace(workspace: Workspace, names: Sequence[str], request: Request,
     generated_at = _timestamp()
     with workspace.locked(executors.progress.say):
         emission = _Emission(workspace, request, executors)
-        due = []
-        for name in workspace.select(names):
-            ids = emission.stamps.unchanged_ids(name, emission.ledger)
-            emission.report.unchanged += ids or ()
-            due += [name] * (ids is None)
-        if due:
+        if due := emission.due(workspace.select(names)):
             emission.emit(due, generated_at)
-        present = set(workspace.names())
-        for family in families_on_disk(workspace) if not names else ():
-            if family.partition("/")[0] not in present:
-                emission.remove(family)
-    for ids in (emission.report.new, emission.report.changed, emission.report.unchanged):
-        ids.sort()
-    return emission.report
+        if not names:
+            emission.remove_cases_of_absent_mechanisms()
+        return emission.finished_report()
 
 
 def _timestamp() -> str:
@@ -65,8 +62,8 @@ def _timestamp() -> str:
     return moment.isoformat(timespec="microseconds")
 
 
-def _build(seed: int, generated_at: str, task: tuple[Any, ...]) -> list[BuiltCase | Problem]:
-    results: list[BuiltCase | Problem] = run_job("authoring.cases.building:build_cases", *task, seed, generated_at)
+def _build(seed: int, generated_at: str, task: _Task) -> list[BuiltCase | Problem]:
+    results: list[BuiltCase | Problem] = run_job(_BUILD, *task, seed, generated_at)
     return results
 
 
@@ -77,62 +74,87 @@ class _Emission:
         self.stamps = Stamps(workspace, {"seed": request.seed, "drafts": request.drafts})
         self.report = EmitReport()
 
-    def remove(self, family: str) -> None:
-        self.report.removed += remove_family(self.workspace, family)
+    def due(self, names: Sequence[str]) -> list[str]:
+        """The mechanisms that need work. The cases of the others are reported as unchanged."""
+        due = []
+        for name in names:
+            if ids := self.stamps.unchanged_ids(name, self.ledger):
+                self.report.unchanged += ids
+            else:
+                due.append(name)
+        return due
 
     def emit(self, names: list[str], generated_at: str) -> None:
+        expect_jobs(_BUILD, min(len(names), self.executors.local_width))
         # Imported here: a run with nothing to do should not pay for the YAML parser and the validator.
-        from authoring.mining.updating import (
-            fault_problems,
-            problems_of,
-            saved_fixtures,
-            with_current_fixtures,
-        )
-        from authoring.spec.loading import load_each, load_settings
+        from authoring.cases.numbering import assign_ids
+        from authoring.mining.updating import fault_problems, problems_of, with_current_fixtures
+        from authoring.spec.loading import load_each
 
-        workspace, request, problems = self.workspace, self.request, self.report.problems
-        mechanisms, load_problems = load_each(workspace, names)
+        workspace, request, executors, problems = self.workspace, self.request, self.executors, self.report.problems
+        loaded, load_problems = load_each(workspace, names)
         problems += load_problems
-        mechanisms = with_current_fixtures(
-            workspace, mechanisms, request.drafts, request.frozen, self.executors, problems
-        )
-        ids = self._assign_ids(mechanisms, load_settings(workspace))
-        # Fixtures are read as each task starts, so that they are never all in memory.
-        tasks = ((each, saved_fixtures(workspace, each), ids[each.name]) for each in mechanisms)
-        self.executors.progress.start("Emitting", len(mechanisms))
-        for (mechanism, fixtures, _), results in self.executors.map(partial(_build, request.seed, generated_at), tasks):
-            assert fixtures
+        mined = with_current_fixtures(workspace, loaded, request.drafts, request.frozen, executors, problems)
+        numbering = assign_ids(workspace, self.ledger, mined, request.drafts)
+        problems += numbering.problems
+        for family in numbering.former_families:
+            self._remove(family)
+        numbered = [mechanism for mechanism in mined if mechanism.name in numbering.ids]
+        executors.progress.start("Emitting", len(numbered))
+        build = partial(_build, request.seed, generated_at)
+        for (mechanism, fixtures, _), results in executors.map(build, self._tasks(numbered, numbering.ids)):
             found = problems_of(mechanism, results) if isinstance(results, AuthoringError) else results
             self._save(mechanism, [*fault_problems(mechanism, fixtures, request.drafts), *found])
-            self.executors.progress.advance()
+            executors.progress.advance()
 
-    def _assign_ids(self, mechanisms: list[Mechanism], settings: Any) -> dict[str, dict[str, list[str]]]:
-        """Ids are saved before any case bears them, so a crash cannot lead to their reuse."""
-        moved = [self.ledger.follow_rename(each.name, fault) for each in mechanisms for fault in each.faults]
-        ids = {
-            each.name: {
-                fault.name: self.ledger.ids_for(f"{each.name}/{fault.name}", settings)
-                for fault in each.active_faults(self.request.drafts)
-            }
-            for each in mechanisms
-        }
-        for family in filter(None, moved):
-            remove_family(self.workspace, family)
-        self.ledger.save()
-        return ids
+    def _tasks(self, mechanisms: list[Mechanism], ids: dict[str, dict[str, list[str]]]) -> Iterator[_Task]:
+        """Fixtures are read as each task starts, so that they are never all in memory."""
+        from authoring.mining.updating import saved_fixtures
+
+        for mechanism in mechanisms:
+            self.stamps.note(mechanism.name, FIXTURES_FILE)
+            fixtures = saved_fixtures(self.workspace, mechanism)
+            if fixtures and not fixtures.staleness(mechanism, self.request.drafts):
+                yield mechanism, fixtures, ids[mechanism.name]
+            else:
+                message = f"{FIXTURES_FILE} changed during the run; run emit again"
+                self.report.problems.append(Problem(message, mechanism.spec_path, kind="failure"))
+                self.executors.progress.advance()
 
     def _save(self, mechanism: Mechanism, results: Sequence[BuiltCase | Problem]) -> None:
-        name, cases = mechanism.name, [each for each in results if isinstance(each, BuiltCase)]
+        name, report = mechanism.name, self.report
+        cases = [each for each in results if isinstance(each, BuiltCase)]
         problems = [each for each in results if isinstance(each, Problem)]
         if not mechanism.active_faults(self.request.drafts):
             advice = "its drafts need --drafts" if mechanism.faults else f"`fm-author suggest {name}` proposes some"
             problems.append(Problem(f"{name} has no finished faults; {advice}", mechanism.spec_path, kind="notice"))
+        ids_by_change = {"new": report.new, "changed": report.changed, "unchanged": report.unchanged}
         for case in cases:
-            getattr(self.report, save_case(self.workspace, case)).append(case.id)
-        for family in set(families_on_disk(self.workspace, name)) - {
-            f"{name}/{each.name}" for each in mechanism.faults
-        }:
-            self.remove(family)
-        self.report.problems += problems
+            ids_by_change[save_case(self.workspace, case)].append(case.id)
+        current = {f"{name}/{fault.name}" for fault in mechanism.faults}
+        for family in families_on_disk(self.workspace, name):
+            if family not in current:
+                self._remove(family)
+        report.problems += problems
         if cases and not any(problem.is_error for problem in problems):
             self.stamps.stamp(name, self.ledger, [case.id for case in cases])
+
+    def remove_cases_of_absent_mechanisms(self) -> None:
+        present = set(self.workspace.names())
+        for family in families_on_disk(self.workspace):
+            if family.partition("/")[0] not in present:
+                self._remove(family)
+
+    def _remove(self, family: str) -> None:
+        self.report.removed += remove_family(self.workspace, family)
+
+    def finished_report(self) -> EmitReport:
+        report = self.report
+        renamed = set(report.new) & set(report.removed)  # their ids left one folder for another
+        return EmitReport(
+            problems=sorted(report.problems, key=lambda problem: problem.path),
+            new=sorted(set(report.new) - renamed, key=id_order),
+            changed=sorted({*report.changed, *renamed}, key=id_order),
+            unchanged=sorted(report.unchanged, key=id_order),
+            removed=sorted(set(report.removed) - renamed, key=id_order),
+        )

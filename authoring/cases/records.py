@@ -2,10 +2,12 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from authoring.errors import bad_input
-from authoring.files import read_json, shown
+from authoring import limits
+from authoring.errors import AuthoringError, bad_input
+from authoring.files import format_problem, parse_json, read_text, require_writable, shown
+from authoring.json_places import line_of, spelled
 from authoring.spec.mechanism import STAGES, VARIANTS
 from authoring.values import json_lines, sha256
 
@@ -51,37 +53,45 @@ def sealed(record: Record) -> Record:
 
 
 def is_ours(record: Record) -> bool:
+    """Either mark is enough, so that one changed field cannot switch off the check of the digest."""
     provenance = record["provenance"]
     return bool(provenance.get("generator") == GENERATOR or {"format", "mechanism", "fault"} <= provenance.keys())
 
 
 def read_record(path: Path) -> Record:
-    return checked_record(read_json(path), shown(path))
+    return parse_record(read_text(path, limits.JSON_FILE_BYTES), shown(path))
 
 
-def checked_record(record: Any, path: str) -> Record:
-    """Refuse anything that lacks the fields of a Failure Map record."""
+def parse_record(text: str, path: str) -> Record:
+    return checked_record(parse_json(text, path), path, text)
 
-    def require(holder: Any, shape: dict[str, type], prefix: str = "") -> None:
+
+def checked_record(record: Any, path: str, text: str = "") -> Record:
+    """Refuse anything that lacks the fields of a Failure Map record. Its `text` gives an error a line."""
+
+    def refusal(message: str, *place: str) -> AuthoringError:
+        return bad_input(message, path, line_of(place, text) if text else None)
+
+    def require(holder: Any, shape: dict[str, type], *place: str) -> None:
         for key, kind in shape.items():
-            if not isinstance(holder, dict) or not isinstance(holder.get(key), kind):
-                raise bad_input(f"is not a case record: `{prefix}{key}` is missing or has the wrong type", path)
+            if not isinstance(holder, dict) or type(holder.get(key)) is not kind:
+                message = f"is not a case record: `{spelled((*place, key))}` is missing or has the wrong type"
+                raise refusal(message, *place, key)
 
+    require_writable(record, path)
+    # Before the other fields, which a newer format may have changed.
+    has_provenance = isinstance(record, dict) and isinstance(record.get("provenance"), dict)
+    if has_provenance and is_ours(record) and (problem := format_problem(record["provenance"].get("format"), FORMAT)):
+        raise refusal(problem, "provenance", "format")
     require(record, _SHAPE)
-    if is_ours(record) and record["provenance"].get("format") != FORMAT:
-        raise bad_input(f"has format {record['provenance'].get('format')!r}, which needs a newer fm-author", path)
     for stage in dict.fromkeys(["broken", "attempt", *record["implementations"], *record["verification"]]):
-        require(record["implementations"].get(stage), {"source": str, "sha256": str}, f"implementations.{stage}.")
-        require(record["verification"].get(stage), _RUN_SHAPE, f"verification.{stage}.")
         if stage not in STAGES:
-            raise bad_input(f"is not a case record: it has the unknown stage `{stage}`", path)
+            raise refusal(f"is not a case record: it has the unknown stage `{stage}`", "implementations", stage)
+        require(record["implementations"].get(stage), {"source": str, "sha256": str}, "implementations", stage)
+        require(record["verification"].get(stage), _RUN_SHAPE, "verification", stage)
     if not 1 <= record["variant"] <= VARIANTS:
-        raise bad_input(f"is not a case record: `variant` must be from 1 to {VARIANTS}", path)
-    try:
-        json.dumps(record, ensure_ascii=False).encode()
-    except UnicodeEncodeError:
-        raise bad_input("has half of a surrogate pair, which is not text", path) from None
-    return record  # type: ignore[no-any-return]
+        raise refusal(f"is not a case record: `variant` must be from 1 to {VARIANTS}", "variant")
+    return cast(Record, record)
 
 
 def record_text(record: Record) -> str:

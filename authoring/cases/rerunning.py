@@ -7,56 +7,66 @@ from itertools import zip_longest
 
 from authoring import limits
 from authoring.cases.records import Record, digest, is_ours
+from authoring.json_places import Place, spelled
 from authoring.running.programs import ending, run_script
-from authoring.running.workers import Sandbox
+from authoring.running.workers import Run, Sandbox
 from authoring.values import brief, sha256
+
+_LONGEST_CPU_SECONDS = 600
+
+
+def has_wrong_digest(record: Record) -> bool:
+    return is_ours(record) and digest(record) != record["sha256"]
 
 
 def mismatches(record: Record, sandbox: Sandbox) -> Iterator[tuple[str, str]]:
     """Each field of a record that is not what it should be, and how."""
-    if is_ours(record) and digest(record) != record["sha256"]:
-        yield "sha256", "the digest does not match, so some field was changed after the record was written"
+    return ((spelled(place), message) for place, message in placed_mismatches(record, sandbox))
+
+
+def placed_mismatches(record: Record, sandbox: Sandbox) -> Iterator[tuple[Place, str]]:
+    if has_wrong_digest(record):
+        yield ("sha256",), "the digest does not match, so some field was changed after the record was written"
     for stage, implementation in record["implementations"].items():
         if sha256(implementation["source"]) != implementation["sha256"]:
-            yield f"implementations.{stage}.source", "the script does not have the recorded hash"
+            yield ("implementations", stage, "source"), "the script does not have the recorded hash"
             continue
         run = run_script(implementation["source"], sandbox=sandbox, cpu_seconds=_cpu_seconds(record))
         if run.stopped_by or run.exit_code < 0:
-            yield f"implementations.{stage}.source", f"the script {ending(run)}"
+            yield ("implementations", stage, "source"), f"the script {ending(run)}"
             continue
-        stdout, stderr = (stream.decode(errors="replace") for stream in (run.stdout, run.stderr))
-        for key, message in _differences(record, stage, run.exit_code, stdout, stderr):
-            yield f"verification.{stage}.{key}", message
+        for place, message in _differences(record, stage, run):
+            yield ("verification", stage, *place), message
 
 
 def _cpu_seconds(record: Record) -> int:
-    """A record with a raised step limit gets more time, up to a point."""
+    """As much time as emit allows, which grows with a raised step limit, up to a point."""
     guard = re.search(r"outcome_within\((\d{1,10}), solve", record["implementations"]["broken"]["source"])
-    return min(4 * limits.cpu_seconds(int(guard[1])), 600) if guard else limits.CPU_SECONDS
+    harness = record.get("harness")
+    stated = harness.get("cpu_seconds") if isinstance(harness, dict) else None
+    seconds = max(limits.cpu_seconds(int(guard[1]) if guard else 0), stated if isinstance(stated, int) else 0)
+    return min(4 * seconds, _LONGEST_CPU_SECONDS) if is_ours(record) else limits.CPU_SECONDS
 
 
-def _differences(record: Record, stage: str, exit_code: int, stdout: str, stderr: str) -> Iterator[tuple[str, str]]:
+def _differences(record: Record, stage: str, run: Run) -> Iterator[tuple[Place, str]]:
     recorded = record["verification"][stage]
+    stdout, stderr = (stream.decode(errors="replace") for stream in (run.stdout, run.stderr))
     try:
         printed = json.loads(stdout)
         observations, passed = list(printed["observations"]), printed["passed"]
     except (ValueError, KeyError, TypeError, RecursionError):
-        yield (
-            "stdout",
-            f"the script printed no JSON line; it ended with {brief(stderr.strip().rpartition(chr(10))[2])}",
-        )
+        last_words = stderr.strip().rpartition("\n")[2]
+        yield ("stdout",), f"the script printed no JSON line; it ended with {brief(last_words)}"
         return
-    for index, pair in enumerate(zip_longest(recorded["observations"], observations)):
-        if len({json.dumps(each, sort_keys=True) for each in pair}) > 1:
-            yield (
-                f"observations[{index}]",
-                f"recorded {brief(pair[0])}, but the script gives {brief(pair[1])}",
-            )
+    for index, (old, new) in enumerate(zip_longest(recorded["observations"], observations)):
+        # As texts, in which true is not 1.
+        if json.dumps(old, sort_keys=True) != json.dumps(new, sort_keys=True):
+            yield ("observations", index), f"recorded {brief(old)}, but the script gives {brief(new)}"
             return
-    for key, found in (("exit_code", exit_code), ("passed", passed), ("stdout", stdout), ("stderr", stderr)):
+    for key, found in (("exit_code", run.exit_code), ("passed", passed), ("stdout", stdout), ("stderr", stderr)):
         if recorded[key] != found:
-            yield key, f"recorded {brief(recorded[key], 80)}, but the script gives {brief(found, 80)}"
+            yield (key,), f"recorded {brief(recorded[key], 80)}, but the script gives {brief(found, 80)}"
     if len(observations) != record["checks"]:
-        yield "observations", f"there are {len(observations)}, but `checks` is {record['checks']}"
+        yield ("observations",), f"there are {len(observations)}, but `checks` is {record['checks']}"
     if passed != (stage == "fixed"):
-        yield "passed", "the repair must pass every check, and broken and the attempt must not"
+        yield ("passed",), "the repair must pass every check, and broken and the attempt must not"

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from authoring.cases.ledger import Ledger
+from authoring.cases.ledger import ID_PATTERN, Ledger, consecutive_ids
 from authoring.cases.records import CASE_FILES, RECORD_FILE, Record, digest, read_record
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import recover_folder, replace_folder, shown
 from authoring.spec.mechanism import VARIANTS
-from authoring.spec.workspace import Workspace
+from authoring.spec.workspace import Workspace, is_name
 
 Change = Literal["new", "changed", "unchanged"]
 
@@ -64,43 +64,60 @@ def find_record(case: str | os.PathLike[str], root: str | os.PathLike[str]) -> P
     return Cases(Workspace.at(root)).path_of(str(case))
 
 
-def _intact_record(folder: Path) -> Record | None:
+def _record_in(folder: Path) -> Record | None:
     try:
-        record = read_record(folder / RECORD_FILE)
+        return read_record(folder / RECORD_FILE)
     except AuthoringError:
         return None
-    return record if record["sha256"] == digest(record) else None
+
+
+def _emitted_record(workspace: Workspace, family: str, variant: int) -> Record | None:
+    """The record in a case's folder, unless it is something that the user put there."""
+    record = _record_in(case_folder(workspace, family, variant))
+    provenance = record["provenance"] if record else {}
+    return record if f"{provenance.get('mechanism')}/{provenance.get('fault')}" == family else None
 
 
 def save_case(workspace: Workspace, case: BuiltCase) -> Change:
     folder = case_folder(workspace, f"{case.mechanism}/{case.fault}", case.variant)
     recover_folder(folder)
-    existed = (folder / RECORD_FILE).exists()
-    if existed and (record := _intact_record(folder)) and record["sha256"] == case.sha256:
+    existed, record = (folder / RECORD_FILE).exists(), _record_in(folder)
+    if record and record["sha256"] == case.sha256 == digest(record):
         scripts = {folder / name: text for name, text in case.files.items() if name != RECORD_FILE}
         if all(path.is_file() and path.read_bytes() == text.encode() for path, text in scripts.items()):
             return "unchanged"
     replace_folder(folder, case.files, owned=CASE_FILES)
-    return "changed" if existed else "new"
+    has_new_id = record is not None and record["id"] != case.id
+    return "changed" if existed and not has_new_id else "new"
 
 
 def remove_family(workspace: Workspace, family: str) -> list[str]:
     """Remove the cases that emit wrote for a fault, and no other file. Returns their ids."""
-    removed = []
+    removed, was_there = [], False
     for variant in range(1, VARIANTS + 1):
         folder = case_folder(workspace, family, variant)
-        recover_folder(folder)
-        with suppress(AuthoringError):
-            record = read_record(folder / RECORD_FILE)
-            if "{}/{}".format(*map(record["provenance"].get, ("mechanism", "fault"))) == family:
-                replace_folder(folder, {}, owned=CASE_FILES)
-                removed.append(record["id"])
-    with suppress(OSError):
-        if removed:
+        was_there |= recover_folder(folder)
+        if record := _emitted_record(workspace, family, variant):
+            replace_folder(folder, {}, owned=CASE_FILES)
+            removed.append(record["id"])
+    if removed or was_there:
+        with suppress(OSError):  # they stay if anything else is in them
             (workspace.generated / family).rmdir()
             (workspace.generated / family).parent.rmdir()
     return removed
 
 
+def ids_on_disk(workspace: Workspace, family: str) -> list[str]:
+    """A family's five ids as any one of its cases implies them, or none."""
+    for variant in range(1, VARIANTS + 1):
+        record = _emitted_record(workspace, family, variant)
+        if record and (match := ID_PATTERN.fullmatch(record["id"])) and int(match[2]) >= variant - 1:
+            return consecutive_ids(match[1], int(match[2]) - variant + 1, len(match[2]))
+    return []
+
+
 def families_on_disk(workspace: Workspace, mechanism: str = "*") -> list[str]:
-    return sorted(f"{path.parent.name}/{path.name}" for path in workspace.generated.glob(f"{mechanism}/*/"))
+    folders = workspace.generated.glob(f"{mechanism}/*/")
+    return sorted(
+        f"{path.parent.name}/{path.name}" for path in folders if is_name(path.parent.name) and is_name(path.name)
+    )

@@ -48,15 +48,31 @@ def _before_any_command(
     context.default_map = {context.invoked_subcommand or "": {"root": root}}
 
 
+def _flush_results() -> None:
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        # What could not be written would fail again at every later flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise OSError(error.errno, error.strerror, "standard output") from None
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="fm-author")
+        try:
+            app(prog_name="fm-author")
+        finally:
+            _flush_results()
     except AuthoringError as error:
         complain(error.problems)
         sys.exit(exit_code(error.problems))
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        sys.exit(1)  # the reader has seen enough, as with `| head`
     except OSError as error:
         complain([Problem(error.strerror or str(error), os.fsdecode(error.filename or ""))])
         sys.exit(2)

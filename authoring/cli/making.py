@@ -12,6 +12,7 @@ from authoring.cli.output import counted, finish, show, show_diff, show_json, sh
 app = typer.Typer()
 
 _LISTED_IDS = 200
+_LISTED_SURVIVORS = 3
 
 
 @app.command()
@@ -71,9 +72,8 @@ def mine_fixtures(
 def _show_mining(summary: dict[str, Any], everything: bool, *, is_alone: bool) -> None:
     name, survivors, undistinguished = summary["name"], summary["survivors"], summary["undistinguished"]
     state = "up to date" if summary["was_current"] else "mined"
-    show(
-        f"{name}: {state}; {counted(summary['mutants'], 'distinguishable mutant')}, {len(undistinguished)} that no input told apart"
-    )
+    mutants = counted(summary["mutants"], "distinguishable mutant")
+    show(f"{name}: {state}; {mutants}, {len(undistinguished)} that no input told apart")
     heading = ["  fault", "both fail", "only broken", "only attempt", "control", "mutation score by variant"]
     rows = [
         [
@@ -85,7 +85,7 @@ def _show_mining(summary: dict[str, Any], everything: bool, *, is_alone: bool) -
     ]
     if rows:
         show_table([heading, *rows])
-    listed = survivors if everything else survivors[: 3 * is_alone]
+    listed = survivors if everything else survivors[:_LISTED_SURVIVORS] if is_alone else []
     for survivor in listed:
         show(f"  survives in {survivor['where']} ({survivor['operator']}):")
         show_diff(survivor["diff"], "    ")
@@ -126,7 +126,7 @@ def emit(
         finish(report.problems)
     for title, ids in (("New content under existing ids", report.changed), ("Removed", report.removed)):
         if ids:
-            more = f" and {len(ids) - _LISTED_IDS:,} more (--json lists all)" * (len(ids) > _LISTED_IDS)
+            more = f" and {len(ids) - _LISTED_IDS:,} more (--json lists all)" if len(ids) > _LISTED_IDS else ""
             show(f"{title}: {', '.join(ids[:_LISTED_IDS])}{more}")
     total = len(report.new) + len(report.changed) + len(report.unchanged)
     span = f" ({report.new[0]} to {report.new[-1]})" if report.new else ""

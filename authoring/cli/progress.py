@@ -7,6 +7,7 @@ from authoring.cli.output import tell
 from authoring.running.tasks import Progress
 
 _BAR = 30
+_REDRAW_SECONDS = 0.1
 _QUIET_SECONDS = 2
 
 
@@ -20,11 +21,15 @@ class TerminalProgress(Progress):
             self._show()
 
     def advance(self, count: int = 1) -> None:
-        tenth = 10 * self.done // self.total
-        self.done += count
+        before, self.done = self.done, self.done + count
         waited = time.monotonic() - self.shown_at
-        due = waited > 0.1 if sys.stderr.isatty() else 10 * self.done // self.total > tenth and waited > _QUIET_SECONDS
-        if due or self.done >= self.total:
+        if self.done >= self.total:
+            is_due = True
+        elif sys.stderr.isatty():
+            is_due = waited > _REDRAW_SECONDS
+        else:
+            is_due = waited > _QUIET_SECONDS and 10 * self.done // self.total > 10 * before // self.total
+        if is_due and self.total:
             self._show()
 
     def say(self, message: str) -> None:

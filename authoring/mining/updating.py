@@ -1,17 +1,20 @@
 """`mine-fixtures`: bring a workspace's fixtures up to date."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.files import shown, write_file
 from authoring.mining.fixtures import Fixtures, read_fixtures
 from authoring.running.jobs import run_job
 from authoring.running.tasks import Executors
-from authoring.spec.loading import load_each
+from authoring.spec.loading import load_each, load_mechanism
 from authoring.spec.mechanism import Mechanism
-from authoring.spec.workspace import FIXTURES_FILE, IMPORTED_FILE, Workspace
+from authoring.spec.workspace import FIXTURES_FILE, IMPORTED_FILE, MODEL_FILE, SPEC_FILE, Workspace
 
 
 @dataclass(frozen=True)
@@ -80,25 +83,48 @@ def mine_workspace(
     if request.budget is not None and request.budget < 1:
         raise bad_input(f"budget is {request.budget}; it must be at least 1")
     with workspace.locked(executors.progress.say):
-        names = workspace.select(names)
-        for name in names if request.afresh else ():
-            (workspace.mechanisms / name / IMPORTED_FILE).unlink(missing_ok=True)
-        mechanisms, problems = load_each(workspace, names)
+        mechanisms, problems = load_each(workspace, workspace.select(names))
         yield from problems
-        tasks = []
-        for mechanism in mechanisms:
-            try:
-                saved = saved_fixtures(workspace, mechanism)
-            except AuthoringError as error:
-                saved = None
-                if not request.force:
-                    yield from error.problems
-                    continue
-            if saved and _is_current(saved, mechanism, request):
-                yield Mined(mechanism, saved, True)
-            else:
-                tasks.append((mechanism, request.budget or (saved.budget if saved else 1)))
-        yield from mine_and_save(workspace, tasks, request.seed, request.drafts, executors)
+        if request.afresh:
+            mechanisms = [_without_imported_checks(workspace, each) for each in mechanisms]
+        for result in _mine_what_is_due(workspace, mechanisms, request, executors):
+            if request.afresh and isinstance(result, Mined) and result.fixtures.is_complete:
+                # Only now, so that a search that fails or is stopped loses nothing.
+                (workspace.mechanisms / result.mechanism.name / IMPORTED_FILE).unlink(missing_ok=True)
+            yield result
+
+
+def _without_imported_checks(workspace: Workspace, mechanism: Mechanism) -> Mechanism:
+    """The mechanism as it loads from a copy of its folder that lacks imported.json."""
+    if not any(fault.published for fault in mechanism.faults):
+        return mechanism
+    with TemporaryDirectory() as root:
+        copy = Workspace(Path(root))
+        (copy.mechanisms / mechanism.name).mkdir(parents=True)
+        for file in (SPEC_FILE, MODEL_FILE):
+            shutil.copyfile(workspace.mechanisms / mechanism.name / file, copy.mechanisms / mechanism.name / file)
+        fingerprints = [fault.fingerprint for fault in load_mechanism(copy, mechanism.name).faults]
+    faults = (replace(fault, published=None, fingerprint=new) for fault, new in zip(mechanism.faults, fingerprints))
+    return replace(mechanism, faults=tuple(faults))
+
+
+def _mine_what_is_due(
+    workspace: Workspace, mechanisms: Sequence[Mechanism], request: Request, executors: Executors
+) -> Iterator[Mined | Problem]:
+    tasks = []
+    for mechanism in mechanisms:
+        try:
+            saved = saved_fixtures(workspace, mechanism)
+        except AuthoringError as error:
+            saved = None
+            if not request.force:
+                yield from error.problems
+                continue
+        if saved and _is_current(saved, mechanism, request):
+            yield Mined(mechanism, saved, True)
+        else:
+            tasks.append((mechanism, request.budget or (saved.budget if saved else 1)))
+    yield from mine_and_save(workspace, tasks, request.seed, request.drafts, executors)
 
 
 def _is_current(saved: Fixtures, mechanism: Mechanism, request: Request) -> bool:

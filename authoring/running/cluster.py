@@ -4,17 +4,23 @@ import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
-from authoring.errors import Problem, WorkerError, bad_input
+from authoring.errors import AuthoringError, Problem, WorkerError, bad_input
 from authoring.version import __version__
 
 _CONNECT_SECONDS = 15
+
+# Expressions for `eval`. A function of ours would have to be unpickled by the scheduler, which needs no
+# fm-author, and by workers that may have another version or none.
 _VERSION_THERE = "__import__('authoring.version').version.__version__"
+_CALL_THERE = f"__import__('pickle').loads(call)() if {_VERSION_THERE} == wanted else {_VERSION_THERE}"
 
 
 @contextmanager
 def cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
+    """An executor for the cluster, and how many tasks it runs at a time."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -27,33 +33,55 @@ def cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
         threads = sum(client.nthreads().values())
         if not threads:
             raise bad_input(f"the scheduler at {address} has no workers")
-        # An expression, because a worker without fm-author could not unpickle a function of ours.
-        for worker, version in client.run(eval, _VERSION_THERE, {}, on_error="return").items():
-            _require_our_version(version if isinstance(version, str) else None, f"the worker at {worker}")
+        for worker, answer in client.run(eval, _VERSION_THERE, {}, on_error="return").items():
+            # A worker that has just died does not answer, and the scheduler is about to drop it.
+            if answer != __version__ and not isinstance(answer, OSError):
+                raise _refusal(f"the worker at {worker}", answer)
         try:
             yield _OpaqueExecutor(client.get_executor(pure=False)), threads
         except (KilledWorker, CancelledError) as error:
-            message = f"the cluster lost a task ({type(error).__name__}); run the command again to finish"
+            cause = "workers kept dying on one task" if isinstance(error, KilledWorker) else "its scheduler is gone"
+            message = f"the cluster at {address} failed: {cause}; run the command again to finish"
             raise WorkerError(Problem(message, kind="failure")) from None
 
 
-def _require_our_version(version: str | None, worker: str, wanted: str = __version__) -> None:
-    if version != wanted:
-        found = f"fm-author {version}" if version else "no fm-author"
-        raise bad_input(f"{worker} has {found}, but this is version {wanted}; install the same on every worker")
+def _refusal(worker: str, version: object) -> AuthoringError:
+    found = f"fm-author {version}" if isinstance(version, str) else "no fm-author"
+    return bad_input(f"{worker} has {found}, but this is version {__version__}; install the same on every worker")
 
 
 class _OpaqueExecutor(Executor):
-    """Sends each call as bytes. Dask would look inside arguments for its own keys and tasks."""
+    """Sends each call and result as bytes. Dask would look inside them for its own keys and tasks."""
 
     def __init__(self, inner: Executor) -> None:
         self.inner = inner
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        return self.inner.submit(_run_call, __version__, pickle.dumps((fn, args, kwargs)))
+        call = pickle.dumps(partial(_pickled_result, partial(fn, *args, **kwargs)))
+        result: Future[Any] = Future()
+        sent = self.inner.submit(eval, _CALL_THERE, {"call": call, "wanted": __version__})
+        sent.add_done_callback(partial(_deliver, result))
+        return result
 
 
-def _run_call(wanted: str, call: bytes) -> Any:
-    _require_our_version(__version__, "a worker that joined later", wanted)
-    function, args, kwargs = pickle.loads(call)
-    return function(*args, **kwargs)
+def _pickled_result(call: Callable[[], Any]) -> bytes:
+    return pickle.dumps(call())
+
+
+def _deliver(result: Future[Any], sent: Future[bytes | str]) -> None:
+    try:
+        result.set_result(_received(sent))
+    except BaseException as error:
+        result.set_exception(error)
+
+
+def _received(sent: Future[bytes | str]) -> Any:
+    try:
+        answer: bytes | str | None = sent.result()
+    except ModuleNotFoundError as error:
+        if error.name not in ("authoring", "authoring.version"):
+            raise bad_input(f"a worker's fm-author lacks a package that it needs: {error}") from None
+        answer = None
+    if not isinstance(answer, bytes):
+        raise _refusal("a worker that joined later", answer)
+    return pickle.loads(answer)

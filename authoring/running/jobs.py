@@ -10,7 +10,7 @@ from typing import Any
 from authoring import limits
 from authoring.errors import AuthoringError, Problem, WorkerError
 from authoring.running.programs import ending
-from authoring.running.workers import Limits, Profile, close_workers, run_forked
+from authoring.running.workers import Limits, Profile, close_workers, run_forked, start_servers
 
 # A last resort. A job sets far tighter limits around each call of an author's code.
 _LIMITS = Limits(cpu_seconds=3600, memory_bytes=4096 * limits.MB, output_bytes=1024 * limits.MB)
@@ -18,11 +18,19 @@ _LIMITS = Limits(cpu_seconds=3600, memory_bytes=4096 * limits.MB, output_bytes=1
 
 def run_job(function: str, *args: Any) -> Any:
     """`function` is `module:name`, so that the caller needn't import what only the worker needs."""
-    profile = Profile(handler=__name__, preload=(function.partition(":")[0],))
-    run = run_forked(profile, pickle.dumps((function, args)), _LIMITS)
+    run = run_forked(_profile(function), pickle.dumps((function, args)), _LIMITS)
     if run.exit_code or not run.stdout:
         raise WorkerError(Problem(f"its worker {ending(run)}", kind="failure"))
     return unpacked(bytes(run.stdout))
+
+
+def expect_jobs(function: str, count: int) -> None:
+    """Start the workers for `count` jobs at a time, ahead of the first."""
+    start_servers(_profile(function), count)
+
+
+def _profile(function: str) -> Profile:
+    return Profile(handler=__name__, preload=(function.partition(":")[0],))
 
 
 def packed(work: Callable[[], Any]) -> bytes:

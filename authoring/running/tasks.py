@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
+from threading import Thread
 from typing import Any, TypeVar
 
 from authoring.errors import AuthoringError, bad_input
@@ -40,6 +41,11 @@ class Executors:
         if self.jobs is not None and self.jobs < 1:
             raise bad_input(f"jobs is {self.jobs}; it must be at least 1")
 
+    @property
+    def local_width(self) -> int:
+        """How many tasks run on this machine at a time."""
+        return 0 if self.scheduler else self.jobs or _usable_cores()
+
     def map(
         self, task: Callable[[Item], Result], items: Iterable[Item]
     ) -> Iterator[tuple[Item, Result | AuthoringError]]:
@@ -63,14 +69,20 @@ class Executors:
             with cluster_executor(self.scheduler) as pair:
                 yield pair
             return
-        width = self.jobs or _usable_cores()
-        with ThreadPoolExecutor(width) as executor:
+        with ThreadPoolExecutor(self.local_width) as executor:
             try:
-                yield executor, width
+                yield executor, self.local_width
             except BaseException:
-                executor.shutdown(wait=False, cancel_futures=True)
-                interrupt_workers()
+                _abandon(executor)
                 raise
+
+
+def _abandon(executor: ThreadPoolExecutor) -> None:
+    shutdown = Thread(target=executor.shutdown, kwargs={"cancel_futures": True})
+    shutdown.start()
+    while shutdown.is_alive():  # a task that was between two runs starts a new worker
+        interrupt_workers()
+        shutdown.join(0.02)
 
 
 def _usable_cores() -> int:

@@ -13,7 +13,7 @@ import time
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal
 
 from authoring import limits
 from authoring.errors import Problem, WorkerError
@@ -54,7 +54,7 @@ class Run:
 
 def _environment(profile: Profile) -> dict[str, str]:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
-    kept = ("LD_LIBRARY_PATH", "XDG_CACHE_HOME") if profile.preload else ("LD_LIBRARY_PATH",)
+    kept = ("LD_LIBRARY_PATH", "XDG_CACHE_HOME", "TMPDIR") if profile.preload else ("LD_LIBRARY_PATH",)
     return {
         **{name: os.environ[name] for name in kept if name in os.environ},
         **({"HYPOTHESIS_STORAGE_DIRECTORY": str(cache / "fm-author" / "hypothesis")} if profile.preload else {}),
@@ -92,18 +92,12 @@ class _Server:
     def run(self, request: Any, allowed: Limits) -> Run:
         message = marshal.dumps((allowed.cpu_seconds, allowed.memory_bytes, allowed.output_bytes, request))
         with ExitStack() as stack:
-            ends = [os.pipe() for _ in range(3)]
-            given, kept = [ends[0][0], ends[1][1], ends[2][1]], [ends[0][1], ends[1][0], ends[2][0]]
-            for descriptor in kept[1:]:
-                stack.callback(os.close, descriptor)
-            with open(kept[0], "wb") as stdin:
-                try:
-                    socket.send_fds(self.control, [b"r"], given)
-                finally:
-                    for descriptor in given:
-                        os.close(descriptor)
+            (its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr) = (_pipe(stack) for _ in range(3))
+            with its_stdin, its_stdout, its_stderr:
+                socket.send_fds(self.control, [b"r"], [end.fileno() for end in (its_stdin, its_stdout, its_stderr)])
+            with stdin:
                 stdin.write(message)
-            run = _collect(kept[1], kept[2], allowed)
+            run = _collect(stdout.fileno(), stderr.fileno(), allowed)
         self.control.send(b"e")
         reply = self.control.recv(STATUS.size)
         if not reply or not run.stdout.startswith(READY):
@@ -113,6 +107,12 @@ class _Server:
         if run.exit_code < 0 and run.cpu_seconds > allowed.cpu_seconds * 0.9:
             run.stopped_by = "time"
         return run
+
+    def is_ready(self) -> bool:
+        """An idle server says nothing, so anything to read means that it has ended."""
+        with selectors.PollSelector() as selector:
+            selector.register(self.control, selectors.EVENT_READ)
+            return not selector.select(0)
 
     def hang_up(self) -> None:
         with suppress(OSError):
@@ -124,6 +124,11 @@ class _Server:
         self.hang_up()
         self.control.close()
         return self.process.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
+    reader, writer = os.pipe()
+    return stack.enter_context(open(reader, "rb", buffering=0)), stack.enter_context(open(writer, "wb"))
 
 
 def _collect(stdout: int, stderr: int, allowed: Limits) -> Run:
@@ -149,18 +154,12 @@ def _collect(stdout: int, stderr: int, allowed: Limits) -> Run:
 
 _idle: dict[Profile, list[_Server]] = {}
 _live: set[_Server] = set()
+_for_forks: dict[Profile, _Server] = {}
 
 
 def run_forked(profile: Profile, request: Any, allowed: Limits) -> Run:
     """Run one request in a new process. Safe to call from many threads."""
-    idle = _idle.setdefault(profile, [])
-    try:
-        server = idle.pop()
-    except IndexError:
-        try:
-            _live.add(server := _Server(profile))
-        except OSError as error:
-            raise WorkerError(Problem(f"a worker could not start: {error}", kind="failure")) from None
+    server = _idle_server(profile) or _new_server(profile)
     try:
         run = server.run(request, allowed)
     except OSError as error:
@@ -169,8 +168,38 @@ def run_forked(profile: Profile, request: Any, allowed: Limits) -> Run:
     except BaseException:
         server.close()
         raise
-    idle.append(server)
+    if profile.preload and (run.exit_code or run.stopped_by):
+        server.close()  # the job may have died in mid-conversation with a server that its forks share
+    else:
+        _idle.setdefault(profile, []).append(server)
     return run
+
+
+def _idle_server(profile: Profile) -> _Server | None:
+    with suppress(IndexError):  # another thread may take the last one at any moment
+        while not (server := _idle.get(profile, []).pop()).is_ready():
+            server.close()
+        return server
+    return None
+
+
+def _new_server(profile: Profile) -> _Server:
+    try:
+        _live.add(server := _Server(profile))
+    except OSError as error:
+        raise WorkerError(Problem(f"a worker could not start: {error}", kind="failure")) from None
+    return server
+
+
+def start_servers(profile: Profile, count: int) -> None:
+    """Have `count` servers load their modules while the caller does something else."""
+    idle = _idle.setdefault(profile, [])
+    idle += [_new_server(profile) for _ in range(count - len(idle))]
+
+
+def share_server_with_forks(profile: Profile) -> None:
+    """Start one server for all forks of this process, which must run one after another."""
+    _for_forks[profile] = _new_server(profile)
 
 
 def interrupt_workers() -> None:
@@ -188,10 +217,12 @@ def close_workers() -> None:
 
 
 def _disown_workers() -> None:
-    for server in _live:
+    for server in _live - set(_for_forks.values()):
         server.control.close()
     _live.clear()
     _idle.clear()
+    _idle.update({profile: [server] for profile, server in _for_forks.items()})
+    _for_forks.clear()
 
 
 os.register_at_fork(after_in_child=_disown_workers)

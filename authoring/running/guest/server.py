@@ -40,7 +40,9 @@ def serve() -> None:
     sys.path += config["path"]
     handler = importlib.import_module(config["handler"]).handle
     for module in config["preload"]:
-        importlib.import_module(module)
+        # Work that every fork would otherwise repeat.
+        if before_forks := getattr(importlib.import_module(module), "before_forks", None):
+            before_forks()
     confinement = Confinement(config["landlock"]) if config["confined"] else None
     if not config["preload"]:
         _forget_the_tool(config["home"])

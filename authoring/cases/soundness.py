@@ -1,0 +1,76 @@
+"""Run a new case's code, and refuse the case unless it shows what it claims."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from authoring import limits, runtime
+from authoring.running.programs import call_each, ending, run_script
+from authoring.spec.mechanism import Fault, Mechanism
+from authoring.values import brief, to_json
+
+# A script makes many calls, and the machine may be slower than the one that mined them.
+_TIME_FACTOR = 4
+
+
+class Unsound(Exception):
+    pass
+
+
+def verification(mechanism: Mechanism, stage: str, source: str) -> dict[str, Any]:
+    """What a script does in a clean process, as a record holds it."""
+    run = run_script(source, cpu_seconds=_TIME_FACTOR * limits.cpu_seconds(mechanism.steps))
+    stdout, stderr = (stream.decode(errors="replace") for stream in (run.stdout, run.stderr))
+    try:
+        printed = json.loads(stdout)
+        observations, passed = printed["observations"], printed["passed"]
+    except (ValueError, KeyError, TypeError):
+        said = (stderr.strip().rpartition("\n")[2] or stdout)[:200]
+        raise Unsound(f"{stage}.py {ending(run)} without printing one JSON line: {said}".removesuffix(": ")) from None
+    return {
+        "exit_code": run.exit_code,
+        "passed": passed,
+        "elapsed_ms": round(run.seconds * 1000, 3),
+        "observations": observations,
+        "stdout": stdout,
+        "stderr": stderr,
+    }
+
+
+def require_sound(fault: Fault, runs: dict[str, dict[str, Any]]) -> None:
+    remine = "`mine-fixtures --afresh`" if fault.published else "`mine-fixtures --force`"
+    for seen in runs["fixed"]["observations"]:
+        if not seen["passed"]:
+            raise Unsound(
+                f"the reference gives {brief(seen['actual'])} for `{seen['check']}`, which expects "
+                f"{brief(seen['expected'])}; {remine} replaces the checks"
+            )
+    advice = remine if fault.published else f"a higher `checks:`, or {remine}"
+    for stage in ("broken", "attempt"):
+        if runs[stage]["passed"]:
+            raise Unsound(f"{stage} passes every check; try {advice}")
+    pairs = zip(runs["broken"]["observations"], runs["attempt"]["observations"])
+    if all(runtime.equal(first["actual"], second["actual"]) for first, second in pairs):
+        raise Unsound(f"broken and the attempt give the same results; try {advice}")
+
+
+def require_true_answers(mechanism: Mechanism, hidden: Sequence[dict[str, str]]) -> None:
+    """No script runs the hidden checks, and a wrong one would fail every correct repair."""
+    saved = list({(row["args"], row["expected"]): None for row in hidden})
+    seconds = _TIME_FACTOR * limits.cpu_seconds(mechanism.steps) * (1 + len(saved) // 100)
+    results = call_each(mechanism.reference, [args for args, _ in saved], cpu_seconds=seconds)
+    if results.problem:
+        raise Unsound(f"the reference fails on the saved inputs: {results.problem}")
+    for (args, text), actual in zip(saved, results.values):
+        expected = json.loads(text)
+        if not runtime.equal(actual, expected) and not _is_accepted(mechanism, json.loads(args), actual, expected):
+            raise Unsound(
+                f"the reference gives {brief(actual)} for {args}, but fixtures.json expects {brief(expected)}; "
+                "`mine-fixtures --force` replaces it"
+            )
+
+
+def _is_accepted(mechanism: Mechanism, args: Any, actual: Any, expected: Any) -> bool:
+    if not mechanism.accept:
+        return False
+    return call_each(mechanism.accept, [to_json([args, actual, expected])], entry="accept").values == [True]
