@@ -80,9 +80,10 @@ class _Server:
         with far_end:
             self.process = subprocess.Popen(
                 [*interpreter, "-S", "-P", "-Wignore", "-c", _BOOT.format(home), json.dumps(config)],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                stderr=subprocess.PIPE,
+                # Pipes, like those that a child puts in their place: sys.stdout remembers whether it can seek.
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
                 pass_fds=[far_end.fileno()],
                 env=_environment(profile) | ({"PATH": os.environ.get("PATH", "")} if wrapped else {}),
                 cwd=tempfile.gettempdir(),
@@ -123,7 +124,7 @@ class _Server:
         _live.discard(self)
         self.hang_up()
         self.control.close()
-        return self.process.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
+        return self.process.communicate()[0].decode(errors="replace").strip().rpartition("\n")[2]
 
 
 def _pipe(stack: ExitStack) -> tuple[BinaryIO, BinaryIO]:
