@@ -29,6 +29,7 @@ class Fixture:
     hangs: bool = False
     minimal: bool = False
     kills: int = 0
+    traits: int = 0
 
     @cached_property
     def identity(self) -> str:
@@ -46,6 +47,7 @@ class Fixture:
             "expected": self.expected,
             **{name: True for name, is_set in flags.items() if is_set},
             "kills": f"{self.kills:x}",
+            "traits": f"{self.traits:x}",
         }
 
     @classmethod
@@ -63,6 +65,7 @@ class Fixture:
             hangs=row.get("hangs") is True,
             minimal=row.get("minimal") is True,
             kills=int(kills, 16),
+            traits=int(str(row.get("traits", 0)), 16),
         )
 
 

@@ -12,7 +12,7 @@ from authoring.mining.samples import Sample
 Result = TypeVar("Result")
 
 _EXPLORE_TRIES = 1500
-_HUNT_TRIES = 4500
+_HUNT_TRIES = 3500
 _LINE_TRIES = 500
 _SURVEYED = 12
 _KILLERS = 4

@@ -6,7 +6,10 @@ from typing import Any
 
 from authoring.source.text import Function
 
-FUEL, RUNAWAY, BURN, LEFT, RIGHT, SEEN = (f"_fm_{n}" for n in ("fuel", "runaway", "burn", "left", "right", "seen"))
+FUEL, RUNAWAY, BURN, LEFT, RIGHT, SEEN, KEY = (
+    f"_fm_{n}" for n in ("fuel", "runaway", "burn", "left", "right", "seen", "key")
+)
+_RANKINGS = ("min", "max", "sorted", "sort")
 _BLOCK_HOLDERS = ("body", "orelse", "finalbody", "handlers", "cases")
 
 
@@ -39,7 +42,7 @@ def count_comprehension_steps(tree: ast.Module) -> None:
 
 
 class Probes(ast.NodeTransformer):
-    """Reports the operands of each comparison, clamp and division, and each branch taken.
+    """Reports the operands of each comparison, clamp and division, the keys of each ranking, and each branch.
 
     `sites` lists what was probed as (kind, code, line). A probe passes its value on unchanged.
     """
@@ -77,8 +80,12 @@ class Probes(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         kind = {"min": "compare", "max": "compare", "divmod": "divide"}.get(getattr(node.func, "id", ""))
-        code = ast.unparse(node) if kind else ""
+        name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
+        key = next((each for each in node.keywords if each.arg == "key"), None) if name in _RANKINGS else None
+        code = ast.unparse(node) if kind or key else ""
         self.generic_visit(node)
+        if key:
+            key.value = self._through(KEY, self._site(name, code, node), key.value)
         if kind and len(node.args) > 1 and not any(isinstance(each, ast.Starred) for each in node.args):
             node.args[:2] = self._pair(kind, code, node, *node.args[:2])
         return node

@@ -104,11 +104,13 @@ class Mutants:
             return False
         if raw in (RUNAWAY, TOO_DEEP):
             return True
-        if entry.is_plain and raw[0] != 33 and marshal.loads(raw) != sample.returned:
-            return True
-        is_wrong = subject.is_wrong(sample, raw)
-        entry.is_plain = is_wrong and not subject.mechanism.accept
-        return is_wrong
+        if raw[0] != 33 and not subject.mechanism.accept:
+            is_equal = marshal.loads(raw) == sample.returned
+            # Equal and as long means keys in another order: a boolean is shorter than a number.
+            if len(raw) == len(sample.raw) if is_equal else entry.is_plain:
+                return not is_equal
+        entry.is_plain = subject.is_wrong(sample, raw)
+        return entry.is_plain
 
     def describe(self, index: int) -> dict[str, str]:
         mutant = self.entries[index].mutant

@@ -21,6 +21,7 @@ _ENOUGH_USABLE = 30
 @dataclass
 class Pool:
     space: DrawnSpace
+    shape: Shape
     examples: list[Sample]
     draws: list[Sample]
     drawn: int
@@ -46,9 +47,10 @@ class Pool:
                 f"the reference raises TypeError for every draw, such as {brief(next(iter(usable)).args)}; "
                 f"`inputs` must draw one tuple for ({subject.mechanism.signature})"
             )
+        shape = Shape([_as_drawn(sample.args, value) for sample, value in usable.items()])
         if subject.mechanism.has_valid:
-            space = ValueSpace(subject, constants, random, Shape([_as_drawn(s.args, v) for s, v in usable.items()]))
-        pool = cls(space, examples, list(usable), drawn, drawn - accepted)
+            space = ValueSpace(subject, constants, random, shape)
+        pool = cls(space, shape, examples, list(usable), drawn, drawn - accepted)
         pool.learn_patterns(constants.patterns)
         for example in examples:
             pool.adopt(example)
@@ -56,8 +58,7 @@ class Pool:
 
     def adopt(self, given: Sample) -> None:
         """Let a given input be varied, if it is one that variation could have made."""
-        space = self.space
-        given.can_vary = isinstance(space, ValueSpace) and space.shape.admits(given.args)
+        given.can_vary = isinstance(self.space, ValueSpace) and self.shape.admits(given.args)
 
     def learn_patterns(self, patterns: list[str]) -> None:
         for pattern in patterns[:6]:

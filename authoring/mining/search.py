@@ -81,8 +81,9 @@ def _mine_fault(pool: Pool, hunted: Hunt, fault: Fault, seed: int, budget: int) 
     kept = _in_order(strengthening.kept(fault.checks - len(examples)))
     if problem := _unstable_reference(subject, [*given, *kept]) or _unstable_stage(separation, [*given, *kept]):
         return FaultFixtures(fault.fingerprint, problem=problem)
-    inputs = sorted(map(strengthening.finished, kept), key=lambda fixture: CLASSES.index(fixture.exposes))
-    return FaultFixtures(fault.fingerprint, [strengthening.finished(sample) for sample in given], inputs)
+    fixtures = strengthening.finished([*given, *kept])
+    inputs = sorted(fixtures[len(given) :], key=lambda fixture: CLASSES.index(fixture.exposes))
+    return FaultFixtures(fault.fingerprint, fixtures[: len(given)], inputs)
 
 
 def _unstable_stage(separation: Separation, samples: list[Sample]) -> str | None:

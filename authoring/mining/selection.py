@@ -44,6 +44,19 @@ def kills_of(fixtures: Sequence[Fixture]) -> int:
     return kills
 
 
+def coverage(fixtures: Sequence[Fixture]) -> tuple[int, int, int]:
+    """The mutants that the fixtures kill at least once and at least twice, and their traits."""
+    once = twice = traits = 0
+    for fixture in fixtures:
+        once, twice, traits = once | fixture.kills, twice | once & fixture.kills, traits | fixture.traits
+    return once, twice, traits
+
+
+def breadth(kills: int, traits: int, killed_twice: int, other_traits: int) -> int:
+    """What a check adds against slips beyond our operators: second kills, and traits that no other has."""
+    return (kills & ~killed_twice).bit_count() + (traits & ~other_traits).bit_count()
+
+
 class Chooser:
     """Fills variants one after another, remembering what the earlier ones used."""
 
@@ -90,9 +103,8 @@ class Chooser:
         self, chosen: list[Fixture], options: list[tuple[Fixture, int]], is_last: bool
     ) -> Fixture | None:
         company = [*self.examples, *chosen]
-        once = twice = mined = given = 0
-        for fixture in company:
-            once, twice = once | fixture.kills, twice | once & fixture.kills
+        once, twice, traits = coverage(company)
+        mined = given = 0
         for fixture in chosen:
             mined |= _roles(fixture)
         for fixture in self.examples:
@@ -113,8 +125,7 @@ class Chooser:
                 )
                 strength, freshness = (fixture.kills & ~once).bit_count(), -self.uses[fixture.identity]
                 merits = (freshness, strength) if self.freshness_first else (strength, freshness)
-                # A second kill makes it likelier that slips beyond our operators are caught too.
-                ranked.append((duties, merits, (fixture.kills & ~twice).bit_count(), fixture))
+                ranked.append((duties, merits, breadth(fixture.kills, fixture.traits, twice, traits), fixture))
         ranked.sort(key=lambda row: row[:3], reverse=True)
         dutiful = [fixture for duties, _, _, fixture in ranked if duties == ranked[0][0]]
         unlike = (each for each in dutiful if not any(self.likeness(each, other) for other in company))

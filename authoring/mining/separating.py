@@ -12,7 +12,7 @@ from authoring.mining.pool import Pool
 from authoring.mining.samples import Sample
 from authoring.values import brief
 
-_SEARCH_TRIES = 60_000
+_SEARCH_TRIES = 100_000
 _EXTRA_CLASS_TRIES = 2500
 _VARIETY_TRIES = 1500
 QUOTAS = {"broken fails": 10, "the attempt fails": 10, "control": 5}
@@ -149,7 +149,7 @@ class Separation:
                 self.explorer().corpus.append(sample)
         self._vary(self._short, _VARIETY_TRIES * budget)
         if not self.missing() and not self._has_quotas():
-            for sample in self.explorer().inputs(_SEARCH_TRIES / 10 * budget):
+            for sample in self.explorer().inputs(_SEARCH_TRIES / 20 * budget):
                 self.classify(sample)
                 if self._has_quotas():
                     break

@@ -1,19 +1,22 @@
 """Turn a fault's raw finds into fixtures from which strong variants can be chosen."""
 
 from dataclasses import replace
+from functools import partial
 
 from authoring.mining.fixtures import BOTH, BROKEN, CLASSES, Fixture
 from authoring.mining.hunting import Hunt
 from authoring.mining.killing import bits
 from authoring.mining.samples import Sample
-from authoring.mining.selection import Chooser, kills_of
+from authoring.mining.selection import Chooser, breadth, coverage, kills_of
 from authoring.mining.separating import Separation
+from authoring.mining.variety import Variety
 from authoring.spec.mechanism import VARIANTS
 
 _ROUNDS = VARIANTS + 2
 _IMPROVE_TRIES = 450
 _WITNESS_TRIES = 900
-_TRIM_TRIES = 14
+_BROADEN_TRIES = 70
+_TRIM_TRIES = 10
 _RATED_PER_CLASS = 24
 _SPARES_PER_CLASS = 10
 
@@ -27,6 +30,7 @@ class Strengthening:
         self.budget = budget
         self.samples: dict[Fixture, Sample] = {}
         self.fixtures: dict[Sample, Fixture] = {}
+        self.variety = Variety(hunt, separation.pool.shape)
         self.witness = self._minimal_witness()
         self.chooser = Chooser([self.fixture(each) for each in examples], self.random, freshness_first=True)
 
@@ -45,6 +49,7 @@ class Strengthening:
                 verdict.hangs,
                 is_witness,
                 kills,
+                self.variety.of(sample),
             )
             self.fixtures[sample], self.samples[fixture] = fixture, sample
         return self.fixtures[sample]
@@ -73,7 +78,7 @@ class Strengthening:
         options = self._shortlist([self.fixture(sample) for sample in dict.fromkeys(rated)], places)
         kept = [self.fixture(self.witness)] if self.witness else []
         for _ in range(_ROUNDS if places else 0):
-            chosen = self._trimmed(self._improved(self.chooser.choose(options, places)))
+            chosen = self._trimmed(self._broadened(self._improved(self.chooser.choose(options, places))))
             self.chooser.record(chosen)
             kept += chosen
         for name in CLASSES:
@@ -144,34 +149,64 @@ class Strengthening:
             return None
         if gained <= (held.kills & needed & ~mutants.kills(sample, needed & held.kills)).bit_count():
             return None
-        fixture = self.fixture(sample)
-        is_new = not self.chooser.uses[fixture.identity] and not any(self.chooser.likeness(fixture, o) for o in others)
-        return fixture if is_new else None
+        return self.fixture(sample) if self._is_new(self.fixture(sample), others) else None
+
+    def _broadened(self, chosen: list[Fixture]) -> list[Fixture]:
+        """Vary a variant's inputs to gain breadth, losing no kill and no class."""
+        slots = [index for index, fixture in enumerate(chosen) if not fixture.minimal]
+        mutants, hard = self.hunt.mutants, self.hunt.hard
+        for _ in range(_BROADEN_TRIES if slots else 0):
+            slot, donor = self.random.choice(slots), self.random.choice(self.hunt.samples)
+            held, others = chosen[slot], [*self.chooser.examples, *chosen[:slot], *chosen[slot + 1 :]]
+            once, twice, traits = coverage(others)
+            make = self.space.joined if self.random.random() < 0.25 else self.space.vary
+            sample = make(self.samples[held], donor)
+            if not sample or not self._fits(sample, held) or not mutants.kills_all(sample, held.kills & ~once):
+                continue
+            gained = breadth(mutants.kills(sample, hard & ~twice), self.variety.of(sample), twice, traits)
+            if gained > breadth(held.kills, held.traits, twice, traits) and self._is_new(self.fixture(sample), others):
+                chosen[slot] = self.fixture(sample)
+        return chosen
+
+    def _fits(self, sample: Sample, held: Fixture) -> bool:
+        verdict = self.separation.classify(sample)
+        return verdict is not None and (verdict.exposes, verdict.differ) == (held.exposes, held.differ)
+
+    def _is_new(self, fixture: Fixture, others: list[Fixture]) -> bool:
+        chooser = self.chooser
+        return not chooser.uses[fixture.identity] and not any(chooser.likeness(fixture, other) for other in others)
 
     def _trimmed(self, chosen: list[Fixture]) -> list[Fixture]:
         """Cut what an input doesn't need for its class and its kills. Fully shrunk inputs are weak."""
         for slot, held in enumerate(chosen):
-            others = [*self.chooser.examples, *chosen[:slot], *chosen[slot + 1 :]]
-            alone = held.kills & ~kills_of(others)
-
-            def holds(sample: Sample, held: Fixture = held, alone: int = alone, others: list[Fixture] = others) -> bool:
-                mutants = self.hunt.mutants
-                if not (mutants.kills_all(sample, alone) and mutants.kills_all(sample, held.kills)):
-                    return False
-                verdict = self.separation.classify(sample)
-                if not verdict or (verdict.exposes, verdict.differ) != (held.exposes, held.differ):
-                    return False
-                fixture = self.fixture(sample)
-                return not self.chooser.uses[fixture.identity] and not any(
-                    self.chooser.likeness(fixture, o) for o in others
-                )
-
             if not held.minimal:
+                holds = partial(self._is_as_good, held, [*self.chooser.examples, *chosen[:slot], *chosen[slot + 1 :]])
                 chosen[slot] = self.fixture(self.space.shrunk(self.samples[held], holds, _TRIM_TRIES, thoroughly=False))
         return chosen
 
-    def finished(self, sample: Sample) -> Fixture:
-        """The fixture as it is stored: its kills are of all distinguishable mutants, numbered from 0."""
-        kills = self.hunt.mutants.kills(sample, self.hunt.distinguishable)
-        packed = sum((kills >> index & 1) << position for position, index in enumerate(bits(self.hunt.distinguishable)))
-        return replace(self.fixture(sample), kills=packed)
+    def _is_as_good(self, held: Fixture, others: list[Fixture], sample: Sample) -> bool:
+        once, twice, traits = coverage(others)
+        return (
+            all(self.hunt.mutants.kills_all(sample, held.kills & ~spare) for spare in (once, twice))
+            and (self.variety.of(sample) & ~traits).bit_count() >= (held.traits & ~traits).bit_count()
+            and self._fits(sample, held)
+            and self._is_new(self.fixture(sample), others)
+        )
+
+    def finished(self, samples: list[Sample]) -> list[Fixture]:
+        """The fixtures as they are stored, with their kills among all distinguishable mutants."""
+        fixtures, mutants = [self.fixture(sample) for sample in samples], self.hunt.distinguishable
+        traits = coverage(fixtures)[2]
+        return [
+            replace(
+                each,
+                kills=_packed(self.hunt.mutants.kills(sample, mutants), mutants),
+                traits=_packed(each.traits, traits),
+            )
+            for sample, each in zip(samples, fixtures)
+        ]
+
+
+def _packed(members: int, universe: int) -> int:
+    """Renumber a set's members by their places in the universe."""
+    return sum((members >> index & 1) << place for place, index in enumerate(bits(universe)))

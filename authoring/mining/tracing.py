@@ -2,7 +2,9 @@
 
 import ast
 import datetime
+from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 from numbers import Number
 from typing import Any
 
@@ -14,6 +16,8 @@ from authoring.mining.subject import Subject
 # A probe's code, with a suffix where one probe has two boundaries. Stages that share a line share its boundaries.
 Boundary = str
 _HALF = " half"
+_PARTS = [f" part {index}" for index in range(5)]
+_SUFFIXES = ("", _HALF, *_PARTS)
 _MOST_EVENTS = 1500
 _EXACT = (int, float)
 
@@ -41,11 +45,13 @@ class Tracer:
             first = len(self.sites)
             self.programs.append(self._probed(code))
             probed.append({text for _, text, _ in self.sites[first:]})
-        self.disputed = set.union(*probed) - set.intersection(*probed)
+        self.disputed = {
+            code + suffix for code in set.union(*probed) - set.intersection(*probed) for suffix in _SUFFIXES
+        }
         """Boundaries that some of the programs lack."""
 
     def boundaries_on(self, line: int) -> list[Boundary]:
-        return [code + suffix for _, code, at in self.sites if at == line for suffix in ("", _HALF)]
+        return [code + suffix for _, code, at in self.sites if at == line for suffix in _SUFFIXES]
 
     def _probed(self, code: str) -> Program:
         tree = ast.fix_missing_locations(instrument.Probes(self.sites).visit(ast.parse(code)))
@@ -65,7 +71,17 @@ class Tracer:
             record((site, not value, None))
             return value
 
+        def key(site: int, function: Any) -> Any:
+            def noting(item: Any) -> Any:
+                keys.append(function(item) if function else item)
+                return keys[-1]
+
+            keys: list[Any] = []
+            record((site, keys, None))
+            return noting
+
         probes: dict[str, Any] = {instrument.LEFT: left, instrument.RIGHT: right, instrument.SEEN: seen}
+        probes[instrument.KEY] = key
         return self.subject.lab.load(tree, **probes)
 
     def trace(self, sample: Sample) -> Trace:
@@ -82,8 +98,10 @@ class Tracer:
                     counts[site, left] = counts.get((site, left), 0) + 1
                 elif kind == "divide":
                     _note_division(trace, code, left, right)
-                else:
+                elif kind in ("compare", "member"):
                     _note_comparison(trace, kind, code, left, right)
+                else:
+                    _note_ranking(trace, kind, code, left)
         trace.features.update((*branch, min(count, 3)) for branch, count in counts.items())
         return trace
 
@@ -104,10 +122,25 @@ def _note_division(trace: Trace, code: str, left: Any, right: Any) -> None:
         trace.features.add((code, "quotient", max(-1, min(left // right, 2))))
 
 
+def _note_ranking(trace: Trace, kind: str, code: str, keys: list[Any]) -> None:
+    """A ranking's boundaries are its ties: between neighbours, or for first place."""
+    with suppress(TypeError, ArithmeticError):
+        ranked = sorted(keys, reverse=kind == "max")[: 2 if kind in ("min", "max") else 12]
+        for pair in pairwise(ranked):
+            _note_comparison(trace, "compare", code, *pair)
+
+
 def _note_comparison(trace: Trace, kind: str, code: str, left: Any, right: Any) -> None:
     if type(left) in _EXACT and type(right) in _EXACT:
         if abs(left) < 1e18 and abs(right) < 1e18:
             _note(trace, code, left - right)
+        return
+    if kind == "compare" and type(left) is type(right) and type(left) in (tuple, list):
+        # A later part decides only once the earlier ones tie, so each part is a boundary of its own.
+        for suffix, first, second in zip(_PARTS, left, right):
+            _note_comparison(trace, kind, code + suffix, first, second)
+            if first != second:
+                break
         return
     options = [right]
     if kind == "member" and type(left) in (int, str) and len(trace.looked_up) < 20:

@@ -112,11 +112,11 @@ class Variation:
             new = random.choice(known) + random.choice((0, 0, 0, 1, -1))
         elif roll < 0.5 and known and (unit := random.choice(known)):
             new = unit * (value // unit + random.randint(-1, 2)) + random.choice((0, 0, 0, 1, -1))
-        elif roll < 0.66:
+        elif roll < 0.63:
             new = self._other_leaf(type(value), value) + random.choice((0, 0, 0, 1, -1))
         elif roll < 0.7:
             other = self._other_leaf(type(value), value)
-            new = random.choice((value + other, value - other, other * random.randint(2, 6)))
+            new = random.choice((value + other, value - other, other * (times := random.randint(2, 6)), other // times))
         elif roll < 0.84:
             new = random.choice((0, 1, -1, -value, value * 2, value // 2, value // 10, shape.low, shape.high))
         elif type(value) is int:
