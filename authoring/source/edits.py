@@ -1,12 +1,18 @@
 """Apply an author's `replace` and `with` to the reference and what it uses."""
 
-from collections.abc import Sequence
+import ast
+import difflib
+import re
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from authoring.source.module import Module
 from authoring.source.stripping import prose_spans
-from authoring.source.text import SourceError, Splice, spliced, syntax_error
+from authoring.source.text import Import, SourceError, Splice, spliced, syntax_error
+
+# Between two lines of an edit, the file may have comments, trailing spaces and blank lines.
+_LINE_BREAK = r"(?:[ \t]*(?:#.*)?\n)+"
 
 
 class Edit(NamedTuple):
@@ -26,65 +32,114 @@ class Editor:
     def __init__(self, module: Module) -> None:
         self.source = module.source
         nodes = [module.nodes[index] for index in module.needed_by("reference")[0]]
-        self.spans = [(self.source.start(node), self.source.end(node)) for node in nodes]
+        self.spans = [self._span(node) for node in nodes]
         self._prose = prose_spans(self.source)
+        self._declarations = [self._span(part) for node in nodes for part in _imports_and_annotations(node)]
 
     def occurrences(self, text: str) -> list[int]:
         """Where the text starts in the reference's code. Comments and docstrings don't count."""
-        starts, at = [], self.source.text.find(text)
-        while at >= 0:
-            code_starts = at + len(text) - len(text.lstrip())
-            in_reference = any(start <= code_starts < end for start, end in self.spans)
-            if in_reference and not any(start <= code_starts < end for start, end in self._prose):
-                starts.append(at)
-            at = self.source.text.find(text, at + 1)
-        return starts
+        return [start for start, _ in self._matches(re.escape(text))]
 
     def apply(self, edits: Sequence[Edit]) -> str:
         """The module's text after the edits. A later edit may also build on an earlier one's result."""
         try:
             return self._apply_together(edits)
         except EditError as error:
-            if len(edits) == 1 or error.index == 0:
+            if error.index == 0:
                 raise
             try:
                 return Editor(Module(self._apply_together(edits[:1]))).apply(edits[1:])
-            except EditError:
-                raise error from None
+            except EditError as later:
+                raise (EditError(str(later), later.index + 1) if later.index >= error.index else error) from None
+
+    def _span(self, node: ast.AST) -> tuple[int, int]:
+        return self.source.start(node), self.source.end(node)
+
+    def _matches(self, pattern: str) -> list[tuple[int, int]]:
+        """Matches in the reference's code. Those inside an import or an annotation count only if there is no other."""
+        found = []
+        for match in re.finditer(f"(?=({pattern}))", self.source.text):
+            code_starts = match.start() + len(match[1]) - len(match[1].lstrip())
+            if _is_within(code_starts, self.spans) and not _is_within(code_starts, self._prose):
+                found.append(match.span(1))
+        declared = {(a, b) for a, b in found if any(start <= a and b <= end for start, end in self._declarations)}
+        return [span for span in found if span not in declared] or found
 
     def _apply_together(self, edits: Sequence[Edit]) -> str:
         typed = [self._locate(edit, index) for index, edit in enumerate(edits)]
         if any(first.end > second.start for first, second in pairwise(sorted(typed))):
             raise EditError("two edits replace the same text", len(edits) - 1)
-        text = spliced(self.source.text, typed)
-        if error := syntax_error(text):
-            # YAML's block style drops the indentation that all lines share.
-            indented = [each._replace(text=_indented(each.text, self._indent(each.start))) for each in typed]
-            text = spliced(self.source.text, indented)
-            if syntax_error(text):
-                line = (error.text or "").strip()
-                raise EditError(f"the edited code is not valid Python: {error.msg}: {line}", len(edits) - 1)
-        return text
+        errors = []
+        for splices in self._readings(typed):
+            text = spliced(self.source.text, splices)
+            if not (error := syntax_error(text)):
+                return text
+            errors.append(error)
+        line = (errors[0].text or "").strip()
+        message = f"the edited code is not valid Python: {errors[0].msg}" + (f": {line}" if line else "")
+        raise EditError(message, len(edits) - 1)
 
-    def _indent(self, offset: int) -> str:
-        return self.source.indent_at(offset)
+    def _readings(self, typed: list[Splice]) -> Iterator[list[Splice]]:
+        """What the new texts may mean, likeliest first. YAML's block style drops the indentation that lines share."""
+        moved = [each._replace(text=_indented(each.text, self.source.indent_at(each.start))) for each in typed]
+        likely = [new if re.search(r"\n\S", old.text) else old for old, new in zip(typed, moved)]
+        yield from (likely, typed, moved)
+        # Deleting a block's only line leaves the block empty.
+        yield [self._as_pass(each) for each in likely]
+
+    def _as_pass(self, splice: Splice) -> Splice:
+        text = self.source.text
+        old, before = text[splice.start : splice.end], text[: splice.start].rpartition("\n")[2]
+        if splice.text.strip() or before.strip():
+            return splice
+        return splice._replace(text=old[: len(old) - len(old.lstrip())] + "pass ")
 
     def _locate(self, edit: Edit, index: int) -> Splice:
         old, new = edit.old.removesuffix("\n"), edit.new.removesuffix("\n")
-        indents = sorted({line[: len(line) - len(line.lstrip())] for line in self.source.lines})
-        for indent in indents if "\n" in old else [""]:
-            wanted = _indented(old, indent)
-            starts = self.occurrences(wanted)
-            if len(starts) == 1:
-                return Splice(starts[0], starts[0] + len(wanted), _indented(new, indent))
-            if starts:
-                lines = ", ".join(str(self.source.line_of(start)) for start in starts)
-                raise EditError(
-                    f"`{old}` occurs {len(starts)} times in the reference and what it uses "
-                    f"(model.py lines {lines}); add text around it until it occurs once",
-                    index,
-                )
-        raise EditError(f"`{old}` does not occur in the reference or what it uses", index)
+        if not old.strip():
+            raise EditError("`replace` is blank; give the code to replace", index)
+        indents = sorted({"", *(line[: len(line) - len(line.lstrip())] for line in self.source.lines)})
+        found = {
+            span: indent for indent in reversed(indents if "\n" in old else [""]) for span in self._find(old, indent)
+        }
+        if not found:
+            raise EditError(f"`{old}` does not occur in the reference or what it uses{self._hint(old)}", index)
+        if len(found) > 1:
+            lines = ", ".join(str(self.source.line_of(start)) for start, _ in sorted(found)[:10])
+            raise EditError(
+                f"`{old}` occurs {len(found)} times in the reference and what it uses "
+                f"(model.py lines {lines}); add text around it until it occurs once",
+                index,
+            )
+        [((start, end), indent)] = found.items()
+        return Splice(start, end, _indented(new, indent))
+
+    def _find(self, old: str, indent: str) -> list[tuple[int, int]]:
+        wanted = _indented(old, indent)
+        lines = [line for line in wanted.split("\n") if line.strip()]
+        if len(lines) == 1:
+            return self._matches(re.escape(wanted))
+        return self._matches(re.escape(wanted)) or self._matches(_LINE_BREAK.join(map(re.escape, lines)))
+
+    def _hint(self, old: str) -> str:
+        if (at := self.source.text.find(old)) >= 0:
+            return f"; line {self.source.line_of(at)} of model.py has it, but in a comment or in other code"
+        lines = [line.strip() for start, end in self.spans for line in self.source.text[start:end].split("\n")]
+        squeezed = "".join(old.split())
+        nearest = [line for line in lines if squeezed in "".join(line.split())] or difflib.get_close_matches(old, lines)
+        return f"; the nearest line is `{nearest[0]}`" if nearest else ""
+
+
+def _imports_and_annotations(statement: ast.stmt) -> Iterator[ast.AST]:
+    for node in ast.walk(statement):
+        if isinstance(node, Import):
+            yield node
+        elif annotation := getattr(node, "annotation", None) or getattr(node, "returns", None):
+            yield annotation
+
+
+def _is_within(offset: int, spans: list[tuple[int, int]]) -> bool:
+    return any(start <= offset < end for start, end in spans)
 
 
 def _indented(text: str, indent: str) -> str:

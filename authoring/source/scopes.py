@@ -12,6 +12,8 @@ class Use(NamedTuple):
     node: ast.AST
     is_global: bool
     binds: bool
+    is_attribute: bool = False
+    """Bound in a class body, where other code reaches it by its spelling."""
 
 
 def parameters(arguments: ast.arguments) -> list[ast.arg]:
@@ -37,14 +39,15 @@ def _outside_and_inside(node: ast.AST) -> tuple[list[ast.AST], list[ast.AST]]:
     if isinstance(node, Function | ast.Lambda):
         defaults = [default for default in (*node.args.defaults, *node.args.kw_defaults) if default]
         body = node.body if isinstance(node.body, list) else [node.body]
-        return [*getattr(node, "decorator_list", ()), *defaults], [*parameters(node.args), *body]
+        annotations = [each.annotation for each in parameters(node.args) if each.annotation]
+        return [*getattr(node, "decorator_list", ()), *defaults, *annotations], [*parameters(node.args), *body]
     if isinstance(node, ast.ClassDef):
         return [*node.decorator_list, *node.bases, *node.keywords], [*node.body]
     if isinstance(node, Comprehension):
         first, *others = node.generators
         results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
         return [first.iter], [first.target, *first.ifs, *others, *results]
-    return list(ast.iter_child_nodes(node)), []
+    return ([] if isinstance(node, ast.arg) else list(ast.iter_child_nodes(node))), []
 
 
 def _locals_of(nodes: list[ast.AST]) -> tuple[set[str], set[str]]:
@@ -65,22 +68,32 @@ def _locals_of(nodes: list[ast.AST]) -> tuple[set[str], set[str]]:
 
 
 def uses(node: ast.AST, local: frozenset[str] = frozenset(), in_class: frozenset[str] = frozenset()) -> Iterator[Use]:
-    """Every occurrence of a name in a top-level statement."""
-    bound = bound_name(node)
-    if bound:
-        yield Use(bound, node, bound not in local and bound not in in_class, True)
+    """Every occurrence of a name in a top-level statement. `in_class` is what the class body has bound so far."""
+    if bound := bound_name(node):
+        yield Use(bound, node, bound not in local and bound not in in_class, True, bound in in_class)
     elif isinstance(node, ast.Name):
-        # A class body reads the module's name until it has bound its own, so count it as the module's.
-        yield Use(node.id, node, node.id not in local, False)
-    elif isinstance(node, ast.Global):
-        yield from (Use(name, node, True, False) for name in node.names)
+        yield Use(node.id, node, node.id not in local and node.id not in in_class, False, node.id in in_class)
+    elif isinstance(node, ast.Global | ast.Nonlocal):
+        yield from (Use(name, node, isinstance(node, ast.Global), False) for name in node.names)
+    local |= {parameter.name for parameter in getattr(node, "type_params", ())}
     outside, inside = _outside_and_inside(node)
     for child in outside:
         yield from uses(child, local, in_class)
-    if inside:
+    if isinstance(node, ast.ClassDef):
+        yield from _uses_in_class(node, local)
+    elif inside:
         names, declared = _locals_of(inside)
         for child in inside:
-            if isinstance(node, ast.ClassDef):
-                yield from uses(child, local, frozenset(names))
-            else:
-                yield from uses(child, (local | names) - declared)
+            yield from uses(child, (local | names) - declared)
+
+
+def _uses_in_class(node: ast.ClassDef, local: frozenset[str]) -> Iterator[Use]:
+    """A class body reads the module's name until it has bound its own, as in `N = N`."""
+    earlier: frozenset[str] = frozenset()
+    for statement in node.body:
+        bound = earlier | _locals_of([statement])[0]
+        is_simple = isinstance(statement, ast.Assign | ast.AnnAssign | Definition)
+        yield from (use for use in uses(statement, local, bound) if use.binds)
+        yield from (use for use in uses(statement, local, earlier if is_simple else bound) if not use.binds)
+        if not isinstance(statement, ast.AnnAssign) or statement.value:
+            earlier = bound

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from authoring.source.scopes import parameters
 from authoring.source.text import Function, Source, Splice, spliced
 
-_MEANINGFUL_ANNOTATION = re.compile(r"\b(ClassVar|InitVar|KW_ONLY)\b")
+_MEANINGFUL_ANNOTATION = re.compile(r"\b(\w+\.)?(ClassVar|InitVar|KW_ONLY)\b")
 
 
 def stripped(text: str) -> str:
@@ -20,14 +20,12 @@ def stripped(text: str) -> str:
 def prose_spans(source: Source) -> list[tuple[int, int]]:
     """Where the comments and docstrings are."""
     strings = [node for node in ast.walk(source.tree) if _is_bare_string(node)]
-    comments = [
-        (source.line_starts[token.start[0] - 1], token)
-        for token in _tokens(source.text)
-        if token.type == tokenize.COMMENT
-    ]
-    return [(source.start(node), source.end(node)) for node in strings] + [
-        (line + token.start[1], line + token.end[1]) for line, token in comments
-    ]
+    spans = [(source.start(node), source.end(node)) for node in strings]
+    for token in _tokens(source.text):
+        if token.type == tokenize.COMMENT:
+            line_end = source.line_starts[token.start[0]] - 1
+            spans.append((line_end - len(token.string), line_end))
+    return spans
 
 
 def _tokens(text: str) -> Iterator[tokenize.TokenInfo]:
@@ -40,7 +38,8 @@ def _without_comments(text: str) -> str:
     for token in _tokens(text):
         row = token.start[0] - 1
         if token.type == tokenize.COMMENT:
-            lines[row] = lines[row][: token.start[1]].rstrip()
+            # Not by its column, which Python 3.12 miscounts after non-ASCII text that spans lines.
+            lines[row] = lines[row].removesuffix(token.string).rstrip()
         elif token.type == tokenize.NL and not lines[row].strip():
             blank.add(row)
     return "\n".join(line for row, line in enumerate(lines) if row not in blank).rstrip("\n") + "\n"
@@ -56,18 +55,22 @@ def _removals(source: Source) -> Iterator[Splice]:
             yield from _signature_annotations(source, node)
         for field in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(node, field, None), list):
-                yield from _block_removals(source, block, isinstance(node, ast.ClassDef))
+                yield from _block_removals(source, block, _may_have_fields(node))
 
 
-def _block_removals(source: Source, block: list[ast.stmt], in_class: bool) -> Iterator[Splice]:
+def _may_have_fields(node: ast.AST) -> bool:
+    return isinstance(node, ast.ClassDef) and bool(node.decorator_list or node.bases)
+
+
+def _block_removals(source: Source, block: list[ast.stmt], has_fields: bool) -> Iterator[Splice]:
     idle = [statement for statement in block if _is_bare_string(statement)]
     for statement in block:
         if not isinstance(statement, ast.AnnAssign):
             continue
-        if in_class:
+        if has_fields:
             # A dataclass or a named tuple needs its fields annotated, but not with what.
-            if not _MEANINGFUL_ANNOTATION.search(source.segment(statement.annotation)):
-                yield source.replace(statement.annotation, "object")
+            marker = _MEANINGFUL_ANNOTATION.search(source.segment(statement.annotation))
+            yield source.replace(statement.annotation, marker[0] if marker else "object")
         elif statement.value:
             equals = source.text.index("=", source.end(statement.annotation))
             yield Splice(source.text.index(":", source.end(statement.target)), equals, " ")
@@ -80,11 +83,11 @@ def _block_removals(source: Source, block: list[ast.stmt], in_class: bool) -> It
 
 
 def _signature_annotations(source: Source, function: Function) -> Iterator[Splice]:
+    annotated = [parameter for parameter in parameters(function.args) if parameter.annotation]
     if any(getattr(decorator, "attr", "") == "register" for decorator in function.decorator_list):
-        return  # singledispatch reads them
-    for parameter in parameters(function.args):
-        if parameter.annotation:
-            yield source.replace(parameter, parameter.arg)
+        del annotated[:1]  # singledispatch reads the first
+    for parameter in annotated:
+        yield source.replace(parameter, parameter.arg)
     if function.returns:
         arrow = source.text.rindex("->", 0, source.start(function.returns))
         yield Splice(arrow, source.text.index(":", source.end(function.returns)), "")
