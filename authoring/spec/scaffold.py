@@ -1,5 +1,6 @@
 """`new`: a mechanism's first two files."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,11 +8,12 @@ from authoring import limits
 from authoring.errors import bad_input
 from authoring.files import read_python, read_text, replace_folder, shown, write_file
 from authoring.resources import BUNDLED_MECHANISMS, TEMPLATES
-from authoring.spec.workspace import MODEL_FILE, NAME_RULE, SPEC_FILE, Workspace, is_name
+from authoring.spec.workspace import MODEL_FILE, NAME_RULE, SPEC_FILE, Workspace, is_name, name_from_path
 
 SCHEMA_FILE = "mechanism.schema.json"
 SCHEMA_LINE = f"# yaml-language-server: $schema=../{SCHEMA_FILE}\n"
 STARTER = TEMPLATES / "starter"
+_CODING_COMMENT = re.compile(r"\A((?:.*\n)??[ \t]*#.*?coding[:=][ \t]*)[-\w.]+")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class Scaffold:
 def scaffold(root: Path, name: str, *, blank: bool = False, copy_of: str | None = None) -> Scaffold:
     if blank and copy_of:
         raise bad_input("--blank and --from cannot be used together")
+    copy_of = copy_of and name_from_path(copy_of)
     for each in (name, copy_of or name):
         if not is_name(each):
             raise bad_input(f"`{each}` cannot name a mechanism: {NAME_RULE}")
@@ -33,8 +36,11 @@ def scaffold(root: Path, name: str, *, blank: bool = False, copy_of: str | None 
     folder = workspace.mechanisms / name
     workspace.mechanisms.mkdir(parents=True, exist_ok=True)
     with workspace.locked():
-        exists = any((folder / file).exists() for file in texts)
-        if exists and _texts(folder) != texts:
+        if folder.exists() and not folder.is_dir():
+            raise bad_input("is a file, not a mechanism's folder; nothing was changed", shown(folder))
+        present = [(folder / file).exists() for file in texts]
+        exists = any(present)
+        if exists and not (all(present) and _texts(folder) == texts):
             raise bad_input("already holds a different mechanism; nothing was changed", shown(folder))
         if not exists:
             provide_schema(workspace)
@@ -62,5 +68,6 @@ def _origin(workspace: Workspace, name: str, blank: bool, copy_of: str | None) -
 def _texts(folder: Path) -> dict[str, str]:
     return {
         SPEC_FILE: read_text(folder / SPEC_FILE, limits.SPEC_BYTES),
-        MODEL_FILE: read_python(folder / MODEL_FILE),
+        # The copy is saved as UTF-8, whatever the original declares.
+        MODEL_FILE: _CODING_COMMENT.sub(r"\1utf-8", read_python(folder / MODEL_FILE)),
     }

@@ -1,21 +1,41 @@
 """The keys of mechanism.yaml and fm-author.yaml."""
 
-import difflib
+from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Discriminator, Field, StringConstraints, Tag, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Discriminator,
+    Field,
+    StringConstraints,
+    Tag,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
 
 from authoring import limits
-from authoring.errors import AuthoringError, Problem
-from authoring.spec.workspace import NAME_PATTERN, NAME_RULE
-from authoring.spec.yaml_values import Document
+from authoring.errors import AuthoringError
+from authoring.spec.explaining import problems_from
+from authoring.spec.workspace import NAME_PATTERN
+from authoring.spec.yaml_values import Document, Place
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Name = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$", max_length=limits.NAME_LENGTH)]
+FormerName = Annotated[str, StringConstraints(pattern=f"^({NAME_PATTERN}/)?{NAME_PATTERN}$")]
 
 
 class _Section(BaseModel):
     model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_unset_keys(cls, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        may_be_unset = cls.model_fields.keys() - {"expected"}
+        return {key: item for key, item in value.items() if item is not None or key not in may_be_unset}
 
 
 class ExampleSpec(_Section):
@@ -27,13 +47,14 @@ class ExampleSpec(_Section):
 
 
 class EditSpec(_Section):
+    # Both are always text here. The other types are for editors, whose YAML reads `with: 0` as a number.
     replace: Annotated[str, StringConstraints(min_length=1)] | float
     """Text that occurs exactly once in the reference and what it uses."""
     with_: str | float | bool | None = Field(alias="with")
 
 
 def _stage_form(value: Any) -> str:
-    return "<edits>" if isinstance(value, list) else "<edit>" if isinstance(value, dict) else "<function>"
+    return "<edits>" if isinstance(value, list) else "<edit>" if isinstance(value, dict | EditSpec) else "<function>"
 
 
 StageSpec = Annotated[
@@ -57,7 +78,7 @@ class FaultSpec(_Section):
     attempt: StageSpec = "attempt"
     """The unsuccessful fix. Its edits also apply to the reference, not to `broken`."""
     examples: list[ExampleSpec] = []
-    renamed_from: Text | None = None
+    renamed_from: FormerName | None = None
     """The former FAULT or MECHANISM/FAULT, whose ids this fault keeps."""
     family: Text | None = None
     """The record's `family`, where it must not follow from the names."""
@@ -66,6 +87,8 @@ class FaultSpec(_Section):
 
 class MechanismSpec(_Section):
     """An fm-author mechanism: one contract, and the ways in which it breaks."""
+
+    model_config = ConfigDict(json_schema_extra={"$schema": "https://json-schema.org/draft/2020-12/schema"})
 
     format: int = Field(default=1, ge=1, le=1)
     title: Text
@@ -106,41 +129,31 @@ def validated(document: Document, model: type[Spec]) -> Spec:
     try:
         spec = model.model_validate(document.value)
     except ValidationError as error:
-        problems += [_explained(detail, document, model) for detail in error.errors()]
+        problems += problems_from(error.errors(), document, lambda place: _keys_at(place, model))
     if problems:
         raise AuthoringError(*sorted(dict.fromkeys(problems), key=lambda problem: problem.line or 0))
     return spec
 
 
-def _explained(detail: Any, document: Document, model: type[BaseModel]) -> Problem:
-    place = tuple(part for part in detail["loc"] if not str(part).startswith(("<", "[key]")))
-    for key in ("replace", "with"):
-        if key in place[3:]:
-            place = place[: place.index(key, 3) + 1]
-    name = f"`{'.'.join(map(str, place))}`" if place else "the file"
-    if detail["type"] == "extra_forbidden":
-        keys = [field.alias or key for key, field in _section_at(place[:-1], model).model_fields.items()]
-        nearest = difflib.get_close_matches(str(place[-1]).lower(), keys, 1, 0.5)
-        hint = f"did you mean `{nearest[0]}`?" if nearest else f"the keys here are {', '.join(keys)}"
-        message = f"unknown key `{place[-1]}`; {hint}"
-    elif detail["type"] == "missing":
-        message = f"{name} is missing"
-    elif "[key]" in detail["loc"]:
-        message = f"`{place[-1]}` cannot name a fault: {NAME_RULE}"
-    elif place == ("format",):
-        message = f"format {detail['input']} needs a newer fm-author"
-    elif detail["type"] in ("model_type", "dict_type"):
-        message = f"{name} must be a mapping of `key: value` lines"
-    elif detail["type"] == "string_type" or place[-1] in ("replace", "with"):
-        message = f"{name} must be text; put it in quotes"
-    else:
-        message = f"{name}: {detail['msg'].replace('Input should', 'it should')}"
-    return Problem(message, document.path, document.line_of(place))
+def valid_stages(document: Document) -> dict[Place, Any]:
+    """Each `broken` and `attempt` that is well formed, whatever is wrong with the rest of the spec."""
+    faults = document.value.get("faults") if isinstance(document.value, dict) else None
+    adapter: TypeAdapter[Any] = TypeAdapter(StageSpec)
+    refused = {place[:3] for place in document.refused}
+    stages: dict[Place, Any] = {}
+    for name, fault in faults.items() if isinstance(faults, dict) else ():
+        for key in ("broken", "attempt"):
+            if isinstance(fault, dict) and ("faults", name, key) not in refused:
+                with suppress(ValidationError):
+                    stages["faults", name, key] = adapter.validate_python(fault.get(key))
+    return stages
 
 
-def _section_at(place: tuple[Any, ...], model: type[BaseModel]) -> type[BaseModel]:
+def _keys_at(place: Place, root: type[BaseModel]) -> list[str]:
     if not place:
-        return model
-    if place[0] == "faults" and len(place) == 2:
-        return FaultSpec
-    return ExampleSpec if place[-2] == "examples" and isinstance(place[-1], int) else EditSpec
+        section = root
+    elif place[0] == "faults" and len(place) == 2:
+        section = FaultSpec
+    else:
+        section = ExampleSpec if place[-2] == "examples" and isinstance(place[-1], int) else EditSpec
+    return [field.alias or key for key, field in section.model_fields.items()]

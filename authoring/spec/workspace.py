@@ -26,6 +26,11 @@ def is_name(text: str) -> bool:
     return len(text) <= limits.NAME_LENGTH and re.fullmatch(NAME_PATTERN, text) is not None
 
 
+def name_from_path(text: str) -> str:
+    """A mechanism's name, even if it was typed as the shell completes its folder."""
+    return text.removeprefix("./").removeprefix("mechanisms/").rstrip("/")
+
+
 def slug(text: str) -> str:
     """A name made from any text. It is empty if the text has no ASCII letter or digit."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[: limits.NAME_LENGTH].strip("-")
@@ -73,7 +78,7 @@ class Workspace:
     def select(self, names: Sequence[str]) -> list[str]:
         """The named mechanisms, or all of them. A name may be typed as its folder's path."""
         known = self.names()
-        wanted = [name.removeprefix("./").removeprefix("mechanisms/").rstrip("/") for name in names]
+        wanted = [name_from_path(name) for name in names]
         for name in wanted:
             if name not in known:
                 nearest = difflib.get_close_matches(name, known, 1)

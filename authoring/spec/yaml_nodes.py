@@ -10,13 +10,19 @@ from ruamel.yaml.reader import ReaderError
 
 from authoring import limits
 from authoring.errors import AuthoringError, bad_input
+from authoring.spec.yaml_advice import explained
 
 _HASH_AS_ITEM = re.compile(r"#[^\s,\]}]*[^\s#,\]}][^\s,\]}]*|#+(?=[,\]}])")
+_COLON = re.compile(r"\s*:")
+_EXPANDED_CHARACTERS = 8 * limits.SPEC_BYTES
 
 
 @dataclass
 class Node:
-    """`value` is a scalar's text, a list of nodes, or a mapping from text to nodes."""
+    """`value` is a scalar's text, a list of nodes, or a mapping from text to nodes.
+
+    `size` counts the values in it and `characters` their text, both with aliases expanded.
+    """
 
     value: Any
     line: int
@@ -27,6 +33,8 @@ class Node:
     size: int = 1
     depth: int = 0
     keys: dict[str, "Node"] = field(default_factory=dict)
+    repeated_keys: list["Node"] = field(default_factory=list)
+    characters: int = 0
 
 
 def parse_yaml(text: str, path: str) -> Node:
@@ -42,17 +50,16 @@ class _Reader:
         self.unused_anchors: dict[str, int] = {}
         self.position = 0
         self.open_brackets = 0
+        self.previous: Any = None
 
     def document(self) -> Node:
         self._next()
         if isinstance(self._next(), events.StreamEndEvent):
-            raise bad_input("is empty", self.path, 1)
+            return Node("", 1, 0, 0, is_plain=True)
         root = self._node(self._next(), 0)
         self._next()
         while not isinstance(event := self._next(), events.StreamEndEvent):
-            if not isinstance(event, events.DocumentStartEvent | events.DocumentEndEvent) and (
-                getattr(event, "value", None) != ""
-            ):
+            if isinstance(event, events.NodeEvent) and getattr(event, "value", None) != "":
                 raise self._error("a second YAML document starts here; remove the `---`", event.start_mark.index)
         for name, start in self.unused_anchors.items():
             raise self._error(f"YAML reads `&{name}` as an anchor; put the value in quotes", start)
@@ -67,17 +74,13 @@ class _Reader:
         except ReaderError as error:
             raise self._error("has a control character; save it as plain UTF-8 text", error.position) from None
         except MarkedYAMLError as error:
-            index = (error.problem_mark or error.context_mark).index
-            self._refuse_hash_in_brackets(index)
-            raise self._error(f"is not valid YAML: {error.problem}; {self._advice(index)}", index) from None
+            self._refuse_hash_in_brackets((error.problem_mark or error.context_mark).index)
+            raise self._error(*explained(error, self.text, self.previous)) from None
+        except (ValueError, OverflowError, AssertionError) as error:  # as for "\UFFFFFFFF" or `%YAML 1.7`
+            raise self._error(f"is not valid YAML: {error}", self.position) from None
         self._refuse_hash_in_brackets(event.start_mark.index)
-        self.position = event.end_mark.index
+        self.position, self.previous = event.end_mark.index, event
         return event
-
-    def _advice(self, index: int) -> str:
-        if self.text[index : index + 1] == "\t":
-            return "indent with spaces, not tabs"
-        return "check the indentation, and quote text that has `: ` or ` #` in it or starts with punctuation"
 
     def _refuse_hash_in_brackets(self, end: int) -> None:
         for comment in re.finditer("#.*", self.text[self.position : end + 1]) if self.open_brackets else ():
@@ -98,6 +101,7 @@ class _Reader:
             node = Node(None, event.start_mark.line + 1, start, event.end_mark.index)
             if isinstance(event, events.ScalarEvent):
                 node.value, node.is_plain = event.value, not event.style and not event.tag
+                node.characters = len(event.value)
                 if event.anchor and node.is_plain:
                     self.unused_anchors[event.anchor] = start
             elif depth < limits.NESTING:
@@ -115,22 +119,31 @@ class _Reader:
         while not isinstance(event := self._next(), events.CollectionEndEvent):
             children.append(child := self._node(event, depth + 1))
             node.size += child.size
+            node.characters += child.characters
             node.depth = max(node.depth, child.depth + 1)
-            if node.size > limits.YAML_VALUES:
-                message = f"has more than the limit of {limits.YAML_VALUES:,} values, aliases expanded"
-                raise self._error(message, event.start_mark.index)
+            self._require_within_limits(node, event.start_mark.index)
         self.open_brackets -= node.is_flow
-        node.end = event.end_mark.index if node.is_flow else children[-1].end
         node.value = children if isinstance(opening, events.SequenceStartEvent) else self._mapping(node, children)
+        node.end = event.end_mark.index if node.is_flow else children[-1].end
+
+    def _require_within_limits(self, node: Node, index: int) -> None:
+        if node.size > limits.YAML_VALUES:
+            raise self._error(f"has more than the limit of {limits.YAML_VALUES:,} values, aliases expanded", index)
+        if node.characters > _EXPANDED_CHARACTERS:
+            message = f"has more than the limit of {_EXPANDED_CHARACTERS:,} characters, aliases expanded"
+            raise self._error(message, index)
 
     def _mapping(self, node: Node, children: list[Node]) -> dict[str, Node]:
         mapping: dict[str, Node] = {}
         for key, value in zip(children[::2], children[1::2]):
             if not isinstance(key.value, str):
                 raise self._error("a key must be text; put it in quotes", key.start)
+            if value.start == value.end and (colon := _COLON.match(self.text, key.end)):
+                # The parser puts an empty value at the next token, beyond any `#` that swallowed it.
+                value.start, value.end, value.line = colon.end(), colon.end(), key.line
             if key.value in node.keys:
-                raise self._error(f"`{key.value}` is repeated from line {node.keys[key.value].line}", key.start)
-            if key.value == "<<" and key.is_plain:
+                node.repeated_keys.append(key)
+            elif key.value == "<<" and key.is_plain:
                 for merged in value.value if isinstance(value.value, list) else [value]:
                     if not isinstance(merged.value, dict):
                         raise self._error("`<<` merges mappings only; to use it as a key, quote it", key.start)

@@ -2,39 +2,45 @@
 
 import math
 import re
+from bisect import bisect_left
+from pathlib import Path
 from typing import Any
 
+from authoring import limits
 from authoring.errors import Kind, Problem
+from authoring.files import read_text, shown
+from authoring.spec.yaml_advice import quoted
 from authoring.spec.yaml_nodes import Node, parse_yaml
 
 Place = tuple[str | int, ...]
 
-_DATA_KEYS = ("args", "expected")
-_CODE_KEYS = ("replace", "with")
-_PROSE_KEYS = (
-    "title",
-    "category",
-    "contract",
-    "relevance",
-    "label",
-    "abstract",
-    "root_cause",
-    "failed_approach",
-    "repair",
-)
-_SETTING_KEYS = ("checks", "steps", "draft", "format", "first_id", "repair_access")
+_DATA_KEYS = {"args", "expected"}
+_CODE_KEYS = {"replace", "with"}
+_PROSE_KEYS = {"title", "category", "contract", "relevance", "label"}
+_PROSE_KEYS |= {"abstract", "root_cause", "failed_approach", "repair"}
+_ONE_WORD_KEYS = {"checks", "steps", "draft", "format", "first_id", "repair_access"}
+
 _WORDS = {"null": None, "true": True, "false": False, "True": True, "False": False}
-_AMBIGUOUS = {
-    **dict.fromkeys(("~", "None", "Null", "NULL"), "null"),
-    **{"TRUE": "true", "FALSE": "false"},
-}
+_AMBIGUOUS = {**dict.fromkeys(("~", "None", "Null", "NULL"), "null"), "TRUE": "true", "FALSE": "false"}
+_OLD_BOOLEANS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_DIGITS = r"[0-9]+(?:_[0-9]+)*"
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]*(_[0-9]+)*|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+)")
-_DECIMAL = re.compile(r"[-+]?([0-9]+\.[0-9]*|\.[0-9]+|[0-9]+(?=[eE]))([eE][-+]?[0-9]+)?")
+_DECIMAL = re.compile(rf"[-+]?({_DIGITS}\.[0-9]*|\.[0-9]+|{_DIGITS}(?=[eE]))([eE][-+]?[0-9]+)?")
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|nan)", re.IGNORECASE)
+_LONGEST_NUMBER = 3000  # Python prints no integer of more than 4,300 digits
+_COMMENT = re.compile(r"([ \t]*)(#.*)")
+_COLON = re.compile(r"\s*:")
+
+
+def read_document(path: Path) -> "Document":
+    return Document(read_text(path, limits.SPEC_BYTES), shown(path))
 
 
 class Document:
-    """Everything is text, except in an example's `args` and `expected`, which hold JSON values."""
+    """Everything is text, except in an example's `args` and `expected`, which hold JSON values.
+
+    A key that is left unset has the value None. `refused` has the places whose text is already reported.
+    """
 
     def __init__(self, text: str, path: str) -> None:
         self.text = text
@@ -42,80 +48,120 @@ class Document:
         self.root = parse_yaml(text, path)
         self.lines: dict[Place, int] = {(): 1}
         self.problems: list[Problem] = []
+        self.refused: set[Place] = set()
+        self._line_ends = [match.start() for match in re.finditer("\n", text)]
         self.value = self._structure(self.root, ())
 
     def line_of(self, place: Place) -> int:
         return self.lines.get(place) or self.line_of(place[:-1])
 
-    def _report(self, message: str, node: Node, kind: Kind = "input") -> None:
-        line = self.text.count("\n", 0, node.end) + 1
-        self.problems.append(Problem(message, self.path, line, kind))
+    def _report(self, message: str, offset: int, place: Place, kind: Kind = "input") -> None:
+        self.problems.append(Problem(message, self.path, bisect_left(self._line_ends, offset) + 1, kind))
+        if kind == "input":
+            self.refused.add(place)
 
     def _structure(self, node: Node, place: Place) -> Any:
         key = place[-1] if place else ""
         if key in _DATA_KEYS and place[-3:-2] == ("examples",):
-            return self._data(node)
-        if key in _CODE_KEYS and len(place) > 2 and node.is_flow:
-            return self.text[node.start : node.end]
+            return self._data(node, place)
+        if key in _CODE_KEYS and len(place) > 2 and (node.is_flow or isinstance(node.value, str)):
+            return self._code(node, place)
         if isinstance(node.value, list):
             self.lines |= {(*place, index): item.line for index, item in enumerate(node.value)}
             return [self._structure(item, (*place, index)) for index, item in enumerate(node.value)]
         if isinstance(node.value, dict):
+            self._check_keys(node, place)
+            self._check_commas(node, place)
             self.lines |= {(*place, name): (node.keys.get(name) or item).line for name, item in node.value.items()}
-            values = {name: self._structure(item, (*place, name)) for name, item in node.value.items()}
-            return {name: value for name, value in values.items() if value is not None or name == "expected"}
-        if key not in _SETTING_KEYS:
-            self._check_comment(node, is_prose=key in _PROSE_KEYS)
-        unset = ("",) if key in _PROSE_KEYS else () if key in _CODE_KEYS else ("", "~", "null")
-        return None if node.is_plain and node.value in unset else self._text(node)
+            return {name: self._structure(item, (*place, name)) for name, item in node.value.items()}
+        if place and key not in _ONE_WORD_KEYS:
+            self._check_comment(node, place, is_prose=key in _PROSE_KEYS)
+        unset = ("",) if key in _PROSE_KEYS else ("", "~", "null", "None")
+        return None if node.is_plain and node.value in unset else self._text(node, place)
 
-    def _text(self, node: Node) -> str:
+    def _code(self, node: Node, place: Place) -> str:
+        typed = self.text[node.start : node.end].strip()
+        if node.is_flow:
+            return typed
+        if not node.value.strip() and typed.startswith((">", "|")):
+            sign = typed.split()[0]
+            message = f"YAML reads `{sign}` as the start of an empty block; write '{sign}' in quotes, or '' for nothing"
+            self._report(message, node.start, place)
+        self._check_comment(node, place)
+        return self._text(node, place)
+
+    def _text(self, node: Node, place: Place) -> str:
         try:
             # A pair of \u escapes, as JSON writes an emoji, is one character.
             return str(node.value.encode("utf-16", "surrogatepass").decode("utf-16"))
         except UnicodeDecodeError:
-            self._report("has half of a surrogate pair, which is not text", node)
+            self._report("has half of a surrogate pair, which is not text", node.end, place)
             return ""
 
-    def _check_comment(self, node: Node, *, is_prose: bool = False) -> bool:
+    def _check_keys(self, mapping: Node, place: Place) -> None:
+        for key in mapping.repeated_keys:
+            message = f"`{key.value}` is repeated from line {mapping.keys[key.value].line}"
+            self._report(message, key.start, (*place, key.value))
+
+    def _check_commas(self, mapping: Node, place: Place) -> None:
+        """In `{with: max(a, b)}`, YAML ends the text at the comma and takes `b)` for a key."""
+        for name, key in mapping.keys.items() if mapping.is_flow else ():
+            if not _COLON.match(self.text, key.end):
+                message = f"inside {{...}} a comma ends the text before `{name}`; use quotes, or one key a line"
+                self._report(message, key.start, (*place, name))
+
+    def _check_comment(self, node: Node, place: Place, *, is_prose: bool = False) -> bool:
         """Report a `#` that was probably part of the text. Say whether it was an error."""
-        after = re.compile(r"([ \t]*)(#.*)").match(self.text, node.end)
+        after = _COMMENT.match(self.text, node.end)
         if not node.is_plain or not after:
             return False
         gap, comment = after[1], after[2].rstrip()
-        whole = f"{node.value} {comment}".strip().replace("'", "''")
-        advice = f"YAML drops `{comment}` as a comment; write '{whole}' in quotes, or set a comment off as `  # ...`"
-        if re.match(r"#+ +\S", comment) or (len(gap) > 1 and re.match(r"#[^\W\d]", comment)):
-            if is_prose and gap == " " and not node.value.endswith((".", "!", "?")):
-                self._report(advice, node, "warning")
-            return False
-        self._report(advice, node)
-        return True
+        whole = quoted(f"{node.value} {comment}".strip())
+        advice = f"YAML drops `{comment}` as a comment; write {whole} in quotes, or set a comment off as `  # ...`"
+        is_comment = re.match(r"#+ +\S", comment) or (len(gap) > 1 and re.match(r"#[^\W\d]", comment))
+        if not is_comment:
+            self._report(advice, node.end, place)
+        elif is_prose and gap == " " and not node.value.endswith((".", "!", "?")):
+            self._report(advice, node.end, place, "warning")
+        return not is_comment
 
-    def _data(self, node: Node) -> Any:
+    def _data(self, node: Node, place: Place) -> Any:
         if isinstance(node.value, list):
-            return [self._data(item) for item in node.value]
+            return [self._data(item, place) for item in node.value]
         if isinstance(node.value, dict):
-            return {key: self._data(item) for key, item in node.value.items()}
-        text = self._text(node)
+            self._check_keys(node, place)
+            names = {name: self._text(key, place) for name, key in node.keys.items()}
+            return {names.get(name, name): self._data(item, place) for name, item in node.value.items()}
+        text = self._text(node, place)
         if not node.is_plain:
             return text
         if text in _WORDS:
             return _WORDS[text]
-        if _INTEGER.fullmatch(text) and len(text) < 4000:
+        if _INTEGER.fullmatch(text) and len(text) <= _LONGEST_NUMBER:
             return int(text, 0)
         if _DECIMAL.fullmatch(text) and math.isfinite(float(text)):
             return float(text)
-        if self._check_comment(node):
-            return text
-        if not text:
-            self._report("a value is missing; write null, or '' for empty text", node)
-        elif text in _AMBIGUOUS:
-            self._report(f"`{text}` is ambiguous; write {_AMBIGUOUS[text]}, or '{text}' in quotes for text", node)
-        elif re.fullmatch(r"[-+]?[0-9]+", text):
-            self._report(f"`{text[:40]}` is ambiguous; drop the leading zeros, or put text in quotes", node)
-        elif _NOT_FINITE.fullmatch(text) or _DECIMAL.fullmatch(text):
-            self._report(f"`{text}` is not a JSON number; put it in quotes if it is text", node)
-        elif text.startswith("(") and ")" not in text:
-            self._report(f"`{text}` starts a Python tuple; write a list in [ ], or put text in quotes", node)
+        if not self._check_comment(node, place) and (doubt := _doubt(text)):
+            self._report(doubt, node.end, place, "warning" if text.lower() in _OLD_BOOLEANS else "input")
         return text
+
+
+def _doubt(text: str) -> str | None:
+    """Why unquoted text may have been meant as something else."""
+    if not text:
+        return "a value is missing; write null, or '' for empty text"
+    if text in _AMBIGUOUS:
+        return f"`{text}` is ambiguous; write {_AMBIGUOUS[text]}, or '{text}' in quotes for text"
+    if text.lower() in _OLD_BOOLEANS:
+        return f"`{text}` is read as text; write '{text}' in quotes to say so, or {_OLD_BOOLEANS[text.lower()]}"
+    if _INTEGER.fullmatch(text):
+        return f"a number is longer than the limit of {_LONGEST_NUMBER:,} digits"
+    if re.fullmatch(rf"[-+]?{_DIGITS}", text):
+        return f"`{text[:40]}` is ambiguous; drop the leading zeros, or put text in quotes"
+    if re.fullmatch(r"[\u2212\u2013][0-9.]+", text):
+        return f"`{text}` starts with a typographic dash; type `-` for a number, or put text in quotes"
+    if _NOT_FINITE.fullmatch(text) or _DECIMAL.fullmatch(text):
+        return f"`{text}` is not a JSON number; put it in quotes if it is text"
+    if text.startswith("(") and ")" not in text:
+        return f"`{text}` starts a Python tuple; write a list in [ ], or put text in quotes"
+    return None
