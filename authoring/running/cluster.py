@@ -1,5 +1,6 @@
 """Tasks on an existing Dask cluster. They carry their inputs and results, so no disk is shared."""
 
+import logging
 import pickle
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future
@@ -23,13 +24,14 @@ def cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
     """An executor for the cluster, and how many tasks it runs at a time."""
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError:
         raise bad_input("--scheduler needs Dask; install fm-author with its `cluster` extra") from None
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise bad_input(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
+    with _without_dasks_log(), client:
         threads = sum(client.nthreads().values())
         if not threads:
             raise bad_input(f"the scheduler at {address} has no workers")
@@ -39,10 +41,21 @@ def cluster_executor(address: str) -> Iterator[tuple[Executor, int]]:
                 raise _refusal(f"the worker at {worker}", answer)
         try:
             yield _OpaqueExecutor(client.get_executor(pure=False)), threads
-        except (KilledWorker, CancelledError) as error:
+        except (KilledWorker, CancelledError, ClosedClientError) as error:
             cause = "workers kept dying on one task" if isinstance(error, KilledWorker) else "its scheduler is gone"
             message = f"the cluster at {address} failed: {cause}; run the command again to finish"
             raise WorkerError(Problem(message, kind="failure")) from None
+
+
+@contextmanager
+def _without_dasks_log() -> Iterator[None]:
+    """It has a traceback for each failed connection. What matters to the user arrives as an exception."""
+    log = logging.getLogger("distributed.client")
+    was_disabled, log.disabled = log.disabled, True
+    try:
+        yield
+    finally:
+        log.disabled = was_disabled
 
 
 def _refusal(worker: str, version: object) -> AuthoringError:
