@@ -12,6 +12,7 @@ from typing import Annotated
 import typer
 
 from authoring.cli import making, options, publishing, reviewing, scoring
+from authoring.cli.interrupts import quiet_ctrl_c
 from authoring.cli.output import complain
 from authoring.errors import AuthoringError, Problem, exit_code
 from authoring.version import __version__
@@ -62,15 +63,14 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        try:
-            app(prog_name="fm-author")
-        finally:
-            _flush_results()
+        with quiet_ctrl_c():
+            try:
+                app(prog_name="fm-author")
+            finally:
+                _flush_results()
     except AuthoringError as error:
         complain(error.problems)
         sys.exit(exit_code(error.problems))
-    except KeyboardInterrupt:
-        sys.exit(130)
     except BrokenPipeError:
         sys.exit(1)  # the reader has seen enough, as with `| head`
     except OSError as error:

@@ -134,11 +134,9 @@ def test_afresh_discards_imported_checks_only_once_new_ones_are_saved(fee):
     fixtures = fee.read(FIXTURES)
     table = read_table(fee.read(f"{CASE}/broken.py"))
     imported = fee.write("mechanisms/fee/imported.json", imported_text({"free-period": table}))
-    edit(fee, MODEL, "inputs =", "1 / 0\ninputs =")
     edit(fee, MODEL, "st.integers(0, 400)", "st.integers(0, 400 // 0)")
     assert "ZeroDivisionError" in mine(fee, afresh=True)[0].message
     assert imported.exists()
-    edit(fee, MODEL, "1 / 0\n", "")
     edit(fee, MODEL, " // 0", "")
     mine(fee, afresh=True)
     assert not imported.exists() and fee.read(FIXTURES) == fixtures

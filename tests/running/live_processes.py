@@ -1,5 +1,6 @@
 """Start commands in the background, and find the workers that they leave."""
 
+import signal
 import subprocess
 import time
 from contextlib import contextmanager, suppress
@@ -50,6 +51,7 @@ def started(project, *args):
         stderr=subprocess.PIPE,
         encoding="utf-8",
         start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # the tests' shell may ignore it
     ) as process:
         try:
             yield process

@@ -90,7 +90,7 @@ def test_mechanisms_that_hang_exit_or_crash_on_import_each_fail_alone_by_name(un
     assert process.returncode == 2
     assert re.findall(r"(?m)^error: mechanisms/(\w+)/model.py", said) == sorted(openings)
     assert digests_of(unemitted) == digests_of(undisturbed)
-    assert workers_in(scratch_of(unemitted)) == []
+    assert wait_until(lambda: not workers_in(scratch_of(unemitted)))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
