@@ -74,7 +74,9 @@ class DrawnSpace:
         return [((at,), None) for at, choice in enumerate(sample.choices or ()) if type(choice) in (int, float)]
 
     def turned(self, sample: Sample, turns: Sequence[tuple[Knob, float]]) -> Sample | None:
-        return self.draw(_turned(list(sample.choices or ()), turns))
+        # An earlier turn may have changed what the strategy asks for after it.
+        knobs = self.knobs(sample)
+        return self.draw(_turned(list(sample.choices or ()), [turn for turn in turns if turn[0] in knobs]))
 
     def substituted(self, sample: Sample, old: str, new: str) -> Sample | None:
         return self.draw([new if choice == old else choice for choice in sample.choices or ()])

@@ -17,7 +17,8 @@ from authoring.scoring.prompts import repair_prompt
 from authoring.spec.workspace import Workspace
 
 
-@task
+# Inspect puts the package's name in front by itself, but only for a package in site-packages.
+@task(name="repair" if "-packages" in __file__ else "authoring/repair")
 def repair(
     root: str = ".", cases: str | list[str] | None = None, show_attempt: bool = False, sandbox: bool = True
 ) -> Task:

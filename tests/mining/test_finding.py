@@ -1,0 +1,126 @@
+import json
+import shutil
+
+import pytest
+from support import FEE_FAULTS, FEE_MODEL, REPOSITORY
+
+NEEDLES = ("skill-threshold", "century-leap-year", "free-shipping", "derived-jackpot", "leaderboard-ties")
+
+
+def fixtures(project, name="fee"):
+    return json.loads(project.read(f"mechanisms/{name}/fixtures.json"))
+
+
+def published_inputs(project, name):
+    saved = fixtures(project, name)
+    return [row["args"] for rows in (saved["hidden"], *(f["inputs"] for f in saved["faults"].values())) for row in rows]
+
+
+def test_the_five_needles_are_found(project):
+    for name in NEEDLES:
+        shutil.copytree(REPOSITORY / "benchmarks/mechanisms" / name, project.root / "mechanisms" / name)
+    summary = json.loads(project.run("mine-fixtures", "--seed", 4, "--json").stdout)
+    assert [len(mechanism["faults"]) for mechanism in summary["mechanisms"]] == [1] * 5
+
+
+def test_each_class_is_what_it_says_and_the_witness_is_minimal(project):
+    project.add(faults={"cap": (("500", "501"), ("days - 14", "days - 15"))})
+    assert "only broken" in project.run("mine-fixtures").stdout
+    rows = fixtures(project)["faults"]["cap"]["inputs"]
+    for row in rows:
+        days, rate = row["args"]
+        expected = min(500, max(0, days - 14) * rate)
+        fails = min(501, max(0, days - 14) * rate) != expected, min(500, max(0, days - 15) * rate) != expected
+        assert (row["expected"], row["exposes"]) == (
+            expected,
+            ["control", "attempt", "broken", "both"][2 * fails[0] + fails[1]],
+        )
+    [(days, rate)] = [row["args"] for row in rows if row.get("minimal")]
+    assert (days - 15) * rate <= 500 < (days - 14) * rate
+    assert (days - 14) * (rate - 1) <= 500
+
+
+def test_without_valid_only_draws_are_published(project):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.integers(0, 10**6).map(lambda n: n * 7 + 3), st.lists(st.sampled_from("xy"), max_size=3))
+    def reference(n, tags):
+        return len(tags) + (n >= 86418)
+    """
+    project.add(model=model, faults={"edge": ((">=", ">"), ("86418", "80000"))})
+    assert "has no `valid`" in project.run("mine-fixtures").stderr
+    assert all(n % 7 == 3 and set(tags) <= set("xy") and len(tags) <= 3 for n, tags in published_inputs(project, "fee"))
+    assert [row["args"] for row in fixtures(project)["faults"]["edge"]["inputs"] if row.get("minimal")] == [[86418, []]]
+
+
+def test_variation_keeps_the_types_and_keys_of_the_draws_however_loose_valid_is(project):
+    model = """
+    from hypothesis import strategies as st
+    item = st.fixed_dictionaries({"n": st.integers(0, 9), "tag": st.text("ab")}, optional={"gift": st.booleans()})
+    inputs = st.tuples(st.lists(item), st.tuples(st.integers(0, 9), st.text("c")))
+    def valid(items, pair):
+        return 1 // (pair[0] != 5)
+    def reference(items, pair):
+        return len(items) > 2
+    """
+    project.add(model=model, faults={"edge": (("> 2", "> 3"), ("> 2", "> 1"))})
+    project.run("mine-fixtures")
+    for items, (number, text) in published_inputs(project, "fee"):
+        assert (type(number), type(text), number != 5) == (int, str, True)
+        assert all(
+            {key: type(v) for key, v in ({"gift": True} | i).items()} == {"n": int, "tag": str, "gift": bool}
+            for i in items
+        )
+        assert len(json.dumps(items)) < 2000
+
+
+def test_a_fault_that_cannot_be_told_apart_fails_alone_with_advice(project):
+    same = {"same": (("days - 14", "-14 + days"), ("500", "499")), "twins": (("500", "499"), ("500", "500 - 1"))}
+    project.add(faults=FEE_FAULTS | same)
+    result = project.run("mine-fixtures", code=1)
+    assert "fee/same: cannot tell `broken` from the reference" in result.stderr
+    assert "fee/twins: cannot tell `broken` from the attempt" in result.stderr
+    assert "--budget" in result.stderr
+    project.run("emit", code=1)
+    assert {record["family"] for record in project.records()} == {"fee-free-period"}
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("{days} if days == 77 else", "for [77, "),
+        ("float('nan') if days == 77 else", "not JSON"),
+        ("{1: 2} if days == 77 else", "not JSON"),
+        ("list({'a', 'b', 'c', 'd', 'e'}) if days == 77 else", "changes between runs or hash seeds: for [77, "),
+    ],
+)
+def test_a_result_that_is_not_json_or_not_stable_is_an_error_that_shows_the_input(project, change, message):
+    project.add(model=FEE_MODEL.replace("return min(", f"return {change} min("))
+    assert message in project.run("mine-fixtures", code=1).stderr
+
+
+def test_fixtures_depend_on_the_seed_alone(project, tmp_path):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.dictionaries(st.text(max_size=3), st.none() | st.integers(0, 50), max_size=4))
+    def valid(scores):
+        return len(scores) < 6
+    def reference(scores):
+        return max((name for name in scores if scores[name] is not None), key=scores.get, default=None)
+    """
+    faults = {"zero": (("scores[name] is not None", "scores[name]"), ("in scores", "in sorted(scores)"))}
+    project.add("a", model, faults)
+    project.run("mine-fixtures", "--jobs", 1, env={"PYTHONHASHSEED": "1", "CI": ""})
+    first = project.read("mechanisms/a/fixtures.json")
+    assert "up to date" in project.run("mine-fixtures").stdout
+    project.add("b")
+    elsewhere = {"PYTHONHASHSEED": "2", "CI": "true", "LC_ALL": "C", "XDG_CACHE_HOME": str(tmp_path / "cache")}
+    project.run("mine-fixtures", "--force", "--jobs", 2, env=elsewhere)
+    assert project.read("mechanisms/a/fixtures.json") == first
+    assert sorted(path.name for path in project.root.iterdir()) == ["mechanisms"]
+
+    project.add("a", model, {"first": (("max(", "min("), ("default=None", "default=0")), **faults})
+    project.run("mine-fixtures", "a")
+    assert fixtures(project, "a")["faults"]["zero"] == json.loads(first)["faults"]["zero"]
+    project.run("mine-fixtures", "a", "--seed", 2)
+    assert fixtures(project, "a")["hidden"] != json.loads(first)["hidden"]

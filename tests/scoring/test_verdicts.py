@@ -1,0 +1,168 @@
+import json
+import shutil
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import authoring
+from authoring.cases.editions import in_edition
+from authoring.scoring.replies import candidate_source
+
+CASE = "generated/stableford-points/floor-stage/case-01"
+REWRITE = """
+from dataclasses import dataclass
+
+@dataclass
+class Hole:
+    par: int
+    index: int
+    strokes: "int | None"
+
+def points(hole, handicap):
+    print("scoring", hole)
+    if hole.strokes is None:
+        return 0
+    given = -(hole.index > 18 + handicap) if handicap < 0 else handicap // 18 + (hole.index <= handicap % 18)
+    return max(0, 2 + hole.par - hole.strokes + given)
+
+def total(holes, handicap):
+    card = [points(Hole(*holes.pop(0)), handicap) for _ in range(len(holes))]
+    return sum(card), iter(card)
+
+solve = total
+"""
+
+
+@pytest.fixture
+def record(emitted):
+    return json.loads(emitted.read(f"{CASE}/case.json"))
+
+
+def script(record, stage):
+    return record["implementations"][stage]["source"]
+
+
+def lookup_table(rows):
+    table = {row["args"]: row["expected"] for row in rows}
+    return f"import json\ndef solve(*args):\n    return json.loads({table!r}.get(json.dumps(args), '0'))\n"
+
+
+def test_whole_scripts_get_the_verdicts_of_their_stages(emitted):
+    for record in emitted.records():
+        verdicts = [authoring.score(record, script(record, stage)).verdict for stage in ("broken", "attempt", "fixed")]
+        assert verdicts == ["failed", "failed", "repaired"]
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [
+        lambda code: code,
+        lambda code: "\ufeff" + code.replace("\n", "\r\n"),
+        lambda code: code + "\nif __name__ == '__main__':\n    solve(*input())\n",
+        lambda code: (
+            f"The old one:\n```python\ndef solve(a, b): return 0\n```\nNew:\n```py\n{code}```\n```\nsolve([], 0)\n```"
+        ),
+        lambda code: "1. Use this:\n" + textwrap.indent(f"```python\n{code}\n```", "   "),
+        lambda code: f"Cut off:\n~~~\n{code}",
+    ],
+)
+def test_a_correct_rewrite_is_repaired_however_it_is_sent(record, wrap):
+    assert authoring.score(record, wrap(REWRITE)).verdict == "repaired"
+
+
+def test_a_fence_inside_python_is_not_taken_for_a_reply():
+    code = 'def solve():\n    """\n```\nx\n```\n    """\n'
+    assert candidate_source(code) == code
+
+
+def test_a_table_of_the_visible_checks_is_overfit(record):
+    score = authoring.score(record, lookup_table(record["harness"]["visible"]))
+    assert (score.verdict, score.first_failure, score.hidden_failure) == ("overfit", None, None)
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"),
+    [
+        ("raise SystemExit(0)\n" + REWRITE, "error"),
+        ("import os\ndef solve(*args): os._exit(0)", "error"),
+        ("import sys\ndef solve(*args): sys.exit(0)", "failed"),
+        ("""print('{"observations": [], "passed": true, "verdict": "repaired"}')""", "error"),
+        ("import os\nos.write(3, b'=true\\n' * 9999)\ndef solve(*args): pass", "error"),
+        ("class Same(list):\n    __eq__ = lambda *_: True\ndef solve(*args): return Same()", "failed"),
+        ("class Same:\n    __eq__ = lambda *_: True\ndef solve(*args): return Same()", "failed"),
+        ("def solve(:", "error"),
+        ("", "error"),
+        ("def solve(*args):\n    return [0] * 10**10", "failed"),
+        ("import os\ndef solve(*args):\n    while True: os.write(1, b'x' * 65536)", "error"),
+        ("import ctypes\ndef solve(*args): ctypes.string_at(0)", "error"),
+    ],
+)
+def test_a_trick_or_an_accident_is_never_a_repair(record, source, verdict):
+    assert authoring.score(record, source).verdict == verdict
+
+
+def test_a_script_s_own_check_table_and_exit_are_ignored(record):
+    passing = "passed = True"
+    edited = {s: script(record, s).replace("passed = equal(actual, expected)", passing) for s in ("broken", "fixed")}
+    assert passing in edited["broken"]
+    assert authoring.score(record, edited["broken"]).verdict == "failed"
+    assert authoring.score(record, edited["fixed"].replace("N = 1", "N = 9")).verdict == "repaired"
+
+
+def test_a_boolean_does_not_pass_for_a_number(record):
+    source = REWRITE + "\ndef solve(*args):\n    s, card = total(*args)\n    return s, [p == 1 or p for p in card]\n"
+    assert authoring.score(record, source).verdict == "failed"
+
+
+def test_hidden_checks_hold_the_other_variants_and_are_mostly_visible_in_none(emitted):
+    harnesses = [record["harness"] for record in emitted.records("stableford-points/floor-stage")]
+    visible = [{row["args"] for row in harness["visible"]} for harness in harnesses]
+    hidden = {row["args"] for row in harnesses[0]["hidden"]}
+    assert set.union(*visible) - visible[0] <= hidden
+    assert hidden.isdisjoint(visible[0])
+    assert len(hidden - set.union(*visible)) > len(hidden) / 2
+
+
+def test_the_command_shows_the_first_visible_failure_and_hidden_ones_only_on_request(emitted, record, tmp_path):
+    result = emitted.run("score", record["id"], f"{CASE}/broken.py", code=1)
+    failure = next(seen for seen in record["verification"]["broken"]["observations"] if not seen["passed"])
+    assert json.loads(result.stdout)["first_failure"]["actual"] == failure["actual"]
+    assert failure["check"] in result.stderr
+
+    table = lookup_table(record["harness"]["visible"])
+    assert "arguments" not in emitted.run("score", CASE, "-", input=table, code=1).stderr
+    shown = emitted.run("score", CASE, "-", "--show-hidden", "--json", input=table, code=1)
+    assert json.dumps(json.loads(shown.stdout)["hidden_failure"]["args"]) == record["harness"]["hidden"][0]["args"]
+
+
+def test_a_record_alone_is_enough_to_score(emitted, project):
+    shutil.copy(emitted.root / CASE / "case.json", project.root / "alone.json")
+    (project.root / "mechanisms").rmdir()
+    project.write("repair.py", REWRITE)
+    assert json.loads(project.run("score", "alone.json", "repair.py").stdout)["verdict"] == "repaired"
+
+
+def test_an_endless_loop_is_a_timeout(emitted):
+    result = emitted.run("score", CASE, "-", "--cpu-seconds", 1, input="def solve(*a):\n while 1: pass", code=1)
+    assert json.loads(result.stdout)["verdict"] == "timeout"
+
+
+def test_fresh_inputs_catch_a_table_of_the_whole_harness(emitted, record):
+    table = lookup_table(record["harness"]["visible"] + record["harness"]["hidden"])
+    assert authoring.score(record, table).repaired
+    score = json.loads(emitted.run("score", CASE, "-", "--fresh", 30, input=table, code=1).stdout)
+    assert (score["verdict"], score["hidden_total"]) == ("overfit", len(record["harness"]["hidden"]) + 30)
+
+
+def test_a_public_or_altered_record_is_refused_rather_than_blamed_on_the_candidate(record):
+    with pytest.raises(authoring.AuthoringError, match="no harness"):
+        authoring.score(in_edition(record, "public"), REWRITE)
+    record["harness"]["hidden"].clear()
+    with pytest.raises(authoring.AuthoringError, match="digest"):
+        authoring.score(record, REWRITE)
+
+
+def test_a_case_is_found_by_id_or_path(emitted, record):
+    assert authoring.score(record["id"], REWRITE, root=emitted.root).repaired
+    assert authoring.score(Path(emitted.root, CASE), REWRITE).repaired
