@@ -7,6 +7,7 @@ from ruamel.yaml.error import MarkedYAMLError
 
 _ENTRY = re.compile(r"[ -]*(?P<key>\w+): +(?P<value>\S.*)")
 _NO_BREAK_SPACE = re.compile(r"^[ -]*(\w+:)? *\xa0", re.MULTILINE)
+_TIGHT_COLON = re.compile(r"[ -]*(\w+:)[^\s/]")
 _GENERAL = "check the indentation, and quote text that has `: ` or ` #` in it or starts with punctuation"
 
 
@@ -24,15 +25,20 @@ def explained(error: MarkedYAMLError, text: str, previous: Any) -> tuple[str, in
         return "has a tab where YAML allows only spaces; indent with spaces", index
     if text.startswith("```", index):
         return "has a Markdown code fence; remove the ``` lines", index
-    if error.context_mark and re.search("quoted scalar|flow (sequence|mapping)", error.context or ""):
-        index = error.context_mark.index  # an open quote or bracket is noticed only lines later
+    if error.context_mark and re.search("simple key|quoted scalar|flow (sequence|mapping)", error.context or ""):
+        index = error.context_mark.index  # a missing colon, quote or bracket is noticed only lines later
     elif getattr(previous, "style", None) in ("'", '"') and previous.end_mark.line == mark.line:
         index = previous.start_mark.index  # or is closed by some later apostrophe
+    elif getattr(previous, "style", "") is None and _TIGHT_COLON.match(text, previous.start_mark.index):
+        index = previous.start_mark.index  # `key:value` is text, and runs on into the next line
     return f"is not valid YAML: {error.problem}; {_advice(text, index)}", index
 
 
 def _advice(text: str, index: int) -> str:
-    entry = _ENTRY.match(text, text.rfind("\n", 0, index) + 1)
+    line_start = text.rfind("\n", 0, index) + 1
+    if tight := _TIGHT_COLON.match(text, line_start):
+        return f"put a space after `{tight[1]}`"
+    entry = _ENTRY.match(text, line_start)
     if not entry or index < entry.start("value") or len(entry["value"]) > 200:
         return _GENERAL
     if entry["key"] in ("args", "expected", "examples"):

@@ -7,6 +7,7 @@ from typing import Any
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
+from ruamel.yaml.scanner import Scanner
 
 from authoring import limits
 from authoring.errors import AuthoringError, bad_input
@@ -14,6 +15,7 @@ from authoring.spec.yaml_advice import explained
 
 _HASH_AS_ITEM = re.compile(r"#[^\s,\]}]*[^\s#,\]}][^\s,\]}]*|#+(?=[,\]}])")
 _COLON = re.compile(r"\s*:")
+_HARMLESS_TAB = re.compile(r"\t[ \t]*(?=[#\n\0])|(?<=:)\t[ \t]*|(?<=: )\t[ \t]*")
 _EXPANDED_CHARACTERS = 8 * limits.SPEC_BYTES
 
 
@@ -41,11 +43,23 @@ def parse_yaml(text: str, path: str) -> Node:
     return _Reader(text, path).document()
 
 
+class _Scanner(Scanner):
+    """YAML allows a tab after a key, before a comment and at a line's end, but ruamel does not."""
+
+    def scan_to_next_token(self) -> None:
+        super().scan_to_next_token()
+        while tab := _HARMLESS_TAB.match(self.reader.buffer, self.reader.pointer):
+            self.reader.forward(len(tab[0]))
+            super().scan_to_next_token()
+
+
 class _Reader:
     def __init__(self, text: str, path: str) -> None:
         self.text = text
         self.path = path
-        self.events = YAML(typ="safe", pure=True).parse(text)
+        yaml = YAML(typ="safe", pure=True)
+        yaml.Scanner = _Scanner
+        self.events = yaml.parse(text)
         self.anchors: dict[str, Node] = {}
         self.unused_anchors: dict[str, int] = {}
         self.position = 0

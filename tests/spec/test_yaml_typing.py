@@ -81,6 +81,8 @@ def test_yes_and_no_are_text_with_a_warning(project, word):
         (ARGS, "args: [(1, 2), 25]", "starts a Python tuple"),
         (ARGS, "args: (14, 25)", "must be a list"),
         (ARGS, "args: [{a: 1, a: 2}, 25]", "`a` is repeated"),
+        (ARGS, "args:[14, 25]", "put a space after `args:`"),
+        ("title: Library", "title:Library", "put a space after `title:`"),
         (ARGS, "args: [14, 25", "close each bracket"),
         (ARGS, r'args: ["\ud83d", 25]', "half of a surrogate pair"),
         (ARGS, "args: [" + "9" * 5000 + ", 25]", "longer than the limit"),
@@ -135,6 +137,9 @@ SAVED = {
     "a byte-order mark": lambda text: text.encode("utf-8-sig"),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
+    "tabs that do not indent": lambda text: (
+        text.replace("title: ", "title:\t").replace("   # ", "\t# ").replace("14\n", "14\t\n\t\n").encode()
+    ),
     "no last newline": lambda text: text.rstrip().encode(),
     "trailing spaces": lambda text: text.replace(":\n", ":  \n").replace("14\n", "14 \n").encode(),
 }
