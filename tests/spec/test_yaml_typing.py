@@ -189,7 +189,7 @@ def test_a_spec_past_a_limit_is_refused(project, spec, limit):
     [
         pytest.param("#" * 1_100_000, "limit of 1,024 KB", id="size"),
         pytest.param(MODEL + "x = " + "(" * 5000, "nested", id="brackets"),
-        pytest.param(changed(MODEL, "days - 14) * rate)", "days - 14) * rate)" + " + 1" * 900), "nested", id="terms"),
+        pytest.param(changed(MODEL, "days - 14) * rate)", "days - 14) * rate)" + " + 1" * 2000), "nested", id="terms"),
     ],
 )
 def test_a_model_past_a_limit_is_refused(project, model, limit):
