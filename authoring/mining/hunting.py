@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle, islice
 from typing import TypeVar
 
 from authoring.mining.exploring import Explorer
@@ -18,6 +19,7 @@ _SURVEYED = 12
 _KILLERS = 4
 _ORDINARY = 50
 _ON_BOUNDARIES = 70
+_AT_EXTREMES = 50
 
 
 @dataclass
@@ -67,10 +69,17 @@ def _hunt(pool: Pool, explorer: Explorer, budget: float) -> Hunt:
     # A mutant that only an oversized input killed has no check that could tell it apart.
     distinguishable = (easy | sum(1 << index for index, each in killers.items() if each)) & ~mutants.stopped
     hard &= distinguishable
-    hidden = [*pool.draws[:_ORDINARY], *_cover(samples, hard), *_on_boundaries(explorer, 2)[:_ON_BOUNDARIES]]
-    hidden += explorer.corpus[-_ON_BOUNDARIES:]
+    cover = _cover(samples, hard)
+    hidden = [*pool.draws[:_ORDINARY], *cover, *_on_boundaries(explorer, 2)[:_ON_BOUNDARIES]]
+    hidden += [*explorer.corpus[-_ON_BOUNDARIES:], *_extremes(pool, cover or pool.draws)]
     hidden = [sample for sample in dict.fromkeys(hidden) if sample.is_small and not sample.is_given]
     return Hunt(mutants, explorer, distinguishable, hard, killers, samples, hidden)
+
+
+def _extremes(pool: Pool, strong: list[Sample]) -> list[Sample]:
+    """Strong inputs with one part at an extreme, which a wrong repair may treat as a special case."""
+    found = (pool.space.at_an_extreme(start) for start in islice(cycle(strong), 2 * _AT_EXTREMES))
+    return [sample for sample in dict.fromkeys(found) if sample and sample not in strong][:_AT_EXTREMES]
 
 
 def _on_boundaries(explorer: Explorer, each: int) -> list[Sample]:

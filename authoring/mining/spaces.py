@@ -70,6 +70,12 @@ class DrawnSpace:
         """An input with parts of both, which may then do what each of them does."""
         return self.vary(first, second)
 
+    def at_an_extreme(self, sample: Sample) -> Sample | None:
+        """The input with one part made empty, zero, or as small or as large as was drawn."""
+        choices = list(sample.choices or [0])
+        at = self.random.randrange(len(choices))
+        return self.draw([*choices[:at], type(choices[at])(), *choices[at + 1 :]])
+
     def knobs(self, sample: Sample) -> list[Knob]:
         return [((at,), None) for at, choice in enumerate(sample.choices or ()) if type(choice) in (int, float)]
 
@@ -122,6 +128,9 @@ class ValueSpace(DrawnSpace):
         if not first.can_vary or not second.can_vary:
             return None
         return self.subject.sample(self.variation.joined(first.args, second.args, self.shape))
+
+    def at_an_extreme(self, sample: Sample) -> Sample | None:
+        return self.subject.sample(self.variation.extreme(sample.args, self.shape)) if sample.can_vary else None
 
     def knobs(self, sample: Sample) -> list[Knob]:
         knobs: list[Knob] = []

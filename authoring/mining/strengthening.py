@@ -15,7 +15,7 @@ from authoring.spec.mechanism import VARIANTS
 _ROUNDS = VARIANTS + 2
 _IMPROVE_TRIES = 450
 _WITNESS_TRIES = 900
-_BROADEN_TRIES = 70
+_BROADEN_TRIES = 90
 _TRIM_TRIES = 10
 _RATED_PER_CLASS = 24
 _SPARES_PER_CLASS = 10
@@ -30,7 +30,7 @@ class Strengthening:
         self.budget = budget
         self.samples: dict[Fixture, Sample] = {}
         self.fixtures: dict[Sample, Fixture] = {}
-        self.variety = Variety(hunt, separation.pool.shape)
+        self.variety = Variety(hunt.explorer.tracer, separation.pool.shape)
         self.witness = self._minimal_witness()
         self.chooser = Chooser([self.fixture(each) for each in examples], self.random, freshness_first=True)
 
@@ -159,8 +159,9 @@ class Strengthening:
             slot, donor = self.random.choice(slots), self.random.choice(self.hunt.samples)
             held, others = chosen[slot], [*self.chooser.examples, *chosen[:slot], *chosen[slot + 1 :]]
             once, twice, traits = coverage(others)
-            make = self.space.joined if self.random.random() < 0.25 else self.space.vary
-            sample = make(self.samples[held], donor)
+            roll, parent = self.random.random(), self.samples[held]
+            make = self.space.joined if roll < 0.25 else self.space.vary
+            sample = self.space.at_an_extreme(parent) if roll > 0.8 else make(parent, donor)
             if not sample or not self._fits(sample, held) or not mutants.kills_all(sample, held.kills & ~once):
                 continue
             gained = breadth(mutants.kills(sample, hard & ~twice), self.variety.of(sample), twice, traits)

@@ -45,6 +45,18 @@ class Variation:
                 return self._tidied(whole[: shape.longest], shape) if type(first) is list else whole
         return first
 
+    def extreme(self, value: Any, shape: Shape) -> Any:
+        random = self.random
+        if value and type(value) in (list, dict) and (shape.records or shape.required or random.random() < 0.5):
+            key = random.choice(list(value)) if type(value) is dict else random.randrange(len(value))
+            child = shape.child(value, key)
+            return replaced(value, (key,), self.extreme(value[key], child)) if child else value
+        if type(value) in (int, float):
+            return type(value)(random.choice((0, shape.low, shape.high)))
+        if type(value) is list and shape.item and random.random() < 0.4:
+            return self._tidied([*value, *random.choices(shape.item.seen, k=shape.longest)][: shape.longest], shape)
+        return type(value)() if not (shape.records or shape.required or shape.is_enum) else value
+
     def planted(self, args: list[Any], value: Any) -> list[Any]:
         """The input with a value that the code computed put somewhere in it, so that a lookup may hit."""
         options = list(self._plantings(args, self.shape, (), value))

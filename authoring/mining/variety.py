@@ -3,22 +3,25 @@
 from collections.abc import Iterator
 from typing import Any
 
-from authoring.mining.hunting import Hunt
 from authoring.mining.samples import Sample
 from authoring.mining.shapes import Shape
+from authoring.mining.tracing import Tracer
 
 Trait = tuple[Any, ...]
+
+# Zero and empty values are where programs most often go wrong, so each counts as several traits.
+_EMPTY_WEIGHT = 4
 
 
 class Variety:
     """Numbers each trait as it first appears, so that a set of them is the bits of an integer."""
 
-    def __init__(self, hunt: Hunt, shape: Shape) -> None:
-        self.hunt, self.shape = hunt, shape
+    def __init__(self, tracer: Tracer, shape: Shape) -> None:
+        self.tracer, self.shape = tracer, shape
         self._bits: dict[str, int] = {}
 
     def of(self, sample: Sample) -> int:
-        traits = {*self.hunt.explorer.tracer.trace(sample).features, *_traits(sample.args, self.shape, ())}
+        traits = {*self.tracer.trace(sample).features, *_traits(sample.args, self.shape, ())}
         traits.update(_traits(sample.expected, None, ("result",)))
         return sum(1 << self._bits.setdefault(name, len(self._bits)) for name in sorted(set(map(repr, traits))))
 
@@ -28,6 +31,8 @@ def _size(count: int) -> int:
 
 
 def _traits(value: Any, shape: Shape | None, place: Trait) -> Iterator[Trait]:
+    if not value:
+        yield from ((place, "empty", copy) for copy in range(_EMPTY_WEIGHT))
     if isinstance(value, list | dict):
         parts = [repr(part) for part in (value.values() if isinstance(value, dict) else value)]
         yield from ((place, "size", _size(len(value))), (place, "repeats", len(set(parts)) < len(parts)))
@@ -41,7 +46,7 @@ def _traits(value: Any, shape: Shape | None, place: Trait) -> Iterator[Trait]:
         yield place, "padded", value != value.strip()
         yield from ((place, _character_class(character)) for character in set(value))
     elif type(value) in (int, float):
-        yield place, "number", value < 0, (int(abs(value)).bit_length() + 1) // 2
+        yield place, "number", value < 0, (int(abs(value)).bit_length() + 2) // 3
         yield place, "remainder", value % 2 if value % 1 == 0 else "fraction"
     else:
         yield place, value

@@ -83,6 +83,13 @@ def overwritten(node: ast.AugAssign, site: Site) -> Iterator[Splice]:
     yield site.source.replace(node, f"{ast.unparse(node.target)} = {ast.unparse(node.value)}")
 
 
+@operator(ast.AugAssign, "An amount is off by one", 2, "a += b", "a += b + 1")
+def shifted_amount(node: ast.AugAssign, site: Site) -> Iterator[Splice]:
+    if isinstance(node.op, ast.Add | ast.Sub) and not isinstance(node.value, ast.Constant):
+        for step in (ast.Add(), ast.Sub()):
+            yield site.source.replace(node.value, ast.unparse(ast.BinOp(node.value, step, ast.Constant(1))))
+
+
 @operator(ast.AugAssign, "An amount is counted as one", 3, "a += b", "a += 1")
 def unit_step(node: ast.AugAssign, site: Site) -> Iterator[Splice]:
     if isinstance(node.op, ast.Add | ast.Sub) and not isinstance(node.value, ast.Constant):
