@@ -52,11 +52,9 @@ class Fixture:
 
     @classmethod
     def from_json(cls, row: dict[str, Any]) -> "Fixture":
-        exposes, kills = _field(row, "exposes", str), _field(row, "kills", str)
+        exposes = _field(row, "exposes", str)
         if exposes not in CLASSES:
             raise ValueError(f"`exposes` must be one of {', '.join(CLASSES)}")
-        if not re.fullmatch("[0-9a-fA-F]+", kills):
-            raise ValueError("`kills` must be a hexadecimal number")
         return cls(
             args=_field(row, "args", list),
             expected=_field(row, "expected", object),
@@ -64,8 +62,8 @@ class Fixture:
             differ=exposes in (BROKEN, ATTEMPT) or row.get("differ") is True,
             hangs=row.get("hangs") is True,
             minimal=row.get("minimal") is True,
-            kills=int(kills, 16),
-            traits=int(str(row.get("traits", 0)), 16),
+            kills=_bit_set(row, "kills"),
+            traits=_bit_set(row, "traits") if "traits" in row else 0,
         )
 
 
@@ -142,6 +140,12 @@ def _field(holder: Any, key: str, kind: type) -> Any:
     if not isinstance(holder, dict) or key not in holder or not isinstance(holder[key], kind):
         raise ValueError(f"`{key}` is missing or has the wrong type")
     return holder[key]
+
+
+def _bit_set(row: Any, key: str) -> int:
+    if not re.fullmatch("[0-9a-fA-F]+", digits := _field(row, key, str)):
+        raise ValueError(f"`{key}` must be a hexadecimal number")
+    return int(digits, 16)
 
 
 def _hidden_check(row: Any) -> dict[str, Any]:

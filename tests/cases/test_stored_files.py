@@ -33,7 +33,8 @@ def fixtures(draw):
     exposes = draw(st.sampled_from(CLASSES))
     differ = draw(st.booleans()) if exposes == "both" else exposes != "control"
     flags = draw(st.booleans()), draw(st.booleans())
-    return Fixture(draw(arguments), draw(values), exposes, differ, *flags, draw(st.integers(0, 2**300)))
+    kills, traits = draw(st.integers(0, 2**300)), draw(st.integers(0, 2**300))
+    return Fixture(draw(arguments), draw(values), exposes, differ, *flags, kills=kills, traits=traits)
 
 
 rows = st.lists(fixtures(), max_size=2)
