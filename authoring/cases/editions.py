@@ -1,8 +1,10 @@
 """What each edition of a record holds."""
 
+import ast
 from typing import Any, Literal
 
 from authoring.cases.records import Record, sealed
+from authoring.source.text import parse
 
 Edition = Literal["public", "member"]
 
@@ -36,9 +38,26 @@ def in_edition(record: Record, edition: Edition) -> Record:
     is_open = record.get("repair_access") == "open"
     stages = ("broken", "attempt", "fixed") if is_open else ("broken", "attempt")
     public = _only(record, (*_PUBLIC_FIELDS, "repair") if is_open else _PUBLIC_FIELDS)
+    if not is_open:
+        public["contract_signature"] = _without_repaired_defaults(record)
     public["visibility"] = "public"
     public["member_only"] = _HELD_HARNESS if is_open else _HELD_REPAIR
     public["provenance"] = _only(record["provenance"], _PUBLIC_PROVENANCE)
     public["implementations"] = {s: _only(record["implementations"][s], ("sha256", "source")) for s in stages}
     public["verification"] = {stage: _only(record["verification"][stage], _PUBLIC_RUN) for stage in stages}
     return sealed(public)
+
+
+def _without_repaired_defaults(record: Record) -> str:
+    """The signature is the reference's, so where the fault is in a default value, it would show the repair."""
+    signature: str = record["contract_signature"]
+    if "=" not in signature:
+        return signature
+    for node in parse(record["implementations"]["broken"]["source"]).body:
+        if isinstance(node, ast.FunctionDef) and node.name == "solve" and ast.unparse(node.args) == signature:
+            return signature
+    (function,) = parse(f"def solve({signature}): pass").body
+    assert isinstance(function, ast.FunctionDef)
+    function.args.defaults = [ast.Constant(...) for _ in function.args.defaults]
+    function.args.kw_defaults = [default and ast.Constant(...) for default in function.args.kw_defaults]
+    return ast.unparse(function.args)

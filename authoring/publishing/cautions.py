@@ -1,0 +1,79 @@
+"""What a publisher should hear about a catalogue. None of it stops a build."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from authoring import limits
+from authoring.cases.editions import Edition
+from authoring.cases.stage_code import stage_code
+from authoring.errors import AuthoringError, Problem
+from authoring.files import read_text, shown
+from authoring.publishing.catalogue import Entry, by_mechanism
+from authoring.source.fingerprint import nameless_fingerprint
+from authoring.spec.workspace import SPEC_FILE, Workspace
+from authoring.spec.yaml_values import Document
+
+
+def cautions(workspace: Workspace, entries: Sequence[Entry], edition: Edition, *, has_splits: bool) -> list[Problem]:
+    mechanisms = [cases[0] for cases in by_mechanism(entries).values()]
+    problems = list(_drafts(entries))
+    if edition == "public":
+        problems += _closed_since_emit(workspace, mechanisms)
+    for twins in _with_the_same_reference(mechanisms):
+        if has_splits:
+            problems += _in_different_groups(workspace, twins)
+        if edition == "public":
+            problems += _opened_by_a_twin(workspace, twins)
+    return problems
+
+
+def _warning(workspace: Workspace, entry: Entry, message: str, line: int | None = None) -> Problem:
+    return Problem(message, shown(workspace.mechanisms / entry.mechanism / SPEC_FILE), line, "warning")
+
+
+def _drafts(entries: Sequence[Entry]) -> Iterator[Problem]:
+    if drafts := [entry for entry in entries if entry.is_draft]:
+        example = f"{drafts[0].mechanism}/{drafts[0].fault}"
+        yield Problem(f"{len(drafts):,} of the cases are drafts, such as those of {example}", kind="notice")
+
+
+def _closed_since_emit(workspace: Workspace, mechanisms: Sequence[Entry]) -> Iterator[Problem]:
+    for entry in mechanisms:
+        if entry.is_open:
+            with suppress(AuthoringError):  # a spec that is gone or half written says nothing
+                path = workspace.mechanisms / entry.mechanism / SPEC_FILE
+                spec = Document(read_text(path, limits.SPEC_BYTES), shown(path))
+                if isinstance(spec.value, dict) and spec.value.get("repair_access") != "open":
+                    message = (
+                        "the repair is no longer open here, but it is in generated/, and so in this build; "
+                        f"run `fm-author emit {entry.mechanism}` and build again"
+                    )
+                    yield _warning(workspace, entry, message, spec.line_of(("repair_access",)))
+
+
+def _with_the_same_reference(mechanisms: Sequence[Entry]) -> list[list[Entry]]:
+    twins = defaultdict(list)
+    for entry in mechanisms:
+        with entry.opened("member") as record:
+            twins[nameless_fingerprint(stage_code(record["implementations"]["fixed"]["source"]))].append(entry)
+    return [each for each in twins.values() if len(each) > 1]
+
+
+def _in_different_groups(workspace: Workspace, twins: Sequence[Entry]) -> Iterator[Problem]:
+    first = twins[0]
+    for entry in twins:
+        if entry.group != first.group:
+            message = (
+                f"{entry.mechanism} has the same reference as {first.mechanism} but for names, and they are in "
+                "different groups, so one can leak into the other's split; give both the same `group:`"
+            )
+            yield _warning(workspace, entry, message)
+
+
+def _opened_by_a_twin(workspace: Workspace, twins: Sequence[Entry]) -> Iterator[Problem]:
+    opened = next((entry for entry in twins if entry.is_open), None)
+    for entry in twins:
+        if opened and not entry.is_open:
+            message = f"the repair of {entry.mechanism} is held back, but {opened.mechanism} publishes the same code"
+            yield _warning(workspace, entry, message)

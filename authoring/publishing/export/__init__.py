@@ -1,0 +1,1 @@
+"""Datasets: one row a case, in the layout that Hugging Face tools read."""

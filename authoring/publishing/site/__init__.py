@@ -1,0 +1,1 @@
+"""The case archive as static files."""
