@@ -4,9 +4,7 @@ import hashlib
 import json
 from typing import Any
 
-
-def to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False)
+to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def brief(value: Any, width: int = 200) -> str:

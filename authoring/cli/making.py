@@ -141,7 +141,7 @@ def emit(
 def verify(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Records or folders. The default is generated/."),
+        typer.Argument(metavar="PATH", help="Records or folders. The default is generated/."),
     ] = None,
     no_sandbox: options.NoSandbox = False,
     jobs: options.Jobs = None,

@@ -8,7 +8,7 @@ import typer
 if TYPE_CHECKING:
     from authoring.running.tasks import Executors
 
-Names = Annotated[list[str] | None, typer.Argument(metavar="[NAME]...", help="Mechanisms. The default is all.")]
+Names = Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Mechanisms. The default is all.")]
 Root = Annotated[Path, typer.Option("--root", metavar="DIR", help="The workspace.", show_default=False)]
 Seed = Annotated[int, typer.Option("--seed", metavar="N", help="The same seed gives the same bytes.")]
 Jobs = Annotated[

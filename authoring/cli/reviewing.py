@@ -151,7 +151,7 @@ def show_case(
 
 @app.command("import")
 def import_(
-    records: Annotated[list[Path], typer.Argument(metavar="RECORD...", help="Records, or folders of them.")],
+    records: Annotated[list[Path], typer.Argument(metavar="RECORD", help="Records, or folders of them.")],
     reference: Annotated[Path | None, typer.Option(metavar="FILE.py", help="Defines `solve` or `reference`.")] = None,
     no_sandbox: options.NoSandbox = False,
     as_json: options.Json = False,

@@ -24,6 +24,10 @@ _MARSHAL_VERSION = 2
 _OUR_FRAMES = 45
 _CALL_SECONDS = 0.25
 _MAX_STOPS = 12
+_PROOF_TIME_FACTOR = 8
+# A loop whose data keeps growing runs out of time or memory before ten times the limit. This much is proof
+# enough for it: no Python counts steps so differently that a script's guard would not fire.
+_GROWING_MARGIN = 3
 _UNLIMITED = 1 << 60
 SAFE_DEPTH = limits.RECURSION // limits.MARGIN
 NO_ARGUMENTS = marshal.dumps([], _MARSHAL_VERSION)
@@ -56,6 +60,7 @@ class Program:
     function: Callable[..., Any]
     caches: list[Any]
     stops: int = 0
+    grows: bool = False
 
     @property
     def is_exhausted(self) -> bool:
@@ -127,7 +132,7 @@ class Lab:
         pulse, fuel = self.watchdog.pulse, self.fuel
         pulse[CALL] = call = pulse[CALL] + 1
         if call in self.watchdog.fatal_calls:
-            program.stops += 1
+            program.stops, self.steps_used = program.stops + 1, 0
             return STOPPED
         for cache in program.caches:
             cache.cache_clear()
@@ -164,11 +169,21 @@ class Lab:
 
     def confirms_runaway(self, program: Program, frozen_args: bytes, raw: bytes) -> bool:
         """Whether a call that passed a tenth of a limit also passes ten times the limit."""
-        self.watchdog.allow(self.call_seconds * 12)
+        self.watchdog.allow(self.call_seconds * _PROOF_TIME_FACTOR)
         try:
             if raw == RUNAWAY:
-                return self.run(program, frozen_args, self.steps * limits.MARGIN) == raw
+                return self._never_returns(program, frozen_args)
             # With these steps for ten times the depth, a script reaches its own depth before its guard fires.
             return self.run(program, frozen_args, self.steps * 5, limits.RECURSION * limits.MARGIN) == raw
         finally:
             self.watchdog.allow(self.call_seconds)
+
+    def _never_returns(self, program: Program, frozen_args: bytes) -> bool:
+        margin = _GROWING_MARGIN if program.grows else limits.MARGIN
+        raw = self.run(program, frozen_args, self.steps * margin)
+        if raw == STOPPED and self.steps_used > self.steps * _GROWING_MARGIN:
+            program.grows, program.stops = True, program.stops - 1
+            return True
+        # A failed proof is slow, and the next would fail the same way.
+        program.stops += _MAX_STOPS // 4 * (raw == STOPPED)
+        return raw == RUNAWAY

@@ -42,6 +42,7 @@ class Pool:
                 usable.setdefault(sample, space.last_value)
         if not usable:
             raise subject.failure(f"none of {drawn} draws from `inputs` can be used: {_why_not(subject, space)}")
+        subject.require_whole_reference(list(usable))
         if all(sample.expected == "raised TypeError" for sample in usable):
             raise subject.failure(
                 f"the reference raises TypeError for every draw, such as {brief(next(iter(usable)).args)}; "

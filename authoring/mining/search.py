@@ -97,6 +97,12 @@ def _unstable_stage(separation: Separation, samples: list[Sample]) -> str | None
 
 def _cannot_tell(missing: str, separation: Separation, budget: int) -> str:
     mechanism = separation.subject.mechanism
+    if separation.is_exhausted:
+        stage = "`broken`" if separation.programs[0].is_exhausted else "the attempt"
+        return (
+            f"cannot tell {missing}, because {stage} keeps crashing or running out of time or memory, and such inputs "
+            "are not used. If it loops while its data grows, a lower `steps:` cuts it off in time"
+        )
     tried = f"{len(separation.verdicts):,} inputs"
     if mechanism.has_valid:
         tried += ", drawn from `inputs` and then varied under `valid`"

@@ -17,7 +17,7 @@ _EXTRA_CLASS_TRIES = 2500
 _VARIETY_TRIES = 1500
 QUOTAS = {"broken fails": 10, "the attempt fails": 10, "control": 5}
 # Proving that a call runs away takes ten times the limit, so only a few inputs get the proof.
-_MOST_PROOFS: dict[bytes, float] = {RUNAWAY: 5, TOO_DEEP: 25}
+_MOST_PROOFS: dict[bytes, float] = {RUNAWAY: 5, TOO_DEEP: 60}
 
 
 class Verdict(NamedTuple):
@@ -47,9 +47,13 @@ class Separation:
         pool.space.constants.read(broken, attempt)
         pool.learn_patterns(pool.space.constants.patterns[known_patterns:])
 
+    @property
+    def is_exhausted(self) -> bool:
+        return any(program.is_exhausted for program in self.programs)
+
     def glance(self, sample: Sample) -> Verdict | None:
         """A verdict that takes a call past a tenth of a limit for a runaway, without proof."""
-        if any(program.is_exhausted for program in self.programs):
+        if self.is_exhausted:
             return None
         return self._verdict(sample, *(self.subject.call(program, sample.frozen) for program in self.programs))
 
@@ -138,12 +142,13 @@ class Separation:
 
     def separate(self, starts: list[Sample], budget: float) -> None:
         """Search until each stage has failed, and the quotas are met or out of reach."""
-        for sample in sorted(starts, key=lambda each: len(each.frozen)):
+        # The strongest first, since only the first few that run away get a proof.
+        for sample in sorted(starts, key=lambda each: -each.kills.bit_count()):
             self.classify(sample)
         self._vary(self._short, _VARIETY_TRIES / 5)
         for sample in self.explorer().inputs(_SEARCH_TRIES * budget) if self.missing() else ():
             verdict = self.classify(sample)
-            if not self.missing():
+            if not self.missing() or self.is_exhausted:
                 break
             if verdict and sample in self.found[verdict.exposes][:6]:
                 self.explorer().corpus.append(sample)

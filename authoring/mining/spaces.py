@@ -118,6 +118,12 @@ class ValueSpace(DrawnSpace):
         self.shape = shape
         self.variation = Variation(shape, constants, random)
 
+    def draw(self, prefix: Sequence[Any] = ()) -> Sample | None:
+        if sample := super().draw(prefix):
+            # A later draw may have a type where the first ones never did.
+            sample.can_vary = self.shape.admits(sample.args)
+        return sample
+
     def vary(self, sample: Sample, donor: Sample) -> Sample | None:
         # A strict `valid`, as for a checksum, rejects most variation, while the strategy keeps to it.
         if not sample.can_vary or self.random.random() < 0.02:

@@ -50,7 +50,8 @@ class Subject:
         if not drawing.is_strategy(self.strategy):
             message = "`inputs` must be a Hypothesis strategy, such as st.tuples(...); call it if it is a function"
             raise bad_input(message, mechanism.model_path, mechanism.model_lines["inputs"])
-        self.precondition = precondition = namespace.get("valid")
+        self._as_written = lab.program(namespace["reference"])
+        precondition = namespace.get("valid")
         self._valid = lab.program(lambda *args: bool(precondition(*args))) if precondition else None
         self._drawer = lab.program(lambda work: work())
         self.reference = self.stage(self.code, "the reference")
@@ -184,6 +185,17 @@ class Subject:
 
     def is_wrong(self, sample: Sample, raw: bytes) -> bool:
         return raw != sample.raw and not self.accepts(sample.args, decode(raw), sample.expected)
+
+    def require_whole_reference(self, samples: Sequence[Sample]) -> None:
+        """Lifting reads the text, so it can miss what is named only in a string or set up elsewhere."""
+        for sample in samples:
+            if sample.raw in (b"!raised NameError", b"!raised KeyError"):
+                written = decode(self.lab.run(self._as_written, sample.frozen, self.lab.steps))
+                if written != sample.expected:
+                    raise self.failure(
+                        f"for {brief(sample.args)} the reference gives {brief(written)} in model.py, but "
+                        f"{sample.expected} once cut out of it; use each helper by its name, not through a string"
+                    )
 
     def require_own_answer_accepted(self, sample: Sample) -> None:
         if not self.accepts(sample.args, sample.expected, sample.expected):

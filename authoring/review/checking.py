@@ -88,7 +88,7 @@ def _fixture_findings(workspace: Workspace, mechanism: Mechanism, fixtures: Fixt
         f"{len(missed)} of {len(fixtures.mutants)} mutants survive the visible checks of some variant, and the lowest "
         f"mutation score is {lowest:g}%; more `checks:` would raise it, and `mine-fixtures --survivors` shows them"
     )
-    yield Problem(message, mechanism.model_path, mechanism.model_lines["reference"], kind)
+    yield Problem(message, mechanism.spec_path, mechanism.spec_lines.get(("checks",), 1), kind)
     for survivor in missed[:_SURVIVORS_SHOWN] if kind == "warning" else ():
         diff = "".join(f"\n    {line}" for line in survivor["diff"])
         line = _line_like(mechanism, survivor["diff"][0][1:])

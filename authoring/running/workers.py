@@ -62,6 +62,11 @@ def _environment(profile: Profile) -> dict[str, str]:
     }
 
 
+def _library_folders() -> list[str]:
+    """Where our dependencies are. The user's own folders stay out, so that results don't depend on them."""
+    return [entry for entry in sys.path if entry.endswith("-packages") or Path(entry, "hypothesis").is_dir()]
+
+
 class _Server:
     def __init__(self, profile: Profile) -> None:
         self.control, far_end = socket.socketpair()
@@ -72,7 +77,7 @@ class _Server:
             "home": home,
             "handler": profile.handler,
             "preload": profile.preload,
-            "path": [entry for entry in sys.path if entry.endswith("-packages")] if profile.preload else [],
+            "path": _library_folders() if profile.preload else [],
             "confined": profile.sandbox != "none",
             "landlock": sandbox.landlock_paths() if profile.sandbox == "landlock" else None,
         }

@@ -44,7 +44,7 @@ def mutants(
 
     `within` keeps to the nodes that start on those lines.
     """
-    found: dict[Splice, Mutant] = {}
+    found: dict[str, Mutant] = {}
     for statement in source.tree.body if statements is None else statements:
         for site in _sites(Site(source, statement, None)):
             for operator in operators if within is None or getattr(site.node, "lineno", 0) in within else ():
@@ -52,7 +52,7 @@ def mutants(
                     for change in operator.changes(site.node, site):
                         splice = change if isinstance(change, Splice) else _expression_splice(site, change)
                         if splice and splice.text != source.text[splice.start : splice.end]:
-                            found.setdefault(splice, Mutant(operator, splice))
+                            found.setdefault(spliced(source.text, [splice]), Mutant(operator, splice))
     return list(found.values())
 
 

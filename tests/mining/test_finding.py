@@ -91,10 +91,11 @@ def test_a_fault_that_cannot_be_told_apart_fails_alone_with_advice(project):
         ("{days} if days == 77 else", "for [77, "),
         ("float('nan') if days == 77 else", "not JSON"),
         ("{1: 2} if days == 77 else", "not JSON"),
+        ("eval('valid')(days, rate) and", "once cut out of it"),
         ("list({'a', 'b', 'c', 'd', 'e'}) if days == 77 else", "changes between runs or hash seeds: for [77, "),
     ],
 )
-def test_a_result_that_is_not_json_or_not_stable_is_an_error_that_shows_the_input(project, change, message):
+def test_a_result_that_is_not_json_stable_or_liftable_is_an_error_that_shows_the_input(project, change, message):
     project.add(model=FEE_MODEL.replace("return min(", f"return {change} min("))
     assert message in project.run("mine-fixtures", code=1).stderr
 

@@ -174,7 +174,7 @@ def aliases(leaf, levels):
         pytest.param(
             "\n".join(["a0: &a0 []", *(f"a{n + 1}: &a{n + 1} [*a{n}]" for n in range(60))]), "50 levels", id="chain"
         ),
-        pytest.param(aliases("x", 30), "limit of 100,000 values", id="aliased values"),
+        pytest.param(aliases("x", 30), "limit of 20,000 values", id="aliased values"),
         pytest.param(aliases("x" * 20_000, 5), "characters, aliases expanded", id="aliased text"),
         pytest.param("a: &a [*a]", "as an alias", id="a cycle"),
     ],

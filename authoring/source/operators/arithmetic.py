@@ -31,7 +31,9 @@ def dropped_operand(node: ast.BinOp, site: Site) -> Iterator[str]:
 
 @operator(ast.BinOp, "Two operands are the wrong way round", 2, "return a - b", "return b - a")
 def swapped_operands(node: ast.BinOp, site: Site) -> Iterator[str]:
-    if isinstance(node.op, ast.Sub | ast.Div | ast.FloorDiv | ast.Mod | ast.Add):
+    is_numeric = any(type(getattr(side, "value", None)) is int for side in (node.left, node.right))
+    may_join = isinstance(node.op, ast.Add) and not is_numeric
+    if may_join or isinstance(node.op, ast.Sub | ast.Div | ast.FloorDiv | ast.Mod):
         yield changed(node, left=node.right, right=node.left)
 
 
