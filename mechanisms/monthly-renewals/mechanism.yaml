@@ -38,7 +38,7 @@ faults:
                 yield date(
   december:
     title: December renewals raise an error
-    abstract: Any schedule that reaches a December fails with ValueError.
+    abstract: Any schedule that reaches a December fails with IllegalMonthError.
     root_cause: Months numbered from 1 are divided by 12, which turns December into month 0 of the next year.
     failed_approach: >
       Reading month 0 as 12 stops the error, but the year has already been carried, so December is a year late.

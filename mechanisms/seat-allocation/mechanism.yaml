@@ -27,7 +27,7 @@ examples:
 faults:
   whole-quotients:
     title: Quotients lose their fractions
-    abstract: A close seat can go to the larger party although its quotient is lower.
+    abstract: A close seat can go to a party whose quotient is not the highest.
     root_cause: Quotients are rounded down, which turns near misses into ties.
     failed_approach: Keeping one decimal place makes the false ties rarer without removing them.
     repair: Compare the quotients as exact fractions.
