@@ -132,7 +132,9 @@ class _Inventor:
     def _idea(self, broken: _Version) -> tuple[_Version, Idea] | None:
         witness = self._minimal(broken.program, self.samples[next(bits(broken.wrong))])
         ranked = [
-            (self._merit(broken, each, witness), each) for each in self._attempts(broken) if each.raws != broken.raws
+            (self._merit(broken, each, witness), each)
+            for each in self._attempts(broken)
+            if each.raws != broken.raws and (each.wrong | broken.wrong).bit_count() < len(self.samples)
         ]
         for _, attempt in sorted(ranked, key=lambda pair: -pair[0])[:4]:
             edits = [as_edit(self.model.editor, version.change) for version in (broken, attempt)]
@@ -184,10 +186,8 @@ class _Inventor:
         mended = (broken.wrong & ~attempt.wrong).bit_count() / broken.wrong.bit_count()
         spoiled = (attempt.wrong & ~broken.wrong).bit_count() / max(1, len(self.samples) - broken.wrong.bit_count())
         same_place = attempt.change.start <= broken.change.end and attempt.change.end >= broken.change.start
-        has_control = (attempt.wrong | broken.wrong).bit_count() < len(self.samples)
         return (
-            10 * has_control
-            + 4 * (not self._fails(attempt.program, witness))
+            4 * (not self._fails(attempt.program, witness))
             + 3 * same_place
             + 2 * mended
             - 3 * spoiled

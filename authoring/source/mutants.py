@@ -75,6 +75,24 @@ def _strength(node: ast.AST) -> int:
     return _BINDING_STRENGTH.get(type(getattr(node, "op", node)), _ATOM)
 
 
+def _without_idle_brackets(text: str, site: Site) -> str:
+    """ast.unparse brackets every tuple and generator, which would point a reader straight at the change."""
+    if isinstance(site.node, ast.Tuple) and not site.source.segment(site.node).startswith("("):
+        is_tuple = isinstance(ast.parse(text, mode="eval").body, ast.Tuple)
+        return text[1:-1] if is_tuple else text
+    if "((" not in text:
+        return text
+    source = Source(text)
+    lone_generators = [
+        call.args[0]
+        for call in ast.walk(source.tree)
+        if isinstance(call, ast.Call) and len(call.args) == 1 and not call.keywords
+        if isinstance(call.args[0], ast.GeneratorExp) and source.end(call.args[0]) < source.end(call)
+    ]
+    brackets = [at for each in lone_generators for at in (source.start(each), source.end(each) - 1)]
+    return spliced(text, [Splice(at, at + 1, "") for at in brackets])
+
+
 def _expression_splice(site: Site, code: str) -> Splice | None:
     """Operators bracket freely; this keeps just the brackets that the place needs."""
     try:
@@ -84,6 +102,7 @@ def _expression_splice(site: Site, code: str) -> Splice | None:
     text = ast.unparse(new)
     if text == ast.unparse(site.node):
         return None
+    text = _without_idle_brackets(text, site)
     start, end, _ = site.source.replace(site.node, text)
     parent = site.parent_node
     if isinstance(parent, ast.Attribute | ast.Subscript) and parent.value is site.node:

@@ -77,7 +77,7 @@ def first_match_only(node: ast.Call, site: Site) -> Iterator[str]:
         yield changed(node, args=[*node.args, ast.Constant(1)])
 
 
-@operator(ast.Call, "Repeated items are lost", 4, "return sorted(a)", "return sorted(dict.fromkeys(a))")
+@operator(ast.Call, "Repeated items are lost", 2, "return sorted(a)", "return sorted(dict.fromkeys(a))")
 def lost_repeats(node: ast.Call, site: Site) -> Iterator[str]:
     if called_name(node) in ("sorted", "sum", "len") and node.args:
         distinct = ast.Call(ast.Attribute(ast.Name("dict"), "fromkeys"), node.args[:1], [])
