@@ -67,6 +67,7 @@ def shortfall(fault: Fault, variants: Sequence[Variant]) -> str | None:
         notes.append(f"variants have {size} checks instead of {fault.checks}")
     if len({frozenset(each.identity for each in variant.fixtures) for variant in variants}) < len(variants):
         notes.append("some variants are the same")
+    notes = [f"too few distinct inputs or places: {', and '.join(notes)}"] if notes else []
     if not all(any(each.exposes == CONTROL for each in variant.fixtures) for variant in variants):
         notes.append("there is no control, an input that all stages get right")
-    return f"too few distinct inputs or places: {'; '.join(notes)}" if notes else None
+    return "; ".join(notes) or None

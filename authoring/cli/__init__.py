@@ -3,6 +3,7 @@
 Commands import the library when they run, so that `--help` and each command pay only for what they use.
 """
 
+import gc
 import io
 import os
 import sys
@@ -59,6 +60,7 @@ def _flush_results() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # collecting during imports is a tenth of a short command's time
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

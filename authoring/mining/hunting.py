@@ -13,7 +13,7 @@ from authoring.mining.samples import Sample
 Result = TypeVar("Result")
 
 _EXPLORE_TRIES = 1500
-_HUNT_TRIES = 3500
+_HUNT_TRIES = 3000
 _LINE_TRIES = 500
 _SURVEYED = 12
 _KILLERS = 4
@@ -98,17 +98,17 @@ def _kill_survivors(mutants: Mutants, explorer: Explorer, budget: float) -> list
                 found.append(sample)
                 explorer.corpus.append(sample)
 
-    for _ in range(2):
+    for share in (1, 0.4):
         before = len(found)
         lines = sorted({mutants.entries[index].line for index in bits(mutants.alive)})
         for line in lines:
             # What kills a survivor's neighbours already makes its line matter.
             neighbours = {index: entry for index, entry in enumerate(mutants.entries) if entry.line == line}
             starts = list(dict.fromkeys(each for entry in neighbours.values() for each in entry.first_killers))
-            tries = min(_LINE_TRIES, _HUNT_TRIES / len(lines)) * budget
+            tries = min(_LINE_TRIES, _HUNT_TRIES / len(lines)) * budget * share
             if starts:
                 try_each(explorer.near_line(line, starts, tries), sum(1 << index for index in neighbours))
-        try_each(explorer.inputs(_HUNT_TRIES * budget), mutants.everything)
+        try_each(explorer.inputs(_HUNT_TRIES * budget * share), mutants.everything)
         if len(found) == before:
             break
     return found

@@ -95,7 +95,8 @@ class Mutants:
         if raw == sample.raw:
             return False
         if raw == RUNAWAY and entry.is_slow is not False:
-            raw = lab.run(entry.program, sample.frozen, lab.safe_steps if entry.is_slow else lab.steps, sample.depth)
+            ample = lab.safe_steps if entry.is_slow else min(lab.steps, lab.safe_steps + 100 * sample.steps)
+            raw = lab.run(entry.program, sample.frozen, ample, sample.depth)
             if raw == RUNAWAY and entry.is_slow:
                 return False
             entry.is_slow = bool(entry.is_slow) or (raw != RUNAWAY and not subject.is_wrong(sample, raw))

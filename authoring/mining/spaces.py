@@ -126,7 +126,7 @@ class ValueSpace(DrawnSpace):
 
     def vary(self, sample: Sample, donor: Sample) -> Sample | None:
         # A strict `valid`, as for a checksum, rejects most variation, while the strategy keeps to it.
-        if not sample.can_vary or self.random.random() < 0.02:
+        if not sample.can_vary or self.random.random() < 0.007:
             return super().vary(sample, donor)
         return self.subject.sample(self.variation.vary(sample.args, donor.args))
 

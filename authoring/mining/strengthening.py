@@ -12,10 +12,10 @@ from authoring.mining.separating import Separation
 from authoring.mining.variety import Variety
 from authoring.spec.mechanism import VARIANTS
 
-_ROUNDS = VARIANTS + 2
+_ROUNDS = VARIANTS + 1
 _IMPROVE_TRIES = 450
 _WITNESS_TRIES = 900
-_BROADEN_TRIES = 90
+_BROADEN_TRIES = 380
 _TRIM_TRIES = 10
 _RATED_PER_CLASS = 24
 _SPARES_PER_CLASS = 10
@@ -155,7 +155,10 @@ class Strengthening:
         """Vary a variant's inputs to gain breadth, losing no kill and no class."""
         slots = [index for index, fixture in enumerate(chosen) if not fixture.minimal]
         mutants, hard = self.hunt.mutants, self.hunt.hard
-        for _ in range(_BROADEN_TRIES if slots else 0):
+        subject = self.space.subject
+        limit = subject.spent + _BROADEN_TRIES
+        while slots and subject.spent < limit:
+            subject.spent += 1
             slot, donor = self.random.choice(slots), self.random.choice(self.hunt.samples)
             held, others = chosen[slot], [*self.chooser.examples, *chosen[:slot], *chosen[slot + 1 :]]
             once, twice, traits = coverage(others)

@@ -1,6 +1,6 @@
 """Traits of an input beyond its kills. Checks that differ in them catch slips that our operators lack."""
 
-from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from authoring.mining.samples import Sample
@@ -18,40 +18,47 @@ class Variety:
 
     def __init__(self, tracer: Tracer, shape: Shape) -> None:
         self.tracer, self.shape = tracer, shape
-        self._bits: dict[str, int] = {}
+        self._bits: dict[Trait, int] = {}
+        self._known: dict[Sample, int] = {}
 
     def of(self, sample: Sample) -> int:
-        traits = {*self.tracer.trace(sample).features, *_traits(sample.args, self.shape, ())}
-        traits.update(_traits(sample.expected, None, ("result",)))
-        return sum(1 << self._bits.setdefault(name, len(self._bits)) for name in sorted(set(map(repr, traits))))
+        if sample not in self._known:
+            traits = sorted(self.tracer.trace(sample).features, key=hash)
+            _add_traits(traits, sample.args, self.shape, ())
+            _add_traits(traits, sample.expected, None, ("result",))
+            numbers = {self._bits.setdefault(trait, len(self._bits)) for trait in traits}
+            self._known[sample] = sum(1 << number for number in numbers)
+        return self._known[sample]
 
 
 def _size(count: int) -> int:
     return count if count < 5 else 2 + count.bit_length()
 
 
-def _traits(value: Any, shape: Shape | None, place: Trait) -> Iterator[Trait]:
+def _add_traits(traits: list[Trait], value: Any, shape: Shape | None, place: Trait) -> None:
+    kind = type(value)
     if not value:
-        yield from ((place, "empty", copy) for copy in range(_EMPTY_WEIGHT))
-    if isinstance(value, list | dict):
-        parts = [repr(part) for part in (value.values() if isinstance(value, dict) else value)]
-        yield from ((place, "size", _size(len(value))), (place, "repeats", len(set(parts)) < len(parts)))
-        names = list(value) if isinstance(value, dict) else parts
-        yield place, "ordered", names == sorted(names)
-        for key, part in value.items() if isinstance(value, dict) else enumerate(value):
-            is_field = bool(shape and (shape.records or key in shape.fields))
-            yield from _traits(part, shape and shape.child(value, key), (*place, key if is_field else "*"))
-    elif isinstance(value, str):
-        yield (place, value) if shape and shape.is_enum else (place, "size", _size(len(value)))
-        yield place, "padded", value != value.strip()
-        yield from ((place, _character_class(character)) for character in set(value))
-    elif type(value) in (int, float):
-        yield place, "number", value < 0, (int(abs(value)).bit_length() + 2) // 3
-        yield place, "remainder", value % 2 if value % 1 == 0 else "fraction"
+        traits += [(place, "empty", copy) for copy in range(_EMPTY_WEIGHT)]
+    if kind is int or kind is float:
+        traits.append((place, "number", value < 0, (int(abs(value)).bit_length() + 2) // 3))
+        traits.append((place, "remainder", value % 2 if value % 1 == 0 else "fraction"))
+    elif kind is str:
+        traits.append((place, value) if shape and shape.is_enum else (place, "size", _size(len(value))))
+        traits.append((place, "padded", value != value.strip()))
+        traits += [(place, each) for each in dict.fromkeys(map(_character_class, value))]
+    elif kind is list or kind is dict:
+        parts = list(map(repr, value.values() if kind is dict else value))
+        names = list(value) if kind is dict else parts
+        traits += [(place, "size", _size(len(value))), (place, "repeats", len(set(parts)) < len(parts))]
+        traits.append((place, "ordered", names == sorted(names)))
+        for key, part in value.items() if kind is dict else enumerate(value):
+            is_field = shape and (shape.records or key in shape.fields)
+            _add_traits(traits, part, shape and shape.child(value, key), (*place, key if is_field else "*"))
     else:
-        yield place, value
+        traits.append((place, value))
 
 
+@cache
 def _character_class(character: str) -> str:
     if not character.isascii():
         return "beyond ASCII"

@@ -37,6 +37,8 @@ def die_with_parent() -> None:
 def serve() -> None:
     config = json.loads(sys.argv.pop())
     control = _socket.socket(fileno=config["socket"])
+    if config["preload"]:
+        gc.set_threshold(50_000)  # imports and the search make many objects, and hardly a cycle
     sys.path += config["path"]
     handler = importlib.import_module(config["handler"]).handle
     for module in config["preload"]:
