@@ -1,0 +1,22 @@
+"""What the publishing tests share."""
+
+import json
+import os
+import shutil
+
+import pytest
+
+
+def program(name):
+    path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    return path
+
+
+def rows_in(folder):
+    return [json.loads(line) for path in sorted(folder.glob("data/*.jsonl")) for line in path.read_bytes().splitlines()]
+
+
+def files_in(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}

@@ -1,0 +1,61 @@
+import html
+import json
+import re
+import zipfile
+
+import pyarrow.parquet
+from publishing_support import files_in, rows_in
+from support import FEE_MODEL
+
+from authoring.cases.editions import in_edition
+from authoring.cases.stage_code import stage_code
+
+MODEL = FEE_MODEL.replace("days - 14", "days - 0xE")
+FAULTS = {"free-period": (("days - 0xE", "days - 13"), ("days - 0xE", "days - 15"))}
+
+
+def all_text(folder):
+    """Every byte as it is, and as a reader of each kind of file gets it. Quoting with backslashes is undone."""
+    texts = [data.decode(errors="replace") for data in files_in(folder).values()]
+    texts += [html.unescape(re.sub("<[^>]*>", "", path.read_text("utf-8"))) for path in folder.rglob("*.html")]
+    texts += [str(pyarrow.parquet.read_table(path).to_pylist()) for path in folder.rglob("*.parquet")]
+    for path in folder.rglob("*.zip"):
+        with zipfile.ZipFile(path) as bundle:
+            texts += [bundle.read(name).decode() for name in bundle.namelist()]
+    return "\n".join(texts).replace("\\", "")
+
+
+def test_no_byte_of_a_public_build_has_what_is_held_back(project):
+    project.add(model=MODEL, faults=FAULTS)
+    project.run("emit")
+    record = project.records()[0]
+    fixed = record["implementations"]["fixed"]
+    hidden = [row["args"] for row in record["harness"]["hidden"] if row["args"] not in fixed["source"]]
+    secrets = ["days - 0xE", record["repair"], fixed["sha256"], record["sha256"], *hidden]
+    assert hidden
+    for edition, expected in (("member", secrets), ("public", [])):  # into the same folders
+        project.run("site", "--edition", edition, "--out", "out/site")
+        for name in ("jsonl", "parquet", "humaneval"):
+            project.run("export", "--format", name, "--edition", edition, "--out", f"out/{name}")
+        text = all_text(project.root / "out")
+        assert [secret for secret in secrets if secret in text] == expected
+    assert "5 records verified" in project.run("verify", "out/site").stdout
+
+
+def test_a_field_that_the_allow_list_lacks_stays_private(emitted):
+    record = emitted.records()[0]
+    record["notes"] = record["provenance"]["notes"] = record["verification"]["broken"]["notes"] = "top secret"
+    assert "top secret" not in json.dumps(in_edition(record, "public"))
+
+
+def test_a_fault_in_a_default_value_is_not_repaired_by_the_public_signature(project):
+    model = FEE_MODEL.replace("reference(days, rate)", "reference(days, rate, free=14)").replace("- 14", "- free")
+    project.add(model=model, faults={"free": (("free=14", "free=13"), ("free=14", "free=15"))})
+    project.run("emit")
+    project.run("export", "--out", "out")
+    assert {row["contract_signature"] for row in rows_in(project.root / "out")} == {"days, rate, free=..."}
+
+
+def test_a_stage_is_cut_from_its_script_with_each_import_once():
+    script = "import json\nimport sys\nN = 3\nimport json\ndef solve(x):\n    return json.dumps(x)\ncases = []\n"
+    assert stage_code(script) == "import json\n\n\ndef solve(x):\n    return json.dumps(x)\n"
