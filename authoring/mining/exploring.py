@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import cycle
+from math import log2
 from typing import Any
 
 from authoring.mining.climbing import Climb
@@ -31,6 +32,7 @@ class Explorer:
         self._gaps: dict[Sample, dict[Boundary, float]] = {}
         self._looked_up: dict[Sample, list[int | str]] = {}
         self._wanted: list[tuple[Sample, str, str]] = []
+        self._favourites: dict[int, list[Sample]] = {}
         self._starts = list(starts)
         for sample in self._starts:
             self.gaps(sample)
@@ -61,6 +63,10 @@ class Explorer:
             kept.append(sample)
         elif self.random.random() < 0.03:
             kept[self.random.randrange(most)] = sample
+
+    def favour(self, sample: Sample) -> None:
+        """Look around this input more often. Runs of each length get an equal share, however rare."""
+        self._keep(self._favourites.setdefault(int(4 * log2(sample.steps + 1)), []), sample, _HITS_PER_GAP)
 
     def climb(self, start: Sample, boundary: Boundary, goal: int) -> Climb:
         def gap_of(sample: Sample) -> float | None:
@@ -102,6 +108,8 @@ class Explorer:
             pass
 
     def _parent(self) -> Sample:
+        if self._favourites and self.random.random() < 0.5:
+            return self.random.choice(self.random.choice(list(self._favourites.values())))
         roll = self.random.random()
         if roll < 0.35 and self.hits:
             return self.random.choice(self.random.choice(list(self.hits.values())))

@@ -14,7 +14,7 @@ from authoring.mining.stability import instability
 from authoring.mining.strengthening import Strengthening
 from authoring.mining.subject import Subject
 from authoring.source.formatting import formatted
-from authoring.spec.mechanism import Fault, Mechanism
+from authoring.spec.mechanism import VARIANTS, Fault, Mechanism
 
 
 def mine_mechanism(mechanism: Mechanism, seed: int, budget: int, drafts: bool) -> Fixtures:
@@ -77,8 +77,10 @@ def _mine_fault(pool: Pool, hunted: Hunt, fault: Fault, seed: int, budget: int) 
     if missing := separation.missing():
         return FaultFixtures(fault.fingerprint, problem=_cannot_tell(missing, separation, budget))
     separation.seek_every_class(budget)
+    places = fault.checks - len(examples)
+    separation.fill(places + VARIANTS)
     strengthening = Strengthening(separation, hunted, examples, budget)
-    kept = _in_order(strengthening.kept(fault.checks - len(examples)))
+    kept = _in_order(strengthening.kept(places))
     if problem := _unstable_reference(subject, [*given, *kept]) or _unstable_stage(separation, [*given, *kept]):
         return FaultFixtures(fault.fingerprint, problem=problem)
     fixtures = strengthening.finished([*given, *kept])

@@ -152,6 +152,8 @@ class Separation:
                 break
             if verdict and sample in self.found[verdict.exposes][:6]:
                 self.explorer().corpus.append(sample)
+            if verdict and verdict.exposes != CONTROL:  # a failed fix tends to go wrong near the fault
+                self.explorer().favour(sample)
         self._vary(self._short, _VARIETY_TRIES * budget)
         if not self.missing() and not self._has_quotas():
             for sample in self.explorer().inputs(_SEARCH_TRIES / 20 * budget):
@@ -169,6 +171,13 @@ class Separation:
             for sample in self.explorer().inputs(_EXTRA_CLASS_TRIES * budget):
                 self.classify(sample)
         self._vary(rare, _VARIETY_TRIES / 3 * budget)
+
+    def fill(self, wanted: int) -> None:
+        """Where nearly every input hangs, pay for more proofs, so that variants are full and still differ."""
+        doubted = [sample for sample, verdict in self.verdicts.items() if not verdict and sample.is_small]
+        for sample in sorted(doubted, key=lambda each: -each.kills.bit_count())[: 2 * wanted]:
+            if sum(map(len, self.found.values())) < wanted:
+                self.classify(sample, insist=True)
 
     def _short(self) -> list[Sample]:
         """The inputs of each kind that is under its quota, to vary for more."""

@@ -62,6 +62,10 @@ faults:
     attempt:
       replace: key=history.get
       with: 'key=lambda name: (history[name][0], history[name][::-1])'
+    examples:
+      - label: tied for last after changing places
+        args: [["ash", "yew", "fir", "elm", "oak"], [[3, ["yew", "elm", "ash", "fir"]], [3, ["fir"]], [3, ["oak", "fir", "ash"]], [4, ["ash", "elm", "yew", "fir"]], [1, ["yew", "fir"]]]]
+        expected: {"winner": "fir", "votes": 14, "eliminated": ["elm", "oak", "yew", "ash"]}
   second-choice-only:
     title: Ballots stop at their second choice
     abstract: A ballot whose first two candidates are out counts for nobody, although it ranks someone still standing.

@@ -107,6 +107,10 @@ def actuals(project, family, stage):
     return [seen["actual"] for record in records for seen in record["verification"][stage]["observations"]]
 
 
+def test_variants_are_full_where_nearly_every_input_hangs(shapes):
+    assert [record["checks"] for record in shapes.records("hang/xor")] == [8] * 5
+
+
 def test_every_shape_makes_cases_that_verify_and_score(shapes):
     assert len(shapes.records()) == 35
     shapes.run("verify")
