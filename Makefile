@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt
+INSTALLER ?= $(BIN)/python -m pip install --disable-pip-version-check --no-compile
+INSTALL := $(INSTALLER) --quiet --constraint constraints.txt
 # Modules are compiled when first used, and must be cached: the tests start hundreds of processes.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -20,11 +21,13 @@ lint: .venv/test-ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-.venv/run-ready: pyproject.toml constraints.txt
+$(BIN)/python:
 	$(PYTHON) -m venv .venv
-	$(PIP) --editable .
+
+.venv/run-ready: pyproject.toml constraints.txt | $(BIN)/python
+	$(INSTALL) --editable .
 	touch $@
 
-.venv/test-ready: .venv/run-ready requirements-dev.txt
-	$(PIP) --editable '.[cluster,inspect,parquet]' --requirement requirements-dev.txt
-	touch $@
+.venv/test-ready: pyproject.toml constraints.txt requirements-dev.txt | $(BIN)/python
+	$(INSTALL) --editable '.[cluster,inspect,parquet]' --requirement requirements-dev.txt
+	touch $@ .venv/run-ready

@@ -111,15 +111,6 @@ def test_a_small_domain_gives_fewer_checks_and_a_notice(project):
         assert set(classes(record)) == {"broken", "attempt", "control"}
 
 
-def test_a_fault_that_cannot_be_told_from_the_reference_fails_alone(fee):
-    fee.add(faults={**FAULTS, "harmless": (("days - 14", "-14 + days"), ("days - 14", "days - 15"))})
-    report = emit(fee)
-    [problem] = errors(report)
-    assert problem.kind == "failure" and problem.message.startswith("fee/harmless: cannot tell")
-    assert len(fee.records()) == 10
-    assert errors(emit(fee)) == [problem]
-
-
 def test_a_case_whose_broken_stage_passes_is_not_written(mined_fee):
     def keep_only_controls(data):
         section = data["faults"]["low-cap"]

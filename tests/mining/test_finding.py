@@ -81,7 +81,8 @@ def test_a_fault_that_cannot_be_told_apart_fails_alone_with_advice(project):
     assert "fee/same: cannot tell `broken` from the reference" in result.stderr
     assert "fee/twins: cannot tell `broken` from the attempt" in result.stderr
     assert "--budget" in result.stderr
-    project.run("emit", code=1)
+    for _ in range(2):  # a run with nothing new to do still fails
+        assert "fee/same: cannot tell" in project.run("emit", code=1).stderr
     assert {record["family"] for record in project.records()} == {"fee-free-period"}
 
 

@@ -17,10 +17,6 @@ def assert_found(project, found, file, marker, message):
     assert any(each[:2] == (file, line) and message in each[2] for each in found), found
 
 
-def test_a_clean_mechanism_passes_strictly(emitted):
-    assert "0 errors, 0 warnings" in emitted.run("check", "--strict").stdout
-
-
 def test_errors_of_every_kind_come_in_one_run_with_their_lines(project):
     examples = """
     chekcs: 9

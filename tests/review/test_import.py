@@ -28,14 +28,14 @@ def test_the_archive_s_record_comes_back_with_the_same_output(project, archive):
 
 
 def test_our_records_come_back_with_their_ids_and_scripts(emitted, project):
-    result = project.run("import", emitted.root / "generated")
+    result = project.run("import", emitted.root / "generated/stableford-points")
     assert "read model.py" in result.stderr
     project.run("emit")
     keys = ("id", "title", "family", "repair", "repair_access", "limitations", "implementations")
     assert [[r[key] for key in keys] for r in project.records()] == [
-        [r[key] for key in keys] for r in emitted.records()
+        [r[key] for key in keys] for r in emitted.records("stableford-points/*")
     ]
-    assert "REVIEW" in project.run("check", "--strict", "batch-crafting", code=1).stdout
+    assert "REVIEW" in project.run("check", "--strict", code=1).stdout
 
 
 @pytest.mark.parametrize(
