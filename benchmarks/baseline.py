@@ -18,6 +18,7 @@ from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis.errors import NoSuchExample
 
 from authoring import runtime
+from authoring.mining.shrinker_guard import guard_shrinker
 
 Stage = Callable[..., Any]
 
@@ -33,6 +34,7 @@ _SETTINGS = settings(
 
 def main() -> None:
     _, folder, seed = sys.argv
+    guard_shrinker()
     sys.path.insert(0, folder)
     model = import_module("model")
     stages = [import_module(name).solve for name in ("fixed", "broken", "attempt")]

@@ -1,4 +1,4 @@
-"""All use of Hypothesis: draw, replay and shrink. It relies on internals, hence the exact pin."""
+"""Draw, replay and shrink with Hypothesis. This relies on internals, hence the exact pin."""
 
 import string
 from collections.abc import Callable, Sequence
@@ -7,7 +7,7 @@ from typing import Any
 
 from hypothesis import HealthCheck, Phase, Verbosity, settings, strategies
 from hypothesis.control import BuildContext
-from hypothesis.errors import StopTest, UnsatisfiedAssumption
+from hypothesis.errors import FlakyStrategyDefinition, StopTest, UnsatisfiedAssumption
 from hypothesis.internal import charmap
 from hypothesis.internal.conjecture.data import ConjectureData, Status
 from hypothesis.internal.conjecture.engine import ConjectureRunner
@@ -15,6 +15,7 @@ from hypothesis.internal.intervalsets import IntervalSet
 
 from authoring.mining.constants import Constants
 from authoring.mining.provider import SeededProvider
+from authoring.mining.shrinker_guard import guard_shrinker
 
 Choices = tuple[Any, ...]
 Drawn = tuple[Any, Choices]
@@ -30,6 +31,7 @@ def _known_intervals(codec: str) -> tuple[IntervalSet, IntervalSet]:
 
 
 charmap.intervals_from_codec = _known_intervals  # type: ignore[assignment]
+guard_shrinker()
 
 
 def is_strategy(value: object) -> bool:
@@ -76,9 +78,14 @@ def shrink(
 ) -> None:
     """Show `holds` simpler and simpler draws. `draw_value` runs the author's strategy under limits."""
 
+    class Runner(ConjectureRunner):
+        def test_function(self, data: ConjectureData) -> None:
+            # Between tests: one that ended before its draws would count as a flaky strategy.
+            if self.call_count >= tries:
+                raise _ShrinkingDone
+            super().test_function(data)
+
     def test(data: ConjectureData) -> None:
-        if runner.call_count > tries:
-            raise _ShrinkingDone
         data.provider = SeededProvider(data, random=runner.random, constants=Constants())
         if not holds((draw_value(lambda: _value(data, strategy)), data.choices)):
             data.mark_invalid()
@@ -89,10 +96,10 @@ def shrink(
         verbosity=Verbosity.quiet,
         suppress_health_check=list(HealthCheck),
     )
-    runner = ConjectureRunner(test, settings=quiet, random=Random(0), ignore_limits=True)
+    runner = Runner(test, settings=quiet, random=Random(0), ignore_limits=True)
     try:
         start = runner.cached_test_function(choices)
         if start.status == Status.VALID:
             runner.shrink(start, lambda result: result.status == Status.VALID)  # type: ignore[arg-type]
-    except _ShrinkingDone:
+    except (_ShrinkingDone, FlakyStrategyDefinition):  # or the strategy raised midway, or keeps state
         pass

@@ -53,6 +53,32 @@ def test_without_valid_only_draws_are_published(project):
     assert [row["args"] for row in fixtures(project)["faults"]["edge"]["inputs"] if row.get("minimal")] == [[86418, []]]
 
 
+def test_equal_texts_from_different_alphabets_are_shrunk_together(project):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.text("01abc", min_size=1, max_size=3), st.text("abc", min_size=1, max_size=3))
+    def reference(left, right):
+        return left <= right or left.startswith("a")
+    """
+    project.add(model=model, faults={"tie": (("<=", "<"), ("<=", ">="))})
+    project.run("mine-fixtures")
+    rows = fixtures(project)["faults"]["tie"]["inputs"]
+    assert [row["args"] for row in rows if row.get("minimal")] == [["b", "b"]]
+
+
+def test_a_witness_that_outlasts_the_shrinking_budget_is_kept(project):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.lists(st.integers(0, 10**6), min_size=12, max_size=12, unique=True))
+    def reference(readings):
+        return sum(readings) % 97 // 2
+    """
+    project.add(model=model, faults={"edge": (("97 // 2", "97 % 96 // 2"), ("97", "98"))})
+    project.run("mine-fixtures")
+    [[readings]] = [row["args"] for row in fixtures(project)["faults"]["edge"]["inputs"] if row.get("minimal")]
+    assert sum(readings) % 97 == 96
+
+
 def test_variation_keeps_the_types_and_keys_of_the_draws_however_loose_valid_is(project):
     model = """
     from hypothesis import strategies as st
