@@ -9,6 +9,7 @@ from authoring.mining.exploring import Explorer
 from authoring.mining.killing import Mutants, bits
 from authoring.mining.pool import Pool
 from authoring.mining.samples import Sample
+from authoring.mining.stretching import stretched
 
 Result = TypeVar("Result")
 
@@ -73,6 +74,7 @@ def _hunt(pool: Pool, explorer: Explorer, budget: float) -> Hunt:
     hidden = [*pool.draws[:_ORDINARY], *cover, *_on_boundaries(explorer, 2)[:_ON_BOUNDARIES]]
     hidden += [*explorer.corpus[-_ON_BOUNDARIES:], *_extremes(pool, cover or pool.draws)]
     hidden = [sample for sample in dict.fromkeys(hidden) if sample.is_small and not sample.is_given]
+    hidden += stretched(pool, explorer.tracer, hidden)
     return Hunt(mutants, explorer, distinguishable, hard, killers, samples, hidden)
 
 

@@ -27,6 +27,8 @@ class Trace:
     gaps: dict[Boundary, float] = field(default_factory=dict)
     """The signed distance from each boundary at its nearest approach."""
     features: set[tuple[Any, ...]] = field(default_factory=set)
+    rounds: dict[tuple[Any, ...], int] = field(default_factory=dict)
+    """How often each branch went each way."""
     wanted_texts: list[tuple[str, str]] = field(default_factory=list)
     """Texts that were compared and differed."""
     looked_up: list[int | str] = field(default_factory=list)
@@ -86,7 +88,7 @@ class Tracer:
 
     def trace(self, sample: Sample) -> Trace:
         trace, events, lab = Trace(), self._events, self.subject.lab
-        counts: dict[tuple[Any, ...], int] = {}
+        counts = trace.rounds
         for program in self.programs:
             events.clear()
             if not program.is_exhausted:

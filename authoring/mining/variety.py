@@ -1,16 +1,20 @@
 """Traits of an input beyond its kills. Checks that differ in them catch slips that our operators lack."""
 
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
 from authoring.mining.samples import Sample
 from authoring.mining.shapes import Shape
 from authoring.mining.tracing import Tracer
+from authoring.values import replaced
 
 Trait = tuple[Any, ...]
 
 # Zero and empty values are where programs most often go wrong, so each counts as several traits.
 _EMPTY_WEIGHT = 4
+_PROBED_SEQUENCES = 3
+_LONGEST_PROBED = 7
 
 
 class Variety:
@@ -23,12 +27,43 @@ class Variety:
 
     def of(self, sample: Sample) -> int:
         if sample not in self._known:
-            traits = sorted(self.tracer.trace(sample).features, key=hash)
+            trace = self.tracer.trace(sample)
+            traits = sorted(trace.features, key=hash)
+            empty = [at for at, value in enumerate(sample.args) if not value]
+            traits += [(at, "empty at", branch) for at in empty for branch in trace.rounds]
+            traits += self._ends_that_matter(sample)
             _add_traits(traits, sample.args, self.shape, ())
             _add_traits(traits, sample.expected, None, ("result",))
             numbers = {self._bits.setdefault(trait, len(self._bits)) for trait in traits}
             self._known[sample] = sum(1 << number for number in numbers)
         return self._known[sample]
+
+    def _ends_that_matter(self, sample: Sample) -> Iterator[Trait]:
+        """A long input tests a loop only if the result depends on its first and last items."""
+        longest: dict[Trait, tuple[Trait, Any]] = {}
+        for place, path, value in _sequences(sample.args, self.shape, (), ()):
+            if place not in longest or len(value) > len(longest[place][1]):
+                longest[place] = path, value
+        subject = self.tracer.subject
+        for place, (path, value) in list(longest.items())[:_PROBED_SEQUENCES]:
+            items = list(value.items()) if type(value) is dict else value
+            for end, rest in enumerate((items[1:], items[:-1])):
+                if subject.mechanism.has_valid and sample.can_vary:
+                    shorter = subject.sample(replaced(sample.args, path, type(value)(rest)))
+                    if shorter and shorter.raw == sample.raw:
+                        continue
+                yield from ((place, "matters", end, size) for size in range(1, min(len(value), _LONGEST_PROBED)))
+
+
+def _sequences(value: Any, shape: Shape | None, place: Trait, path: Trait) -> Iterator[tuple[Trait, Trait, Any]]:
+    """The lists, tables and texts of free length that have several items, each with its place and path."""
+    if shape is None or type(value) not in (list, dict, str):
+        return
+    is_record = bool(shape.records or shape.required)
+    if len(value) > 1 and not is_record and not (type(value) is str and shape.is_enum):
+        yield place, path, value
+    for key, part in value.items() if type(value) is dict else enumerate(value) if type(value) is list else ():
+        yield from _sequences(part, shape.child(value, key), (*place, key if is_record else "*"), (*path, key))
 
 
 def _size(count: int) -> int:

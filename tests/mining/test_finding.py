@@ -79,6 +79,20 @@ def test_a_witness_that_outlasts_the_shrinking_budget_is_kept(project):
     assert sum(readings) % 97 == 96
 
 
+def test_hidden_checks_are_stretched_past_the_draws_but_not_without_bound(project):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.lists(st.integers(0, 9), max_size=3))
+    def valid(prices):
+        return all(price >= 0 for price in prices)
+    def reference(prices):
+        return sum(prices)
+    """
+    project.add(model=model, faults={"skip": (("sum(prices)", "sum(prices[1:])"), ("sum(prices)", "sum(prices[:-1])"))})
+    project.run("mine-fixtures")
+    assert 10 <= max(len(row["args"][0]) for row in fixtures(project)["hidden"]) <= 40
+
+
 def test_variation_keeps_the_types_and_keys_of_the_draws_however_loose_valid_is(project):
     model = """
     from hypothesis import strategies as st
