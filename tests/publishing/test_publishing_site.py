@@ -137,6 +137,19 @@ def test_a_case_page_shows_the_whole_record_and_fits_a_phone(page, sites, held):
         assert (sites / "members/cases" / link.get_attribute("href").partition("?")[0]).is_file()
 
 
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_the_colours_follow_the_reader_s_scheme(page, sites, held, scheme):
+    def brightness(name):
+        colour = page.evaluate("name => getComputedStyle(document.body)[name]", name)
+        return sum(map(int, re.findall(r"\d+", colour)[:3])) / 3
+
+    page.emulate_media(color_scheme=scheme)
+    for name in ("index.html", f"cases/{held['id']}.html"):
+        page.goto((sites / "members" / name).as_uri())
+        contrast = brightness("color") - brightness("backgroundColor")
+        assert (contrast if scheme == "dark" else -contrast) > 150
+
+
 def test_an_author_s_markup_stays_text(page, project):
     text = '</script><img class="stray"> & {{ 7 * 7 }}'
     project.add(extra=f"examples: [{{label: '{text}', args: [20, 1]}}]")
