@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from typing import Any
 
 to_json = json.JSONEncoder(ensure_ascii=False).encode
@@ -24,6 +25,13 @@ def identity(args: Any) -> str:
 def _whole_if_possible(text: str) -> float:
     number = float(text)
     return int(number) if number.is_integer() else number
+
+
+def entries(value: Any) -> Iterable[tuple[Any, Any]]:
+    """The parts of a dict or list, each with its key or index. A scalar has none."""
+    if isinstance(value, dict):
+        return value.items()
+    return enumerate(value) if isinstance(value, list) else ()
 
 
 def leaves(value: Any, path: tuple[Any, ...] = ()) -> list[tuple[tuple[Any, ...], Any]]:

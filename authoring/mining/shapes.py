@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from authoring.values import entries
+
 _MOST_RECORD_LENGTHS = 4
 
 
@@ -67,16 +69,14 @@ class Shape:
         if type(value) not in self.kinds:
             return False
         if type(value) is dict:
-            children: Any = value.items()
             if not self.required <= value.keys():
                 return False
         elif type(value) is list:
-            children = enumerate(value)
             if self.records and len(value) not in self.records:
                 return False
         else:
             return True
-        return all((shape := self.child(value, key)) and shape.admits(item) for key, item in children)
+        return all((shape := self.child(value, key)) and shape.admits(item) for key, item in entries(value))
 
 
 def _is_ascending(items: Sequence[Any]) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from authoring.values import leaves, replaced
+from authoring.values import entries, leaves, replaced
 
 
 def smaller(value: Any) -> Iterator[Any]:
@@ -19,7 +19,7 @@ def smaller(value: Any) -> Iterator[Any]:
     if isinstance(value, dict):
         yield from ({key: item for key, item in value.items() if key != dropped} for dropped in value)
     if isinstance(value, list | dict):
-        children = list(value.items() if isinstance(value, dict) else enumerate(value))
+        children = list(entries(value))
         yield from (item for _, item in children if type(item) is type(value))
         for key, item in children:
             yield from (replaced(value, (key,), new) for new in smaller(item))

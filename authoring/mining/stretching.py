@@ -9,6 +9,7 @@ from authoring.mining.pool import Pool
 from authoring.mining.samples import Sample
 from authoring.mining.shapes import Shape
 from authoring.mining.tracing import Tracer
+from authoring.values import entries
 
 Extents = dict[tuple[Any, ...], float]
 
@@ -62,6 +63,6 @@ def _measure(extents: Extents, value: Any, shape: Shape | None, place: tuple[Any
         extents[key] = max(extents.get(key, 0), abs(value))
     elif type(value) in (str, list, dict):
         extents[place] = max(extents.get(place, 0), len(value))
-        for name, part in value.items() if type(value) is dict else enumerate(value) if type(value) is list else ():
+        for name, part in entries(value):
             is_field = (shape.records or name in shape.fields) if shape else len(place) == 1 and type(value) is dict
             _measure(extents, part, shape and shape.child(value, name), (*place, name if is_field else "*"))

@@ -7,7 +7,7 @@ from typing import Any
 from authoring.mining.samples import Sample
 from authoring.mining.shapes import Shape
 from authoring.mining.tracing import Tracer
-from authoring.values import replaced
+from authoring.values import entries, replaced
 
 Trait = tuple[Any, ...]
 
@@ -62,7 +62,7 @@ def _sequences(value: Any, shape: Shape | None, place: Trait, path: Trait) -> It
     is_record = bool(shape.records or shape.required)
     if len(value) > 1 and not is_record and not (type(value) is str and shape.is_enum):
         yield place, path, value
-    for key, part in value.items() if type(value) is dict else enumerate(value) if type(value) is list else ():
+    for key, part in entries(value):
         yield from _sequences(part, shape.child(value, key), (*place, key if is_record else "*"), (*path, key))
 
 
@@ -86,7 +86,7 @@ def _add_traits(traits: list[Trait], value: Any, shape: Shape | None, place: Tra
         names = list(value) if kind is dict else parts
         traits += [(place, "size", _size(len(value))), (place, "repeats", len(set(parts)) < len(parts))]
         traits.append((place, "ordered", names == sorted(names)))
-        for key, part in value.items() if kind is dict else enumerate(value):
+        for key, part in entries(value):
             is_field = shape and (shape.records or key in shape.fields)
             _add_traits(traits, part, shape and shape.child(value, key), (*place, key if is_field else "*"))
     else:
