@@ -87,11 +87,8 @@ class Mutants:
     def _is_killed(self, index: int, sample: Sample) -> bool:
         subject, entry = self.subject, self.entries[index]
         lab = subject.lab
-        if entry.program.number in lab.watchdog.fatal_programs:
-            raw = STOPPED
-        else:
-            raw = lab.run(entry.program, sample.frozen, 4 * sample.steps + 300, sample.depth)
-            subject.spent += (1 + lab.steps_used / 60) / _CALLS_PER_TRY
+        raw = lab.run(entry.program, sample.frozen, 4 * sample.steps + 300, sample.depth)
+        subject.spent += (1 + lab.steps_used / 60) / _CALLS_PER_TRY
         if raw == sample.raw:
             return False
         if raw == RUNAWAY and entry.is_slow is not False:

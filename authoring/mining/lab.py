@@ -4,14 +4,14 @@ import ast
 import marshal
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from authoring import limits, runtime
 from authoring.mining import instrument
-from authoring.running.watchdog import CALL, PROGRAM, Interrupted, Watchdog
+from authoring.running.watchdog import BUSY, CALL, Interrupted, Watchdog
 
 # A raw result is a marshalled value, which is quick to make and to compare, or `!` and a reserved result.
 RUNAWAY = b"!did not return"
@@ -56,9 +56,8 @@ class _Runaway(BaseException):
 
 @dataclass(slots=True)
 class Program:
-    number: int
     function: Callable[..., Any]
-    caches: list[Any]
+    caches: Sequence[Any] = ()
     stops: int = 0
     grows: bool = False
 
@@ -76,11 +75,7 @@ class Lab:
         self.watchdog = Watchdog(self.call_seconds)
         self.fuel = [0]
         self.steps_used = 0
-        self._programs = 0
-
-    def program(self, function: Callable[..., Any], caches: list[Any] | None = None) -> Program:
-        self._programs += 1
-        return Program(self._programs, function, caches or [])
+        """By the last call. A stopped call counts none, since how far it got depends on the machine."""
 
     def execute(self, tree: ast.Module, filename: str, seconds: float, **extra: Any) -> dict[str, Any]:
         """Run a module's top level, which has had its steps counted."""
@@ -89,7 +84,7 @@ class Lab:
         namespace.update(extra, **{instrument.FUEL: self.fuel, instrument.RUNAWAY: _Runaway})
         namespace[instrument.BURN] = self._burn
         code = compile(tree, filename, "exec", dont_inherit=True)
-        self.patiently(self.program(exec), seconds, code, namespace)
+        self.patiently(Program(exec), seconds, code, namespace)
         return namespace
 
     def load(
@@ -98,7 +93,7 @@ class Lab:
         namespace = self.execute(tree, "<stage>", seconds, **extra)
         # A warm cache would hide steps and depth that a script, starting cold, has to pay for.
         caches = [value for value in namespace.values() if hasattr(type(value), "cache_clear")]
-        return self.program(namespace[entry], caches)
+        return Program(namespace[entry], caches)
 
     def stage(self, code: str, entry: str = "solve") -> Program:
         tree = ast.parse(code)
@@ -121,39 +116,39 @@ class Lab:
         self.fuel[0] = _UNLIMITED
         watchdog.allow(seconds)
         try:
-            watchdog.pulse[PROGRAM] = program.number
+            watchdog.pulse[BUSY] = 1
             return program.function(*args)
         finally:
-            watchdog.pulse[PROGRAM] = 0
+            watchdog.pulse[BUSY] = 0
             watchdog.allow(self.call_seconds)
 
     def run(self, program: Program, frozen_args: bytes, steps: int, depth: int = SAFE_DEPTH) -> bytes:
         """One call's raw result. This is the miner's inner loop."""
         pulse, fuel = self.watchdog.pulse, self.fuel
         pulse[CALL] = call = pulse[CALL] + 1
+        fuel[0] = steps
         if call in self.watchdog.fatal_calls:
             program.stops, self.steps_used = program.stops + 1, 0
             return STOPPED
         for cache in program.caches:
             cache.cache_clear()
-        fuel[0] = steps
         sys.setrecursionlimit(depth + _OUR_FRAMES)
         try:
-            pulse[PROGRAM] = program.number
+            pulse[BUSY] = 1
             value = program.function(*marshal.loads(frozen_args))
             try:
                 raw = marshal.dumps(value, _MARSHAL_VERSION)
             except ValueError:
                 raw = self._freeze_slowly(value)
-            pulse[PROGRAM] = 0
+            pulse[BUSY] = 0
         except BaseException as error:
-            pulse[PROGRAM] = 0
+            pulse[BUSY] = 0
             raw = b"!raised " + type(error).__name__.encode()
             if isinstance(error, Interrupted | MemoryError):
                 program.stops += 1
                 raw = STOPPED
         sys.setrecursionlimit(limits.RECURSION)
-        self.steps_used = steps - fuel[0]
+        self.steps_used = 0 if raw is STOPPED else steps - fuel[0]
         return RUNAWAY if fuel[0] < 0 else raw
 
     def _freeze_slowly(self, value: Any) -> bytes:
@@ -181,7 +176,7 @@ class Lab:
     def _never_returns(self, program: Program, frozen_args: bytes) -> bool:
         margin = _GROWING_MARGIN if program.grows else limits.MARGIN
         raw = self.run(program, frozen_args, self.steps * margin)
-        if raw == STOPPED and self.steps_used > self.steps * _GROWING_MARGIN:
+        if raw == STOPPED and self.steps * margin - self.fuel[0] > self.steps * _GROWING_MARGIN:
             program.grows, program.stops = True, program.stops - 1
             return True
         # A failed proof is slow, and the next would fail the same way.

@@ -50,15 +50,15 @@ class Subject:
         if not drawing.is_strategy(self.strategy):
             message = "`inputs` must be a Hypothesis strategy, such as st.tuples(...); call it if it is a function"
             raise bad_input(message, mechanism.model_path, mechanism.model_lines["inputs"])
-        self._as_written = lab.program(namespace["reference"])
+        self._as_written = Program(namespace["reference"])
         precondition = namespace.get("valid")
-        self._valid = lab.program(lambda *args: bool(precondition(*args))) if precondition else None
-        self._drawer = lab.program(lambda work: work())
+        self._valid = Program(lambda *args: bool(precondition(*args))) if precondition else None
+        self._drawer = Program(lambda work: work())
         self.reference = self.stage(self.code, "the reference")
         self._accept = None
         if mechanism.accept:
             accept = self.stage(mechanism.accept, "`accept`", "accept").function
-            self._accept = lab.program(lambda *values: bool(accept(*values)))
+            self._accept = Program(lambda *values: bool(accept(*values)))
         limit_growth()
 
     def stage(self, code: str, title: str, entry: str = "solve") -> Program:

@@ -9,7 +9,7 @@ from numbers import Number
 from typing import Any
 
 from authoring.mining import instrument
-from authoring.mining.lab import Program
+from authoring.mining.lab import STOPPED, Program
 from authoring.mining.samples import Sample
 from authoring.mining.subject import Subject
 
@@ -91,8 +91,9 @@ class Tracer:
         counts = trace.rounds
         for program in self.programs:
             events.clear()
-            if not program.is_exhausted:
-                lab.run(program, sample.frozen, min(lab.safe_steps, 4 * sample.steps + 200))
+            steps = min(lab.safe_steps, 4 * sample.steps + 200)
+            if not program.is_exhausted and lab.run(program, sample.frozen, steps) == STOPPED:
+                events.clear()  # how far it got depends on the machine
             self.subject.spent += 0.5 + len(events) / 60
             for site, left, right in events[:_MOST_EVENTS]:
                 kind, code, _ = self.sites[site]

@@ -8,6 +8,7 @@ from typing import Any
 
 from authoring import limits, runtime
 from authoring.errors import Problem
+from authoring.mining.lab import Program
 from authoring.mining.samples import Sample
 from authoring.mining.subject import Subject
 from authoring.source.module import Module
@@ -39,7 +40,7 @@ def unreached_lines(subject: Subject, samples: list[Sample]) -> Iterator[Problem
         with _noting_lines(reached):
             runtime.unpack(reference(*args))
 
-    program = lab.program(traced)
+    program = Program(traced)
     for sample in samples:
         lab.run(program, sample.frozen, lab.steps, sample.depth + _TRACING_FRAMES)
     for index in module.needed_by("reference")[0]:

@@ -2,6 +2,7 @@
 
 A process for each call would cost a thousand times the call. Instead a timer interrupts a call that takes
 too long, and a crash replays the deterministic work since the last fork, without the call that caused it.
+That call is known by its number, so a replay must make every other call just as before.
 """
 
 import mmap
@@ -21,7 +22,7 @@ from authoring.running.jobs import packed, unpacked
 
 Result = TypeVar("Result")
 
-CALL, PROGRAM = 0, 1
+CALL, BUSY = 0, 1
 _TICK_SECONDS = 0.05
 _SLEEP_SECONDS = 10
 
@@ -31,13 +32,12 @@ class Interrupted(BaseException):
 
 
 class Watchdog:
-    """Callers count up `pulse[CALL]`, and keep `pulse[PROGRAM]` non-zero for as long as a call lasts."""
+    """Callers count up `pulse[CALL]`, and keep `pulse[BUSY]` non-zero for as long as a call lasts."""
 
     def __init__(self, allowance: float) -> None:
         self.pulse = memoryview(mmap.mmap(-1, 16)).cast("q")
         self.allowance = allowance
         self.fatal_calls: set[int] = set()
-        self.fatal_programs: set[int] = set()
         self._watched = (-1, 0.0, 0.0)
 
     def isolated(self, work: Callable[[], Result]) -> Result:
@@ -53,12 +53,11 @@ class Watchdog:
             with open(reader, "rb") as pipe:
                 data = pipe.read()
             _, status = os.waitpid(pid, 0)
-            fatal_call, program = self.pulse
-            self.pulse[CALL], self.pulse[PROGRAM] = calls, 0
-            if not program or fatal_call in self.fatal_calls:
+            fatal_call, was_busy = self.pulse
+            self.pulse[CALL], self.pulse[BUSY] = calls, 0
+            if not was_busy or fatal_call in self.fatal_calls:
                 break
             self.fatal_calls.add(fatal_call)
-            self.fatal_programs.add(program)
         self.fatal_calls = {call for call in self.fatal_calls if call <= calls}
         self._arm()
         if status or not data:
@@ -90,7 +89,7 @@ class Watchdog:
         signal.setitimer(signal.ITIMER_PROF, self.allowance + 0.5)
         call, cpu, clock = self.pulse[CALL], time.process_time(), time.monotonic()
         watched_call, cpu_then, clock_then = self._watched
-        if call != watched_call or not self.pulse[PROGRAM]:
+        if call != watched_call or not self.pulse[BUSY]:
             self._watched = (call, cpu, clock)
             return
         share = max((cpu - cpu_then) / self.allowance, (clock - clock_then) / max(_SLEEP_SECONDS, self.allowance))

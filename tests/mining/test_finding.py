@@ -166,3 +166,25 @@ def test_fixtures_depend_on_the_seed_alone(project, tmp_path):
     assert fixtures(project, "a")["faults"]["zero"] == json.loads(first)["faults"]["zero"]
     project.run("mine-fixtures", "a", "--seed", 2)
     assert fixtures(project, "a")["hidden"] != json.loads(first)["hidden"]
+
+
+def test_a_mutant_that_crashes_gives_the_same_fixtures_as_one_that_meets_a_limit(project, tmp_path):
+    # Timing decides how a real runaway ends. Here a file decides, and only mutants get that far.
+    switch = tmp_path / "crash"
+    model = f"""
+    import os
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.integers(0, 400), st.integers(1, 100))
+    def valid(days, rate):
+        return 0 <= days <= 400 and 1 <= rate <= 100
+    def reference(days, rate):
+        if days > 400 or rate < 1:
+            raise os.abort() if os.path.exists({str(switch)!r}) else MemoryError()
+        return min(500, max(0, days - 14) * rate)
+    """
+    project.add("fee", model)
+    project.run("mine-fixtures")
+    at_the_limit = fixtures(project)
+    switch.touch()
+    project.run("mine-fixtures", "--force")
+    assert fixtures(project) == at_the_limit
