@@ -84,7 +84,7 @@ class Lab:
         namespace.update(extra, **{instrument.FUEL: self.fuel, instrument.RUNAWAY: _Runaway})
         namespace[instrument.BURN] = self._burn
         code = compile(tree, filename, "exec", dont_inherit=True)
-        self.patiently(Program(exec), seconds, code, namespace)
+        self.patiently(exec, seconds, code, namespace)
         return namespace
 
     def load(
@@ -107,7 +107,7 @@ class Lab:
             raise _Runaway
         return True
 
-    def patiently(self, program: Program, seconds: float, *args: Any) -> Any:
+    def patiently(self, function: Callable[..., Any], seconds: float, *args: Any) -> Any:
         """Call with a time limit only. Exceptions pass through; a hang or a crash is `Interrupted`."""
         watchdog = self.watchdog
         watchdog.pulse[CALL] += 1
@@ -117,7 +117,7 @@ class Lab:
         watchdog.allow(seconds)
         try:
             watchdog.pulse[BUSY] = 1
-            return program.function(*args)
+            return function(*args)
         finally:
             watchdog.pulse[BUSY] = 0
             watchdog.allow(self.call_seconds)

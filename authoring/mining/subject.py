@@ -53,7 +53,6 @@ class Subject:
         self._as_written = Program(namespace["reference"])
         precondition = namespace.get("valid")
         self._valid = Program(lambda *args: bool(precondition(*args))) if precondition else None
-        self._drawer = Program(lambda work: work())
         self.reference = self.stage(self.code, "the reference")
         self._accept = None
         if mechanism.accept:
@@ -79,11 +78,7 @@ class Subject:
         raise bad_input(message, self.mechanism.model_path, lines[-1] if lines else line)
 
     def in_strategy(self, work: Callable[[], Any]) -> Any:
-        return self.authors(
-            "drawing from `inputs`",
-            "inputs",
-            lambda: self.lab.patiently(self._drawer, limits.IMPORT_SECONDS, work),
-        )
+        return self.authors("drawing from `inputs`", "inputs", lambda: self.lab.patiently(work, limits.IMPORT_SECONDS))
 
     def from_draw(self, value: Any, choices: drawing.Choices) -> Sample | None:
         args = runtime.outcome(lambda: [value], [])
