@@ -36,10 +36,8 @@ def entries(value: Any) -> Iterable[tuple[Any, Any]]:
 
 def leaves(value: Any, path: tuple[Any, ...] = ()) -> list[tuple[tuple[Any, ...], Any]]:
     """Each scalar in a value, with the indices and keys that lead to it."""
-    if isinstance(value, list):
-        return [leaf for index, item in enumerate(value) for leaf in leaves(item, (*path, index))]
-    if isinstance(value, dict):
-        return [leaf for key, item in value.items() for leaf in leaves(item, (*path, key))]
+    if isinstance(value, (list, dict)):
+        return [leaf for key, item in entries(value) for leaf in leaves(item, (*path, key))]
     return [(path, value)]
 
 
