@@ -1,5 +1,6 @@
 """The cost of an fm-author command, and of the plain `python` runs that it is compared with."""
 
+import os
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,8 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+
+from benchmarks.released import CHECKOUT
 
 _LAUNCHER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("launcher.py"))]
 
@@ -24,12 +27,13 @@ class Run:
     stderr: str
 
 
-def fm_author(root: Path, *arguments: object, may_fail: bool = False) -> Run:
-    """`may_fail` lets exit code 1 pass, which stands for a failed check."""
+def fm_author(root: Path, *arguments: object, may_fail: bool = False, source: Path = CHECKOUT) -> Run:
+    """`may_fail` lets exit code 1 pass, which stands for a failed check. `source` is the fm-author to run."""
+    environment = {**os.environ, "PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
     words = [str(argument) for argument in arguments]
     with tempfile.NamedTemporaryFile("r") as report:
         command = [*_LAUNCHER, report.name, sys.executable, "-m", "authoring", *words]
-        done = subprocess.run(command, cwd=root, capture_output=True, text=True)
+        done = subprocess.run(command, cwd=root, env=environment, capture_output=True, text=True)
         if done.returncode not in ((0, 1) if may_fail else (0,)):
             raise SystemExit(f"`fm-author {' '.join(words)}` exited with {done.returncode}:\n{done.stderr[-3000:]}")
         seconds, cpu_seconds, megabytes, orphans = map(float, report.read().split())
