@@ -9,7 +9,7 @@ from pathlib import Path
 
 from authoring import limits
 from authoring.cases.editions import Edition, in_edition
-from authoring.cases.ledger import ID_PATTERN
+from authoring.cases.ledger import ID_PATTERN, id_order
 from authoring.cases.records import Record, digest, is_ours, read_record
 from authoring.cases.store import record_paths
 from authoring.errors import AuthoringError, Problem, bad_input, failure
@@ -40,6 +40,11 @@ class Entry:
     is_draft: bool
     license: str
     creator: str
+
+    @property
+    def family(self) -> str:
+        """MECHANISM/FAULT, as the ledger has it."""
+        return f"{self.mechanism}/{self.fault}"
 
     @contextmanager
     def opened(self, edition: Edition) -> Iterator[Record]:
@@ -75,6 +80,19 @@ def by_mechanism(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     for entry in entries:
         mechanisms[entry.mechanism].append(entry)
     return dict(mechanisms)
+
+
+def by_family(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    families = defaultdict(list)
+    for entry in entries:
+        families[entry.family].append(entry)
+    return dict(families)
+
+
+def without_siblings(entries: Sequence[Entry]) -> list[Entry]:
+    """The cases of each mechanism's oldest fault. A new fault gets higher ids, so it never changes the choice."""
+    oldest = {min(cases, key=lambda entry: id_order(entry.id)).family for cases in by_mechanism(entries).values()}
+    return [entry for entry in entries if entry.family in oldest]
 
 
 def _full_record(path: Path) -> Record:

@@ -9,16 +9,18 @@ from authoring.cases.editions import Edition
 from authoring.cases.stage_code import stage_code
 from authoring.errors import AuthoringError, Problem
 from authoring.files import read_text, shown
-from authoring.publishing.catalogue import Entry, by_mechanism
+from authoring.publishing.catalogue import Entry, by_family, by_mechanism
 from authoring.source.fingerprint import nameless_fingerprint
+from authoring.spec.mechanism import VARIANTS
 from authoring.spec.workspace import SPEC_FILE, Workspace
 from authoring.spec.yaml_values import Document
 
 
 def cautions(workspace: Workspace, entries: Sequence[Entry], edition: Edition, *, has_splits: bool) -> list[Problem]:
     mechanisms = [cases[0] for cases in by_mechanism(entries).values()]
-    problems = list(_drafts(entries))
+    problems = [*_drafts(entries), *_missing_variants(workspace, entries)]
     if edition == "public":
+        problems += _with_siblings(entries)
         problems += _closed_since_emit(workspace, mechanisms)
     for twins in _with_the_same_reference(mechanisms):
         if has_splits:
@@ -36,6 +38,28 @@ def _drafts(entries: Sequence[Entry]) -> Iterator[Problem]:
     if drafts := [entry for entry in entries if entry.is_draft]:
         example = f"{drafts[0].mechanism}/{drafts[0].fault}"
         yield Problem(f"{len(drafts):,} of the cases are drafts, such as those of {example}", kind="notice")
+
+
+def _missing_variants(workspace: Workspace, entries: Sequence[Entry]) -> Iterator[Problem]:
+    for family, cases in by_family(entries).items():
+        if len(cases) < VARIANTS:
+            message = (
+                f"has only {len(cases)} of its {VARIANTS} cases, as after an interrupted emit; "
+                f"run `fm-author emit {cases[0].mechanism}{' --drafts' * cases[0].is_draft}` and build again"
+            )
+            yield Problem(message, shown(workspace.generated / family), kind="warning")
+
+
+def _with_siblings(entries: Sequence[Entry]) -> Iterator[Problem]:
+    held = by_mechanism([entry for entry in entries if not entry.is_open])
+    counts = [len(by_family(cases)) for cases in held.values()]
+    if exposed := sum(count for count in counts if count > 1):
+        message = (
+            f"{exposed:,} of the {sum(counts):,} held repairs have siblings here: other faults of the same mechanism, "
+            "whose code shows the right lines; `fm-author audit` measures the leak, and --one-per-mechanism "
+            "publishes no siblings"
+        )
+        yield Problem(message, kind="notice")
 
 
 def _closed_since_emit(workspace: Workspace, mechanisms: Sequence[Entry]) -> Iterator[Problem]:
