@@ -41,9 +41,6 @@ class Module:
         self._binders = _indices_by_name(each.binds for each in self.statements)
         self._needed: dict[str, tuple[list[int], set[str]]] = {}
 
-    def defines(self, name: str) -> bool:
-        return name in self._binders
-
     def line_of(self, name: str) -> int | None:
         """Where a name is last bound at the top level, or None if it isn't."""
         return self.nodes[self._binders[name][-1]].lineno if name in self._binders else None
@@ -54,10 +51,6 @@ class Module:
             self._needed[entry] = self._dependencies(entry)
         indices, names = self._needed[entry]
         return list(indices), set(names)
-
-    def needed_by_all(self, entries: Iterable[str]) -> tuple[list[int], set[str]]:
-        needs = [self.needed_by(entry) for entry in entries]
-        return sorted({index for found, _ in needs for index in found}), set().union(*(names for _, names in needs))
 
     def reached_from(self, statement: Statement) -> set[str]:
         """The names that a statement needs, directly or through their definitions."""

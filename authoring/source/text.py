@@ -4,7 +4,7 @@ import ast
 import difflib
 import warnings
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -52,21 +52,6 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
             parts += [text[position:start], new]
             position = end
     return "".join(parts) + text[position:]
-
-
-def overlap(splices: Iterable[Splice]) -> bool:
-    return any(first.end > second.start for first, second in pairwise(sorted(splices)))
-
-
-def line_changes(before: str, after: str) -> list[Splice]:
-    """Splices of whole lines that turn one text into the other."""
-    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
-    starts = [0, *accumulate(map(len, old))]
-    return [
-        Splice(starts[first], starts[last], "".join(new[start:end]))
-        for kind, first, last, start, end in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
-        if kind != "equal"
-    ]
 
 
 def diff_lines(before: str, after: str, context: int = 2) -> list[str]:
