@@ -5,15 +5,17 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, get_args
 
 from authoring import limits
 from authoring.errors import WorkerError, bad_input
 from authoring.running.workers import Limits, Profile, Run, Sandbox, run_forked
+from authoring.values.convention import Convention
 
 SANDBOX_VARIABLE = "FM_AUTHOR_SANDBOX"
+_PLAIN = Convention()
 _decode = json.JSONDecoder(parse_constant=int).decode  # int refuses NaN and Infinity
 
 
@@ -77,11 +79,20 @@ def call_each(
     sandbox: Sandbox = "none",
     hash_seed: int = 0,
     cpu_seconds: int = limits.CPU_SECONDS,
+    convention: Convention = _PLAIN,
 ) -> Results:
-    """Call a program's function on each input, a JSON list of arguments. `steps` sets the step guard."""
-    request = {"source": source, "entry": entry, "inputs": list(inputs), "steps": steps}
+    """Call a program on each input, the JSON text of its arguments' wire forms. `steps` sets the step guard.
+
+    The entry `accept` takes `[args, actual, expected]`, and gives True, False, or the text of what it raised.
+    """
+    entry = convention.entry if entry == "solve" else entry
+    request: dict[str, Any] = {"source": source, "entry": entry, "inputs": list(inputs), "steps": steps}
     request["result_bytes"] = 16 * limits.RESULT_BYTES
-    run = run_forked(Profile(sandbox=sandbox, hash_seed=hash_seed), request, Limits(cpu_seconds))
+    profile = Profile(sandbox=sandbox, hash_seed=hash_seed)
+    if not convention.is_plain:
+        request["convention"] = convention.to_json()
+        profile = replace(profile, handler="authoring.running.guest.conventions")
+    run = run_forked(profile, request, Limits(cpu_seconds))
     values: list[Any] = []
     for line in bytes(run.stdout).split(b"\n")[:-1]:
         try:

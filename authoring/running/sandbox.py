@@ -32,7 +32,7 @@ def landlock_paths() -> list[list[str]]:
 
 def bubblewrap_command() -> list[str]:
     interpreter = os.path.realpath(sys.executable)
-    guest = [PACKAGE / "runtime.py", PACKAGE / "running" / "guest"]
+    guest = [PACKAGE / "runtime.py", PACKAGE / "values", PACKAGE / "running" / "guest"]
     command = ["bwrap", "--unshare-all", "--cap-drop", "ALL", "--dev", "/dev"]
     for path in (
         *_SYSTEM_LIBRARIES,

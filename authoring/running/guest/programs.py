@@ -1,6 +1,5 @@
 """Run a script as `python script.py` would, or call one function of a program on many inputs."""
 
-import ast
 import atexit
 import json
 import os
@@ -9,14 +8,27 @@ import types
 from typing import Any
 
 from authoring import runtime
+from authoring.running.guest.loading import load_program
+from authoring.values.accepting import decision
+from authoring.values.state import saved_state
 
 _encode = json.JSONEncoder().encode
-# What the loops and the final lines of a whole reproducer script mention.
-_DRIVER_NAMES = {"cases", "observations", "passed", "SystemExit", "exit"}
+
+
+class Caller:
+    """Calls a function that takes and returns JSON, as a format-1 script does."""
+
+    def outcome(self, function: Any, args: Any, namespace: dict[str, Any], steps: int) -> Any:
+        return runtime.outcome_within(steps, function, args) if steps else runtime.outcome(function, args)
+
+    def accepted(self, accept: Any, args: Any, actual: Any, expected: Any, namespace: dict[str, Any]) -> bool:
+        if runtime.is_reserved(actual) or runtime.is_reserved(expected):
+            return runtime.equal(actual, expected)
+        return decision(accept, lambda wire: json.loads(_encode(wire)), args, actual, expected)
 
 
 def handle(request: dict[str, Any]) -> int:
-    return _script(request["script"]) if "script" in request else _calls(**request)
+    return _script(request["script"]) if "script" in request else call_each(Caller(), **request)
 
 
 def _installed(module: types.ModuleType) -> dict[str, Any]:
@@ -44,52 +56,37 @@ def _script(source: str) -> int:
     return code & 0xFF
 
 
-def _calls(source: str, entry: str, inputs: list[str], steps: int, result_bytes: int) -> int:
+def call_each(caller: Caller, source: str, entry: str, inputs: list[str], steps: int, result_bytes: int) -> int:
     """Write one line for each input: `=` and its result, or `!` and why there will be no more."""
     results = os.dup(1)
     os.dup2(2, 1)  # the caller discards what the program prints
     # The step guard counts the lines of its own module, so a guarded stage joins it, as in a script.
-    namespace = _installed(runtime if steps else types.ModuleType("candidate"))
+    namespace = _installed(runtime if steps and type(caller) is Caller else types.ModuleType("candidate"))
     try:
-        _load(source, namespace)
+        load_program(source, entry, namespace)
         function = namespace.get(entry)
-        reason = "" if callable(function) else f"it does not define a function `{entry}`"
+        kind = "function" if entry in ("solve", "accept") else "class"
+        reason = "" if callable(function) else f"it does not define a {kind} `{entry}`"
     except BaseException as error:
         reason = f"loading it raised {type(error).__name__}: {error}"
     if reason:
         os.write(results, f"!{_encode(reason[:500])}\n".encode())
         return 0
+    restore_state = saved_state()
     with open(results, "w", encoding="ascii", buffering=1) as channel:
-        for text in inputs:
-            line = _encode(_result(function, entry, json.loads(text), steps))
+        for args in map(json.loads, inputs):
+            restore_state()
+            if entry == "accept":
+                line = _encode(_decision(caller, function, args, namespace))
+            else:
+                line = _encode(caller.outcome(function, args, namespace, steps))
             channel.write(f"={line}\n" if len(line) <= result_bytes else '="returned non-JSON"\n')
     return 0
 
 
-def _result(function: Any, entry: str, args: Any, steps: int) -> Any:
-    if entry == "accept":
-        return runtime.accepted(function, *args)
-    return runtime.outcome_within(steps, function, args) if steps else runtime.outcome(function, args)
-
-
-def _load(source: str, namespace: dict[str, Any]) -> None:
-    tree = ast.parse(source, "candidate.py")
-    assigned = [_assigned_name(node) for node in tree.body]
-    if "N" in assigned and "cases" in assigned:
-        after_table = assigned.index("cases") + 1
-        tree.body[after_table:] = [node for node in tree.body[after_table:] if not _is_driver(node)]
+def _decision(caller: Caller, accept: Any, triple: list[Any], namespace: dict[str, Any]) -> bool | str:
+    args, actual, expected = triple
     try:
-        exec(compile(tree, "candidate.py", "exec", dont_inherit=True), namespace)
-    except SystemExit:
-        if "solve" not in namespace:
-            raise
-
-
-def _assigned_name(node: ast.stmt) -> str:
-    return getattr(node.targets[0], "id", "") if isinstance(node, ast.Assign) else ""
-
-
-def _is_driver(node: ast.stmt) -> bool:
-    if isinstance(node, ast.FunctionDef | ast.ClassDef) or _assigned_name(node) == "solve":
-        return False
-    return any((getattr(each, "id", "") or getattr(each, "attr", "")) in _DRIVER_NAMES for each in ast.walk(node))
+        return caller.accepted(accept, args, actual, expected, namespace)
+    except BaseException as error:
+        return f"raised {type(error).__name__}: {error}"[:500]

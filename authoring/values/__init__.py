@@ -1,6 +1,9 @@
-"""Small operations on JSON values."""
+"""Values as they are carried, compared and shown. `convention` is the way in; here are small operations on JSON.
 
-import hashlib
+Scripts carry copies of what they need from `wire`, `instances`, `equality`, `calls`, `accepting`, `state` and `tables`,
+so those must run on Python 3.9 once their annotations are gone, and no two may define the same name.
+"""
+
 import json
 from collections.abc import Iterable
 from typing import Any
@@ -14,6 +17,8 @@ def brief(value: Any, width: int = 200) -> str:
 
 
 def sha256(text: str) -> str:
+    import hashlib  # the sandbox's guest imports this package, and must stay light
+
     return hashlib.sha256(text.encode()).hexdigest()
 
 

@@ -1,0 +1,26 @@
+"""Call a program whose mechanism goes beyond JSON in and JSON out. It has its own server, to keep the other light."""
+
+from typing import Any
+
+from authoring.running.guest.programs import Caller, call_each
+from authoring.values.calls import within_steps
+from authoring.values.convention import Convention
+
+
+class ConventionCaller(Caller):
+    def __init__(self, convention: Convention) -> None:
+        self.convention = convention
+
+    def outcome(self, function: Any, args: Any, namespace: dict[str, Any], steps: int) -> Any:
+        def call() -> Any:
+            return self.convention.outcome(function, args, namespace)
+
+        return within_steps(steps, namespace, call) if steps else call()
+
+    def accepted(self, accept: Any, args: Any, actual: Any, expected: Any, namespace: dict[str, Any]) -> bool:
+        return self.convention.accepted(accept, args, actual, expected, namespace)
+
+
+def handle(request: dict[str, Any]) -> int:
+    convention = Convention.from_json(request.pop("convention"))
+    return call_each(ConventionCaller(convention), **request)

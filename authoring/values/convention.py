@@ -1,0 +1,171 @@
+"""How a mechanism's stages are called, and their results carried and compared."""
+
+import builtins
+import json
+import keyword
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from authoring import runtime
+from authoring.values import calls, to_json
+from authoring.values.calls import OnRaise
+from authoring.values.equality import json_equal, wire_equal
+from authoring.values.showing import as_python, literal
+from authoring.values.wire import Uncarriable, from_plain_json, from_wire, to_plain_json, to_wire
+
+__all__ = ["OBSERVABLE", "Convention", "Uncarriable"]
+
+OBSERVABLE = ("arguments", "messages")
+Namespace = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Convention:
+    """Arguments and results are wire forms. A `namespace` is a stage's globals, where its classes are."""
+
+    values: Literal["json", "python"] = "json"
+    observe: tuple[str, ...] = ()
+    tolerance: float | None = None
+    keywords: tuple[str, ...] = ()
+    """The arguments after the first `positional` are passed by these names. For a class, the constructor's are."""
+    class_name: str | None = None
+    """The reference is this class, and a check's arguments are `[constructor's arguments, calls]`."""
+    positional: int = 0
+    method_keywords: tuple[tuple[str, int, tuple[str, ...]], ...] = ()
+    """The name, `positional` and `keywords` of each method that takes arguments by name."""
+
+    @property
+    def is_plain(self) -> bool:
+        return self == Convention()
+
+    @property
+    def entry(self) -> str:
+        """The name that a stage or a candidate must define."""
+        return self.class_name or "solve"
+
+    def encode(self, value: Any) -> Any:
+        """Raises `Uncarriable`, whose text names the value."""
+        return to_wire(value) if self.values == "python" else to_plain_json(value)
+
+    def decode(self, wire: Any, namespace: Namespace) -> Any:
+        """Raises `ValueError` for what is no wire form."""
+        return from_wire(wire, namespace) if self.values == "python" else from_plain_json(wire, namespace)
+
+    def outcome(self, function: Callable[..., Any], args: Any, namespace: Namespace, on_raise: OnRaise = None) -> Any:
+        """One call, or a class's sequence of them. `on_raise` sees each exception that becomes a result."""
+
+        def run(values: list[Any]) -> Any:
+            if self.class_name:
+                return calls.call_methods(function, values[0], values[1], self, on_raise)
+            return calls.as_returned(calls.called(function, values, self), self)
+
+        return calls.outcome_of(run, args, namespace, self, on_raise)
+
+    def equal(self, actual: Any, expected: Any) -> bool:
+        if self.values == "python":
+            return wire_equal(actual, expected, self.tolerance)
+        return json_equal(actual, expected, self.tolerance) if self.tolerance else runtime.equal(actual, expected)
+
+    def accepted(self, accept: Callable[..., Any], args: Any, actual: Any, expected: Any, namespace: Namespace) -> bool:
+        """Lets `accept`'s exception through, unless a result of the wrong type or shape is all that caused it."""
+        return calls.is_accepted(accept, args, actual, expected, namespace, self)
+
+    def split(self, outcome: Any) -> tuple[Any, Any]:
+        """What was returned or raised, and the arguments if they were changed, else None."""
+        return calls.split_result(outcome, self)
+
+    def is_reserved(self, outcome: Any) -> bool:
+        """Whether the call as a whole gave no value: it raised, did not return, or its value cannot be carried."""
+        return calls.is_no_value(self.split(outcome)[0], self)
+
+    def unobserved(self, outcome: Any) -> Any:
+        """An outcome as it would be without `observe`."""
+
+        def without_message(result: Any) -> Any:
+            has_message = calls.is_no_value(result, self) and result.startswith("raised ")
+            return result.partition(": ")[0] if has_message else result
+
+        result = self.split(outcome)[0]
+        is_sequence = self.class_name and isinstance(result, list)
+        return list(map(without_message, result)) if is_sequence else without_message(result)
+
+    def meets(self, outcome: Any, stated: Any) -> bool:
+        """Whether an outcome is what an example states, which may leave out messages and changed arguments."""
+        return any(self.equal(each, stated) for each in (outcome, self.split(outcome)[0], self.unobserved(outcome)))
+
+    def show(self, wire: Any) -> str:
+        """A value or an outcome, as Python, or as JSON if that is all that the values are."""
+        result, after = self.split(wire)
+        text = self._python(result) if self.values == "python" else to_json(result)
+        if after is None:
+            return text
+        return f"{text}, leaving the arguments as {self.show(after)}"
+
+    def show_call(self, args: Sequence[Any]) -> str:
+        """`solve(1, key=2)`. For a class, a line that makes the instance and then a line for each call."""
+        if not self.class_name:
+            return f"solve({self._arguments(args)})"
+        variable = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", self.class_name).lower()
+        if variable == self.class_name or not _is_free_name(variable):
+            variable = f"my_{variable}"
+        lines = [f"{variable} = {self.class_name}({self._arguments(args[0])})"]
+        lines += [f"{variable}.{method}({self._arguments(values, method)})" for method, *values in args[1]]
+        return "\n".join(lines)
+
+    def _arguments(self, args: Sequence[Any], method: str = "") -> str:
+        def spelled(*positional: str, **named: str) -> str:
+            return ", ".join([*positional, *(f"{name}={text}" for name, text in named.items())])
+
+        return str(calls.called(spelled, list(map(self._python, args)), self, method))
+
+    def _python(self, wire: Any) -> str:
+        if self.values == "json":
+            return literal(wire)
+        try:
+            return as_python(wire)
+        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+            return json.dumps(wire)  # a candidate can send anything
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(to_plain_json(asdict(self)))
+
+    @classmethod
+    def from_json(cls, stored: Any) -> "Convention":
+        """Raises `ValueError` for anything that `to_json` would not write."""
+        match cls().to_json() | stored if isinstance(stored, dict) else None:
+            case {
+                "values": "json" | "python" as values,
+                "observe": [*observe],
+                "tolerance": None | int() | float() as tolerance,
+                "keywords": [*keywords],
+                "class_name": None | str() as class_name,
+                "positional": int() as positional,
+                "method_keywords": [*methods],
+                **unknown,
+            } if (
+                not unknown
+                and all(each in OBSERVABLE for each in observe)
+                and all(map(_names_parameters, [["", positional, keywords], *methods]))
+                and (tolerance or 0) >= 0
+            ):
+                by_method = tuple((name, count, tuple(names)) for name, count, names in methods)
+                return cls(values, tuple(observe), tolerance, tuple(keywords), class_name, positional, by_method)
+        raise ValueError("is not a convention that this fm-author knows")
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any]) -> "Convention":
+        """That of a record in either edition, or of a harness."""
+        return cls.from_json(record["convention"]) if "convention" in record else cls()
+
+
+def _names_parameters(stored: Any) -> bool:
+    match stored:
+        case [str(), int(), [*keywords]]:
+            return all(isinstance(each, str) for each in keywords)
+    return False
+
+
+def _is_free_name(name: str) -> bool:
+    return not keyword.iskeyword(name) and not hasattr(builtins, name)

@@ -1,0 +1,123 @@
+"""When two wire forms stand for equal values. Nobody's code is run, so no object can claim to equal another."""
+
+import cmath
+import json
+from collections import UserString
+from collections.abc import Callable
+from decimal import Decimal
+from numbers import Number
+from typing import Any
+
+from authoring.values.wire import from_wire, split_tag
+
+# Containers of one family can be equal to each other.
+FAMILY_OF_TAG = {
+    **dict.fromkeys(("dict", "OrderedDict", "Counter", "defaultdict", "UserDict"), "dict"),
+    **{"set": "set", "frozenset": "set", "tuple": "tuple", "deque": "deque", "UserList": "list"},
+}
+
+
+def numbers_close(actual: Any, expected: Any, tolerance: float | None) -> bool:
+    """Only where one is a float: two integers, fractions or decimals are exact."""
+    if not tolerance or not (isinstance(actual, (float, complex)) or isinstance(expected, (float, complex))):
+        return False
+    try:
+        return cmath.isclose(actual, expected, rel_tol=tolerance, abs_tol=tolerance)
+    except OverflowError:
+        return False
+
+
+def json_equal(actual: Any, expected: Any, tolerance: float | None) -> bool:
+    if isinstance(actual, list) and isinstance(expected, list):
+        return len(actual) == len(expected) and all(json_equal(a, b, tolerance) for a, b in zip(actual, expected))
+    if isinstance(actual, dict) and isinstance(expected, dict):
+        return actual.keys() == expected.keys() and all(json_equal(actual[k], expected[k], tolerance) for k in actual)
+    if type(actual) in (int, float) and type(expected) in (int, float):
+        return actual == expected or numbers_close(actual, expected, tolerance)
+    return type(actual) is type(expected) and actual == expected
+
+
+def wire_equal(actual: Any, expected: Any, tolerance: float | None) -> bool:
+    """As `==`, but a boolean is no number and NaN equals NaN. What is no wire form equals nothing."""
+    try:
+        return same_value(actual, expected, tolerance)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        return False
+
+
+def same_value(actual: Any, expected: Any, tolerance: float | None) -> bool:
+    if type(actual) is not dict and type(expected) is not dict:
+        if type(actual) is list and type(expected) is list:
+            return len(actual) == len(expected) and all(same_value(a, b, tolerance) for a, b in zip(actual, expected))
+        return json_equal(actual, expected, tolerance)
+    (tag, name, body), (other_tag, other_name, other) = split_tag(actual), split_tag(expected)
+    tags = {tag, other_tag}
+    if name == other_name:
+        if tags in ({""}, {"changed"}, {"class"}, {"class", "namedtuple"}) and type(body) is type(other):
+            return body.keys() == other.keys() and all(same_value(body[key], other[key], tolerance) for key in body)
+        if tags == {"enum"} and str in (type(body), type(other)):
+            return len({each if type(each) is str else each[0] for each in (body, other)}) == 1
+        if tags == {"subclass"}:
+            return same_value(body, other, tolerance)
+    (family, tag, body), (other_family, other_tag, other) = comparable(actual), comparable(expected)
+    if not family or family != other_family:
+        return False
+    if family == "scalar":
+        return same_scalar(body, other, tolerance)
+    if tag == other_tag == "Counter":
+        body, other = ([pair for pair in pairs if not same_value(pair[1], 0, None)] for pairs in (body, other))
+    if family in ("set", "dict") and not tag == other_tag == "OrderedDict":
+        return can_pair(body, other, lambda a, b: same_value(a, b, tolerance))
+    return same_value(list(body), list(other), tolerance)
+
+
+def comparable(wire: Any) -> tuple[str, str, Any]:
+    """A value's family, its tag, and its items or, for a scalar, itself. An instance of a plain class has no family."""
+    tag, _, body = split_tag(wire)
+    if tag in FAMILY_OF_TAG:
+        return FAMILY_OF_TAG[tag], tag, body
+    if tag == "namedtuple":
+        return "tuple", tag, list(body.values())
+    if tag == "subclass" or (tag == "enum" and type(body) is list):
+        return comparable(body[tag == "enum"])
+    if tag == "ChainMap":
+        pairs = {json.dumps(pair[0]): pair for mapping in reversed(body) for pair in comparable(mapping)[2]}
+        return "dict", tag, list(pairs.values())
+    if tag in ("class", "enum", "changed"):
+        return "", tag, body
+    if not tag and type(body) in (list, dict):
+        return ("list", tag, body) if type(body) is list else ("dict", tag, list(map(list, body.items())))
+    value = from_wire(wire, {})
+    return "scalar", tag, value.data if isinstance(value, UserString) else value
+
+
+def same_scalar(actual: Any, expected: Any, tolerance: float | None) -> bool:
+    pair = (actual, expected)
+    if not all(isinstance(each, Number) and not isinstance(each, bool) for each in pair):
+        return isinstance(actual, bool) == isinstance(expected, bool) and bool(actual == expected)
+    if isinstance(actual, complex) and isinstance(expected, complex) and cmath.isnan(actual):
+        return same_scalar(actual.real, expected.real, tolerance) and same_scalar(actual.imag, expected.imag, tolerance)
+    nans = [each.is_nan() if isinstance(each, Decimal) else each != each for each in pair]
+    return all(nans) if any(nans) else actual == expected or numbers_close(actual, expected, tolerance)
+
+
+def can_pair(left: list[Any], right: list[Any], same: Callable[[Any, Any], bool]) -> bool:
+    """Whether each item has an equal one of its own. Under a tolerance the first that fits may be another's."""
+    if len(left) != len(right):
+        return False
+    if all(map(same, left, right)):
+        return True
+    left, right = sorted(left, key=json.dumps), sorted(right, key=json.dumps)
+    partners: dict[int, int] = {}
+
+    def place(index: int, tried: set[int]) -> bool:
+        for step in range(len(right)):
+            other = (index + (step + 1) // 2 * (-1) ** step) % len(right)  # the nearest first
+            if other not in tried and same(left[index], right[other]):
+                tried.add(other)
+                if other not in partners or place(partners[other], tried):
+                    partners[other] = index
+                    return True
+        return False
+
+    return all(place(index, set()) for index in range(len(left)))
