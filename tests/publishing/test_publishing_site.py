@@ -64,7 +64,7 @@ def held(emitted):
 def server(sites, tmp_path):
     """nginx on loopback, set up as the manual says."""
     subprocess.run([program("htpasswd"), "-cb5", sites / "accounts", "member", "invited"], check=True)
-    manual = (REPOSITORY / "docs/publishing.md").read_text("utf-8")
+    manual = (REPOSITORY / "docs/site.md").read_text("utf-8")
     locations = re.search(r"```nginx\n(.*?)```", manual, re.S)[1].replace("/srv/archive", str(sites))
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

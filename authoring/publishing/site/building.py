@@ -1,24 +1,29 @@
 """`site`: generated/ as web pages."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from zipfile import ZipFile
 
 from authoring.cases.records import record_text
 from authoring.errors import Problem, Report
-from authoring.publishing.catalogue import read_catalogue
-from authoring.publishing.cautions import cautions
+from authoring.publishing.catalogue import Entry
 from authoring.publishing.destination import check_destination
 from authoring.publishing.owned_folder import OwnedFolder, rebuilt
-from authoring.publishing.site.bundles import source_bundle
+from authoring.publishing.selection import published_cases
+from authoring.publishing.site.bundles import add_files, bundle_files, edition_archive, source_bundle
 from authoring.publishing.site.case_page import case_page
-from authoring.publishing.site.families import Family, families, search_index
+from authoring.publishing.site.families import Family, families
+from authoring.publishing.site.search_index import search_files
 from authoring.publishing.site.settings import Site, case_file
 from authoring.publishing.templating import render
 from authoring.resources import TEMPLATES
 from authoring.running.tasks import Progress
+from authoring.spec.mechanism import STAGES
 from authoring.spec.workspace import Workspace
 
-_ASSETS = ("assets/site.css", "assets/search.js", "assets/icon.svg")
+_ASSETS = ("site.css", "icon.svg", "matching.js", "search.js", "copy.js")
+_FRONT_PAGE = "index.html"
 
 
 @dataclass
@@ -26,53 +31,64 @@ class SiteReport(Report):
     cases: int = 0
 
 
-def build_site(workspace: Workspace, out: Path, site: Site, progress: Progress) -> SiteReport:
+def build_site(
+    workspace: Workspace, out: Path, site: Site, progress: Progress, *, one_per_mechanism: bool = False
+) -> SiteReport:
     with workspace.locked(progress.say):
         problems = check_destination(workspace, out, "site", site.edition)
-        entries = read_catalogue(workspace, progress)
-        problems += cautions(workspace, entries, site.edition, has_splits=False)
-        listed = sorted(families(entries), key=lambda family: _id_order(family.variants[0].id))
+        entries, notes = published_cases(workspace, site.edition, progress, one_per_mechanism=one_per_mechanism)
+        problems += notes
+        listed = families(entries)
         shared = _shared_files(listed, site)
-        names = [case_file(entry.id, suffix) for entry in entries for suffix in ("json", "zip", "html")]
-        with rebuilt(out, "site", site.edition, [*names, *shared]) as folder:
+        names = [name for entry in entries for name in _case_files(entry, site)]
+        with rebuilt(out, "site", site.edition, [*names, *shared, site.download, _FRONT_PAGE]) as folder:
             progress.start("Writing", len(entries))
-            for family in listed:
-                _write_cases(folder, family, site, progress)
+            with folder.open(site.download) as file, edition_archive(file) as archive:
+                for family in listed:
+                    _write_cases(folder, archive, family, site, progress)
             for name, text in shared.items():
                 folder.write(name, text)
+            # Last, so a site that has a front page is whole.
+            folder.write(_FRONT_PAGE, _front_page(listed, site, (out / site.download).stat().st_size))
     if site.edition == "public" and site.member_url is None and not all(entry.is_open for entry in entries):
         problems.append(Problem("held repairs have no sign-in link; --member-url URL adds one", kind="notice"))
     return SiteReport(problems, len(entries))
 
 
-def _write_cases(folder: OwnedFolder, family: Family, site: Site, progress: Progress) -> None:
+def _case_files(entry: Entry, site: Site) -> Iterator[str]:
+    stages = [stage for stage in STAGES if stage != "fixed" or entry.is_open or site.edition == "member"]
+    return (case_file(entry.id, suffix) for suffix in ("json", "zip", "html", *(f"{stage}.py" for stage in stages)))
+
+
+def _write_cases(folder: OwnedFolder, archive: ZipFile, family: Family, site: Site, progress: Progress) -> None:
     for entry in family.variants:
         with entry.opened(site.edition) as record:
+            files = bundle_files(record)
+            add_files(archive, files)
+            folder.write(case_file(entry.id, "zip"), source_bundle(files))
             folder.write(case_file(entry.id, "json"), record_text(record))
-            folder.write(case_file(entry.id, "zip"), source_bundle(record))
+            for stage, script in record["implementations"].items():
+                folder.write(case_file(entry.id, f"{stage}.py"), script["source"])
             folder.write(case_file(entry.id), case_page(record, family, site))
         progress.advance()
 
 
 def _shared_files(listed: list[Family], site: Site) -> dict[str, str]:
-    """The front page comes last, so a site that has one is whole."""
-    firsts = [family.variants[0] for family in listed]
     return {
-        **{name: (TEMPLATES / "site" / name).read_text(encoding="utf-8") for name in _ASSETS},
-        "assets/faults.js": search_index(listed),
+        **{f"assets/{name}": (TEMPLATES / "site/assets" / name).read_text(encoding="utf-8") for name in _ASSETS},
+        **search_files(listed),
         "all.html": render("site/all.html", site=site, top="", families=listed),
-        "index.html": render(
-            "site/index.html",
-            site=site,
-            top="",
-            cases=sum(len(family.variants) for family in listed),
-            faults=len(listed),
-            categories=sorted({entry.category for entry in firsts}),
-            mechanisms=sorted({entry.mechanism for entry in firsts}),
-        ),
+        "about.html": render("site/about.html", site=site, top=""),
     }
 
 
-def _id_order(case_id: str) -> tuple[str, int]:
-    prefix, _, number = case_id.partition("-")
-    return prefix, int(number)
+def _front_page(listed: list[Family], site: Site, download_bytes: int) -> str:
+    return render(
+        "site/index.html",
+        site=site,
+        top="",
+        cases=sum(len(family.variants) for family in listed),
+        faults=len(listed),
+        mechanisms=len({family.first.mechanism for family in listed}),
+        download_bytes=download_bytes,
+    )

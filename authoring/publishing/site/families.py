@@ -1,11 +1,11 @@
 """Cases by fault, for the index and for the links between pages."""
 
-import json
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Sequence
+from os.path import commonprefix
 from typing import NamedTuple
 
-from authoring.publishing.catalogue import Entry, by_mechanism
+from authoring.cases.ledger import id_order
+from authoring.publishing.catalogue import Entry, by_family, by_mechanism
 
 _LISTED_SIBLINGS = 8
 
@@ -14,32 +14,26 @@ class Family(NamedTuple):
     variants: list[Entry]
     siblings: list[Entry]  # the first cases of some of the mechanism's other faults
     faults: int  # in the mechanism
+    mechanism_title: str
+
+    @property
+    def first(self) -> Entry:
+        return self.variants[0]
+
+    def own_title(self, case: Entry) -> str:
+        """The title of a fault of this mechanism, without the mechanism's."""
+        return case.fault_title.removeprefix(f"{self.mechanism_title}: ")
 
 
-def families(entries: Sequence[Entry]) -> Iterator[Family]:
-    for cases in by_mechanism(entries).values():
-        faults = [list(variants) for _, variants in groupby(cases, lambda entry: entry.fault)]
+def families(entries: Sequence[Entry]) -> list[Family]:
+    """In the order of their ids."""
+    found = []
+    for name, cases in by_mechanism(entries).items():
+        faults = list(by_family(cases).values())
+        # A record has only the joined title, `MECHANISM: FAULT`, and either part may hold a colon.
+        title = commonprefix([case.fault_title for case in cases]).rpartition(": ")[0] or name
         for index, variants in enumerate(faults):
             # The next few, going round, so that every fault is linked and no page grows with its mechanism.
             nearest = {(index + step) % len(faults) for step in range(1, _LISTED_SIBLINGS + 1)} - {index}
-            yield Family(variants, [faults[at][0] for at in sorted(nearest)], len(faults))
-
-
-def search_index(listed: Sequence[Family]) -> str:
-    """A script, because a page opened from disk may load one but may not fetch JSON."""
-    rows = [
-        {
-            "title": first.fault_title,
-            "abstract": first.abstract,
-            "category": first.category,
-            "mechanism": first.mechanism,
-            "fault": first.fault,
-            "access": "open" if first.is_open else "members",
-            "draft": first.is_draft,
-            "cases": [[entry.variant, entry.id] for entry in family.variants],
-        }
-        for family in listed
-        for first in family.variants[:1]
-    ]
-    text = json.dumps(rows, separators=(",", ":")).replace("<", "\\u003c")
-    return f"window.FAULTS = {text};\n"
+            found.append(Family(variants, [faults[at][0] for at in sorted(nearest)], len(faults), title))
+    return sorted(found, key=lambda family: id_order(family.first.id))

@@ -1,35 +1,119 @@
-"""A value as a Python literal in HTML, with the parts that differ from another value marked."""
+"""Values as HTML, laid out for reading, with what differs between two of them marked."""
 
-from typing import Any
+import re
+from collections.abc import Callable, Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import zip_longest
+from typing import Any, TypeVar
 
 from markupsafe import Markup, escape
 
-from authoring.cases.literals import literal
-from authoring.runtime import equal
+from authoring.publishing.site.value_tree import Part
 
-_ABSENT = object()
+Equal = Callable[[Any, Any], bool]
+Item = TypeVar("Item")
 
-
-def plain(value: Any) -> Markup:
-    return escape(literal(value))
-
-
-def marked(value: Any, other: Any) -> Markup:
-    return Markup(_marked(value, other))
+_GAP = '<mark class="gap"></mark>'
+_CHARACTER = re.compile(r"\\x..|\\u.{4}|\\U.{8}|\\?.")
+_DECIMAL = re.compile(r"\d+\.\d+(e[-+]\d+)?")
+# Below this share of common characters two strings are unrelated, and are marked whole.
+_LIKENESS = 0.5
 
 
-def _marked(value: Any, other: Any) -> str:
-    if equal(value, other):
-        return plain(value)
-    if isinstance(value, list) and isinstance(other, list):
-        items = [_marked(item, other[at] if at < len(other) else _ABSENT) for at, item in enumerate(value)]
-        return f"[{', '.join(items)}]"
-    if isinstance(value, dict) and isinstance(other, dict):
-        items = [
-            f"{plain(key)}: {_marked(item, other[key])}"
-            if key in other
-            else f"<mark>{plain(key)}: {plain(item)}</mark>"
-            for key, item in value.items()
-        ]
-        return f"{{{', '.join(items)}}}"
-    return f"<mark>{plain(value)}</mark>"
+def plain(part: Part) -> Markup:
+    if part.items:
+        return Markup(_joined(part, [_key(item) + str(plain(item)) for item in part.items], part.is_spread))
+    return Markup(_string(_spaced(part.text))) if part.is_text else escape(part.text)
+
+
+def marked(one: Part, other: Part, equal: Equal) -> tuple[Markup, Markup]:
+    """`equal` compares two numbers."""
+    first, second = _marked(one, other, equal)
+    return Markup(first), Markup(second)
+
+
+def _marked(one: Part, other: Part, equal: Equal) -> tuple[str, str]:
+    are_numbers = {type(one.constant), type(other.constant)} <= {int, float}
+    if one.text == other.text or (are_numbers and equal(one.constant, other.constant)):
+        return str(plain(one)), str(plain(other))
+    if one.is_text and type(one.constant) is type(other.constant):
+        return _marked_strings(one.text, other.text)
+    if not one.opening or one.opening != other.opening:
+        return f"<mark>{plain(one)}</mark>", f"<mark>{plain(other)}</mark>"
+    firsts, seconds = zip(*(_marked_items(*pair, equal) for pair in _paired(one, other)))
+    is_spread = one.is_spread or other.is_spread
+    return _joined(one, firsts, is_spread), _joined(other, seconds, is_spread)
+
+
+def _marked_items(one: Part | None, other: Part | None, equal: Equal) -> tuple[str, str]:
+    if one and other:
+        first, second = _marked(one, other, equal)
+        return _key(one) + first, _key(other) + second
+    first, second = (f"<mark>{_key(item)}{plain(item)}</mark>" if item else _GAP for item in (one, other))
+    return first, second
+
+
+def _paired(one: Part, other: Part) -> list[tuple[Part | None, Part | None]]:
+    """Each item with its counterpart: by key, as a member of a set, or by its place once the lists are aligned."""
+    if one.opening.endswith("{") or all(item.key for item in one.items + other.items):
+        firsts, seconds = ({item.key or item.text: item for item in part.items} for part in (one, other))
+        return [(firsts.get(name), seconds.get(name)) for name in firsts | seconds]
+    pairs: list[tuple[Part | None, Part | None]] = []
+    for _, old, new in _blocks(one.items, other.items, _rounded):
+        pairs += zip_longest(old, new)
+    return pairs
+
+
+def _rounded(item: Part) -> str:
+    """So that noise in a float's last digits doesn't stop two items from lining up."""
+    return _DECIMAL.sub(lambda number: f"{float(number[0]):.6g}", item.text)
+
+
+def _blocks(
+    old: Sequence[Item], new: Sequence[Item], name: Callable[[Item], str]
+) -> Iterator[tuple[bool, Sequence[Item], Sequence[Item]]]:
+    """Runs that are alike or not. Items stay in their places unless moving them explains the difference better."""
+    old_names, new_names = list(map(name, old)), list(map(name, new))
+    changes = SequenceMatcher(None, old_names, new_names).get_opcodes()
+    moved = sum(max(end - start, to - at) for tag, start, end, at, to in changes if tag != "equal")
+    places = list(zip_longest(old_names, new_names))
+    if sum(first != second for first, second in places) <= moved:
+        return ((first == second, old[at : at + 1], new[at : at + 1]) for at, (first, second) in enumerate(places))
+    return ((tag == "equal", old[start:end], new[at:to]) for tag, start, end, at, to in changes)
+
+
+def _marked_strings(one: str, other: str) -> tuple[str, str]:
+    old, new = _CHARACTER.findall(one), _CHARACTER.findall(other)
+    blocks = list(_blocks(old, new, str))
+    quotes = 2
+    if sum(len(run) for is_alike, run, _ in blocks if is_alike) - quotes < _LIKENESS * (
+        min(len(old), len(new)) - quotes
+    ):
+        blocks = [(False, old, new)]
+    sides = ["", ""]
+    for is_alike, *runs in blocks:
+        for side, run in enumerate(runs):
+            html = _spaced("".join(run))
+            sides[side] += html if is_alike else f"<mark>{html}</mark>" if run else _GAP
+    first, second = (_string(html.replace("</mark><mark>", "")) for html in sides)
+    return first, second
+
+
+def _spaced(text: str) -> str:
+    return re.sub(" +", r'<span class="spaces">\g<0></span>', str(escape(text)))
+
+
+def _string(html: str) -> str:
+    return f'<span class="text">{html}</span>'
+
+
+def _key(item: Part) -> str:
+    name = item.key.removesuffix(": ")
+    return _string(_spaced(name)) + item.key[len(name) :] if " " in name else str(escape(item.key))
+
+
+def _joined(part: Part, items: Sequence[str], is_spread: bool) -> str:
+    last = max((at for at, item in enumerate(items) if item != _GAP), default=0)
+    cells = [item if at >= last or item == _GAP else f"{item}, " for at, item in enumerate(items)]
+    inside = f'<span class="rows"><span>{"</span><span>".join(cells)}</span></span>' if is_spread else "".join(cells)
+    return f"{escape(part.opening)}{inside}{escape(part.closing)}"

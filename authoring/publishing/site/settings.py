@@ -30,6 +30,11 @@ class Site:
                 "such as https://example.org/members/, /members/ or ../members/"
             )
 
+    @property
+    def download(self) -> str:
+        """The zip of every case."""
+        return f"{self.edition}-edition.zip"
+
     def sign_in_link(self, case_id: str) -> str | None:
         """From a public case's page to the same case in the member edition."""
         if self.member_url is None:
