@@ -6,11 +6,10 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExec
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from threading import Thread
 from typing import Any, TypeVar
 
 from authoring.errors import AuthoringError, bad_input
-from authoring.running.workers import interrupt_workers
+from authoring.running.workers import Crew
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -69,20 +68,14 @@ class Executors:
             with cluster_executor(self.scheduler) as pair:
                 yield pair
             return
-        with ThreadPoolExecutor(self.local_width) as executor:
+        crew = Crew()
+        with ThreadPoolExecutor(self.local_width, initializer=crew.join) as executor:
             try:
                 yield executor, self.local_width
             except BaseException:
-                _abandon(executor)
+                crew.call_off()
+                executor.shutdown(cancel_futures=True)
                 raise
-
-
-def _abandon(executor: ThreadPoolExecutor) -> None:
-    shutdown = Thread(target=executor.shutdown, kwargs={"cancel_futures": True})
-    shutdown.start()
-    while shutdown.is_alive():  # a task that was between two runs starts a new worker
-        interrupt_workers()
-        shutdown.join(0.02)
 
 
 def _usable_cores() -> int:

@@ -11,8 +11,9 @@ from live_processes import wait_until
 
 from authoring.errors import AuthoringError, WorkerError, bad_input
 from authoring.running import workers
+from authoring.running.choosing import available_sandbox
 from authoring.running.jobs import run_job
-from authoring.running.programs import available_sandbox, run_script
+from authoring.running.programs import run_script
 from authoring.running.tasks import Executors
 
 SCRIPTS = [
@@ -119,7 +120,7 @@ def test_giving_up_stops_a_task_that_starts_its_worker_afterwards():
         for _ in range(3):
             try:
                 run_script("import time; time.sleep(9999)")
-            except WorkerError:
+            except workers.CalledOff:
                 ended.append("interrupted")
 
     results = Executors(2).map(task, [True, False])
