@@ -104,6 +104,7 @@ WIRE_KINDS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] =
     "ChainMap": (ChainMap, lambda chain: chain.maps, lambda maps: ChainMap(*maps)),
 }
 TAG_OF_TYPE = {kind[0]: tag for tag, kind in WIRE_KINDS.items()} | {list: "list", MappingProxyType: "dict"}
+EXACT_SCALARS: dict[Any, Callable[[Any], Any]] = {int: int.__int__, float: float.__float__, str: str.__str__}
 TEXT_TAGS = ("int", "float", "bytes", "bytearray", "Decimal", "date", "ZoneInfo")
 DEFAULT_FACTORIES = {cls.__name__: cls for cls in (list, *(kind[0] for kind in WIRE_KINDS.values()), bool)}
 
@@ -121,6 +122,10 @@ def split_tag(wire: Any) -> tuple[str, str, Any]:
 def is_plain_text(text: Any) -> bool:
     """UTF-8 cannot hold a lone surrogate."""
     return type(text) is str and (text.isascii() or not any("\ud800" <= letter <= "\udfff" for letter in text))
+
+
+def set_order(wire: Any) -> tuple[int, Any]:
+    return (0, wire) if type(wire) in (int, float) else (1, json.dumps(wire))
 
 
 class WireWriter:
@@ -156,7 +161,7 @@ class WireWriter:
         if not isinstance(body, str):
             body = [self.write(part, within) for part in body]
         if tag in ("set", "frozenset"):
-            body.sort(key=lambda item: (0, item) if type(item) in (int, float) else (1, json.dumps(item)))
+            body.sort(key=set_order)
         elif tag == "deque" and value.maxlen is not None:
             tag += f" {value.maxlen}"
         elif tag == "defaultdict" and value.default_factory in DEFAULT_FACTORIES.values():
@@ -169,13 +174,13 @@ class WireWriter:
     def other(self, cls: type, value: Any, within: tuple[int, ...]) -> Any:
         name, is_own = name_of_class(cls), is_own_class(cls)
         base = next((each for each in cls.__mro__ if each in TAG_OF_TYPE), None)
+        exact = EXACT_SCALARS.get(base)
         if is_own and issubclass(cls, Enum):
             member = member_name(value)
-            return {f"$enum {name}": [member, self.write(value.value, within)] if base else member}
+            return {f"$enum {name}": [member, self.write(exact(value), within)] if exact else member}
         if is_own and base is tuple and hasattr(cls, "_fields"):
             return {f"$namedtuple {name}": self.fields(dict(zip(value._fields, value)), within)}
         if base:
-            exact = {int: int.__int__, float: float.__float__, str: str.__str__}.get(base)
             content = self.write(exact(value), within) if exact else self.known(TAG_OF_TYPE[base], value, within)
             return {f"$subclass {name}": [content, self.fields(attributes_of(value), within)]} if is_own else content
         if issubclass(cls, io.IOBase):

@@ -8,6 +8,8 @@ from sample_values import CLASSES, EXPRESSIONS, program
 from authoring import runtime
 from authoring.running.programs import available_sandbox, call_each
 from authoring.values.convention import Convention, Uncarriable
+from authoring.values.parsing import parse_value
+from authoring.values.showing import as_python
 
 PYTHON = Convention(values="python")
 NAMES = program()
@@ -24,6 +26,42 @@ def test_a_value_comes_back_with_its_type_and_is_shown_as_python(expression):
     assert type(value) is type(eval(expression, NAMES))
     assert PYTHON.encode(value) == wire(PYTHON.show(stored)) == stored
     assert PYTHON.equal(PYTHON.encode(PYTHON.decode(stored, {})), stored)
+
+
+@pytest.mark.parametrize("expression", EXPRESSIONS)
+def test_the_exact_spelling_is_read_back_without_the_classes(expression):
+    assert json.dumps(parse_value(as_python(wire(expression), exact=True))) == json.dumps(wire(expression))
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("decimal.Decimal('1.5')", "Decimal('1.5')"),
+        ("datetime.datetime(2024, 1, 2, tzinfo=datetime.timezone.utc)", "datetime(2024, 1, 2, tzinfo=UTC)"),
+        ("[-math.inf, 2 ** 64 - 1, 1 + 2j, 'ab' * 2, list(range(2))]", "[-1e999, 2**64 - 1, 1 + 2j, 'abab', [0, 1]]"),
+    ],
+)
+def test_a_value_may_be_typed_in_the_usual_ways(typed, meant):
+    assert parse_value(typed) == wire(meant)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("[open('x')]", "`open` is neither"),
+        ("(1).__class__", "is neither"),
+        ("{[1]}", "unhashable"),
+        ("date(2024, 13, 1)", "month must be"),
+        ("Decimal('x')", "no number"),
+        ("[int]", "a class"),
+        ("(1,", "not a Python expression"),
+        *((each, "too large") for each in ("9**9**9", "[0] * 10**9", "bytes(10**10)", "set(range(10**10))")),
+        ("Fraction('1e999999999')", "too large"),
+    ],
+)
+def test_what_is_no_value_is_refused_with_its_cause(typed, cause):
+    with pytest.raises(ValueError, match=cause):
+        parse_value(typed)
 
 
 def test_equality_agrees_with_python():

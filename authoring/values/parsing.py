@@ -1,0 +1,132 @@
+"""A value typed as Python, read from its syntax tree. Only the constructors of the carried types are ever called."""
+
+import ast
+import math
+import operator
+import re
+import warnings
+from collections.abc import Callable, Iterable, Sized
+from datetime import UTC
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from authoring.values import tables
+from authoring.values.wire import (
+    DEFAULT_FACTORIES,
+    MOST_PARTS,
+    Uncarriable,
+    is_plain_text,
+    set_order,
+    split_tag,
+    to_wire,
+)
+
+_DESCRIBERS = (tables.instance, tables.named_tuple, tables.enum_member, tables.subclass_instance)
+_CALLABLES: dict[str, Callable[..., Any]] = {**DEFAULT_FACTORIES, **{each.__name__: each for each in _DESCRIBERS}}
+_CONSTANTS = {"inf": math.inf, "nan": math.nan, "UTC": UTC, "timezone.utc": UTC, **DEFAULT_FACTORIES}
+_MODULES = ("collections.", "datetime.", "decimal.", "fractions.", "math.", "zoneinfo.")
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    **{ast.UAdd: operator.pos, ast.USub: operator.neg, ast.Add: operator.add, ast.Sub: operator.sub},
+    **{ast.Mult: operator.mul, ast.Div: operator.truediv, ast.Pow: operator.pow},
+}
+
+
+class _Refused(ValueError):
+    def __init__(self, node: ast.expr, reason: str) -> None:
+        text = ast.unparse(node)
+        super().__init__(f"`{text if len(text) <= 60 else text[:57] + '...'}` {reason}")
+
+
+def parse_value(text: str) -> Any:
+    """The wire form of one expression. Raises `ValueError` with the cause."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text.strip(), mode="eval")
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        raise ValueError(f"it is not a Python expression: {getattr(error, 'msg', error)}") from None
+    return wire_of_node(tree.body)
+
+
+def wire_of_node(node: ast.expr) -> Any:
+    try:
+        return to_wire(_value(node))
+    except Uncarriable as error:
+        raise ValueError(f"it holds {error}, which cannot be carried") from None
+    except RecursionError:
+        raise ValueError("it is nested too deeply") from None
+
+
+def set_of(items: Iterable[Any]) -> Any:
+    """The wire form of a set, from those of its items."""
+    return {"$set": sorted(items, key=set_order)}
+
+
+def dict_of(pairs: Iterable[tuple[Any, Any]]) -> Any:
+    """The wire form of a dictionary, from those of its keys and values."""
+    rows = [[key, item] for key, item in pairs]
+    if all(is_plain_text(key) for key, _ in rows) and not split_tag(plain := {key: item for key, item in rows})[0]:
+        return plain
+    return {"$dict": rows}
+
+
+def _value(node: ast.expr) -> Any:
+    try:
+        return _evaluated(node)
+    except _Refused:
+        raise
+    except (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError) as error:
+        reason = "its text is no number" if isinstance(error.args and error.args[0], list) else error  # Decimal's way
+        raise _Refused(node, f"is not a value: {reason}") from None
+
+
+def _evaluated(node: ast.expr) -> Any:
+    match node:
+        case ast.Constant(value):
+            return value
+        case ast.List(items):
+            return list(map(_value, items))
+        case ast.Tuple(items):
+            return tuple(map(_value, items))
+        case ast.Set(items):
+            return set(map(_value, items))
+        case ast.Dict(keys, items) if all(keys):
+            return {_value(key): _value(item) for key, item in zip(filter(None, keys), items)}
+        case ast.Name() | ast.Attribute() if _name(node) in _CONSTANTS:
+            return _CONSTANTS[_name(node)]
+        case ast.UnaryOp(op, operand) if type(op) in _OPERATORS:
+            return _OPERATORS[type(op)](_value(operand))
+        case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+            return _bounded(node, _OPERATORS[type(op)], [_value(left), _value(right)], {})
+        case ast.Call(function, args, keywords) if _name(function) in _CALLABLES:
+            named: dict[str, Any] = {}
+            for each in keywords:
+                named |= {each.arg: _value(each.value)} if each.arg else _value(each.value)
+            return _bounded(node, _CALLABLES[_name(function)], list(map(_value, args)), named)
+    raise _Refused(getattr(node, "func", node), "is neither a literal nor one of the types that can be carried")
+
+
+def _name(node: ast.expr) -> str:
+    name = ast.unparse(node)
+    return next((name.removeprefix(module) for module in _MODULES if name.startswith(module)), name)
+
+
+def _bounded(node: ast.expr, function: Callable[..., Any], args: list[Any], named: dict[str, Any]) -> Any:
+    """A few characters can ask for more memory or time than there is."""
+    given = [*args, *named.values()]
+    size: Any = 0
+    if function is operator.mul:
+        is_repetition = any(isinstance(each, Sized) for each in args)
+        size = math.prod(len(each) if isinstance(each, Sized) else each for each in args) if is_repetition else 0
+    elif function is operator.pow:
+        size = abs(args[1]) * len(hex(max(map(abs, args[0].as_integer_ratio()))))
+    elif function in (bytes, bytearray):
+        size = sum(len(each) if isinstance(each, range) else each for each in given if isinstance(each, int | range))
+    elif function in (int, Fraction):
+        texts = (str(each) for each in given if isinstance(each, str | Decimal))
+        size = sum(int(exponent) for text in texts for exponent in re.findall(r"[\d.][eE][-+]?([\d_]+)", text))
+    elif function not in _DESCRIBERS:
+        size = sum(len(each) for each in given if isinstance(each, range))
+    if size > MOST_PARTS:
+        raise _Refused(node, "is too large")
+    return function(*args, **named)

@@ -1,0 +1,24 @@
+"""How a script's table of checks describes instances without their classes, whose constructors may hold the fault."""
+
+from enum import Enum
+from typing import Any
+
+from authoring.values.instances import build_instance, with_attributes
+
+
+def instance(name: str, /, **attributes: Any) -> Any:
+    return with_attributes(type(name, (), {"__module__": "__main__"})(), attributes)
+
+
+def named_tuple(name: str, /, **fields: Any) -> Any:
+    return build_instance("namedtuple", name, fields, {})
+
+
+def enum_member(name: str, member: str, value: Any = None) -> Any:
+    """`value` is given for a member that is also a number or a text."""
+    members: Any = Enum(name, [(member, value)], module="__main__", type=None if value is None else type(value))
+    return members[member]
+
+
+def subclass_instance(name: str, content: Any, /, **attributes: Any) -> Any:
+    return build_instance("subclass", name, [content, attributes], {})
