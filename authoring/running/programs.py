@@ -1,73 +1,41 @@
 """Run scripts and functions in clean interpreters, in a sandbox where one is asked for."""
 
 import json
-import os
-import signal
-import sys
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, get_args
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from authoring import limits
-from authoring.errors import WorkerError, bad_input
-from authoring.running.workers import Limits, Profile, Run, Sandbox, run_forked
+from authoring.running.choosing import SANDBOX_VARIABLE, available_sandbox, chosen_sandbox
+from authoring.running.runs import Limits, Run, ending
+from authoring.running.servers import CONVENTIONS_HANDLER, PLAIN_HANDLER, Profile, Sandbox
+from authoring.running.workers import run_forked
 from authoring.values.convention import Convention
 
-SANDBOX_VARIABLE = "FM_AUTHOR_SANDBOX"
+__all__ = ["SANDBOX_VARIABLE", "Results", "available_sandbox", "call_each", "chosen_sandbox", "ending", "run_script"]
+
 _PLAIN = Convention()
 _decode = json.JSONDecoder(parse_constant=int).decode  # int refuses NaN and Infinity
+# Landlock and seccomp refuse with the first, bubblewrap with the next two, and the network's libraries with the rest.
+_REFUSAL = re.compile(rb"raised (PermissionError|FileNotFoundError|OSError|gaierror|URLError)\b")
 
 
-@cache
-def _working_sandbox(wanted: str | None) -> Sandbox:
-    if wanted and wanted not in get_args(Sandbox):
-        raise bad_input(f"{SANDBOX_VARIABLE} is `{wanted}`; it must be landlock, bubblewrap or none")
-    kinds: tuple[Sandbox, ...] = ("landlock", "bubblewrap") if sys.platform == "linux" else ()
-    for kind in kinds:
-        try:
-            if (wanted or kind) == kind and run_script("print(1)", sandbox=kind).stdout == b"1\n":
-                return kind
-        except WorkerError:
-            continue
-    return "none"
-
-
-def available_sandbox() -> Sandbox:
-    return _working_sandbox(os.environ.get(SANDBOX_VARIABLE))
-
-
-def chosen_sandbox(wanted: bool) -> Sandbox:
-    """The sandbox for other people's code. Having none is an error unless the user has waived it."""
-    kind = available_sandbox() if wanted else "none"
-    if wanted and kind == "none":
-        raise bad_input(
-            "this machine has neither Landlock nor a working bubblewrap, so other people's code would run "
-            "with your rights; install bubblewrap, or pass --no-sandbox if you trust the code"
-        )
-    return kind
-
-
-def run_script(source: str, *, sandbox: Sandbox = "none", cpu_seconds: int = limits.CPU_SECONDS) -> Run:
+def run_script(source: str, *, sandbox: Sandbox = "none", cpu_seconds: float = limits.CPU_SECONDS) -> Run:
     return run_forked(Profile(sandbox=sandbox), {"script": source}, Limits(cpu_seconds))
-
-
-def ending(run: Run) -> str:
-    """How a run ended, as the rest of a sentence."""
-    if run.stopped_by:
-        return f"passed its limit on {run.stopped_by}"
-    if run.exit_code < 0:
-        return f"was ended by signal {-run.exit_code} ({signal.strsignal(-run.exit_code)})"
-    return f"exited with code {run.exit_code}"
 
 
 @dataclass(frozen=True)
 class Results:
-    """A result for each input, in order. If some are missing, `problem` says why."""
+    """A result for each input, in order. If some are missing, `problem` says why, unless the caller stopped early."""
 
     values: list[Any]
     problem: str = ""
     timed_out: bool = False
+    stopped_early: bool = False
+    denied: str = ""
+    """A remark for the user, if the program seems to have run into the sandbox."""
 
 
 def call_each(
@@ -78,32 +46,73 @@ def call_each(
     steps: int = 0,
     sandbox: Sandbox = "none",
     hash_seed: int = 0,
-    cpu_seconds: int = limits.CPU_SECONDS,
+    cpu_seconds: float = limits.CPU_SECONDS,
+    call_seconds: float | None = None,
+    until: Callable[[int, Any], bool] | None = None,
     convention: Convention = _PLAIN,
 ) -> Results:
     """Call a program on each input, the JSON text of its arguments' wire forms. `steps` sets the step guard.
 
+    `cpu_seconds` is for the whole run, and `call_seconds` for loading and for each call, time asleep included.
+    The run ends at the first result for which `until(index, result)` is true.
     The entry `accept` takes `[args, actual, expected]`, and gives True, False, or the text of what it raised.
     """
     entry = convention.entry if entry == "solve" else entry
-    request: dict[str, Any] = {"source": source, "entry": entry, "inputs": list(inputs), "steps": steps}
+    request: dict[str, Any] = {"source": source, "entry": entry, "inputs": f"[{','.join(inputs)}]", "steps": steps}
     request["result_bytes"] = 16 * limits.RESULT_BYTES
-    profile = Profile(sandbox=sandbox, hash_seed=hash_seed)
+    handler = PLAIN_HANDLER
     if not convention.is_plain:
-        request["convention"] = convention.to_json()
-        profile = replace(profile, handler="authoring.running.guest.conventions")
-    run = run_forked(profile, request, Limits(cpu_seconds))
-    values: list[Any] = []
-    for line in bytes(run.stdout).split(b"\n")[:-1]:
+        handler, request["convention"] = CONVENTIONS_HANDLER, convention.to_json()
+    lines = _Lines(len(inputs), until)
+    allowed = Limits(cpu_seconds, call_seconds=call_seconds or math.inf)
+    run = run_forked(Profile(handler, sandbox=sandbox, hash_seed=hash_seed), request, allowed, lines.take)
+    denied = _denial(run) if sandbox != "none" else ""
+    if lines.problem:
+        return Results([], lines.problem, denied=denied)
+    if lines.stopped_early or len(lines.values) == len(inputs):
+        return Results(lines.values, stopped_early=lines.stopped_early, denied=denied)
+    problem = f"it {ending(run)} after {len(lines.values)} of {len(inputs)} calls"
+    return Results(lines.values, problem, run.stopped_by == "time", denied=denied)
+
+
+def _denial(run: Run) -> str:
+    if refusal := _REFUSAL.search(run.stdout):
+        return f"the {refusal[1].decode()} may come from the sandbox, which allows no files, network or other programs"
+    return ""
+
+
+class _Lines:
+    """Reads the guest's lines of JSON: why the program did not load, or an empty text, and then each result."""
+
+    def __init__(self, count: int, until: Callable[[int, Any], bool] | None) -> None:
+        self.count, self.until = count, until
+        self.values: list[Any] = []
+        self.problem = ""
+        self.stopped_early = False
+        self._has_loaded = False
+        self._unfinished = b""
+
+    def take(self, chunk: bytes) -> bool:
+        """Whether more is wanted."""
+        lines, _, self._unfinished = (self._unfinished + chunk).rpartition(b"\n")
         try:
-            value = _decode(line[1:].decode())
+            values = _decode("[" + lines.decode().replace("\n", ",") + "]")
         except (ValueError, RecursionError):
-            line = b""
-        if line.startswith(b"!"):
-            return Results([], str(value))
-        if not line.startswith(b"=") or len(values) == len(inputs):
-            return Results([], "it wrote something other than results")
-        values.append(value)
-    if len(values) < len(inputs):
-        return Results(values, f"it {ending(run)} after {len(values)} of {len(inputs)} calls", run.stopped_by == "time")
-    return Results(values)
+            values = None
+        if values and not self._has_loaded:
+            self._has_loaded, self.problem = True, str(values.pop(0))
+        if values is None or len(self.values) + len(values) > self.count:
+            self.problem = "it wrote something other than results"
+        else:
+            self._add(values)
+        return not self.problem and not self.stopped_early
+
+    def _add(self, values: list[Any]) -> None:
+        first = len(self.values)
+        self.values += values
+        if self.until:
+            for index, value in enumerate(values, first):
+                if self.until(index, value):
+                    del self.values[index + 1 :]
+                    self.stopped_early = True
+                    return

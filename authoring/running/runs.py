@@ -43,6 +43,10 @@ class Run:
     stopped_by: Literal["time", "output", None] = None
 
 
+Listener = Callable[[bytes], bool]
+"""Takes each piece of a run's standard output, and says whether more is wanted."""
+
+
 def ending(run: Run) -> str:
     """How a run ended, as the rest of a sentence."""
     if run.stopped_by:
@@ -53,8 +57,8 @@ def ending(run: Run) -> str:
 
 
 class Conversation:
-    def __init__(self, allowed: Limits) -> None:
-        self.allowed = allowed
+    def __init__(self, allowed: Limits, listener: Listener | None) -> None:
+        self.allowed, self.listener = allowed, listener
         self.leash, self._far_leash = socket.socketpair()
         self._run = Run()
 
@@ -112,9 +116,11 @@ class Conversation:
     def _read(self, pipe: int, output: bytearray) -> int:
         """How many bytes came, or 0 if no more will be taken."""
         output += (chunk := os.read(pipe, _PIPE_BYTES))
-        if len(self._run.stdout) + len(self._run.stderr) <= self.allowed.output_bytes:
+        run, is_first = self._run, len(output) == len(chunk)
+        if len(run.stdout) + len(run.stderr) > self.allowed.output_bytes:
+            run.stopped_by = "output"
+        elif output is run.stderr or not self.listener or self.listener(chunk[len(READY) :] if is_first else chunk):
             return len(chunk)
-        self._run.stopped_by = "output"
         self.stop()
         return 0
 

@@ -18,20 +18,26 @@ from authoring.running import sandbox
 
 Sandbox = Literal["landlock", "bubblewrap", "none"]
 _BOOT = "import sys; sys.path.append({!r}); from authoring.running.guest.server import serve; serve()"
-_HELPERS_HASH_SEEDS = (0, 1, 2)
+PLAIN_HANDLER = "authoring.running.guest.programs"
+CONVENTIONS_HANDLER = "authoring.running.guest.conventions"
 
 
 @dataclass(frozen=True)
 class Profile:
     """A kind of fork server. With nothing to preload, it offers the standard library alone; otherwise it runs jobs."""
 
-    handler: str = "authoring.running.guest.programs"
+    handler: str = PLAIN_HANDLER
     preload: tuple[str, ...] = ()
     sandbox: Sandbox = "none"
     hash_seed: int = 0
     readable: tuple[str, ...] = ()
     scratch: bool = False
     """Whether a run in the sandbox gets a folder to write in. One outside it always does."""
+
+
+def helper_profiles(sandbox: Sandbox) -> list[Profile]:
+    handlers = (PLAIN_HANDLER, CONVENTIONS_HANDLER)
+    return [Profile(handler, sandbox=sandbox, hash_seed=seed) for handler in handlers for seed in (0, 1, 2)]
 
 
 class Server:
@@ -44,8 +50,7 @@ class Server:
         self.profile = profile
         self.control, self._far_end = socket.socketpair()
         self.process: subprocess.Popen[bytes] | None = None
-        seeds = _HELPERS_HASH_SEEDS if profile.preload else ()
-        self.helpers = [Server(Profile(sandbox=profile.sandbox, hash_seed=seed)) for seed in seeds]
+        self.helpers = list(map(Server, helper_profiles(profile.sandbox))) if profile.preload else []
 
     def start(self) -> None:
         profile = self.profile

@@ -10,8 +10,8 @@ from dataclasses import replace
 from typing import Any
 
 from authoring.errors import Problem, WorkerError
-from authoring.running.runs import Conversation, Limits, Run
-from authoring.running.servers import Profile, Sandbox, Server
+from authoring.running.runs import Conversation, Limits, Listener, Run
+from authoring.running.servers import Profile, Sandbox, Server, helper_profiles
 
 __all__ = ["Limits", "Profile", "Run", "Sandbox"]
 
@@ -43,15 +43,15 @@ class CalledOff(Exception):
     """Nobody is waiting for this thread's result any more."""
 
 
-def run_forked(profile: Profile, request: Any, allowed: Limits) -> Run:
+def run_forked(profile: Profile, request: Any, allowed: Limits, listener: Listener | None = None) -> Run:
     """Run one request in a new process. Safe to call from many threads."""
     server = None
     try:
         if helper := _helper_for(profile):
-            with _conversation(allowed) as conversation:
+            with _conversation(allowed, listener) as conversation:
                 return conversation.hold(helper, request, {})
         server = _idle_server(profile) or _new_server(profile)
-        with _conversation(allowed) as conversation:
+        with _conversation(allowed, listener) as conversation:
             run = conversation.hold(server.control, request, server.helpers_to_start())
     except BaseException as error:
         last_words = _close(server) if server else ""
@@ -64,9 +64,9 @@ def run_forked(profile: Profile, request: Any, allowed: Limits) -> Run:
 
 
 @contextmanager
-def _conversation(allowed: Limits) -> Iterator[Conversation]:
+def _conversation(allowed: Limits, listener: Listener | None) -> Iterator[Conversation]:
     crew: Crew = getattr(_thread, "crew", None) or Crew()
-    conversation = Conversation(allowed)
+    conversation = Conversation(allowed, listener)
     for group in (crew.conversations, _conversations):
         group.add(conversation)
     try:
@@ -87,9 +87,9 @@ def _helper_for(profile: Profile) -> socket.socket | None:
 
 
 def adopt_helpers(sandbox: Sandbox, descriptors: Sequence[int]) -> None:
-    """A server of jobs calls this with the control sockets of its helpers, in the order of their hash seeds."""
-    for seed, descriptor in enumerate(descriptors):
-        _helpers[Profile(sandbox=sandbox, hash_seed=seed)] = socket.socket(fileno=descriptor)
+    """A server of jobs calls this with the control sockets of its helpers, in the order of `helper_profiles`."""
+    for profile, descriptor in zip(helper_profiles(sandbox), descriptors):
+        _helpers[profile] = socket.socket(fileno=descriptor)
 
 
 def _idle_server(profile: Profile) -> Server | None:

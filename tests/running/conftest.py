@@ -3,6 +3,8 @@ import shutil
 import pytest
 from support import FEE_MODEL, Project
 
+from authoring.running.choosing import SANDBOX_VARIABLE, available_sandbox
+
 
 @pytest.fixture(scope="session")
 def undisturbed(tmp_path_factory):
@@ -27,3 +29,11 @@ def unmined(undisturbed, tmp_path):
 @pytest.fixture
 def unemitted(undisturbed, tmp_path):
     return _copy(undisturbed, tmp_path)
+
+
+@pytest.fixture(params=["landlock", "bubblewrap"])
+def sandbox(request, monkeypatch):
+    monkeypatch.setenv(SANDBOX_VARIABLE, request.param)
+    if available_sandbox() != request.param:
+        pytest.skip(f"{request.param} does not work on this machine")
+    return request.param

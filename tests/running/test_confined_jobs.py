@@ -10,16 +10,9 @@ import pytest
 
 from authoring.errors import AuthoringError, Problem, WorkerError
 from authoring.running import replies
-from authoring.running.choosing import SANDBOX_VARIABLE, available_sandbox
+from authoring.running.choosing import SANDBOX_VARIABLE
 from authoring.running.jobs import run_job
 from authoring.spec.mechanism import Check
-
-
-@pytest.fixture(params=["landlock", "bubblewrap"])
-def sandbox(request, monkeypatch):
-    monkeypatch.setenv(SANDBOX_VARIABLE, request.param)
-    if available_sandbox() != request.param:
-        pytest.skip(f"{request.param} does not work on this machine")
 
 
 def confined(body, **options):
@@ -51,8 +44,11 @@ def test_a_job_can_fork_and_what_it_runs_is_confined_too(sandbox, tmp_path):
     (secret := tmp_path / "secret").write_text("answer")
     found = confined(f"""
         from authoring.running.programs import call_each
+        from authoring.values.convention import Convention
         def run(body, seed=0):
-            return call_each("import os\\ndef solve(): return " + body, ["[]"], hash_seed=seed).values[0]
+            source = "import os\\ndef solve(): return " + body
+            convention = Convention("python" if seed else "json")
+            return call_each(source, ["[]"], hash_seed=seed, convention=convention).values[0]
         reader, writer = os.pipe()
         for _ in range(2):
             if not os.fork():

@@ -9,22 +9,22 @@ from typing import Any
 
 from authoring import runtime
 from authoring.running.guest.loading import load_program
+from authoring.running.guest.outcomes import Discarded, as_line, outcome_line
+from authoring.running.guest.timing import calls_begun
 from authoring.values.accepting import decision
 from authoring.values.state import saved_state
-
-_encode = json.JSONEncoder().encode
 
 
 class Caller:
     """Calls a function that takes and returns JSON, as a format-1 script does."""
 
-    def outcome(self, function: Any, args: Any, namespace: dict[str, Any], steps: int) -> Any:
-        return runtime.outcome_within(steps, function, args) if steps else runtime.outcome(function, args)
+    def outcome(self, function: Any, args: Any, namespace: dict[str, Any], steps: int) -> bytes:
+        return as_line(runtime.outcome_within(steps, function, args)) if steps else outcome_line(function, args)
 
     def accepted(self, accept: Any, args: Any, actual: Any, expected: Any, namespace: dict[str, Any]) -> bool:
         if runtime.is_reserved(actual) or runtime.is_reserved(expected):
             return runtime.equal(actual, expected)
-        return decision(accept, lambda wire: json.loads(_encode(wire)), args, actual, expected)
+        return decision(accept, lambda wire: json.loads(as_line(wire)), args, actual, expected)
 
 
 def handle(request: dict[str, Any]) -> int:
@@ -56,32 +56,39 @@ def _script(source: str) -> int:
     return code & 0xFF
 
 
-def call_each(caller: Caller, source: str, entry: str, inputs: list[str], steps: int, result_bytes: int) -> int:
-    """Write one line for each input: `=` and its result, or `!` and why there will be no more."""
-    results = os.dup(1)
-    os.dup2(2, 1)  # the caller discards what the program prints
-    # The step guard counts the lines of its own module, so a guarded stage joins it, as in a script.
-    namespace = _installed(runtime if steps and type(caller) is Caller else types.ModuleType("candidate"))
+def call_each(caller: Caller, source: str, entry: str, inputs: str, steps: int, result_bytes: int) -> int:
+    """Write lines of JSON: why the program did not load, or an empty text and then each input's result."""
+    with open(os.dup(1), "wb") as channel:
+
+        def send(line: bytes) -> None:
+            channel.write(line + b"\n" if len(line) <= result_bytes else b'"returned non-JSON"\n')
+            channel.flush()  # the next call may never end
+            calls_begun[0] += 1
+
+        os.dup2(2, 1)  # the caller discards what the program prints
+        all_args = json.loads(inputs)
+        # The step guard counts the lines of its own module, so a guarded stage joins it, as in a script.
+        namespace = _installed(runtime if steps and type(caller) is Caller else types.ModuleType("candidate"))
+        problem = _load(source, entry, namespace)
+        send(as_line(problem[:500]))
+        function, restore_state = namespace.get(entry), saved_state()
+        for args in [] if problem else all_args:
+            restore_state()
+            sys.stdout = sys.stderr = Discarded()
+            if entry == "accept":
+                send(as_line(_decision(caller, function, args, namespace)))
+            else:
+                send(caller.outcome(function, args, namespace, steps))
+    return 0
+
+
+def _load(source: str, entry: str, namespace: dict[str, Any]) -> str:
     try:
         load_program(source, entry, namespace)
-        function = namespace.get(entry)
-        kind = "function" if entry in ("solve", "accept") else "class"
-        reason = "" if callable(function) else f"it does not define a {kind} `{entry}`"
     except BaseException as error:
-        reason = f"loading it raised {type(error).__name__}: {error}"
-    if reason:
-        os.write(results, f"!{_encode(reason[:500])}\n".encode())
-        return 0
-    restore_state = saved_state()
-    with open(results, "w", encoding="ascii", buffering=1) as channel:
-        for args in map(json.loads, inputs):
-            restore_state()
-            if entry == "accept":
-                line = _encode(_decision(caller, function, args, namespace))
-            else:
-                line = _encode(caller.outcome(function, args, namespace, steps))
-            channel.write(f"={line}\n" if len(line) <= result_bytes else '="returned non-JSON"\n')
-    return 0
+        return f"loading it raised {type(error).__name__}: {error}"
+    kind = "function" if entry in ("solve", "accept") else "class"
+    return "" if callable(namespace.get(entry)) else f"it does not define a {kind} `{entry}`"
 
 
 def _decision(caller: Caller, accept: Any, triple: list[Any], namespace: dict[str, Any]) -> bool | str:
