@@ -32,9 +32,9 @@ def export(
     root: options.Root = Path(),
 ) -> None:
     """Write the cases as a dataset, split by evaluation group."""
+    from authoring.cases.splits import Splits
     from authoring.cli.progress import TerminalProgress
     from authoring.publishing.export.exporting import export_dataset
-    from authoring.publishing.splits import Splits
     from authoring.spec.workspace import Workspace
 
     report = export_dataset(

@@ -8,8 +8,8 @@ import pytest
 from publishing_support import rows_in
 from support import FEE_MODEL, environment
 
+from authoring.cases.splits import Splits
 from authoring.publishing.export.formats import FORMATS
-from authoring.publishing.splits import Splits
 
 LOAD = """
 import datasets, json, sys

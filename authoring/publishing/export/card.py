@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping, Sequence
 
 from authoring.cases.editions import Edition
+from authoring.cases.splits import Splits
 from authoring.publishing.catalogue import Entry
 from authoring.publishing.export.formats import Format
-from authoring.publishing.splits import Splits
 from authoring.publishing.templating import render
 
 CARD_FILE = "README.md"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from authoring.cases.editions import Edition
+from authoring.cases.splits import SPLITS, Splits
 from authoring.errors import Problem, Report
 from authoring.publishing.catalogue import Entry, read_catalogue
 from authoring.publishing.cautions import cautions
@@ -13,7 +14,6 @@ from authoring.publishing.export.card import CARD_FILE, data_file, dataset_card
 from authoring.publishing.export.formats import Format, format_named
 from authoring.publishing.export.rows import Row
 from authoring.publishing.owned_folder import rebuilt
-from authoring.publishing.splits import SPLITS, Splits
 from authoring.running.tasks import Progress
 from authoring.spec.workspace import Workspace
 
