@@ -181,6 +181,7 @@ def replace_folder(folder: Path, texts: Mapping[str, str], *, owned: Collection[
         else:
             new.mkdir(parents=True)
         for name, text in texts.items():
+            (new / name).parent.mkdir(exist_ok=True)
             (new / name).write_bytes(text.encode())
         if folder.exists():
             folder.rename(old)

@@ -3,13 +3,13 @@
 import ast
 import difflib
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from authoring.source.module import Module
+from authoring.source.pieces import compile_error
 from authoring.source.stripping import prose_spans
-from authoring.source.text import Import, SourceError, Splice, spliced, syntax_error
+from authoring.source.text import Import, SourceError, Splice, line_changes, overlap, spliced
 
 # Between two lines of an edit, the file may have comments, trailing spaces and blank lines.
 _LINE_BREAK = r"(?:[ \t]*(?:#.*)?\n)+"
@@ -29,10 +29,11 @@ class EditError(SourceError):
 
 
 class Editor:
-    def __init__(self, module: Module) -> None:
-        self.source = module.source
-        nodes = [module.nodes[index] for index in module.needed_by("reference")[0]]
+    def __init__(self, module: Module, entries: Sequence[str] = ("reference",)) -> None:
+        self.source, self._entries = module.source, entries
+        nodes = [module.nodes[index] for index in module.needed_by_all(entries)[0]]
         self.spans = [self._span(node) for node in nodes]
+        self._indents = sorted({"", *(line[: len(line) - len(line.lstrip())] for line in self.source.lines)})
         self._prose = prose_spans(self.source)
         self._declarations = [self._span(part) for node in nodes for part in _imports_and_annotations(node)]
 
@@ -41,16 +42,27 @@ class Editor:
         return [start for start, _ in self._matches(re.escape(text))]
 
     def apply(self, edits: Sequence[Edit]) -> str:
-        """The module's text after the edits. A later edit may also build on an earlier one's result."""
+        """The module's text after the edits."""
+        return spliced(self.source.text, self.splices(edits))
+
+    def splices(self, edits: Sequence[Edit]) -> list[Splice]:
+        """What the edits change in the module's text. A later edit may also build on an earlier one's result."""
         try:
-            return self._apply_together(edits)
+            return self._together(edits)
         except EditError as error:
             if error.index == 0:
                 raise
             try:
-                return Editor(Module(self._apply_together(edits[:1]))).apply(edits[1:])
+                first = spliced(self.source.text, self._together(edits[:1]))
+                return line_changes(self.source.text, Editor(Module(first), self._entries).apply(edits[1:]))
             except EditError as later:
                 raise (EditError(str(later), later.index + 1) if later.index >= error.index else error) from None
+
+    def merged(self, changes: Sequence[Sequence[Splice]]) -> str:
+        """The module's text with several results of `splices` at once. They must not overlap."""
+        splices = [splice for change in changes for splice in change]
+        readings = splices, [self._as_pass(each) for each in splices]
+        return spliced(self.source.text, self._first_valid(readings, len(changes) - 1))
 
     def _span(self, node: ast.AST) -> tuple[int, int]:
         return self.source.start(node), self.source.end(node)
@@ -65,19 +77,20 @@ class Editor:
         declared = {(a, b) for a, b in found if any(start <= a and b <= end for start, end in self._declarations)}
         return [span for span in found if span not in declared] or found
 
-    def _apply_together(self, edits: Sequence[Edit]) -> str:
+    def _together(self, edits: Sequence[Edit]) -> list[Splice]:
         typed = [self._locate(edit, index) for index, edit in enumerate(edits)]
-        if any(first.end > second.start for first, second in pairwise(sorted(typed))):
+        if overlap(typed):
             raise EditError("two edits replace the same text", len(edits) - 1)
+        return self._first_valid(self._readings(typed), len(edits) - 1)
+
+    def _first_valid(self, readings: Iterable[list[Splice]], index: int) -> list[Splice]:
         errors = []
-        for splices in self._readings(typed):
-            text = spliced(self.source.text, splices)
-            if not (error := syntax_error(text)):
-                return text
+        for splices in readings:
+            if not (error := compile_error(spliced(self.source.text, splices))):
+                return splices
             errors.append(error)
         line = (errors[0].text or "").strip()
-        message = f"the edited code is not valid Python: {errors[0].msg}" + (f": {line}" if line else "")
-        raise EditError(message, len(edits) - 1)
+        raise EditError(f"the edited code is not valid Python: {errors[0].msg}" + (f": {line}" if line else ""), index)
 
     def _readings(self, typed: list[Splice]) -> Iterator[list[Splice]]:
         """What the new texts may mean, likeliest first. YAML's block style drops the indentation that lines share."""
@@ -98,10 +111,8 @@ class Editor:
         old, new = edit.old.removesuffix("\n"), edit.new.removesuffix("\n")
         if not old.strip():
             raise EditError("`replace` is blank; give the code to replace", index)
-        indents = sorted({"", *(line[: len(line) - len(line.lstrip())] for line in self.source.lines)})
-        found = {
-            span: indent for indent in reversed(indents if "\n" in old else [""]) for span in self._find(old, indent)
-        }
+        indents = self._indents if "\n" in old else [""]
+        found = {span: indent for indent in reversed(indents) for span in self._find(old, indent)}
         if not found:
             raise EditError(f"`{old}` does not occur in the reference or what it uses{self._hint(old)}", index)
         if len(found) > 1:

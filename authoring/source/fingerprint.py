@@ -1,16 +1,24 @@
 """A hash of what code does, the same for any layout and on any Python."""
 
 import ast
+from functools import lru_cache
 from typing import Any
 
-from authoring.source.text import parse
+from authoring.source.pieces import CACHED_PIECES, pieces
+from authoring.source.text import Source, parse
 from authoring.values import sha256
 
 _IGNORED_FIELDS = ("ctx", "kind", "type_comment")
 
 
 def fingerprint(code: str) -> str:
-    return sha256(_dump(parse(code)))
+    body = ",".join(dump for piece in pieces(code) for dump in _statement_dumps(piece))
+    return sha256(f"Module(body=[{body}])" if body else "Module()")
+
+
+@lru_cache(maxsize=CACHED_PIECES)
+def _statement_dumps(piece: Source) -> list[str]:
+    return [_dump(node) for node in piece.tree.body]
 
 
 def nameless_fingerprint(code: str) -> str:

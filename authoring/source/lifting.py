@@ -1,8 +1,7 @@
 """Cut one function out of a module, with what it uses, as code that stands alone."""
 
 import ast
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from authoring.source.module import Module
 from authoring.source.renaming import renamed, unused_name
@@ -15,23 +14,26 @@ __all__ = ["lift", "lift_as", "renamed"]
 
 def lift(module: Module, *entries: str) -> str:
     """The entries and all that they depend on, in the module's order."""
-    needs = [module.needed_by(entry) for entry in entries]
-    names = set().union(*(names for _, names in needs))
-    statements = [module.statements[index] for index in sorted({i for found, _ in needs for i in found})]
+    indices, names = module.needed_by_all(entries)
+    statements = [module.statements[index] for index in indices]
     ordered = _with_entry_last(module, statements, entries[-1])
     return "".join(_only_used_imports(statement, names) + "\n" for statement in ordered)
 
 
-def lift_as(module: Module, entry: str, name: str, *, avoid: Collection[str] = (), prefix: str = "") -> str:
-    """Lift `entry` and call it `name`. Helpers whose names are in `avoid` are renamed, or all by `prefix`."""
-    taken = {name, *avoid, *(word for each in module.statements for word in re.findall(r"\w+", each.text))}
+def lift_as(
+    module: Module, entry: str, name: str, *, beside: Sequence[str] = (), avoid: Collection[str] = (), prefix: str = ""
+) -> str:
+    """Lift `entry` and those `beside` it, and call it `name`. Helpers in `avoid` are renamed, or all by `prefix`."""
+    clashing = {name, *avoid}
+    taken = clashing.union(*(each.words for each in module.statements))
     renames = {entry: name}
-    for index in module.needed_by(entry)[0]:
-        for bound in _renamable_names(module.statements[index]):
-            if bound not in renames and (prefix or bound == name or bound in avoid):
+    for index in module.needed_by_all([*beside, entry])[0]:
+        statement = module.statements[index]
+        for bound in _renamable_names(statement) if prefix or statement.assigns & clashing else ():
+            if bound not in renames and (prefix or bound in clashing):
                 renames[bound] = unused_name(prefix + bound, taken)
                 taken.add(renames[bound])
-    return renamed(lift(module, entry), renames)
+    return renamed(lift(module, *beside, entry), renames)
 
 
 def _renamable_names(statement: Statement) -> list[str]:

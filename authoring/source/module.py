@@ -2,18 +2,24 @@
 
 import ast
 import builtins
+import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Set
+from functools import cached_property, lru_cache
 
+from authoring.source.annotations import annotations_read_by
 from authoring.source.effects import Effects
+from authoring.source.pieces import CACHED_PIECES, pieces
 from authoring.source.scopes import uses
 from authoring.source.stars import without_stars
 from authoring.source.statement import Statement, statement_from
+from authoring.source.stripping import NOTHING, Kept
 from authoring.source.text import Import, Source, SourceError
 
 __all__ = ["Module", "Statement"]
+
+_POSTPONED = re.compile(r"^from __future__ import[^#\n]*\bannotations\b", re.MULTILINE)
 
 
 def _is_inert(node: ast.stmt) -> bool:
@@ -31,15 +37,38 @@ def _word(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-class Module:
-    """`nodes` has each statement as it stands in the file, and `statements` the same without its prose."""
+@lru_cache(maxsize=CACHED_PIECES)
+def _segments(piece: Source) -> list[str]:
+    return [piece.segment(node) for node in piece.tree.body if not _is_inert(node)]
 
-    def __init__(self, text: str) -> None:
-        self.source = Source(text)
-        self.nodes = [node for node in self.source.tree.body if not _is_inert(node)]
-        self.statements = without_stars([statement_from(self.source.segment(node)) for node in self.nodes])
+
+class Module:
+    """`nodes` has each statement as it stands in the file, and `statements` the same without its prose.
+
+    Unless `kept` says which annotations stay, they are those that the code reads.
+    """
+
+    def __init__(self, text: str, kept: Kept | None = None) -> None:
+        self._text = text
+        segments = [segment for piece in pieces(text) for segment in _segments(piece)]
+        if kept is None:
+            bare = [statement_from(segment, NOTHING) for segment in segments]
+            kept = annotations_read_by(bare, are_postponed=bool(_POSTPONED.search(text)))
+        self.kept = kept
+        self.statements = without_stars([statement_from(segment, kept) for segment in segments])
         self._binders = _indices_by_name(each.binds for each in self.statements)
         self._needed: dict[str, tuple[list[int], set[str]]] = {}
+
+    @cached_property
+    def source(self) -> Source:
+        return Source(self._text)
+
+    @cached_property
+    def nodes(self) -> list[ast.stmt]:
+        return [node for node in self.source.tree.body if not _is_inert(node)]
+
+    def defines(self, name: str) -> bool:
+        return name in self._binders
 
     def line_of(self, name: str) -> int | None:
         """Where a name is last bound at the top level, or None if it isn't."""
@@ -51,6 +80,10 @@ class Module:
             self._needed[entry] = self._dependencies(entry)
         indices, names = self._needed[entry]
         return list(indices), set(names)
+
+    def needed_by_all(self, entries: Iterable[str]) -> tuple[list[int], set[str]]:
+        needs = [self.needed_by(entry) for entry in entries]
+        return sorted({index for found, _ in needs for index in found}), set().union(*(names for _, names in needs))
 
     def reached_from(self, statement: Statement) -> set[str]:
         """The names that a statement needs, directly or through their definitions."""
@@ -64,48 +97,47 @@ class Module:
     def require_standard_library(self, entry: str) -> None:
         indices, names = self.needed_by(entry)
         for index in indices:
-            node = self.nodes[index]
             for name, package in self.statements[index].imports.items():
-                if (name in names or not isinstance(node, Import)) and package not in sys.stdlib_module_names:
+                if (name in names or not self._is_import(index)) and package not in sys.stdlib_module_names:
                     message = f"`{entry}` needs `{package}`, which is outside the standard library"
-                    raise SourceError(f"{message}; a script must run without it", node.lineno)
+                    raise SourceError(f"{message}; a script must run without it", self.nodes[index].lineno)
 
-    def unbound_names(self, entry: str) -> dict[str, int]:
+    def unbound_names(self, entry: str, among: Set[str] | None = None) -> dict[str, int]:
         """The names that `entry` needs and the module doesn't bind, builtins included, each with a line."""
         indices, names = self.needed_by(entry)
-        needed = [self.statements[index] for index in indices]
-        unbound = names - {use.name for each in needed for use in each.uses if use.is_global and use.binds}
+        unbound = (names if among is None else names & among).difference(*(self.statements[i].assigns for i in indices))
         lines: dict[str, int] = {}
-        for use in (use for index in indices for use in uses(self.nodes[index])):
+        for use in (
+            use for index in indices if unbound & self.statements[index].mentions for use in uses(self.nodes[index])
+        ):
             if use.is_global and use.name in unbound:
                 lines.setdefault(use.name, getattr(use.node, "lineno", 1))
         return lines
 
     def undefined_names(self, entry: str) -> dict[str, int]:
-        return {
-            name: line
-            for name, line in self.unbound_names(entry).items()
-            if not hasattr(builtins, name) and not name.startswith("__")
-        }
+        names = self.needed_by(entry)[1]
+        return self.unbound_names(entry, {name for name in names - vars(builtins).keys() if not name.startswith("__")})
 
     def _dependencies(self, entry: str) -> tuple[list[int], set[str]]:
-        names, chosen = {entry}, set[int]()
-        while True:
+        names, packages, chosen = set[str](), set[str](), set[int]()
+        new_names, new_packages = {entry}, set[str]()
+        while new_names or new_packages:
             # `getcontext().prec = 4` matters to code that names only `Decimal`.
-            packages = {self._packages[name] for name in names if name in self._packages}
-            packages.update(*(self.statements[i].imports.values() for i in chosen if not self._is_import(i)))
-            values = names | {name for name, package in self._packages.items() if package in packages}
-            found = {index for name in names for index in self._binders.get(name, ())}
+            new_packages |= {self._packages[name] for name in new_names if name in self._packages} - packages
+            names, packages = names | new_names, packages | new_packages
+            values = new_names | {name for name, package in self._packages.items() if package in new_packages}
+            found = {index for name in new_names for index in self._binders.get(name, ())}
             found |= {index for name in values for index in self._alterers.get(name, ())}
             possible = {index for name in values for index in self._possible_alterers.get(name, ())}
             found |= {index for index in possible - found - chosen if not self._is_a_trial(index, entry)}
-            if found <= chosen:
-                return sorted(chosen), names
-            names.update(*(self.statements[index].needs for index in found - chosen))
             chosen |= found
+            new_names = {name for index in found for name in self.statements[index].needs} - names
+            inner = [self.statements[index].imports for index in found if not self._is_import(index)]
+            new_packages = {package for imports in inner for package in imports.values()} - packages
+        return sorted(chosen), names
 
     def _is_import(self, index: int) -> bool:
-        return isinstance(self.nodes[index], Import)
+        return isinstance(self.statements[index].node, Import)
 
     def _is_a_trial(self, index: int, entry: str) -> bool:
         """Strategies and trial calls may fill a cache that a stage shares, but they are no part of it."""

@@ -3,28 +3,36 @@
 import ast
 import re
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
-from authoring.source.scopes import Use, uses
+from authoring.source.pieces import CACHED_PIECES, pieces
+from authoring.source.scopes import Use, uses_in
 from authoring.source.text import Definition, Source, SourceError, Splice, parse, spliced
 
 
 def renamed(code: str, renames: Mapping[str, str]) -> str:
     """Rename module-level names, leaving alone the locals, attributes and strings spelled like them."""
-    source = Source(code)
-    taken = set(re.findall(r"\w+", code))
-    splices: list[Splice] = []
-    for statement in source.tree.body:
-        found = list(uses(statement))
-        # A local called `solve` would hide the function that now has that name, so it makes way.
-        hiding = {renames[use.name] for use in found if use.name in renames and use.is_global and not use.binds}
-        for use in found:
-            if use.is_global and renames.get(use.name, use.name) != use.name:
-                splices.append(_rename(source, statement, use, renames[use.name]))
-            elif not use.is_global and use.name in hiding and not use.is_attribute:
-                new = unused_name(use.name, taken)
-                splices.append(_rename(source, statement, use, new))
-                splices += _keyword_renames(source, statement, use, new)
-    return spliced(code, splices)
+    sources = pieces(code)
+    splices: dict[Source, list[Splice]] = {source: [] for source in sources}
+    for source in splices:
+        for statement in source.tree.body if _names_in(source) & renames.keys() else ():
+            found = uses_in(statement)
+            # A local called `solve` would hide the function that now has that name, so it makes way.
+            hiding = {renames[use.name] for use in found if use.name in renames and use.is_global and not use.binds}
+            for use in found:
+                if use.is_global and renames.get(use.name, use.name) != use.name:
+                    splices[source].append(_rename(source, statement, use, renames[use.name]))
+                elif not use.is_global and use.name in hiding and not use.is_attribute:
+                    new = unused_name(use.name, set(re.findall(r"\w+", code)))
+                    splices[source].append(_rename(source, statement, use, new))
+                    for caller in splices:
+                        splices[caller] += _keyword_renames(caller, statement, use, new)
+    return "".join(spliced(source.text, splices[source]) for source in sources)
+
+
+@lru_cache(maxsize=CACHED_PIECES)
+def _names_in(source: Source) -> frozenset[str]:
+    return frozenset(use.name for statement in source.tree.body for use in uses_in(statement))
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
@@ -52,7 +60,7 @@ def _rename(source: Source, statement: ast.stmt, use: Use, new: str) -> Splice:
     if isinstance(node, ast.alias):
         return source.replace(node, f"{node.name} as {new}")
     strings = (each for each in ast.walk(statement) if isinstance(each, ast.JoinedStr) and node in ast.walk(each))
-    if string := next(strings, None):
+    if not isinstance(node, Definition) and (string := next(strings, None)):
         start = source.start(string) + _offset_in_f_string(source.segment(string), string, use)
         return Splice(start, start + len(use.name), new)
     lead = r"(?:def|class)\s+" if isinstance(node, Definition) else ""

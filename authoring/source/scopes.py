@@ -2,8 +2,10 @@
 
 import ast
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from authoring.source.pieces import CACHED_PIECES
 from authoring.source.text import Comprehension, Definition, Function
 
 
@@ -65,6 +67,11 @@ def _locals_of(nodes: list[ast.AST]) -> tuple[set[str], set[str]]:
             bound.update(inner.target.id for inner in ast.walk(node) if isinstance(inner, ast.NamedExpr))
         pending += _outside_and_inside(node)[0]
     return bound - declared, declared
+
+
+@lru_cache(maxsize=CACHED_PIECES)
+def uses_in(statement: ast.stmt) -> tuple[Use, ...]:
+    return tuple(uses(statement))
 
 
 def uses(node: ast.AST, local: frozenset[str] = frozenset(), in_class: frozenset[str] = frozenset()) -> Iterator[Use]:

@@ -1,13 +1,15 @@
 """One top-level statement without its prose, and the module's names in it."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
-from authoring.source.scopes import Use, bound_name, uses
-from authoring.source.stripping import stripped
-from authoring.source.text import Definition, Import, Source
+from authoring.source.pieces import CACHED_PIECES, shared_source
+from authoring.source.scopes import Use, bound_name, uses, uses_in
+from authoring.source.stripping import NOTHING, Kept, stripped
+from authoring.source.text import Definition, Import
 
 
 @dataclass(frozen=True)
@@ -15,11 +17,21 @@ class Statement:
     text: str
     node: ast.stmt
     uses: tuple[Use, ...]
+    annotation_words: frozenset[str]
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(re.findall(r"\w+", self.text))
 
     @cached_property
     def binds(self) -> frozenset[str]:
         if isinstance(self.node, Definition):
             return frozenset([self.node.name])
+        return self.assigns
+
+    @cached_property
+    def assigns(self) -> frozenset[str]:
+        """What it binds, and what its functions bind through `global`."""
         return frozenset(use.name for use in self.uses if use.is_global and use.binds)
 
     @cached_property
@@ -35,6 +47,8 @@ class Statement:
         """The names whose values come from other statements. Two loops that both use `i` don't need each other."""
         if isinstance(self.node, Import):
             return frozenset()
+        if isinstance(self.node, Definition):
+            return self.mentions | self.annotation_words
         return frozenset(_read_before_assigned([self.node], set()))
 
     @cached_property
@@ -49,11 +63,19 @@ class Statement:
         return found
 
 
-@lru_cache(maxsize=2048)
-def statement_from(text: str) -> Statement:
-    source = Source(stripped(text + "\n"))
+@lru_cache(maxsize=CACHED_PIECES)
+def statement_from(text: str, kept: Kept = NOTHING) -> Statement:
+    source = shared_source(stripped(text + "\n", kept))
     node = source.tree.body[0]
-    return Statement(source.text.rstrip("\n"), node, tuple(uses(node)))
+    return Statement(
+        source.text.rstrip("\n"), node, uses_in(node), frozenset(_in_annotations(node) if kept.fields else ())
+    )
+
+
+def _in_annotations(statement: ast.stmt) -> Iterator[str]:
+    for node in ast.walk(statement):
+        for annotation in filter(None, (getattr(node, "annotation", None), getattr(node, "returns", None))):
+            yield from re.findall(r"\w+", ast.unparse(annotation))
 
 
 def _read_before_assigned(block: Sequence[ast.stmt], assigned: set[str]) -> Iterator[str]:

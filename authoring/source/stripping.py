@@ -4,17 +4,31 @@ import ast
 import io
 import re
 import tokenize
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
+from authoring.source.pieces import shared_source
 from authoring.source.scopes import parameters
 from authoring.source.text import Function, Source, Splice, spliced
 
 _MEANINGFUL_ANNOTATION = re.compile(r"\b(\w+\.)?(ClassVar|InitVar|KW_ONLY)\b")
+_MAY_HAVE_PROSE = re.compile(r"#|^[^\S\n]*\n", re.MULTILINE)
 
 
-def stripped(text: str) -> str:
-    source = Source(_without_comments(text))
-    return _without_comments(spliced(source.text, _removals(source)))
+class Kept(NamedTuple):
+    """The annotations that stay: those in class bodies, those of functions, and whether they become strings."""
+
+    fields: bool = False
+    signatures: bool = False
+    as_text: bool = False
+
+
+NOTHING = Kept()
+
+
+def stripped(text: str, kept: Kept = NOTHING) -> str:
+    source = shared_source(_without_comments(text))
+    return _without_comments(spliced(source.text, _removals(source, kept)))
 
 
 def prose_spans(source: Source) -> list[tuple[int, int]]:
@@ -35,7 +49,7 @@ def _tokens(text: str) -> Iterator[tokenize.TokenInfo]:
 def _without_comments(text: str) -> str:
     lines = text.split("\n")
     blank = set()
-    for token in _tokens(text):
+    for token in _tokens(text) if _MAY_HAVE_PROSE.search(text) else ():
         row = token.start[0] - 1
         if token.type == tokenize.COMMENT:
             # Not by its column, which Python 3.12 miscounts after non-ASCII text that spans lines.
@@ -49,25 +63,36 @@ def _is_bare_string(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
 
 
-def _removals(source: Source) -> Iterator[Splice]:
+def _removals(source: Source, kept: Kept) -> Iterator[Splice]:
     for node in ast.walk(source.tree):
-        if isinstance(node, Function):
+        if isinstance(node, Function) and kept.signatures:
+            yield from _quoted(
+                source, filter(None, [*(each.annotation for each in parameters(node.args)), node.returns]), kept
+            )
+        elif isinstance(node, Function):
             yield from _signature_annotations(source, node)
         for field in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(node, field, None), list):
-                yield from _block_removals(source, block, _may_have_fields(node))
+                yield from _block_removals(source, block, node, kept)
+
+
+def _quoted(source: Source, annotations: Iterable[ast.expr], kept: Kept) -> Iterator[Splice]:
+    """A script has no `from __future__ import annotations`, so its annotations are made text here."""
+    return (source.replace(each, repr(ast.unparse(each))) for each in annotations if kept.as_text)
 
 
 def _may_have_fields(node: ast.AST) -> bool:
     return isinstance(node, ast.ClassDef) and bool(node.decorator_list or node.bases)
 
 
-def _block_removals(source: Source, block: list[ast.stmt], has_fields: bool) -> Iterator[Splice]:
+def _block_removals(source: Source, block: list[ast.stmt], owner: ast.AST, kept: Kept) -> Iterator[Splice]:
     idle = [statement for statement in block if _is_bare_string(statement)]
     for statement in block:
         if not isinstance(statement, ast.AnnAssign):
             continue
-        if has_fields:
+        if kept.fields and isinstance(owner, ast.ClassDef):
+            yield from _quoted(source, [statement.annotation], kept)
+        elif _may_have_fields(owner):
             # A dataclass or a named tuple needs its fields annotated, but not with what.
             marker = _MEANINGFUL_ANNOTATION.search(source.segment(statement.annotation))
             yield source.replace(statement.annotation, marker[0] if marker else "object")

@@ -4,7 +4,7 @@ import ast
 import difflib
 import warnings
 from collections.abc import Iterable
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -44,6 +44,13 @@ def syntax_error(text: str) -> SyntaxError | None:
     return None
 
 
+def last_name(node: ast.AST) -> str:
+    """`tuples` for `st.tuples`, `st.tuples(a)` or `tuples[a]`."""
+    while isinstance(node, ast.Call | ast.Subscript):
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""
+
+
 def spliced(text: str, splices: Iterable[Splice]) -> str:
     """Apply splices. One that lies inside an earlier one is dropped with it."""
     parts, position = [], 0
@@ -52,6 +59,21 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
             parts += [text[position:start], new]
             position = end
     return "".join(parts) + text[position:]
+
+
+def overlap(splices: Iterable[Splice]) -> bool:
+    return any(first.end > second.start for first, second in pairwise(sorted(splices)))
+
+
+def line_changes(before: str, after: str) -> list[Splice]:
+    """Splices of whole lines that turn one text into the other."""
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    starts = [0, *accumulate(map(len, old))]
+    return [
+        Splice(starts[first], starts[last], "".join(new[start:end]))
+        for kind, first, last, start, end in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+        if kind != "equal"
+    ]
 
 
 def diff_lines(before: str, after: str, context: int = 2) -> list[str]:

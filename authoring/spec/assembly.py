@@ -1,93 +1,118 @@
 """Put a valid spec and its model together into a Mechanism."""
 
+import builtins
+import difflib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from authoring.errors import AuthoringError, Kind, Problem
-from authoring.source.edits import Edit, EditError
+from authoring.errors import AuthoringError, Problem
 from authoring.source.fingerprint import fingerprint
-from authoring.source.text import SourceError
-from authoring.spec.mechanism import Example, Fault, Mechanism, Settings, Table
-from authoring.spec.schema import EditSpec, ExampleSpec, FaultSpec, MechanismSpec, valid_stages
-from authoring.spec.stages import Model, undefined_in
-from authoring.spec.workspace import MODEL_FILE
-from authoring.spec.yaml_values import Document, Place
-from authoring.values import sha256, to_json
+from authoring.spec.combining import combined_prose, objections, partial_approach
+from authoring.spec.examples import ExampleReader
+from authoring.spec.mechanism import Example, Fault, Mechanism, Origin, Settings, Solution, Table
+from authoring.spec.schema import FAULT_PROSE, FaultSpec, MechanismSpec, valid_stages
+from authoring.spec.stages import Model
+from authoring.spec.staging import Staging
+from authoring.spec.yaml_values import Document
+from authoring.values import sha256
+from authoring.values.convention import Convention
 
 _DEFAULT_CHECKS = 8
 _MINED_CHECKS = 4
+_MODEL_NAMES = ("inputs", "methods", "valid", "accept", "reference")
 
 
 class Assembly:
     """It goes on past a problem, so that one run reports them all."""
 
-    def __init__(self, document: Document, model: Model, model_path: str) -> None:
-        self.document, self.model, self.model_path = document, model, model_path
-        self.problems: list[Problem] = []
-        self.reference = self._lifted(model.reference) or ""
-        self.accept = self._lifted(model.accept)
+    def __init__(self, document: Document, model: Model, model_path: str, *, unfinished: bool) -> None:
+        self.document, self.model, self.model_path, self.unfinished = document, model, model_path, unfinished
+        if document.has_python_values:
+            model.classes = model.value_classes(document.named_classes)
+        self.examples = ExampleReader(document, model)
+        self.staging = Staging(document, model, model_path)
+
+    @property
+    def problems(self) -> list[Problem]:
+        return list(dict.fromkeys([*self.document.problems, *self.staging.model_problems]))
 
     def check_stages(self) -> None:
         """Find what is wrong with the stages of a spec that is invalid elsewhere."""
         for place, spec in valid_stages(self.document).items():
-            self._stage(place, spec)
+            self.staging.stage(place, spec)
 
-    def mechanism(self, name: str, spec: MechanismSpec, settings: Settings, tables: Mapping[str, Table]) -> Mechanism:
+    def mechanism(
+        self,
+        name: str,
+        spec: MechanismSpec,
+        settings: Settings,
+        tables: Mapping[str, Table],
+        solutions: Mapping[str, Solution],
+    ) -> Mechanism:
         model = self.model
-        examples = self._examples((), spec.examples, ())
-        family_prefix = _qualified(name, settings)
-        faults = tuple(self._fault(fault, spec, family_prefix, examples, tables) for fault in spec.faults)
+        examples = self.examples.read((), spec.examples)
+        staging, family_prefix = self.staging, _qualified(name, settings)
+        # Parts come before the faults that combine them.
+        made = {
+            fault: self._fault(fault, spec, family_prefix, examples, tables)
+            for fault in sorted(spec.faults, key=lambda fault: bool(spec.faults[fault].combine))
+        }
+        faults = tuple(made[fault] for fault in spec.faults)
         self._require_distinct(faults)
-        problems = tuple(dict.fromkeys(self.problems))
-        if any(problem.is_error for problem in problems):
-            raise AuthoringError(*problems)
+        raises, convention = self._raises(spec.raises), self._convention(spec)
+        if any(problem.is_error for problem in self.problems):
+            raise AuthoringError(*self.problems)
         return Mechanism(
             name=name,
             **spec.model_dump(include={"title", "category", "contract", "relevance", "scope"}),
             **spec.model_dump(include={"repair_access", "source", "steps"}),
             group=spec.group or _qualified(name, settings),
             creator=settings.creator,
-            license=spec.license or settings.license,
+            license=spec.license or ("unknown" if spec.origin else settings.license),
+            origin=Origin(spec.origin.name, spec.origin.credit) if spec.origin else None,
             examples=examples,
             faults=faults,
             model=model.module.source.text,
-            reference=self.reference,
-            accept=self.accept,
-            signature=model.signature(),
+            reference=staging.reference,
+            accept=staging.accept,
+            signature=str(model.parameters),
             has_valid=model.defines("valid"),
-            fingerprint=_short_hash(model.fingerprint(), spec.steps, _values(examples)),
+            convention=convention,
+            classes=model.classes,
+            raises=raises,
+            right=tuple(each for file, each in solutions.items() if file.startswith("right/")),
+            wrong=tuple(each for file, each in solutions.items() if file.startswith("wrong/")),
+            solutions_fingerprint=_solutions_fingerprint(solutions),
+            fingerprint=_short_hash(model.fingerprint(), spec.steps, _values(examples), *_rules(convention, raises)),
             spec_path=self.document.path,
             model_path=self.model_path,
             spec_lines=self.document.lines,
-            model_lines={name: model.module.line_of(name) for name in ("inputs", "valid", "accept", "reference")},
-            warnings=(*self.document.problems, *problems),
+            model_lines={name: model.module.line_of(name) for name in _MODEL_NAMES},
+            warnings=tuple(self.problems),
         )
 
-    def _report(self, message: str, place: Place, kind: Kind = "input") -> None:
-        self.problems.append(Problem(message, self.document.path, self.document.line_of(place), kind))
+    def _convention(self, spec: MechanismSpec) -> Convention:
+        positional, keywords = self.model.parameters.by_name(self.examples.longest)
+        return Convention(
+            values=spec.values,
+            observe=tuple(sorted(set(spec.observe))),
+            tolerance=spec.tolerance or None,
+            positional=positional,
+            keywords=keywords,
+            method_keywords=self.model.parameters.by_name_in_methods(),
+            class_name=self.model.class_name,
+        )
 
-    def _lifted(self, lift: Callable[[], str | None]) -> str | None:
-        try:
-            return lift()
-        except SourceError as error:
-            self.problems.append(Problem(str(error), self.model_path, error.line))
-            return None
-
-    def _examples(self, at: Place, specs: list[ExampleSpec], shared: tuple[Example, ...]) -> tuple[Example, ...]:
-        examples = {to_json(each.args): each for each in shared}
-        own = set()
-        for index, spec in enumerate(specs):
-            place, key = (*at, "examples", index), to_json(spec.args)
-            if key in own:
-                self._report(f"this example repeats the arguments of line {examples[key].line}", place)
-            if not self.model.takes(len(spec.args)) and spec.expected != "raised TypeError":
-                message = f"`args` is a list of {len(spec.args)}, but the reference takes ({self.model.signature()})"
-                self._report(message, (*place, "args"))
-            own.add(key)
-            has_expected = "expected" in spec.model_fields_set
-            examples[key] = Example(spec.label, spec.args, spec.expected, has_expected, self.document.line_of(place))
-        return tuple(examples.values())
+    def _raises(self, names: Sequence[str]) -> tuple[str, ...]:
+        """A result names an exception without its module."""
+        exceptions = [name for name in vars(builtins) if name.endswith("Error")]
+        for index, name in enumerate(names):
+            is_unknown = not hasattr(builtins, name) and name not in self.model.module.source.text
+            if is_unknown and (nearest := difflib.get_close_matches(name, exceptions, 1, 0.8)):
+                message = f"`raises` names `{name}`; did you mean `{nearest[0]}`?"
+                self.document.report(message, ("raises", index), "warning")
+        return tuple(sorted({name.rpartition(".")[2] for name in names}))
 
     def _fault(
         self,
@@ -97,29 +122,59 @@ class Assembly:
         shared: tuple[Example, ...],
         tables: Mapping[str, Table],
     ) -> Fault:
-        spec: FaultSpec = mechanism.faults[name]
-        place = ("faults", name)
-        examples = self._examples(place, spec.examples, shared)
+        spec, place = mechanism.faults[name], ("faults", name)
+        examples = self.examples.read(place, spec.examples, shared)
         checks = mechanism.checks or max(_DEFAULT_CHECKS, len(examples) + _MINED_CHECKS)
         if checks < len(examples):
-            self._report(f"`checks` is {checks}, fewer than the {len(examples)} examples of `{name}`", ("checks",))
-        broken, attempt = self._stage((*place, "broken"), spec.broken), self._stage((*place, "attempt"), spec.attempt)
+            message = f"`checks` is {checks}, fewer than the {len(examples)} examples of `{name}`"
+            self.document.report(message, ("checks",))
+        subsets = self._subsets(name, mechanism.faults) if spec.combine else ()
+        parts = [mechanism.faults[part] for part in spec.combine] if subsets else []
+        broken = "".join(subsets[-1:]) if spec.combine else self.staging.stage((*place, "broken"), spec.broken)
+        prose = combined_prose(parts) if parts else dict.fromkeys(FAULT_PROSE, "")
+        if parts and "attempt" not in spec.model_fields_set:
+            attempt, tried = self.staging.partial_attempt(spec.combine, subsets)
+            prose["failed_approach"] = partial_approach(parts, tried)
+        else:
+            attempt = self._attempt(name, spec)
         published = tables.get(name) or tables.get((spec.renamed_from or "").rpartition("/")[2])
         inputs = [[check.args for check in variant] for variant in published or ()]
+        mined_from = [fingerprint(broken), fingerprint(attempt), _values(examples), checks, inputs]
         return Fault(
             name=name,
-            **spec.model_dump(include={"title", "abstract", "root_cause", "failed_approach", "repair"}),
+            **{key: getattr(spec, key) or default for key, default in prose.items()},
             draft=spec.draft,
+            machine_made=spec.machine_made or any(part.machine_made for part in parts),
             family=spec.family or f"{family_prefix}-{name}",
             renamed_from=spec.renamed_from,
             broken=broken,
             attempt=attempt,
+            parts=tuple(spec.combine),
+            subsets=subsets,
             examples=examples,
             checks=checks,
             published=published,
-            fingerprint=_short_hash(fingerprint(broken), fingerprint(attempt), _values(examples), checks, inputs),
+            fingerprint=_short_hash(*mined_from, *spec.combine, *map(fingerprint, subsets)),
             line=self.document.line_of(place),
         )
+
+    def _subsets(self, name: str, faults: Mapping[str, FaultSpec]) -> tuple[str, ...]:
+        if "broken" in faults[name].model_fields_set:
+            message = "a fault with `combine` takes its `broken` from its parts; remove one of the two keys"
+            self.document.report(message, ("faults", name, "broken"))
+        place, found = ("faults", name, "combine"), list(objections(name, faults))
+        for index, message in found:
+            self.document.report(message, (*place, index))
+        return () if found else self.staging.subsets(place, faults[name].combine)
+
+    def _attempt(self, name: str, spec: FaultSpec) -> str:
+        may_lack_one = (spec.draft or self.unfinished) and not self.model.defines("attempt")
+        if "attempt" not in spec.model_fields_set and (may_lack_one or spec.combine):
+            return ""
+        attempt = self.staging.stage(("faults", name, "attempt"), spec.attempt)
+        if attempt and not spec.failed_approach and not spec.combine:
+            self.document.report(f"`faults.{name}.failed_approach` is missing", ("faults", name))
+        return attempt
 
     def _require_distinct(self, faults: Sequence[Fault]) -> None:
         by_folder: dict[str, Fault] = {}
@@ -127,35 +182,10 @@ class Assembly:
         for fault in faults:
             place = ("faults", fault.name)
             if (other := by_folder.setdefault(fault.name.lower(), fault)) is not fault:
-                self._report(f"`{fault.name}` and `{other.name}` would share a folder on macOS; rename one", place)
+                message = f"`{fault.name}` and `{other.name}` would share a folder on macOS; rename one"
+                self.document.report(message, place)
             if (other := by_family.setdefault(fault.family, fault)) is not fault:
-                self._report(f"`{fault.name}` has the same `family` as `{other.name}`", (*place, "family"))
-
-    def _stage(self, place: Place, spec: str | EditSpec | list[EditSpec]) -> str:
-        code = self._function_stage(place, spec) if isinstance(spec, str) else self._edited_stage(place, spec)
-        # Only a warning, because a misspelt name can be the very fault.
-        for name in undefined_in(code) if code and self.reference else ():
-            message = f"`{place[-1]}` uses `{name}`, which {MODEL_FILE} does not define, so it raises NameError there"
-            self._report(message, place, "warning")
-        return code
-
-    def _function_stage(self, place: Place, name: str) -> str:
-        if self.model.defines(name):
-            return self._lifted(lambda: self.model.function_stage(name)) or ""
-        advice = f"add it, or give `{place[-1]}:` an edit with `replace:` and `with:`"
-        self._report(f"{MODEL_FILE} has no function `{name}`; {advice}", place)
-        return ""
-
-    def _edited_stage(self, place: Place, spec: EditSpec | list[EditSpec]) -> str:
-        edits = spec if isinstance(spec, list) else [spec]
-        try:
-            return self.model.edited_stage([Edit(str(edit.replace), str(edit.with_)) for edit in edits])
-        except EditError as error:
-            self._report(str(error), (*place, error.index, "replace") if edits is spec else (*place, "replace"))
-        except SourceError as error:
-            if self.reference:  # or else it is the reference's own problem over again
-                self._report(str(error), place)
-        return ""
+                self.document.report(f"`{fault.name}` has the same `family` as `{other.name}`", (*place, "family"))
 
 
 def _qualified(name: str, settings: Settings) -> str:
@@ -169,3 +199,13 @@ def _short_hash(*parts: Any) -> str:
 
 def _values(examples: Sequence[Example]) -> list[Any]:
     return [[each.args, each.expected] if each.has_expected else [each.args] for each in examples]
+
+
+def _rules(convention: Convention, raises: Sequence[str]) -> list[Any]:
+    """The optional keys that decide results. Those left unset add nothing to a fingerprint."""
+    rules = {"raises": raises, "observe": convention.observe, "tolerance": convention.tolerance}
+    return [[key, rule] for key, rule in {**rules, "python": convention.values == "python"}.items() if rule]
+
+
+def _solutions_fingerprint(solutions: Mapping[str, Solution]) -> str:
+    return _short_hash({file: each.fingerprint for file, each in solutions.items()}) if solutions else ""

@@ -11,10 +11,12 @@ from authoring.spec.yaml_values import Document, Place
 _PATTERN_RULES = {
     "id_prefix": "must be up to 16 ASCII letters and digits, starting with a letter; the `-` is added for you",
     "renamed_from": "must be the former FAULT or MECHANISM/FAULT",
+    "raises": "must be the name of an exception, such as ValueError",
 }
 _RULES = {
     **dict.fromkeys(("model_type", "dict_type"), "must be a mapping of `key: value` lines"),
     **dict.fromkeys(("int_parsing", "int_type"), "must be a whole number, in digits"),
+    **dict.fromkeys(("float_parsing", "float_type", "finite_number"), "must be a number, such as 1.0e-9"),
     **dict.fromkeys(("bool_parsing", "bool_type"), "must be true or false"),
     **dict.fromkeys(("string_too_short", "too_short"), "must not be empty"),
     "list_type": "must be a list: `[a, b]`, or one `- ` line for each item",
@@ -68,7 +70,9 @@ def _message(place: Place, detail: Any) -> str:
     if _is_edit_text(place):
         return f"{name} {_RULES['string_too_short' if detail['input'] == '' else 'string_type']}"
     if kind == "string_pattern_mismatch":
-        return f"{name} {_PATTERN_RULES[str(key)]}"
+        return f"{name} {_PATTERN_RULES[str(place[0] if isinstance(key, int) else key)]}"
+    if key == "combine" and len(place) == 3:
+        return f"{name} must be a list of two to four faults, as in `[first, second]`"
     return f"{name} {_RULES.get(kind) or detail['msg'].replace('Input should', 'must')}"
 
 

@@ -10,10 +10,11 @@ from authoring.files import read_python, shown
 from authoring.source.text import SourceError
 from authoring.spec.assembly import Assembly
 from authoring.spec.imported import read_imported
-from authoring.spec.mechanism import Mechanism, Settings
+from authoring.spec.mechanism import Mechanism, Settings, Solution
 from authoring.spec.schema import MechanismSpec, SettingsSpec, validated
+from authoring.spec.solutions import read_solution
 from authoring.spec.stages import Model
-from authoring.spec.workspace import IMPORTED_FILE, MODEL_FILE, NAME_RULE, SPEC_FILE, Workspace, is_name
+from authoring.spec.workspace import IMPORTED_FILE, MODEL_FILE, NAME_RULE, SPEC_FILE, Workspace, is_name, solution_files
 from authoring.spec.yaml_values import Document, read_document
 
 Result = TypeVar("Result")
@@ -27,21 +28,32 @@ def load_settings(workspace: Workspace) -> Settings:
     return Settings(**spec.model_dump(exclude={"format"}))
 
 
-def load_mechanism(workspace: Workspace, name: str, *, spec_text: str | None = None) -> Mechanism:
-    """`spec_text` stands in for mechanism.yaml, to try a change before it is saved."""
+def load_mechanism(
+    workspace: Workspace, name: str, *, spec_text: str | None = None, unfinished: bool = False
+) -> Mechanism:
+    """`spec_text` stands in for mechanism.yaml, to try a change before it is saved.
+
+    With `unfinished`, any fault may lack its attempt, as a draft may.
+    """
     folder = workspace.mechanisms / name
     if not is_name(name):
         raise bad_input(f"cannot name a mechanism: {NAME_RULE}", shown(folder))
     problems: list[Problem] = []
-    tried = partial(_tried, problems, shown(folder / MODEL_FILE))
+    model_path = shown(folder / MODEL_FILE)
+    tried = partial(_tried, problems, model_path)
     document = tried(lambda: _spec_document(folder / SPEC_FILE, spec_text))
     spec = document and tried(lambda: validated(document, MechanismSpec))
     model = tried(lambda: Model(read_python(folder / MODEL_FILE)))
     settings = tried(lambda: load_settings(workspace))
     tables = tried(lambda: read_imported(folder / IMPORTED_FILE))
-    if document and model and (assembly := tried(lambda: Assembly(document, model, shown(folder / MODEL_FILE)))):
+    solutions: dict[str, Solution] = {}
+    for file in solution_files(folder):
+        if model and (solution := tried(partial(read_solution, folder / file, model.entry))):
+            solutions[file] = solution
+    if document and model and (assembly := tried(lambda: Assembly(document, model, model_path, unfinished=unfinished))):
         if spec and settings and tables is not None:
-            if mechanism := tried(lambda: assembly.mechanism(name, spec, settings, tables)):
+            mechanism = tried(lambda: assembly.mechanism(name, spec, settings, tables, solutions))
+            if mechanism and not problems:
                 return mechanism
         else:
             tried(assembly.check_stages)

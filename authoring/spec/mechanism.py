@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from authoring.errors import Problem
+from authoring.values.convention import Convention
 
 STAGES = ("broken", "attempt", "fixed")
 VARIANTS = 5
@@ -38,6 +39,21 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class Solution:
+    """A file of right/ or wrong/, whole."""
+
+    path: str
+    code: str
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Origin:
+    name: str
+    credit: str | None
+
+
+@dataclass(frozen=True)
 class Fault:
     name: str
     title: str
@@ -50,12 +66,18 @@ class Fault:
     renamed_from: str | None
     broken: str
     attempt: str
+    """Empty for a draft that has none yet."""
     examples: tuple[Example, ...]
     """The mechanism's examples, then the fault's own."""
     checks: int
     published: Table | None
     fingerprint: str
     line: int
+    machine_made: bool = False
+    parts: tuple[str, ...] = ()
+    """The faults that this one combines."""
+    subsets: tuple[str, ...] = ()
+    """At index m, the code with just those parts broken whose bits are set in m."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +109,19 @@ class Mechanism:
     spec_lines: Mapping[tuple[str | int, ...], int]
     model_lines: Mapping[str, int | None]
     warnings: tuple[Problem, ...]
+    convention: Convention = Convention()
+    classes: tuple[str, ...] = ()
+    """The classes of model.py that every stage holds, since arguments and results may be their instances."""
+    raises: tuple[str, ...] = ()
+    right: tuple[Solution, ...] = ()
+    wrong: tuple[Solution, ...] = ()
+    solutions_fingerprint: str = ""
+    origin: Origin | None = None
+
+    @property
+    def is_foreign(self) -> bool:
+        """Whether this is other people's code, which runs only in the sandbox."""
+        return self.origin is not None
 
     def active_faults(self, drafts: bool) -> list[Fault]:
         return [fault for fault in self.faults if drafts or not fault.draft]

@@ -1,4 +1,4 @@
-"""`new`: a mechanism's first two files."""
+"""`new`: a mechanism's first files."""
 
 import re
 from dataclasses import dataclass
@@ -8,7 +8,15 @@ from authoring import limits
 from authoring.errors import bad_input
 from authoring.files import read_python, read_text, replace_folder, shown, write_file
 from authoring.resources import BUNDLED_MECHANISMS, TEMPLATES
-from authoring.spec.workspace import MODEL_FILE, NAME_RULE, SPEC_FILE, Workspace, is_name, name_from_path
+from authoring.spec.workspace import (
+    MODEL_FILE,
+    NAME_RULE,
+    SPEC_FILE,
+    Workspace,
+    is_name,
+    name_from_path,
+    solution_files,
+)
 
 SCHEMA_FILE = "mechanism.schema.json"
 SCHEMA_LINE = f"# yaml-language-server: $schema=../{SCHEMA_FILE}\n"
@@ -38,9 +46,9 @@ def scaffold(root: Path, name: str, *, blank: bool = False, copy_of: str | None 
     with workspace.locked():
         if folder.exists() and not folder.is_dir():
             raise bad_input("is a file, not a mechanism's folder; nothing was changed", shown(folder))
-        present = [(folder / file).exists() for file in texts]
+        present = [(folder / file).exists() for file in (SPEC_FILE, MODEL_FILE)]
         exists = any(present)
-        if exists and not (all(present) and _texts(folder) == texts):
+        if exists and not (all(present) and _is_copy(_texts(folder), texts)):
             raise bad_input("already holds a different mechanism; nothing was changed", shown(folder))
         if not exists:
             provide_schema(workspace)
@@ -66,8 +74,13 @@ def _origin(workspace: Workspace, name: str, blank: bool, copy_of: str | None) -
 
 
 def _texts(folder: Path) -> dict[str, str]:
-    return {
-        SPEC_FILE: read_text(folder / SPEC_FILE, limits.SPEC_BYTES),
-        # The copy is saved as UTF-8, whatever the original declares.
-        MODEL_FILE: _CODING_COMMENT.sub(r"\1utf-8", read_python(folder / MODEL_FILE)),
+    # The copies are saved as UTF-8, whatever the originals declare.
+    return {SPEC_FILE: read_text(folder / SPEC_FILE, limits.SPEC_BYTES)} | {
+        file: _CODING_COMMENT.sub(r"\1utf-8", read_python(folder / file))
+        for file in (MODEL_FILE, *solution_files(folder))
     }
+
+
+def _is_copy(found: dict[str, str], original: dict[str, str]) -> bool:
+    """A copy may have gained or lost solutions since it was made."""
+    return all(found[file] == original[file] for file in found.keys() & original.keys())

@@ -1,10 +1,12 @@
 """The keys of mechanism.yaml and fm-author.yaml."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     Discriminator,
     Field,
@@ -24,6 +26,10 @@ from authoring.spec.yaml_values import Document, Place
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Name = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$", max_length=limits.NAME_LENGTH)]
 FormerName = Annotated[str, StringConstraints(pattern=f"^({NAME_PATTERN}/)?{NAME_PATTERN}$")]
+ExceptionName = Annotated[str, StringConstraints(pattern=r"^([^\W\d]\w*\.)*[^\W\d]\w*$")]
+_ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
+
+FAULT_PROSE = ("title", "abstract", "root_cause", "failed_approach", "repair")
 
 
 class _Section(BaseModel):
@@ -41,7 +47,7 @@ class _Section(BaseModel):
 class ExampleSpec(_Section):
     label: Text
     args: list[Any]
-    """The reference's arguments, in order."""
+    """The reference's arguments, in order. For a class: the constructor's arguments, and a list of calls."""
     expected: Any = None
     """When given, the reference must agree."""
 
@@ -66,23 +72,39 @@ StageSpec = Annotated[
 
 
 class FaultSpec(_Section):
-    title: Text
-    abstract: Text
+    model_config = ConfigDict(
+        json_schema_extra={
+            "anyOf": [{"required": ["title", "abstract", "root_cause", "repair"]}, {"required": ["combine"]}]
+        }
+    )
+
+    title: Text = ""
+    abstract: Text = ""
     """The symptom, as a user would report it."""
-    root_cause: Text
-    failed_approach: Text
+    root_cause: Text = ""
+    failed_approach: Text = ""
     """What the attempt changes, and why that is not enough."""
-    repair: Text
+    repair: Text = ""
     broken: StageSpec = "broken"
     """An edit of the reference, a list of edits, or the name of a function in model.py."""
     attempt: StageSpec = "attempt"
     """The unsuccessful fix. Its edits also apply to the reference, not to `broken`."""
+    combine: list[Text] = Field(default=[], min_length=2, max_length=4)
+    """In place of `broken`: other faults, given as edits, that this one has all at once."""
     examples: list[ExampleSpec] = []
     renamed_from: FormerName | None = None
     """The former FAULT or MECHANISM/FAULT, whose ids this fault keeps."""
     family: Text | None = None
     """The record's `family`, where it must not follow from the names."""
     draft: bool = False
+    machine_made: bool = False
+    """Whether a program, rather than an author, made the fault."""
+
+
+class OriginSpec(_Section):
+    name: Text
+    """PATH::NAME, or a task's id."""
+    credit: Text | None = None
 
 
 class MechanismSpec(_Section):
@@ -103,6 +125,16 @@ class MechanismSpec(_Section):
     """The evaluation group, which related mechanisms share."""
     license: Text | None = None
     source: Text | None = None
+    origin: OriginSpec | None = None
+    """Where other people's code came from. A mechanism that has one runs only in the sandbox."""
+    raises: Annotated[list[ExceptionName], _ONE_OR_MORE] = []
+    """The exceptions that the contract names."""
+    tolerance: float | None = Field(default=None, ge=0, lt=1, allow_inf_nan=False)
+    """Floats at any depth are equal within this, relative or absolute."""
+    values: Literal["json", "python"] = "json"
+    """With `python`, arguments and results keep their types: tuples, sets, Decimal, model.py's classes and more."""
+    observe: Annotated[list[Literal["arguments", "messages"]], _ONE_OR_MORE] = []
+    """What is compared beside the result: the arguments after the call, and exceptions' messages."""
     checks: int | None = Field(default=None, ge=1, le=200)
     """Checks in each variant, examples included. The default is max(8, examples + 4)."""
     steps: int = Field(default=limits.DEFAULT_STEPS, ge=100, le=1_000_000_000)
@@ -126,24 +158,40 @@ Spec = TypeVar("Spec", bound=BaseModel)
 def validated(document: Document, model: type[Spec]) -> Spec:
     """The document as a model, or an error with everything that is wrong in it."""
     problems = [problem for problem in document.problems if problem.is_error]
+    details: list[Any] = list(_missing_prose(document)) if model is MechanismSpec else []
     try:
         spec = model.model_validate(document.value)
     except ValidationError as error:
-        problems += problems_from(error.errors(), document, lambda place: _keys_at(place, model))
+        details += error.errors()
+    problems += problems_from(details, document, lambda place: _keys_at(place, model))
     if problems:
         raise AuthoringError(*sorted(dict.fromkeys(problems), key=lambda problem: problem.line or 0))
     return spec
 
 
+def _faults(document: Document) -> dict[str, dict[str, Any]]:
+    faults = document.value.get("faults") if isinstance(document.value, dict) else None
+    return (
+        {name: fault for name, fault in faults.items() if isinstance(fault, dict)} if isinstance(faults, dict) else {}
+    )
+
+
+def _missing_prose(document: Document) -> Iterator[dict[str, Any]]:
+    """A combined fault has its parts' prose, and one without an attempt has no failed approach to describe."""
+    for name, fault in _faults(document).items():
+        for key in () if fault.get("combine") is not None else FAULT_PROSE:
+            if fault.get(key) is None and (key != "failed_approach" or fault.get("attempt")):
+                yield {"type": "missing", "loc": ("faults", name, key)}
+
+
 def valid_stages(document: Document) -> dict[Place, Any]:
     """Each `broken` and `attempt` that is well formed, whatever is wrong with the rest of the spec."""
-    faults = document.value.get("faults") if isinstance(document.value, dict) else None
     adapter: TypeAdapter[Any] = TypeAdapter(StageSpec)
     refused = {place[:3] for place in document.refused}
     stages: dict[Place, Any] = {}
-    for name, fault in faults.items() if isinstance(faults, dict) else ():
+    for name, fault in _faults(document).items():
         for key in ("broken", "attempt"):
-            if isinstance(fault, dict) and ("faults", name, key) not in refused:
+            if ("faults", name, key) not in refused:
                 with suppress(ValidationError):
                     stages["faults", name, key] = adapter.validate_python(fault.get(key))
     return stages
@@ -152,6 +200,8 @@ def valid_stages(document: Document) -> dict[Place, Any]:
 def _keys_at(place: Place, root: type[BaseModel]) -> list[str]:
     if not place:
         section = root
+    elif place == ("origin",):
+        section = OriginSpec
     elif place[0] == "faults" and len(place) == 2:
         section = FaultSpec
     else:

@@ -1,15 +1,18 @@
 """The code of each stage, from model.py's text. Nothing here runs it."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 
 from authoring.resources import PACKAGE
+from authoring.source.definitions import class_behind, classes, lineage
 from authoring.source.edits import Edit, Editor
 from authoring.source.fingerprint import fingerprint
 from authoring.source.lifting import lift, lift_as
 from authoring.source.module import Module
-from authoring.source.text import SourceError, syntax_error
+from authoring.source.scopes import bound_name
+from authoring.source.text import Function, SourceError, last_name, syntax_error
+from authoring.spec.parameters import Parameters
 
 _REQUIRED = {"reference": "the correct function", "inputs": "a strategy for one tuple of arguments"}
 # What templates/script.py.jinja binds or calls, beside the runtime's names.
@@ -28,38 +31,80 @@ def _reserved_names() -> set[str]:
     return _SCRIPT_NAMES.union(_SCRIPT_BUILTINS, *(each.mentions for each in functions))
 
 
-def undefined_in(stage: str) -> list[str]:
-    return list(Module(stage).undefined_names("solve"))
-
-
 class Model:
-    def __init__(self, text: str) -> None:
+    """`classes` are held by every stage, whether it names them or not."""
+
+    def __init__(self, text: str, classes: Sequence[str] = ()) -> None:
         if error := syntax_error(text):
             raise SourceError(f"is not valid Python: {error.msg}", error.lineno)
-        self.module = Module(text)
-        if missing := [f"`{name}`, {role}" for name, role in _REQUIRED.items() if not self.defines(name)]:
-            raise SourceError(f"does not define {', nor '.join(missing)}", 1)
+        self.module, self.classes = Module(text), tuple(classes)
+        if not self.defines("reference"):
+            raise SourceError(self.lacks(), 1)
+        self._class = class_behind(self.module, "reference") if self.defines("methods") else None
+        self.class_name = self._class.name if self._class else None
+        self.parameters = Parameters(self.module, self._class)
+        self.root = self.class_name or "reference"
+        """The reference's name in model.py."""
+        self.entry = self.class_name or "solve"
+        """Its name in a stage."""
 
     def defines(self, name: str) -> bool:
-        return self.module.line_of(name) is not None
+        return self.module.defines(name)
+
+    def lacks(self) -> str:
+        """What to say of the required names that are missing, or nothing."""
+        missing = [f"`{name}`, {role}" for name, role in _REQUIRED.items() if not self.defines(name)]
+        return f"does not define {', nor '.join(missing)}" if missing else ""
+
+    def value_classes(self, named: Collection[str]) -> tuple[str, ...]:
+        """The classes that an argument or a result may be an instance of, given those that the examples name."""
+        module = self.module
+        drawn = module.needed_by_all([name for name in ("inputs", "methods") if self.defines(name)])[1]
+        returned = module.needed_by(self.root)[1]
+        return tuple(
+            name
+            for name, node in classes(module).items()
+            if name in named or name in drawn or (name in returned and _holds_only_data(node))
+            if self._can_stand_alone(name)
+        )
+
+    def method_names(self) -> set[str] | None:
+        """What the reference class can be asked for, unless it inherits from outside model.py."""
+        family = lineage(self.module, self._class) if self._class else []
+        if any(class_behind(self.module, last_name(base)) is None for each in family for base in each.bases):
+            return None
+        nodes = [node for each in family for node in ast.walk(each)]
+        return {name for node in nodes if (name := getattr(node, "attr", None) or bound_name(node))}
 
     @cached_property
     def editor(self) -> Editor:
-        return Editor(self.module)
+        return Editor(self.module, [*self.classes, self.root])
 
     def reference(self) -> str:
-        self._require_defined_names("reference")
-        return _stage(self.module, "reference")
+        self._require_defined_names(self.root)
+        return self._stage(self.module, self.root)
 
     def function_stage(self, name: str) -> str:
+        """A stage that model.py holds whole, as a function or a class."""
+        if self.class_name:
+            if not (node := class_behind(self.module, name)):
+                raise SourceError(f"`{name}` must be a class, as the reference is", self.module.line_of(name))
+            name = node.name
         self._refuse_the_repair(name)
-        return _stage(self.module, name)
+        return self._stage(self.module, name)
 
     def edited_stage(self, edits: Sequence[Edit]) -> str:
-        edited = Module(self.editor.apply(edits))
-        if edited.line_of("reference") is None:
-            raise SourceError("the edit leaves no function called `reference`")
-        return _stage(edited, "reference")
+        return self.stage_in(self.editor.apply(edits))
+
+    def stage_in(self, edited_text: str) -> str:
+        """The reference, as an edited copy of model.py has it."""
+        edited = Module(edited_text, self.module.kept)
+        if not edited.defines(self.root):
+            raise SourceError(f"the edit leaves no {'class' if self.class_name else 'function'} called `{self.root}`")
+        return self._stage(edited, self.root)
+
+    def undefined_in(self, stage: str) -> list[str]:
+        return list(Module(stage, self.module.kept).undefined_names(self.entry))
 
     def accept(self) -> str | None:
         if not self.defines("accept"):
@@ -68,41 +113,32 @@ class Model:
         self._require_defined_names("accept")
         _require_liftable(self.module, "accept")
         # It has copies of its helpers, so that an edit of a shared one cannot change the judge.
-        return lift_as(self.module, "accept", "accept", avoid=_reserved_names(), prefix="accept_")
-
-    def signature(self) -> str:
-        """The reference's parameters. Where a call makes the reference, `valid` has the same ones."""
-        function = self._function("reference") or self._function("valid")
-        return ast.unparse(function.args) if function else "*args"
-
-    def takes(self, count: int) -> bool:
-        """Whether the reference takes that many arguments, as far as its text shows."""
-        function = self._function("reference")
-        is_rebound = sum("reference" in each.binds for each in self.module.statements) > 1
-        if function is None or is_rebound or getattr(function, "decorator_list", None):
-            return True
-        named = len(function.args.posonlyargs) + len(function.args.args)
-        return named - len(function.args.defaults) <= count and (count <= named or function.args.vararg is not None)
+        return lift_as(self.module, "accept", "accept", beside=self.classes, avoid=_reserved_names(), prefix="accept_")
 
     def fingerprint(self) -> str:
-        entries = [name for name in ("inputs", "valid", "accept", "reference") if self.defines(name)]
-        return fingerprint(lift(self.module, *entries))
+        entries = ("inputs", *["methods"] * bool(self.class_name), "valid", "accept", "reference")
+        return fingerprint(lift(self.module, *self.classes, *filter(self.defines, entries)))
 
-    def _function(self, name: str) -> ast.FunctionDef | ast.Lambda | None:
-        """The last `def` or lambda behind a name, through any `name = other`."""
-        for statement in reversed(self.module.statements):
-            node = statement.node.value if isinstance(statement.node, ast.Assign) else statement.node
-            if name in statement.binds and isinstance(node, ast.FunctionDef | ast.Lambda):
-                return node
-            if name in statement.binds and isinstance(node, ast.Name):
-                name = node.id
-        return None
+    def _stage(self, module: Module, name: str) -> str:
+        _require_liftable(module, name)
+        return lift_as(module, name, self.entry, beside=self.classes, avoid=_reserved_names() - {*self.classes})
+
+    def _reaches_the_reference(self, name: str) -> bool:
+        indices, _ = self.module.needed_by(name)
+        return any(self.module.statements[index].binds & {"reference", self.root} for index in indices)
+
+    def _can_stand_alone(self, name: str) -> bool:
+        try:
+            _require_liftable(self.module, name)
+        except SourceError:
+            return False
+        return not self._reaches_the_reference(name)
 
     def _refuse_the_repair(self, name: str) -> None:
-        indices, _ = self.module.needed_by(name)
-        if any("reference" in self.module.statements[index].binds for index in indices):
-            message = f"`{name}` reaches `reference`, so its script would publish the repair"
-            raise SourceError(message, self.module.line_of(name))
+        if self._reaches_the_reference(name):
+            message = f"`{name}` reaches `{self.root}`, so its script would publish the repair"
+            advice = "; write the class out in full, or give the stage as an edit" if self.class_name else ""
+            raise SourceError(message + advice * (name != "accept"), self.module.line_of(name))
 
     def _require_defined_names(self, entry: str) -> None:
         if undefined := self.module.undefined_names(entry):
@@ -111,13 +147,17 @@ class Model:
             raise SourceError(message, min(undefined.values()))
 
 
+def _holds_only_data(node: ast.ClassDef | ast.Call) -> bool:
+    """Such a class of the reference's cannot give a repair away to a stage that doesn't use it."""
+    if isinstance(node, ast.Call):
+        return True
+    is_exception = any(last_name(base).endswith(("Error", "Exception")) for base in node.bases)
+    methods = {each.name for each in node.body if isinstance(each, Function)}
+    return not is_exception and methods <= {"__init__", "__repr__"}
+
+
 def _require_liftable(module: Module, entry: str) -> None:
     module.require_standard_library(entry)
-    if line := module.unbound_names(entry).get("globals"):
+    if line := module.unbound_names(entry, among={"globals"}).get("globals"):
         message = f"`{entry}` calls globals(), which hides what its script must hold; look names up in a dict instead"
         raise SourceError(message, line)
-
-
-def _stage(module: Module, entry: str) -> str:
-    _require_liftable(module, entry)
-    return lift_as(module, entry, "solve", avoid=_reserved_names())

@@ -17,6 +17,7 @@ SPEC_FILE = "mechanism.yaml"
 MODEL_FILE = "model.py"
 FIXTURES_FILE = "fixtures.json"
 IMPORTED_FILE = "imported.json"
+SOLUTION_FOLDERS = ("right", "wrong")
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]*"
 NAME_RULE = f"use up to {limits.NAME_LENGTH} ASCII letters, digits, `-` and `_`, starting with a letter or digit"
@@ -34,6 +35,12 @@ def name_from_path(text: str) -> str:
 def slug(text: str) -> str:
     """A name made from any text. It is empty if the text has no ASCII letter or digit."""
     return re.sub(r"[^a-z0-9]+", "-", text.lower())[: limits.NAME_LENGTH].strip("-")
+
+
+def solution_files(folder: Path) -> list[str]:
+    """The solutions in a mechanism's folder, each as `right/NAME.py` or `wrong/NAME.py`."""
+    paths = [path for kind in SOLUTION_FOLDERS for path in sorted((folder / kind).glob("*.py"))]
+    return [f"{path.parent.name}/{path.name}" for path in paths if not path.name.startswith((".", "__"))]
 
 
 @dataclass(frozen=True)

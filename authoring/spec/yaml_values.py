@@ -19,6 +19,7 @@ _CODE_KEYS = {"replace", "with"}
 _PROSE_KEYS = {"title", "category", "contract", "relevance", "label"}
 _PROSE_KEYS |= {"abstract", "root_cause", "failed_approach", "repair"}
 _ONE_WORD_KEYS = {"checks", "steps", "draft", "format", "first_id", "repair_access"}
+_ONE_WORD_KEYS |= {"values", "tolerance", "machine_made"}
 
 _WORDS = {"null": None, "true": True, "false": False, "True": True, "False": False}
 _AMBIGUOUS = {**dict.fromkeys(("~", "None", "Null", "NULL"), "null"), "TRUE": "true", "FALSE": "false"}
@@ -50,10 +51,16 @@ class Document:
         self.problems: list[Problem] = []
         self.refused: set[Place] = set()
         self._line_ends = [match.start() for match in re.finditer("\n", text)]
+        values = self.root.value.get("values") if isinstance(self.root.value, dict) else None
+        self.has_python_values = values is not None and values.value == "python"
+        self.named_classes: set[str] = set()
         self.value = self._structure(self.root, ())
 
     def line_of(self, place: Place) -> int:
         return self.lines.get(place) or self.line_of(place[:-1])
+
+    def report(self, message: str, place: Place, kind: Kind = "input") -> None:
+        self.problems.append(Problem(message, self.path, self.line_of(place), kind))
 
     def _report(self, message: str, offset: int, place: Place, kind: Kind = "input") -> None:
         self.problems.append(Problem(message, self.path, bisect_left(self._line_ends, offset) + 1, kind))

@@ -429,7 +429,7 @@ def test_a_judge_that_reaches_the_reference_is_refused():
     ],
 )
 def test_the_signature_names_the_references_parameters(text, signature):
-    assert model_of(text).signature() == signature
+    assert str(model_of(text).parameters) == signature
 
 
 def test_stages_are_laid_out_in_syntax_that_python_3_9_reads():

@@ -82,7 +82,7 @@ from authoring.spec.stages import Model
 model = Model(json.load(sys.stdin))
 stages = [model.reference(), model.accept(), model.edited_stage([Edit("e = 1", "e = 2")])]
 text = literal("".join(map(chr, range(0x20, 0x20000, 7))))
-print(json.dumps([stages, [*map(fingerprint, stages)], model.fingerprint(), model.signature(), text]))
+print(json.dumps([stages, [*map(fingerprint, stages)], model.fingerprint(), str(model.parameters), text]))
 """
 
 

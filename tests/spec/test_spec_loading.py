@@ -243,3 +243,19 @@ def test_the_schema_file_is_the_models_and_accepts_the_bundled_specs():
     specs = [YAML(typ="safe").load(source) for source in (SPEC, *paths)]
     assert [error.message for spec in specs for error in validator.iter_errors(spec)] == []
     assert not validator.is_valid({**specs[0], "titel": "A slip"})
+
+
+def test_a_missing_inputs_hides_no_other_mistake(project):
+    found = problems(project, changed(SPEC, "days - 14", "days - 41"), changed(MODEL, "inputs =", "input ="))
+    assert len(found) == 2 and "does not occur" in found[0] and "does not define `inputs`" in found[1]
+
+
+def test_only_a_draft_may_lack_its_attempt(project):
+    model = MODEL[: MODEL.index("def attempt")]
+    spec = changed(SPEC, "    failed_approach: Capping at 20 days is right only at 25 cents a day.\n", "")
+    [problem] = problems(project, spec, model)
+    assert "no function `attempt`" in problem and "fm-author suggest" in problem
+    assert load_mechanism(Workspace.at(project.root), "fee", unfinished=True).faults[0].attempt == ""
+    assert load(project, changed(spec, "# With no", "draft: true  #"), model).faults[0].attempt == ""
+    [problem] = problems(project, spec)
+    assert "failed_approach` is missing" in problem

@@ -1,0 +1,24 @@
+"""The other solutions of a mechanism, in right/ and wrong/."""
+
+import textwrap
+from pathlib import Path
+
+from authoring.errors import bad_input
+from authoring.files import read_python, shown
+from authoring.source.fingerprint import fingerprint
+from authoring.source.module import Module
+from authoring.source.text import syntax_error
+from authoring.spec.mechanism import Solution
+
+
+def read_solution(path: Path, entry: str) -> Solution:
+    """A bare function or class, or a whole script. `entry` is the name that it must define."""
+    code = read_python(path)
+    if code.lstrip("\n").startswith((" ", "\t")):
+        code = textwrap.dedent(code)
+    if error := syntax_error(code):
+        raise bad_input(f"is not valid Python: {error.msg}", shown(path), error.lineno)
+    module = Module(code)
+    if not module.defines(entry):
+        raise bad_input(f"does not define `{entry}`, as every solution must", shown(path), 1)
+    return Solution(shown(path), code, fingerprint("".join(each.text + "\n" for each in module.statements)))
