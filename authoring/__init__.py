@@ -12,13 +12,16 @@ if TYPE_CHECKING:
         Mechanism,
         MineReport,
         Problem,
+        Reward,
         Score,
         VerifyReport,
         __version__,
         emit,
         load,
         mine,
+        prompt,
         score,
+        tasks,
         verify,
     )
 
@@ -28,13 +31,16 @@ __all__ = [
     "Mechanism",
     "MineReport",
     "Problem",
+    "Reward",
     "Score",
     "VerifyReport",
     "__version__",
     "emit",
     "load",
     "mine",
+    "prompt",
     "score",
+    "tasks",
     "verify",
 ]
 
@@ -42,6 +48,9 @@ __all__ = [
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'authoring' has no attribute {name!r}")
+    from authoring.running.platforms import require_posix
+
+    require_posix()  # before the imports that would fail
     import authoring.api
 
     return getattr(authoring.api, name)

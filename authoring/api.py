@@ -1,20 +1,30 @@
 """The public functions. Import them from `authoring`."""
 
+import inspect
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from authoring.cases import emitting
 from authoring.cases.emitting import EmitReport
-from authoring.cases.records import checked_record
-from authoring.cases.store import find_record
+from authoring.cases.records import checked_record, read_record
+from authoring.cases.splits import Splits
 from authoring.cases.verifying import VerifyReport, verify_paths
-from authoring.errors import AuthoringError, Problem, Report
+from authoring.errors import AuthoringError, Problem, Report, bad_input
+from authoring.files import shown
 from authoring.mining import updating
 from authoring.running.tasks import Executors
-from authoring.scoring.judging import Score, harness_of, judge, read_case
+from authoring.scoring.cases import find_case, record_path
+from authoring.scoring.fresh import FreshChecks
+from authoring.scoring.judging import Score, judge
+from authoring.scoring.prompts import Hints, repair_prompt, require_hints
+from authoring.scoring.replies.messages import reply_text
+from authoring.scoring.rewards import Rewarder
+from authoring.scoring.selecting import all_records, selected
+from authoring.source.text import SourceError
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import Workspace
@@ -23,6 +33,46 @@ from authoring.version import __version__
 __all__ = ["AuthoringError", "EmitReport", "Mechanism", "Problem", "Score", "VerifyReport", "__version__"]
 
 AnyPath = str | os.PathLike[str]
+Completion = str | Sequence[Mapping[str, Any]]
+_Parameters = ParamSpec("_Parameters")
+_Result = TypeVar("_Result")
+
+_PATH = (str, os.PathLike)
+_TYPES: dict[str, tuple[str, tuple[type, ...]]] = {
+    **dict.fromkeys(("name", "hints", "split", "scheduler"), ("text", (str,))),
+    **dict.fromkeys(("seed", "budget", "jobs", "fresh"), ("a whole number", (int,))),
+    **dict.fromkeys(("drafts", "force", "frozen", "sandbox"), ("True or False", (int,))),
+    **dict.fromkeys(("fault_credit", "precision_weight", "call_seconds"), ("a number", (int, float))),
+    **dict.fromkeys(("completions", "id", "ratios"), ("a list", (Iterable,))),
+    **dict.fromkeys(("names", "paths"), ("text or a list of texts", (*_PATH, Iterable))),
+    "variants": ("a number or a list of numbers", (int, Iterable)),
+    "root": ("a path", _PATH),
+    "case": ("an id, a path or a record", (*_PATH, Mapping)),
+}
+
+
+def _public(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
+    """Check each argument's type, by the parameter's name, and turn the system's errors into ours."""
+    parameters = inspect.signature(function).parameters
+
+    @wraps(function)
+    def checked(*args: _Parameters.args, **options: _Parameters.kwargs) -> _Result:
+        for name, value in (*zip(parameters, args), *options.items()):
+            if name in _TYPES and name in parameters and value is not parameters[name].default:
+                _require_type(name, value)
+        try:
+            return function(*args, **options)
+        except OSError as error:
+            raise bad_input(error.strerror or str(error), os.fsdecode(error.filename or "")) from error
+
+    return checked
+
+
+def _require_type(name: str, value: object) -> None:
+    description, types = _TYPES[name]
+    is_text_for_a_list = isinstance(value, bytes) or (isinstance(value, str) and str not in types)
+    if is_text_for_a_list or not isinstance(value, types):
+        raise bad_input(f"`{name}` must be {description}, not {value!r:.80}")
 
 
 @dataclass
@@ -33,12 +83,14 @@ class MineReport(Report):
     up_to_date: list[str] = field(default_factory=list)
 
 
+@_public
 def load(name: str, *, root: AnyPath = ".") -> Mechanism:
     """Read and validate a mechanism without running its code."""
     workspace = Workspace.at(root)
     return load_mechanism(workspace, *workspace.select([name]))
 
 
+@_public
 def mine(
     names: str | Sequence[str] = (),
     *,
@@ -62,6 +114,7 @@ def mine(
     return report
 
 
+@_public
 def emit(
     names: str | Sequence[str] = (),
     *,
@@ -77,6 +130,7 @@ def emit(
     return emitting.emit_workspace(Workspace.at(root), _listed(names), request, Executors(jobs, scheduler))
 
 
+@_public
 def verify(
     paths: AnyPath | Sequence[AnyPath] = (),
     *,
@@ -89,14 +143,93 @@ def verify(
     return verify_paths([*map(Path, _listed(paths))], Path(root), Executors(jobs, scheduler), sandbox=sandbox)
 
 
-def score(case: AnyPath | Mapping[str, Any], source: str, *, root: AnyPath = ".", sandbox: bool = True) -> Score:
+@_public
+def score(case: AnyPath | Mapping[str, Any], source: Completion, *, root: AnyPath = ".", sandbox: bool = True) -> Score:
     """Grade a repair. `case` is an id, the path of a full record, or the record itself. Threads may share this."""
+    return judge(find_case(case, root).harness, reply_text(source), sandbox=sandbox)
+
+
+@_public
+def prompt(case: AnyPath | Mapping[str, Any], root: AnyPath = ".", hints: Hints = "failures") -> str:
+    """A request to repair a case. A public record is enough."""
     if isinstance(case, Mapping):
-        harness = harness_of(checked_record(dict(case), "the record"), "the record")
-    else:
-        _, harness = read_case(find_record(case, root))
-    return judge(harness, source, sandbox=sandbox)
+        return _prompt(checked_record(dict(case), "the record"), hints, "the record")
+    path = record_path(case, root)
+    return _prompt(read_record(path), hints, shown(path))
 
 
-def _listed(items: Any) -> list[Any]:
-    return [items] if isinstance(items, str | os.PathLike) else list(items)
+@_public
+def tasks(
+    root: AnyPath = ".",
+    split: str | None = None,
+    variants: int | Sequence[int] | None = None,
+    hints: Hints = "failures",
+    *,
+    ratios: Sequence[float] = Splits.ratios,
+    seed: int = Splits.seed,
+) -> list[dict[str, str]]:
+    """A workspace's cases as rows to train on. The splits are those that `export` makes with these ratios and seed."""
+    require_hints(hints)
+    splits = Splits.parse(",".join(map(str, ratios)), seed)
+    return [
+        {
+            "id": record["id"],
+            "prompt": _prompt(record, hints, shown(path)),
+            "family": record["family"],
+            "evaluation_group": record["evaluation_group"],
+        }
+        for path, record in selected(all_records(Workspace.at(root)), split, variants, splits)
+    ]
+
+
+def _prompt(record: dict[str, Any], hints: Hints, path: str) -> str:
+    try:
+        return repair_prompt(record, hints)
+    except SourceError as error:
+        raise bad_input(str(error), path) from None
+
+
+class Reward:
+    """A reward function, called as TRL calls one: 1 for a repair, and by default 0 for anything else."""
+
+    @_public
+    def __init__(
+        self,
+        root: AnyPath = ".",
+        *,
+        fault_credit: float = 0.0,
+        precision_weight: float = 0.0,
+        fresh: int = 0,
+        seed: int = 1,
+        call_seconds: float | None = None,
+        sandbox: bool = True,
+        jobs: int | None = None,
+    ) -> None:
+        if not (0 <= fault_credit <= 1 and 0 <= precision_weight <= 1):
+            raise bad_input("`fault_credit` and `precision_weight` must be from 0 to 1")
+        if fresh < 0 or not (call_seconds is None or call_seconds > 0):
+            raise bad_input("`fresh` must not be negative, and `call_seconds` must be more than 0")
+        self.__name__ = "repair_reward"  # trainers name their logs by it
+        fresh_checks = FreshChecks(Workspace.at(root), fresh, seed, sandbox=sandbox) if fresh else None
+        self._rewarder = Rewarder(
+            Path(root).absolute(), fault_credit, precision_weight, fresh_checks, call_seconds, sandbox, Executors(jobs)
+        )
+
+    @_public
+    def __call__(
+        self, completions: Iterable[Completion], id: Iterable[AnyPath] | None = None, **other_columns: Any
+    ) -> list[float]:
+        """One reward for each completion, which answers the case at the same place in `id`."""
+        cases, replies = [*(other_columns.get("task_id", ()) if id is None else id)], [*completions]
+        if len(cases) != len(replies):
+            raise bad_input(f"{len(replies)} completions need as many cases in the column `id`, which has {len(cases)}")
+        for case in cases:
+            _require_type("case", case)
+        return self._rewarder.rewards(cases, replies)
+
+
+def _listed(items: Any) -> list[str]:
+    listed = [items] if isinstance(items, _PATH) else list(items)
+    if not all(isinstance(item, _PATH) for item in listed):
+        raise bad_input(f"names and paths must be text, not {listed!r:.80}")
+    return [os.fspath(item) for item in listed]

@@ -2,54 +2,112 @@
 
 from functools import partial
 from pathlib import Path
+from statistics import fmean
 
 from anyio import to_thread
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, scorer, stderr
+from inspect_ai.scorer import (
+    CORRECT,
+    INCORRECT,
+    Metric,
+    SampleScore,
+    Score,
+    Scorer,
+    Target,
+    accuracy,
+    metric,
+    scorer,
+    stderr,
+)
 from inspect_ai.solver import TaskState, generate
 
-from authoring.cases.store import find_record, record_paths
+from authoring.cases.records import Record
+from authoring.cases.splits import Splits
 from authoring.errors import bad_input
-from authoring.running.programs import chosen_sandbox
-from authoring.scoring.judging import judge, read_case
-from authoring.scoring.prompts import repair_prompt
+from authoring.running.choosing import chosen_sandbox
+from authoring.scoring.cases import case_at, find_case, record_path
+from authoring.scoring.judging import judge
+from authoring.scoring.prompts import Hints, repair_prompt
+from authoring.scoring.selecting import all_records, selected
+from authoring.scoring.tally import Marks
 from authoring.spec.workspace import Workspace
 
-
 # Inspect puts the package's name in front by itself, but only for a package in site-packages.
-@task(name="repair" if "-packages" in __file__ else "authoring/repair")
+_PREFIX = "" if "-packages" in __file__ else "authoring/"
+
+
+@task(name=f"{_PREFIX}repair")
 def repair(
-    root: str = ".", cases: str | list[str] | None = None, show_attempt: bool = False, sandbox: bool = True
+    root: str = ".",
+    cases: str | list[str] | None = None,
+    show_attempt: bool = False,
+    sandbox: bool = True,
+    split: str | None = None,
+    variants: int | str | list[int | str] | None = None,
+    hints: Hints | None = "failures",
 ) -> Task:
     """Repair the cases of a workspace. `cases` are ids or records' paths; the default is all."""
     chosen_sandbox(sandbox)
-    named = cases.split(",") if isinstance(cases, str) else cases
-    paths = [find_record(case, root) for case in named] if named else record_paths(Workspace.at(root))
-    if not paths:
-        raise bad_input("has no cases; run `fm-author emit`", root)
-    return Task(dataset=[_sample(path, show_attempt) for path in paths], solver=generate(), scorer=repaired(sandbox))
+    paths = [record_path(case, root) for case in _listed(cases)] or all_records(Workspace.at(root))
+    numbers = [int(each) if each.isdecimal() else 0 for each in _listed(variants)] or None
+    hints = "attempt" if show_attempt else hints or "none"  # the command line may read `none` as None
+    samples = [_sample(path, record, hints) for path, record in selected(paths, split, numbers, Splits())]
+    if not samples:
+        raise bad_input("has no case in that split and among those variants", root)
+    return Task(dataset=samples, solver=generate(), scorer=repaired(sandbox))
 
 
-def _sample(path: Path, show_attempt: bool) -> Sample:
-    record, _ = read_case(path)
+def _listed(option: object) -> list[str]:
+    items = option if isinstance(option, list | tuple) else [] if option is None else str(option).split(",")
+    return [text for item in items if (text := str(item).strip())]
+
+
+def _sample(path: Path, record: Record, hints: Hints) -> Sample:
+    case_at(path)  # a record that cannot be scored is refused before any model is paid
     metadata = {key: record[key] for key in ("sha256", "family", "evaluation_group", "category")}
-    prompt = repair_prompt(record, show_attempt=show_attempt)
-    return Sample(input=prompt, id=record["id"], metadata=metadata | {"record": str(path)})
+    return Sample(input=repair_prompt(record, hints), id=record["id"], metadata=metadata | {"record": str(path)})
+
+
+def _values(scores: list[SampleScore], key: str) -> list[float]:
+    return [(each.score.metadata or {}).get(key, 0) for each in scores]
+
+
+@metric(name=f"{_PREFIX}faults_fixed", scores="unreduced")
+def faults_fixed() -> Metric:
+    """The share of all faults that were mended."""
+
+    def share(scores: list[SampleScore]) -> float:
+        return sum(_values(scores, "faults_fixed")) / max(1, sum(_values(scores, "faults_total")))
+
+    return share
+
+
+@metric(name=f"{_PREFIX}edit_precision", scores="unreduced")
+def edit_precision() -> Metric:
+    def mean(scores: list[SampleScore]) -> float:
+        return fmean(_values(scores, "edit_precision") or [0])
+
+    return mean
 
 
 # A group's cases share code, so they are not independent samples.
-@scorer(metrics=[accuracy(), stderr(cluster="evaluation_group")])
-def repaired(sandbox: bool = True) -> Scorer:
+@scorer(
+    name=f"{_PREFIX}repaired",
+    metrics=[accuracy(), stderr(cluster="evaluation_group"), faults_fixed(), edit_precision()],
+)
+def repaired(sandbox: bool = True, root: str | None = None) -> Scorer:
+    """`root` is where the workspace is now, for a log that is scored again after it has moved."""
+
     async def score(state: TaskState, target: Target) -> Score:
-        record, harness = read_case(Path(state.metadata["record"]))
-        if record["sha256"] != state.metadata["sha256"]:
-            raise bad_input(f"{record['id']} has changed since it was presented")
-        result = await to_thread.run_sync(partial(judge, harness, state.output.completion, sandbox=sandbox))
+        case = find_case(str(state.sample_id), root) if root else case_at(Path(state.metadata["record"]))
+        if case.sha256 != state.metadata["sha256"]:
+            raise bad_input(f"{case.id} has changed since it was presented")
+        result = await to_thread.run_sync(partial(judge, case.harness, state.output.completion, sandbox=sandbox))
         return Score(
             value=CORRECT if result.repaired else INCORRECT,
             explanation=str(result),
-            metadata={"verdict": result.verdict},
+            metadata={key: getattr(result, key) for key in Marks._fields},
         )
 
     return score

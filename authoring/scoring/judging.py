@@ -1,21 +1,23 @@
-"""Judge one candidate. Its process sees only arguments; the comparing is done here."""
+"""Judge one candidate. Its process sees only arguments; the comparing is done here.
+
+This needs only the standard library, because Harbor tasks carry a copy.
+"""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
 from typing import Any, Literal
 
-from authoring import limits, runtime
-from authoring.cases.harness import FORMAT
-from authoring.cases.records import Record, digest, read_record
-from authoring.errors import Problem, WorkerError, bad_input
-from authoring.files import shown
-from authoring.running.programs import call_each, chosen_sandbox
-from authoring.running.workers import Sandbox
-from authoring.scoring.replies import candidate_source
+from authoring import limits
+from authoring.errors import Problem, WorkerError
+from authoring.running.choosing import chosen_sandbox
+from authoring.running.programs import Results, call_each
+from authoring.scoring.harness import Harness, PartCheck
+from authoring.scoring.replies import NoCode, candidate_source
 
 Verdict = Literal["repaired", "overfit", "failed", "timeout", "error"]
+Decision = bool | str
+"""Whether a result is right, or else what `accept` raised when it was asked."""
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,9 @@ class Score:
     reason: str = ""
     first_failure: FailedCheck | None = None
     hidden_failure: FailedCheck | None = None
+    faults_fixed: int = 0
+    faults_total: int = 1
+    edit_precision: float = 0.0
 
     @property
     def repaired(self) -> bool:
@@ -51,92 +56,146 @@ class Score:
         return f"{self.verdict}: {self.reason or f'passed {visible} visible checks and {hidden} hidden'}"
 
 
-@dataclass(frozen=True)
-class Harness:
-    """The visible checks come first, one for each label. Arguments and expected values are JSON texts."""
-
-    labels: list[str]
-    args: list[str]
-    expected: list[str]
-    accept: str | None
-    cpu_seconds: int
-
-    @cached_property
-    def expected_values(self) -> list[Any]:
-        values: list[Any] = json.loads(f"[{','.join(self.expected)}]")
-        return values
-
-    def extended(self, rows: list[dict[str, str]]) -> "Harness":
-        args, expected = ([row[key] for row in rows] for key in ("args", "expected"))
-        return Harness(self.labels, self.args + args, self.expected + expected, self.accept, self.cpu_seconds)
-
-
-def read_case(path: Path) -> tuple[Record, Harness]:
-    record = read_record(path)
-    return record, harness_of(record, shown(path))
-
-
-def harness_of(record: Record, path: str) -> Harness:
-    if "harness" not in record:
-        raise bad_input("has no harness, as public records don't; score against the full record", path)
-    if digest(record) != record["sha256"]:
-        raise bad_input("does not match its digest, so its harness cannot be trusted; emit it again", path)
-    try:
-        stored = record["harness"]
-        if stored["format"] != FORMAT:
-            raise bad_input(f"has harness format {stored['format']!r}, which needs a newer fm-author", path)
-        labels = [row["label"] for row in stored["visible"]]
-        empty = Harness(labels, [], [], stored["accept"], int(stored["cpu_seconds"]))
-        harness = empty.extended([*stored["visible"], *stored["hidden"]])
-        if not labels or len(harness.expected_values) != len(harness.args):
-            raise ValueError
-    except (KeyError, TypeError, ValueError):
-        raise bad_input("has a harness that fm-author did not write", path) from None
-    return harness
-
-
 def judge(harness: Harness, text: str, *, sandbox: bool = True, reveal: bool = False) -> Score:
-    kind = chosen_sandbox(sandbox)
-    visible, total = len(harness.labels), len(harness.args)
-    if len(text) > limits.SOURCE_BYTES:
-        return Score("error", 0, visible, 0, total - visible, "it is larger than the limit of 1 MB")
-    results = call_each(candidate_source(text), harness.args, sandbox=kind, cpu_seconds=harness.cpu_seconds)
-    passed = _passes(harness, results.values, kind)
-
-    def first_failure(start: int, end: int) -> FailedCheck | None:
-        for index in range(start, min(end, len(passed))):
-            if not passed[index]:
-                label = harness.labels[index] if index < visible else "hidden"
-                args = json.loads(harness.args[index])
-                return FailedCheck(label, args, results.values[index], harness.expected_values[index])
-        return None
-
-    verdict: Verdict
-    if results.problem:
-        verdict = "timeout" if results.timed_out else "error"
-    else:
-        verdict = "repaired" if all(passed) else "overfit" if all(passed[:visible]) else "failed"
-    return Score(
-        verdict,
-        sum(passed[:visible]),
-        visible,
-        sum(passed[visible:]),
-        total - visible,
-        results.problem,
-        first_failure(0, visible),
-        first_failure(visible, total) if reveal else None,
-    )
+    return Trial(harness, text, sandbox=sandbox).score(reveal=reveal)
 
 
-def _passes(harness: Harness, values: list[Any], sandbox: Sandbox) -> list[bool]:
-    if not harness.accept:
-        return list(map(runtime.equal, values, harness.expected_values))
-    # `accept` is the author's code and sees the answers, so it gets a process of its own.
-    triples = [
-        f"[{args},{json.dumps(value)},{expected}]"
-        for args, value, expected in zip(harness.args, values, harness.expected)
-    ]
-    decisions = call_each(harness.accept, triples, entry="accept", sandbox=sandbox, cpu_seconds=4 * harness.cpu_seconds)
-    if decisions.problem:
-        raise WorkerError(Problem(f"the case's `accept` gave no decision: {decisions.problem}", kind="failure"))
-    return [decision is True for decision in decisions.values]
+class Trial:
+    """One run of a candidate on a harness.
+
+    `call_seconds` limits each call. With `stop_early`, the first wrong result ends the run, so a verdict other than
+    `repaired` and the counts of checks say little.
+    """
+
+    def __init__(
+        self, harness: Harness, text: str, *, sandbox: bool, call_seconds: float | None = None, stop_early: bool = False
+    ) -> None:
+        self._harness, self._sandbox, self._call_seconds = harness, chosen_sandbox(sandbox), call_seconds
+        try:
+            if len(text) > limits.SOURCE_BYTES:
+                raise NoCode(f"it is larger than the limit of {limits.SOURCE_BYTES // limits.MB} MB")
+            self._source = candidate_source(text, harness.broken, harness.convention.entry)
+        except NoCode as reason:
+            self._source, self._results = "", Results([], str(reason))
+        else:
+            self._results = self._call(harness.args, stop_early=stop_early and not harness.accept)
+        self._decisions = self._decided(harness.args, self._results.values, harness.expected_values)
+        self.verdict = self._verdict()
+
+    def score(self, *, reveal: bool = False) -> Score:
+        harness, faults_fixed = self._harness, self.faults_fixed()
+        visible, total = len(harness.labels), len(harness.args)
+        refused = self._results.denied if self.verdict != "repaired" else ""
+        return Score(
+            self.verdict,
+            self._decisions[:visible].count(True),
+            visible,
+            self._decisions[visible:].count(True),
+            total - visible,
+            "; ".join(filter(None, (self._results.problem, refused))),
+            self._first_failure(0, visible),
+            self._first_failure(visible, total) if reveal else None,
+            faults_fixed,
+            harness.faults,
+            self.edit_precision(faults_fixed),
+        )
+
+    def visible_outcomes(self) -> list[FailedCheck | None]:
+        """For each visible check that was reached, its failure, or None."""
+        decisions = self._decisions[: len(self._harness.labels)]
+        return [None if decision is True else self._failure(index) for index, decision in enumerate(decisions)]
+
+    def _first_failure(self, start: int, end: int) -> FailedCheck | None:
+        return self._failure(self._decisions.index(False, start)) if False in self._decisions[start:end] else None
+
+    def _failure(self, index: int) -> FailedCheck:
+        harness = self._harness
+        label = harness.labels[index] if index < len(harness.labels) else "hidden"
+        args, expected = json.loads(harness.args[index]), json.loads(harness.expected[index])
+        return FailedCheck(label, args, self._results.values[index], expected)
+
+    def faults_fixed(self) -> int:
+        if self.verdict == "repaired":
+            return self._harness.faults
+        if not self._harness.parts or not self._source:
+            return 0
+        seen = dict(zip(self._harness.args, self._results.values))
+        return sum(self._mends(part, seen) for part in self._harness.parts)
+
+    def edit_precision(self, faults_fixed: int) -> float:
+        return self._harness.repair.precision(self._source, faults_fixed, self._harness.faults)
+
+    def _mends(self, part: list[PartCheck], seen: dict[str, Any]) -> bool:
+        # A run of its own, since another part's fault may have kept the first from getting this far.
+        if unseen := [check.args for check in part if check.args not in seen]:
+            seen.update(zip(unseen, self._call(unseen).values))
+        if any(check.args not in seen for check in part):
+            return False
+        equal = self._harness.convention.equal
+        rest = [check for check in part if not any(equal(seen[check.args], each) for each in check.mended[1:])]
+        args = [check.args for check in rest]
+        decisions = self._decided(args, [seen[each] for each in args], [check.mended[0] for check in rest])
+        return all(decision is True for decision in decisions)
+
+    def _call(self, args: Sequence[str], *, stop_early: bool = False) -> Results:
+        harness = self._harness
+
+        def is_wrong(index: int, value: Any) -> bool:
+            expected = harness.expected_values[index]
+            return value != expected and not harness.convention.equal(value, expected)
+
+        return call_each(
+            self._source,
+            args,
+            sandbox=self._sandbox,
+            convention=harness.convention,
+            cpu_seconds=harness.cpu_seconds,
+            call_seconds=self._call_seconds,
+            until=is_wrong if stop_early else None,
+        )
+
+    def _decided(self, args: Sequence[str], values: list[Any], expected: list[Any]) -> list[Decision]:
+        harness = self._harness
+        # Most results are the reference's very own, which is quick to see. `repr` tells True from 1.
+        doubtful = [index for index, (a, b) in enumerate(zip(values, expected)) if a != b or repr(a) != repr(b)]
+        if doubtful and harness.accept:
+            triples = [
+                f"[{args[index]},{json.dumps(values[index])},{json.dumps(expected[index])}]" for index in doubtful
+            ]
+            answers = self._ask(harness.accept, triples)
+        else:
+            answers = [harness.convention.equal(values[index], expected[index]) for index in doubtful]
+        decisions: list[Decision] = [True] * len(values)
+        for index, answer in zip(doubtful, answers):
+            decisions[index] = answer
+        return decisions
+
+    def _ask(self, accept: str, triples: list[str]) -> list[Decision]:
+        """`accept` is the author's code and sees the answers, so it gets a process of its own."""
+        convention, seconds = self._harness.convention, 4 * self._harness.cpu_seconds
+        answers = call_each(
+            accept, triples, entry="accept", sandbox=self._sandbox, convention=convention, cpu_seconds=seconds
+        )
+        if answers.problem:
+            raise _no_decision(answers.problem)
+        return answers.values
+
+    def _verdict(self) -> Verdict:
+        if self._results.problem:
+            return "timeout" if self._results.timed_out else "error"
+        visible = len(self._harness.labels)
+        groups: dict[Verdict, list[Decision]] = {
+            "failed": self._decisions[:visible],
+            "overfit": self._decisions[visible:],
+        }
+        for verdict, decisions in groups.items():
+            if False in decisions:
+                return verdict
+            # No verdict may rest on a slip in `accept`.
+            if raised := next((each for each in decisions if each is not True), None):
+                raise _no_decision(f"it {raised}; that is a mistake in the mechanism, and no verdict on the candidate")
+        return "repaired"
+
+
+def _no_decision(why: str) -> WorkerError:
+    return WorkerError(Problem(f"the case's `accept` gave no decision: {why}", kind="failure"))

@@ -1,37 +1,81 @@
-"""A case as a request for a repair. It shows nothing that the public edition holds back."""
+"""A case as a request for a repair, made from its public edition."""
 
 import re
+from collections.abc import Iterator
+from typing import Literal, get_args
 
-from authoring.cases.literals import read_table
+from authoring.cases.editions import in_edition
 from authoring.cases.records import Record
-from authoring.cases.stage_code import stage_code
+from authoring.errors import bad_input
+from authoring.scoring.cases import code_of
+from authoring.scoring.visible import failure_lines, visible_checks
 from authoring.values import to_json
+from authoring.values.convention import Convention
+
+Hints = Literal["none", "failures", "attempt"]
+HINTS: tuple[Hints, ...] = get_args(Hints)
 
 
-def repair_prompt(record: Record, *, show_attempt: bool = False) -> str:
-    parts = [
-        f"`solve({record['contract_signature']})` must meet this contract:",
-        record["contract"],
-        "This version has a fault:",
-        *_stage(record, "broken"),
-    ]
-    if show_attempt:
-        parts += ["This attempt at a fix is wrong too:", *_stage(record, "attempt")]
+def require_hints(hints: object) -> None:
+    if hints not in HINTS:
+        raise bad_input(f"hints is {hints!r}; it must be one of {', '.join(map(repr, HINTS))}")
+
+
+def repair_prompt(record: Record, hints: Hints = "failures") -> str:
+    request = f"Reply with one fenced Python block that holds `{Convention.of(record).entry}` and everything it needs."
+    return f"{task_description(record, hints)} {request}"
+
+
+def task_description(record: Record, hints: Hints = "failures") -> str:
+    """The prompt, less the form that the answer should take."""
+    require_hints(hints)
+    record, convention = in_edition(record, "public"), Convention.of(record)
+    entry = convention.entry
+    subject = f"The class `{entry}`" if convention.class_name else f"`{entry}({record['contract_signature']})`"
+    parts = [f"{subject} must meet this contract:", record["contract"], " ".join(_rules(convention))]
+    parts += ["This version does not:", _fenced(code_of(record, "broken"))]
+    if hints != "none":
+        parts += [_failures(record, "broken", convention)]
+    if hints == "attempt":
+        parts += ["This attempt at a fix is wrong too:", _fenced(code_of(record, "attempt"))]
+        parts += [_failures(record, "attempt", convention)]
     parts.append(
-        "Repair `solve` so that it meets the contract for every input, not only those above. Use the Python standard "
-        "library alone. Reply with one fenced Python block that holds `solve` and everything it needs."
+        f"Repair `{entry}` so that it meets the contract for every input"
+        f"{'' if hints == 'none' else ', not only those above'}. There may be more than one fault. "
+        "Change no more than you must, and use the Python standard library alone."
     )
-    return "\n\n".join(parts)
+    return "\n\n".join(filter(None, parts))
 
 
-def _stage(record: Record, stage: str) -> list[str]:
-    script = record["implementations"][stage]["source"]
-    code = stage_code(script)
+def _rules(convention: Convention) -> Iterator[str]:
+    """How results are compared, where the contract cannot be expected to say."""
+    if convention.values == "python":
+        yield "Results are compared as `==` does, so a tuple is not a list."
+        yield "An instance is compared by the name of its class and its attributes."
+    if convention.tolerance:
+        yield f"Floats count as equal within {convention.tolerance:g}, relative or absolute."
+    if "arguments" in convention.observe:
+        yield "The arguments are compared after the call too."
+    if "messages" in convention.observe:
+        yield "The message of an exception is compared as well as its type."
+
+
+def _fenced(code: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
-    checks = read_table(script)[record["variant"] - 1]
+    return f"{fence}python\n{code}{fence}"
+
+
+def _failures(record: Record, stage: str, convention: Convention) -> str:
     failures = [
-        f"- {to_json(check.args)} gives {to_json(seen['actual'])}, but should give {to_json(check.expected)}"
-        for check, seen in zip(checks, record["verification"][stage]["observations"])
+        (check.args, seen["actual"], check.expected)
+        for check, seen in zip(visible_checks(record), record["verification"][stage]["observations"])
         if not seen["passed"]
     ]
-    return [f"{fence}python\n{code}{fence}", "\n".join(["It fails for these argument lists, in JSON:", *failures])]
+    if convention.is_plain:
+        lines = ["- {} gives {}, but should give {}".format(*map(to_json, failure)) for failure in failures]
+        return "\n".join(["It fails for these argument lists, in JSON:", *lines])
+    gap = "\n\n" if convention.class_name else "\n"
+    calls = gap.join("\n".join(failure_lines(convention, *failure)) for failure in failures)
+    return f"It fails these checks{' (results are in JSON)' * (convention.values == 'json')}:\n\n" + _fenced(
+        calls + "\n"
+    )

@@ -27,7 +27,7 @@ def sample_lines(path: Path) -> Iterator[tuple[int, str | None]]:
                 yield number, line if is_whole else None
 
 
-def parse_row(line: str | None) -> Row:
+def parse_row(line: str | None, required: tuple[str, ...] = ("task_id", "solution")) -> Row:
     """Its errors have no place: the caller knows the file and the line."""
     if line is None:
         raise bad_input(f"the row is longer than the limit of {limits.SAMPLE_ROW_BYTES // limits.MB} MB")
@@ -40,7 +40,7 @@ def parse_row(line: str | None) -> Row:
         raise bad_input(f"the row {error.problems[0].message}; each line must be one whole object") from None
     if not isinstance(row, dict):
         raise bad_input('the row must be an object such as {"task_id": ..., "solution": ...}')
-    for key in ("task_id", "solution"):
+    for key in required:
         if not isinstance(row.get(key), str):
             raise bad_input(f"the row's `{key}` is missing or is not text")
     return row

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from authoring.cases.editions import in_edition
-from authoring.scoring.tally import Tally, pass_at
+from authoring.scoring.tally import Marks, Tally, pass_at
 
 
 def row(record, stage, **extra):
@@ -66,6 +66,6 @@ def test_pass_at_k_is_the_unbiased_estimate_and_groups_count_equally():
     assert pass_at(2, 5, 2) == pytest.approx(0.7)
     tally = Tally()
     for names, verdict in [("afx", "repaired"), ("bfx", "repaired"), ("cgx", "failed"), ("dhy", "overfit")]:
-        tally.add(tuple(names), verdict)
+        tally.add(tuple(names), Marks(verdict, 0, 1, 0.0))
     figures = {level: each["pass@1"] for level, each in tally.summary()["pass_at_k"].items()}
     assert figures == pytest.approx({"case": 1 / 2, "family": 1 / 3, "evaluation_group": 1 / 3})

@@ -18,8 +18,8 @@ def test_the_prompt_has_the_contract_and_the_failures_but_not_the_repair(emitted
         not o["passed"] for o in record["verification"]["broken"]["observations"]
     )
     assert "skill > 49" not in prompt
-    assert "skill > 49" in repair_prompt(record, show_attempt=True)
-    assert "skill >= 50" not in repair_prompt(record, show_attempt=True)
+    assert "skill > 49" in repair_prompt(record, hints="attempt")
+    assert "skill >= 50" not in repair_prompt(record, hints="attempt")
 
 
 def inspect_eval(folder, *args):

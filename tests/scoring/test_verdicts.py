@@ -7,7 +7,6 @@ import pytest
 
 import authoring
 from authoring.cases.editions import in_edition
-from authoring.scoring.replies import candidate_source
 
 CASE = "generated/stableford-points/floor-stage/case-01"
 REWRITE = """
@@ -69,11 +68,6 @@ def test_whole_scripts_get_the_verdicts_of_their_stages(emitted):
 )
 def test_a_correct_rewrite_is_repaired_however_it_is_sent(record, wrap):
     assert authoring.score(record, wrap(REWRITE)).verdict == "repaired"
-
-
-def test_a_fence_inside_python_is_not_taken_for_a_reply():
-    code = 'def solve():\n    """\n```\nx\n```\n    """\n'
-    assert candidate_source(code) == code
 
 
 def test_a_table_of_the_visible_checks_is_overfit(record):

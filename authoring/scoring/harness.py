@@ -1,0 +1,67 @@
+"""A record's harness, ready to judge with. It needs only the standard library, because Harbor tasks carry a copy."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from authoring.scoring.precision import StoredRepair
+from authoring.values.convention import Convention
+
+
+class PartCheck(NamedTuple):
+    """The reference's result comes first in `mended`. The others are given while only other parts are broken."""
+
+    args: str
+    mended: list[Any]
+
+
+@dataclass(frozen=True)
+class Harness:
+    """The visible checks come first, one for each label. Arguments and expected values are JSON texts."""
+
+    labels: list[str]
+    args: list[str]
+    expected: list[str]
+    accept: str | None
+    cpu_seconds: float
+    convention: Convention
+    parts: list[list[PartCheck]]
+    """The checks of each part of a combined fault."""
+    broken: str = ""
+    fixed: str = ""
+
+    @classmethod
+    def of(cls, stored: Mapping[str, Any], broken: str = "", fixed: str = "") -> "Harness":
+        """Raises `KeyError`, `TypeError` or `ValueError` for what is no harness."""
+        parts = [
+            [PartCheck(check["args"], [*map(json.loads, check["mended"])]) for check in part["checks"]]
+            for part in stored.get("parts", ())
+        ]
+        labels = [row["label"] for row in stored["visible"]]
+        settings = stored["accept"], int(stored["cpu_seconds"]), Convention.of(stored)
+        harness = cls(labels, [], [], *settings, parts, broken, fixed).extended([*stored["visible"], *stored["hidden"]])
+        if not labels or not all(parts) or len(harness.expected_values) != len(harness.args):
+            raise ValueError("checks are missing")
+        return harness
+
+    def extended(self, rows: Iterable[Mapping[str, str]]) -> "Harness":
+        args, expected = [*self.args], [*self.expected]
+        for row in rows:
+            args.append(row["args"])
+            expected.append(row["expected"])
+        return replace(self, args=args, expected=expected)
+
+    @property
+    def faults(self) -> int:
+        return len(self.parts) or 1
+
+    @cached_property
+    def expected_values(self) -> list[Any]:
+        values: list[Any] = json.loads(f"[{','.join(self.expected)}]")
+        return values
+
+    @cached_property
+    def repair(self) -> StoredRepair:
+        return StoredRepair(self.broken, self.fixed, self.convention.entry)

@@ -1,0 +1,158 @@
+"""Edit precision: the share of a candidate's changes that were needed.
+
+A change is a logical line that is added, removed or altered. Lines are read from the syntax tree, so layout, comments
+and quotes make no difference. Docstrings, annotations and code that only tries the program out are left out too.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from functools import cached_property
+from math import ceil
+
+from authoring.scoring.statements import binds, reads, statements_of
+from authoring.source.text import Definition, Import
+
+Line = tuple[Hashable, ...]
+_BODIES = ("body", "handlers", "cases", "orelse", "finalbody")
+_NO_CHANGE = ("annotation", "returns", "type_comment", "type_params", "simple", "kind", "ctx")
+
+
+class StoredRepair:
+    """The changes from a case's broken code to its fixed code, against which a candidate's are measured."""
+
+    def __init__(self, broken: str, fixed: str, entry: str) -> None:
+        self._broken_code, self._fixed_code, self._entry = broken, fixed, entry
+
+    def precision(self, candidate: str, faults_fixed: int, faults_total: int) -> float:
+        if not faults_fixed or not self._fixed_code or not (lines := self._lines(candidate)):
+            return 0.0
+        made, needed = edit_distance(self._broken, lines), self._size
+        if faults_fixed < faults_total:
+            # A record does not say which lines are whose, but the lines that both repairs change show it.
+            shared = (made + self._size - edit_distance(self._fixed, lines)) // 2
+            needed = shared if shared >= faults_fixed else ceil(self._size * faults_fixed / faults_total)
+        return min(1.0, needed / max(made, 1))
+
+    @cached_property
+    def _broken(self) -> list[Line]:
+        return self._lines(self._broken_code)
+
+    @cached_property
+    def _fixed(self) -> list[Line]:
+        return self._lines(self._fixed_code)
+
+    @cached_property
+    def _size(self) -> int:
+        return max(1, edit_distance(self._broken, self._fixed))
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        """The order of the broken code's names, and of its classes' members."""
+        top = statements_of(self._broken_code) or []
+        members = [member for each in top if isinstance(each, ast.ClassDef) for member in each.body]
+        return {name: rank for rank, each in reversed([*enumerate([*top, *members])]) for name in binds(each)}
+
+    def _lines(self, code: str) -> list[Line]:
+        try:
+            imports, statements = _program(statements_of(code) or [], self._entry)
+            return [*imports, *self._block(self._in_order(statements), 0)]
+        except RecursionError:
+            return []
+
+    def _in_order(self, statements: list[ast.stmt]) -> list[ast.stmt]:
+        """Moving a definition is no change. One that is new stays behind its neighbour."""
+        ranks, rank = {}, -1
+        for each in statements:
+            name = each.name if isinstance(each, Definition) else min(binds(each), default="")
+            ranks[each] = rank = self._ranks.get(name, rank)
+        return sorted(statements, key=ranks.__getitem__)
+
+    def _block(self, statements: Sequence[ast.AST], depth: int, *, in_class: bool = False) -> Iterator[Line]:
+        for node in statements:
+            if isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+                continue
+            if isinstance(node, ast.AnnAssign):
+                if node.value or in_class:  # there, a bare annotation may be a field
+                    yield depth, *_words(ast.Assign([node.target], node.value))  # type: ignore[arg-type]
+                continue
+            yield depth, *_words(node)
+            if isinstance(node, ast.ClassDef):
+                yield from self._block(self._in_order(node.body), depth + 1, in_class=True)
+                continue
+            for name in _BODIES:
+                body = getattr(node, name, [])
+                is_elif = name == "orelse" and isinstance(node, ast.If) and [*map(type, body)] == [ast.If]
+                lines = [*self._block(body, depth + (not is_elif))] if body else []
+                if is_elif:
+                    lines[0] += ("elif",)
+                elif lines and name in ("orelse", "finalbody"):
+                    yield depth, name
+                yield from lines
+
+
+def _words(statement: ast.AST) -> list[Hashable]:
+    """A simple statement, or the head of a compound one, as a flat list."""
+    words: list[Hashable] = [type(statement).__name__]
+    waiting = [value for name, value in ast.iter_fields(statement) if name not in _BODIES and name not in _NO_CHANGE]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, ast.AST):
+            words.append(type(value).__name__)
+            waiting += [getattr(value, name) for name in value._fields if name not in _NO_CHANGE]
+        elif isinstance(value, list):
+            words.append(len(value))
+            waiting += value
+        else:
+            words += type(value).__name__, value  # 1, 1.0 and True are equal
+    return words
+
+
+def _program(statements: list[ast.stmt], entry: str) -> tuple[list[Line], list[ast.stmt]]:
+    """The imports in use, and the other statements less a demonstration, a test or a script's harness."""
+    bound, read = {each: binds(each) for each in statements}, {each: reads(each) for each in statements}
+
+    def closure(
+        start: list[ast.stmt], asks: dict[ast.stmt, set[str]], gives: dict[ast.stmt, set[str]]
+    ) -> set[ast.stmt]:
+        givers = defaultdict(list)
+        for each in statements:
+            for name in gives[each]:
+                givers[name].append(each)
+        found = set(start)
+        while start:
+            start = [each for asker in start for name in asks[asker] for each in givers.pop(name, ())]
+            found.update(start)
+        return found
+
+    definitions = [each for each in statements if entry in bound[each]]
+    needed = closure(definitions, read, bound)
+    printing = [each for each in statements if not bound[each] and read[each] & {"print", "sys", "__name__"}]
+    trying_out = closure([*closure(definitions, bound, read) - needed, *printing], read, bound) - needed
+    kept = [each for each in statements if each not in trying_out]
+    in_use = set().union(*(read[each] for each in kept))
+    imports: set[Line] = {
+        (getattr(each, "module", None) or "", alias.name, alias.asname or "")
+        for each in kept
+        if isinstance(each, Import)
+        for alias in each.names
+        if (alias.asname or alias.name).partition(".")[0] in in_use
+    }
+    return sorted(imports, key=str), [each for each in kept if not isinstance(each, Import)]
+
+
+def edit_distance(short: Sequence[Hashable], long: Sequence[Hashable]) -> int:
+    """Levenshtein's distance, by Myers's bit vectors (1999). difflib's is not the least, and can take cubic time."""
+    if not short:
+        return len(long)
+    places: dict[Hashable, int] = defaultdict(int)
+    for index, item in enumerate(short):
+        places[item] |= 1 << index
+    every = (1 << len(short)) - 1
+    rises, falls = every, 0  # down one column of the usual table
+    for item in long:
+        matches = places.get(item, 0) | falls
+        level = (((matches & rises) + rises) ^ rises) | matches
+        grew, shrank = (falls | ~(level | rises)) << 1 | 1, (rises & level) << 1
+        rises, falls = (shrank | ~(level | grew)) & every, grew & level & every
+    return len(long) + rises.bit_count() - falls.bit_count()

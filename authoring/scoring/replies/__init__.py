@@ -1,0 +1,107 @@
+"""The program that a model's reply gives as its final answer. tests/scoring/test_replies.py has a table of examples.
+
+This package needs only the standard library, because Harbor tasks carry a copy.
+"""
+
+import ast
+from functools import lru_cache
+
+from authoring.scoring.replies.overlaying import completed, filled_names, laid_over, with_methods_in_classes
+from authoring.scoring.replies.patching import patched
+from authoring.scoring.replies.scanning import Block, scan
+from authoring.scoring.statements import BUILTINS, binds, reads, statements_of
+from authoring.source.text import Definition, Import
+
+_MOST_BLOCKS = 200
+
+
+class NoCode(Exception):
+    """A reply holds no program. The text says why."""
+
+
+def candidate_source(text: str, broken: str = "", entry: str = "solve") -> str:
+    """A complete program stays as it is. Anything less is laid over `broken`, the code that was to be repaired."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    try:
+        whole = Block(text, statements_of(text) or [])
+        if entry in binds(*whole.statements):
+            return _assembled([whole], _parsed(broken), entry)
+        return _from_reply(text, broken, entry)
+    except (RecursionError, ValueError):
+        return text  # too deep or too odd to take apart and write out again, so loading it decides
+
+
+@lru_cache(maxsize=256)
+def _parsed(broken: str) -> list[ast.stmt]:
+    return statements_of(broken) or []
+
+
+def _from_reply(text: str, broken: str, entry: str) -> str:
+    answer, old = scan(text), _parsed(broken)
+    members = [member for each in old if isinstance(each, ast.ClassDef) for member in each.body]
+    names = {entry} | binds(*old, *members)
+    if spoilt := next((code for name, code in answer.spoilt.items() if name in names), None):
+        return spoilt  # loading it gives the syntax error; an earlier draft must not stand in for it
+    blocks = answer.blocks[-_MOST_BLOCKS:]
+    if len(blocks) > 1 or answer.hunks:
+        known = {ast.dump(each) for each in (*old, *members)}
+        blocks = [block for block in blocks if not _is_quotation(block, known, names)]
+    given = binds(*(each for block in blocks for each in block.statements))
+    if answer.hunks and entry not in given:
+        if changed := patched(broken, answer.hunks):
+            return _assembled(blocks, statements, entry) if (statements := statements_of(changed)) else changed
+        if given.isdisjoint(names):
+            raise NoCode("its diff does not apply to the broken code")
+    for choice in (blocks, answer.blocks[-_MOST_BLOCKS:], answer.mentions[-1:]):
+        if any(binds(each) & names or filled_names(each) & names for block in choice for each in block.statements):
+            return _assembled(choice, old, entry)
+    if answer.blocks:
+        raise NoCode(f"it does not define `{entry}`")
+    raise NoCode("no code was found " + ("outside its reasoning" if answer.has_reasoning else "in it"))
+
+
+def _is_quotation(block: Block, known: set[str], names: set[str]) -> bool:
+    """Whether a block only shows some of the broken code again."""
+    shown = [each for each in block.statements if binds(each) or filled_names(each) & names]
+    return bool(shown) and all(ast.dump(each) in known for each in shown)
+
+
+def _assembled(blocks: list[Block], below: list[ast.stmt], entry: str) -> str:
+    """The last block that defines the entry is the answer. The others, then the broken code, supply what it lacks."""
+    last = max((index for index, block in enumerate(blocks) if entry in binds(*block.statements)), default=-1)
+    main = blocks[last] if last >= 0 else Block("", [])
+    program = main.statements
+    if others := [(index, block) for index, block in enumerate(blocks) if index != last]:
+        wanted = reads(*below, *(each for block in blocks for each in block.statements)) - BUILTINS
+        for index, block in others:
+            offered = with_methods_in_classes(_offered(block, wanted, entry), [*below, *program], entry)
+            below = laid_over(below, offered)
+            if index > last >= 0:
+                program = laid_over(program, _afterthoughts(offered, program))
+    program = completed(program, below, entry)
+    return main.text if program and program == main.statements else ast.unparse(ast.Module(program, []))
+
+
+def _offered(block: Block, wanted: set[str], entry: str) -> list[ast.stmt]:
+    """What a block may add to a program, as against a fragment of an explanation or an example of use."""
+    is_usage = entry in reads(*block.statements) and not any(isinstance(each, Definition) for each in block.statements)
+    return [
+        each
+        for each in block.statements
+        if isinstance(each, Definition)
+        or (isinstance(each, Import) and (binds(each) & (wanted | {"*"}) or len(block.statements) == 1))
+        or (not is_usage and (binds(each) | filled_names(each)) & wanted and entry not in reads(each))
+    ]
+
+
+def _afterthoughts(later: list[ast.stmt], program: list[ast.stmt]) -> list[ast.stmt]:
+    """What changes even a complete program before it: a definition, or the rows of a table that it left empty."""
+    empty = binds(
+        *(each for each in program if isinstance(each, ast.Assign) and ast.unparse(each.value) in ("[]", "{}"))
+    )
+    empty -= {name for each in program for name in filled_names(each)}
+    return [
+        each
+        for each in later
+        if (isinstance(each, Definition) and each.name not in BUILTINS) or filled_names(each) & empty
+    ]

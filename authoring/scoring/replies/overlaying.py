@@ -1,0 +1,125 @@
+"""Lay changed definitions over the code that they change. A program that lacks nothing is left alone."""
+
+import ast
+from copy import copy
+
+from authoring.scoring.statements import BUILTINS, binds, reads
+from authoring.source.text import Definition, Function, Import
+
+
+def completed(program: list[ast.stmt], below: list[ast.stmt], entry: str) -> list[ast.stmt]:
+    classes = {each.name: each for each in below if isinstance(each, ast.ClassDef)}
+    whole = [
+        _with_missing_members(each, classes[each.name], program, is_entry=each.name == entry)
+        if isinstance(each, ast.ClassDef) and each.name in classes
+        else each
+        for each in program
+    ]
+    own = binds(*whole)
+    return whole if entry in own and not _lacks_any(whole, own, binds(*below) - own) else _merged(below, whole)
+
+
+def _lacks_any(program: list[ast.stmt], own: set[str], names: set[str]) -> bool:
+    if not names or "*" in own:
+        return False
+    undefined = reads(*program) - own - BUILTINS
+    return bool(undefined if "*" in names else undefined & names)
+
+
+def laid_over(below: list[ast.stmt], changes: list[ast.stmt]) -> list[ast.stmt]:
+    """A class among the changes keeps those of its former members that it needs."""
+    return completed(changes, below, entry="") if changes else below
+
+
+def filled_names(statement: ast.stmt) -> set[str]:
+    """The names whose values a statement changes in place, as `RATES["a"] = 1` and `RULES.append(rule)` do."""
+    if isinstance(statement, Definition):
+        return set()
+    nodes = [*ast.walk(statement)]
+    parts = [node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store)]
+    parts += [node.value.func for node in nodes if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call)]
+    names = set()
+    for part in parts:
+        if isinstance(part, ast.Attribute | ast.Subscript):
+            while isinstance(part, ast.Attribute | ast.Subscript):
+                part = part.value
+            names.add(getattr(part, "id", ""))
+    return names
+
+
+def _subjects(statement: ast.stmt) -> set[str]:
+    """A change replaces the statements with which it shares a subject."""
+    if isinstance(statement, Import):
+        return {ast.dump(statement)}
+    return {f"{name}[]" for name in filled_names(statement)} or binds(statement) or {ast.dump(statement)}
+
+
+def _merged(below: list[ast.stmt], changes: list[ast.stmt]) -> list[ast.stmt]:
+    """Each change goes where its subject was, but never before an earlier change. Imports go first."""
+    places = {subject: index for index, each in enumerate(below) for subject in _subjects(each)}
+    subjects = [_subjects(each) for each in changes]
+    replaced, rebound = set().union(*subjects), binds(*changes)
+    merged: list[ast.stmt] = []
+    waiting: list[ast.stmt] = []
+    kept = [(index, each) for index, each in enumerate(below) if not _is_replaced(each, replaced, rebound)][::-1]
+    for change, own in zip(changes, subjects):
+        waiting.append(change)
+        if (place := max((places[each] for each in own if each in places), default=None)) is not None:
+            while kept and kept[-1][0] < place:
+                merged.append(kept.pop()[1])
+            merged += waiting
+            waiting = []
+    merged += [each for _, each in reversed(kept)] + waiting
+    return sorted(merged, key=lambda each: (getattr(each, "module", "") != "__future__", not isinstance(each, Import)))
+
+
+def _is_replaced(statement: ast.stmt, subjects: set[str], rebound: set[str]) -> bool:
+    is_rebound = isinstance(statement, Definition) and statement.name in rebound
+    return is_rebound or not _subjects(statement).isdisjoint(subjects)
+
+
+def _with_missing_members(new: ast.ClassDef, old: ast.ClassDef, program: list[ast.stmt], *, is_entry: bool) -> ast.stmt:
+    """A class may be a rewrite that needs fewer members, so it gets back only what it cannot do without."""
+    if _header(new) not in (_header(old), []):
+        return new
+    nodes = [node for each in program for node in ast.walk(each)]
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute)]
+    own = binds(*new.body) | {node.attr for node in attributes if isinstance(node.ctx, ast.Store)}
+    if new.bases:
+        own |= {node.name for node in nodes if isinstance(node, Function)}
+    missing = [each for each in old.body if binds(each) and binds(each).isdisjoint(own)]
+    used = {node.attr for node in attributes}
+    is_excerpt = all(isinstance(each, Function | ast.Expr) for each in new.body) and "__init__" not in own
+    if not is_excerpt:
+        missing = [each for each in missing if isinstance(each, Function) or binds(each) & used]
+        missing = [each for each in missing if not any(name.startswith("__") for name in binds(each))]
+    needed = {name for name in binds(*missing) if name in used or (is_entry and name[0] != "_") or name == "__init__"}
+    if not needed:
+        return new
+    whole = copy(old if is_excerpt else new)
+    whole.body = _merged([each for each in old.body if each in missing or binds(each) & binds(*new.body)], new.body)
+    return whole
+
+
+def _header(definition: ast.ClassDef) -> list[str]:
+    return [ast.dump(each) for each in (*definition.decorator_list, *definition.bases, *definition.keywords)]
+
+
+def with_methods_in_classes(changes: list[ast.stmt], below: list[ast.stmt], entry: str) -> list[ast.stmt]:
+    """Methods that were given on their own go into the latest class that has one of that name, or else the entry."""
+    classes = {each.name: each for each in below if isinstance(each, ast.ClassDef)}
+    in_turn = sorted(classes.values(), key=lambda each: each.name == entry)
+    owners = {name: each.name for each in in_turn for name in binds(*each.body)}
+    methods = [each for each in changes if isinstance(each, Function) and _is_method(each)]
+    usual = next((owners[each.name] for each in methods if each.name in owners), entry)
+    changed: list[ast.stmt] = []
+    for name, definition in classes.items():
+        if given := [each for each in methods if owners.get(each.name, usual) == name]:
+            changed.append(whole := copy(definition))
+            whole.body = _merged(definition.body, [*given])
+    return [each for each in changes if each not in methods] + changed if changed else changes
+
+
+def _is_method(function: Function) -> bool:
+    first = [each.arg for each in (*function.args.posonlyargs, *function.args.args)][:1]
+    return first in (["self"], ["cls"]) or "staticmethod" in map(ast.unparse, function.decorator_list)

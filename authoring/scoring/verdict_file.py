@@ -1,0 +1,145 @@
+"""The output of a batch. New verdicts are appended, and an old one goes only once its successor is on disk."""
+
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, BinaryIO, NamedTuple
+
+from authoring import limits
+from authoring.errors import AuthoringError, bad_input
+from authoring.files import shown
+from authoring.scoring.samples import Row
+from authoring.scoring.tally import Marks
+
+_ADDED_KEYS = (*Marks._fields, "verdict_reason", "scored_with")
+# A sample's text may grow sixfold when it is escaped.
+_ROW_BYTES = 8 * limits.SAMPLE_ROW_BYTES
+
+
+class Entry(NamedTuple):
+    """A row in the file. `marks` is None if an earlier release wrote it."""
+
+    start: int
+    end: int
+    scored_with: str
+    marks: Marks | None
+    slot: bytes = b""
+    """The same for two samples that differ only in their solutions."""
+
+
+def _key(row: Row, *without: str) -> bytes:
+    own = {key: value for key, value in row.items() if key not in (*_ADDED_KEYS, *without)}
+    return hashlib.sha256(json.dumps(own, sort_keys=True).encode()).digest()
+
+
+@contextmanager
+def open_verdicts(path: Path, samples: Iterable[Row]) -> Iterator["VerdictFile"]:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("a+b") as file:
+            try:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise bad_input("is being written by another command", path) from None
+            yield VerdictFile(path, file, samples)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, error.filename or shown(path)) from None
+
+
+class VerdictFile:
+    """Refuses a file that holds anything but verdicts on these samples, and leaves it as it was."""
+
+    def __init__(self, path: Path, file: BinaryIO, samples: Iterable[Row]) -> None:
+        self.path, self._file = path, file
+        self._earlier: dict[bytes, list[Entry]] = defaultdict(list)
+        self._end = 0
+        cut_off = self._read()
+        self.superseded = self._compare(samples, cut_off) if self._earlier or cut_off else []
+        """Verdicts on solutions that have since been edited."""
+        file.truncate(self._end)
+
+    @property
+    def superseded_path(self) -> Path:
+        return self.path.with_name(f"{self.path.name}.replaced")
+
+    def _read(self) -> bytes:
+        """Returns what an interrupted run left of its last row."""
+        self._file.seek(0)
+        for number, line in enumerate(iter(lambda: self._file.readline(_ROW_BYTES), b""), 1):
+            try:
+                row = json.loads(line) if line.strip() else None
+            except (ValueError, RecursionError):
+                if line.startswith(b"{") and not line.endswith(b"\n") and len(line) < _ROW_BYTES:
+                    return line
+                raise self._foreign(number) from None
+            start, self._end = self._end, self._end + len(line)
+            if isinstance(row, dict) and {"verdict", "scored_with"} <= row.keys():
+                entry = Entry(start, self._end, row["scored_with"], Marks.among(row), _key(row, "solution"))
+                self._earlier[_key(row)].append(entry)
+            elif line.strip():
+                raise self._foreign(number)
+        return b""
+
+    def _foreign(self, line: int) -> AuthoringError:
+        return bad_input("holds something that `score` did not write; give --out another file", shown(self.path), line)
+
+    def _compare(self, samples: Iterable[Row], cut_off: bytes) -> list[Entry]:
+        unmatched, new_slots, is_ours = dict(self._earlier), set(), bool(self._earlier)
+        for row in samples:
+            if (key := _key(row)) not in self._earlier:
+                new_slots.add(_key(row, "solution"))
+            unmatched.pop(key, None)
+            is_ours = is_ours or cut_off.startswith(json.dumps(row).encode()[:-1][: len(cut_off)])
+        if not is_ours:
+            raise self._foreign(1)
+        strays = sorted(entry for entries in unmatched.values() for entry in entries)
+        is_another_batch = len(unmatched) == len(self._earlier) > 1
+        if is_another_batch or any(entry.slot not in new_slots for entry in strays):
+            message = "holds verdicts on samples that are not among these; give --out another file, or delete this one"
+            raise bad_input(message, shown(self.path))
+        return strays
+
+    def take(self, row: Row, scored_with: str | None) -> Entry | None:
+        """An earlier verdict on a sample, made with these checks if there is one. Each is given out once."""
+        if not self._earlier or not (entries := self._earlier.get(_key(row))):
+            return None
+        standing = (index for index, each in enumerate(entries) if each.scored_with == scored_with and each.marks)
+        return entries.pop(next(standing, 0))
+
+    def append(self, row: Row, marks: Marks, reason: str, scored_with: str) -> Entry:
+        added: dict[str, Any] = {"verdict": marks.verdict, "verdict_reason": reason, "scored_with": scored_with}
+        lacks_newline = self._end and os.pread(self._file.fileno(), 1, self._end - 1) != b"\n"
+        line = json.dumps(row | added | marks._asdict()).encode() + b"\n"
+        self._file.write(b"\n" + line if lacks_newline else line)
+        self._file.flush()
+        self._end += len(line) + bool(lacks_newline)
+        return Entry(self._end - len(line), self._end, scored_with, marks)
+
+    def keep_only(self, entries: list[Entry]) -> None:
+        """Put these rows in this order. After a first run or a resumed one, they already are."""
+        bounds = [0, *(bound for entry in entries for bound in (entry.start, entry.end)), self._end]
+        if bounds[::2] == bounds[1::2]:
+            return
+        if self.superseded:
+            self._copy(self.superseded, self.superseded_path, "ab")
+        path = self.path.resolve()
+        draft = path.with_name(f".{path.name}.new")
+        try:
+            self._copy(entries, draft, "wb")
+            shutil.copymode(path, draft)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+
+    def _copy(self, entries: list[Entry], path: Path, mode: str) -> None:
+        with path.open(mode) as target:
+            for entry in entries:
+                target.write(os.pread(self._file.fileno(), entry.end - entry.start, entry.start).rstrip() + b"\n")
+            target.flush()
+            os.fsync(target.fileno())
