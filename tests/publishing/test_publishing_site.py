@@ -1,15 +1,19 @@
+import ast
 import getpass
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
+import sys
 import time
+import zipfile
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from publishing_support import program
-from support import REPOSITORY
+from support import COMMAND, REPOSITORY, Project, environment
 
 FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
@@ -24,6 +28,23 @@ http {{
     client_body_temp_path temp; proxy_temp_path temp; fastcgi_temp_path temp; uwsgi_temp_path temp; scgi_temp_path temp;
     server {{ listen 127.0.0.1:{port}; {locations} }}
 }}
+"""
+SHELF = [
+    ("Voting", "runoff", "A candidate is dropped", "The naïve count is rounded, one year after a leap."),
+    ("Dates", "billing", "Every fourth is a leap year", "The month's last date is off by one, 12 times."),
+    ("Dates", "billing", "Rounding comes too early", "A cached total is 闰年错误 in a 40404 page."),
+]
+MARKUP = '</script><img class="stray"> & {{ 7 * 7 }}'
+PADDING = """
+from hypothesis import strategies as st
+
+inputs = st.tuples(st.integers(0, 70), st.text("ab", max_size=4))
+
+def accept(args, actual, expected):
+    return [row.lower() for row in actual] == [row.lower() for row in expected]
+
+def reference(width, word):
+    return [word.ljust(width), "|"]
 """
 
 
@@ -53,6 +74,38 @@ def sites(emitted, tmp_path_factory):
     emitted.run("site", "--out", folder / "public", "--member-url", "/members/")
     emitted.run("site", "--out", folder / "members", "--edition", "member")
     return folder
+
+
+@pytest.fixture(scope="module")
+def shelf(sites, tmp_path_factory):
+    """The front page's address, with an index of the faults in SHELF and then 2,000 alike."""
+    folder = tmp_path_factory.mktemp("shelf")
+    shutil.copy(sites / "public/index.html", folder)
+    shutil.copytree(sites / "public/assets", folder / "assets")
+    rows = [*SHELF, *[("Padding", "stock", "Filler", "Nothing.")] * 2000]
+    faults = [
+        {"category": category, "mechanism": name, "title": title, "abstract": abstract, "access": "open"}
+        | {"fault": "slip", "cases": [[variant, f"FM-{5 * at + variant:05}"] for variant in range(1, 6)]}
+        for at, (category, name, title, abstract) in enumerate(rows)
+    ]
+    mechanisms = [{"name": name, "title": f"The {name} rule", "contract": ""} for name in {row[1] for row in rows}]
+    for name, value in (("faults", faults), ("mechanisms", mechanisms)):
+        (folder / f"assets/{name}.js").write_text(f"window.{name.upper()} = {json.dumps(value)};")
+    return (folder / "index.html").as_uri()
+
+
+@pytest.fixture(scope="module")
+def unusual(tmp_path_factory):
+    """The public site of a mechanism whose prose is markup, and whose results are long strings that `accept` judges."""
+    project = Project(tmp_path_factory.mktemp("unusual"))
+    faults = {"pad": (("ljust(width)", "ljust(width - 1)"), ("ljust(width)", "rjust(width)"))}
+    examples = [{"label": MARKUP, "args": [70, "<b>"]}, {"label": "upper", "args": [0, "a"], "expected": ["A", "|"]}]
+    project.add("pad", PADDING, faults, f"examples: {json.dumps(examples)}")
+    spec = "mechanisms/pad/mechanism.yaml"
+    project.write(spec, re.sub(r"(title|category|abstract|contract): .*", rf"\1: '{MARKUP}'", project.read(spec)))
+    project.run("emit")
+    project.run("site", "--out", "out", "--title", MARKUP)
+    return project.root / "out"
 
 
 @pytest.fixture
@@ -110,16 +163,178 @@ def test_search_and_filters_lead_to_a_case_by_keyboard(page, sites, emitted, hel
     expect(page.locator("h1")).to_have_text(held["title"])
 
 
-def test_the_index_draws_one_page_of_ten_thousand_cases(page, emitted, tmp_path):
-    emitted.run("site", "--out", tmp_path)
-    index = tmp_path / "assets/faults.js"
-    fault = json.loads(index.read_text().partition("=")[2].rstrip(";\n"))[0]
-    faults = [fault | {"cases": [[v, f"FM-{5 * n + v:05}"] for v in range(1, 6)]} for n in range(2000)]
-    index.write_text(f"window.FAULTS = {json.dumps(faults)};")
-    page.goto((tmp_path / "index.html").as_uri())
-    expect(page.get_by_role("status")).to_have_text("10,000 cases of 2,000 faults")
+def found(page, query):
+    page.get_by_role("searchbox").fill(query)
+    return [text.partition(" ")[0] for text in page.locator("#results .eyebrow").all_text_contents()]
+
+
+def test_an_id_is_found_as_people_type_it(page, shelf):
+    page.goto(shelf)
+    for query in ("FM-00012", "fm-12", "FM12", "fm 12", "#12", " 12 ", "00012", "FM\u201300012,", "#12 early"):
+        assert found(page, query) == ["FM-00012"], query
+    assert found(page, "#1 #12") == ["FM-00001", "FM-00012"]
+    assert found(page, "40404") == ["FM-00011"]  # no case has this number
+    found(page, "12")
+    page.get_by_role("button", name="in the text").click()
+    expect(page.locator("#results mark")).to_have_text("12")
+
+
+def test_words_are_found_in_any_form_and_the_best_match_comes_first(page, shelf):
+    voting, leap, early = "FM-00001", "FM-00006", "FM-00011"
+    page.goto(shelf)
+    for query, ids in {
+        "rounds": [early, voting],
+        "leap years": [leap, voting],
+        '"leap year"': [leap],
+        "“leap years": [leap],
+        "off-by-one": [leap],
+        "month’s": [leap],
+        "date": [leap, early],
+        "what about caching?": [early],
+        "NAIVE": [voting],
+        "candid": [voting],
+        "roundi": [early, voting],
+        "闰年": [early],
+        "constructor": [],
+    }.items():
+        assert found(page, query) == ids, query
+
+
+def test_the_cause_and_the_contract_are_searched_and_a_repair_is_not(page, sites, held):
+    for edition in ("public", "members"):
+        page.goto((sites / edition / "index.html").as_uri())
+        for key in ("root_cause", "contract"):
+            assert held["id"] in found(page, '"' + held[key].replace('"', " ") + '"')
+            expect(page.locator("#results")).to_contain_text(re.compile("Contract: |Root cause: "))
+        assert found(page, f'"{held["repair"]}"') == []
+
+
+def test_an_empty_result_says_why_and_offers_a_way_out(page, shelf):
+    for address, reason, way_out, cases in [
+        ("q=caching&category=Voting", "5 cases would match, but none has the category “Voting”", "Remove the cat", 5),
+        ("q=leap&mechanism=gone", "no mechanism “gone”", "Remove the mechanism", 10),
+        ("q=leap+zebra", "No case mentions “zebra”", "Search for “leap”", 10),
+        ("q=candidate+cached", "no case has them all", "Leave out “cached”", 5),
+        ("q=fm99999", "No case has the id “fm99999”", "Clear", 10015),
+        ("q=%2B%2B", "not for signs", "Clear", 10015),
+    ]:
+        page.goto(f"{shelf}?{address}")
+        expect(page.get_by_role("status")).to_have_text("No case matches.")
+        expect(page.locator("#advice")).to_contain_text(reason)
+        page.get_by_role("button", name=way_out).click()
+        expect(page.get_by_role("status")).to_contain_text(re.compile(f"^{cases:,} cases"))
+
+
+def test_filters_offer_only_titles_that_lead_somewhere_and_fit_a_phone(page, shelf):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto(f"{shelf}?q=rounding&category=Dates")
+    expect(page.locator("#category option")).to_have_text(["All", "Dates (5)", "Voting (5)"])
+    expect(page.locator("#mechanism option")).to_have_text(["All", "The billing rule (5)"])
+    assert min(each.bounding_box()["width"] for each in page.locator("select").all()) > 180
+
+
+def test_a_reload_keeps_the_results_shown_and_the_reader_s_place(page, shelf):
+    page.goto(shelf)
+    expect(page.get_by_role("status")).to_have_text("10,015 cases of 2,003 faults")
+    expect(page.locator("#results li")).to_have_count(48)
     page.get_by_role("button", name="Show more").click()
+    card = page.locator("#results li").nth(80)
+    card.scroll_into_view_if_needed()
+    page.reload()
     expect(page.locator("#results li")).to_have_count(96)
+    expect(card).to_be_in_viewport()
+
+
+def test_an_index_that_does_not_load_is_reported(browser, shelf):
+    with browser.new_page() as page:
+        for name in ("faults", "mechanisms", "elasticlunr", "matching"):
+            page.route(f"**/{name}.js", lambda route: route.abort(), times=1)
+            page.goto(shelf)
+            expect(page.get_by_role("alert")).to_contain_text("could not be loaded")
+
+
+def test_the_front_page_explains_itself_and_leads_to_every_case(page, sites, emitted):
+    page.goto((sites / "public/index.html").as_uri())
+    for word in ("Python", "mechanism", "fault", "variant"):
+        expect(page.locator(".hero")).to_contain_text(word)
+    download = page.get_by_role("link", name="Download the whole edition").get_attribute("href")
+    with zipfile.ZipFile(sites / "public" / download) as edition:
+        assert set(edition.namelist()) == {
+            f"{record['id']}/{name}"
+            for record in emitted.records()
+            for name in ("README.txt", "case.json", "broken.py", "attempt.py", "fixed.py")
+            if name != "fixed.py" or record["repair_access"] == "open"
+        }
+    page.get_by_role("navigation").get_by_role("link", name="All cases").click()
+    for record in emitted.records():
+        category = page.locator("section", has=page.get_by_role("heading", name=record["category"]))
+        expect(category.get_by_role("link", name=record["id"])).to_have_count(1)
+    assert "Permission is hereby granted" in (sites / "public/assets/elasticlunr.js").read_text("utf-8")
+
+
+def test_a_learner_can_follow_the_instructions(page, sites, held, tmp_path):
+    page.goto((sites / f"public/cases/{held['id']}.html").as_uri())
+    commands = page.locator("#try pre").all_text_contents()
+    assert [command.split()[0] for command in commands] == ["python3", "fm-author"]
+    shutil.unpack_archive(sites / "public/cases" / page.locator("#try a").get_attribute("href"), tmp_path)
+    folder = tmp_path / held["id"]
+    for stage, exit_code in (("broken", 1), ("fixed", 0)):
+        (folder / "broken.py").write_text(held["implementations"][stage]["source"], "utf-8")
+        for command, program_name in zip(commands, ([sys.executable], COMMAND)):
+            assert command in (folder / "README.txt").read_text("utf-8")
+            words = [*program_name, *command.split()[1:]]
+            run = subprocess.run(words, cwd=folder, env=environment(), capture_output=True, text=True)
+            assert run.returncode == exit_code, run.stderr
+
+
+def test_a_script_is_whole_by_button_by_selection_and_by_link(page, sites, held):
+    source = held["implementations"]["attempt"]["source"]
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.goto((sites / f"public/cases/{held['id']}.html").as_uri())
+    figure = page.locator("#attempt .source")
+    assert (sites / "public/cases" / figure.get_by_role("link").get_attribute("href")).read_text("utf-8") == source
+    figure.get_by_role("button", name="Copy").click()
+    expect(figure.get_by_role("button")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == source
+    page.evaluate("navigator.clipboard.writeText('')")
+    figure.evaluate("figure => getSelection().selectAllChildren(figure)")
+    page.keyboard.press("Control+C")
+    assert ast.dump(ast.parse(page.evaluate("navigator.clipboard.readText()"))) == ast.dump(ast.parse(source))
+
+
+def test_a_page_asks_before_it_answers_and_explains_its_terms(page, sites, held):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto((sites / f"members/cases/{held['id']}.html").as_uri())
+    tops = [
+        page.locator(part).bounding_box()["y"] for part in (".variants", "#contract", "#broken", "#try", "#changes")
+    ]
+    assert tops == sorted(tops) and tops[0] < 740
+    expect(page.locator("#grid dt")).to_contain_text(["fault site", "partial repair boundary", "control"])
+    expect(page.locator("#scope")).to_contain_text("SHA-256 hash of the case’s JSON record")
+
+
+def test_the_grid_s_links_have_their_own_names_and_a_visible_focus(page, sites, held):
+    page.goto((sites / f"members/cases/{held['id']}.html").as_uri())
+    links = page.locator("#grid td a")
+    assert len(set(links.evaluate_all("links => links.map(link => link.ariaLabel)"))) == 3 * held["checks"]
+    cell = page.locator("#grid td").first
+    unfocused = cell.screenshot()
+    links.first.focus()
+    assert cell.screenshot() != unfocused
+    page.keyboard.press("Enter")
+    expect(page.locator("#broken-1")).to_be_focused()
+
+
+def test_a_string_is_never_wrapped_and_its_spaces_show(page, unusual):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto((unusual / "cases/FM-00001.html").as_uri())
+    first, second = (each.bounding_box() for each in page.locator("#broken-1 .expected .text").all())
+    assert first["width"] > 360 and first["height"] == second["height"] and first["y"] < second["y"]
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator("#broken-1 .expected mark").all_text_contents() == [" "]
+    expect(page.locator("#broken-1 .spaces").first).to_have_css("background-image", re.compile("gradient"))
+    expect(page.locator("#broken-1")).not_to_contain_text("values differ")
+    expect(page.locator("#broken-2")).to_contain_text("The values differ, but accept allows both.")
 
 
 def test_a_case_page_shows_the_whole_record_and_fits_a_phone(page, sites, held):
@@ -150,17 +365,11 @@ def test_the_colours_follow_the_reader_s_scheme(page, sites, held, scheme):
         assert (contrast if scheme == "dark" else -contrast) > 150
 
 
-def test_an_author_s_markup_stays_text(page, project):
-    text = '</script><img class="stray"> & {{ 7 * 7 }}'
-    project.add(extra=f"examples: [{{label: '{text}', args: [20, 1]}}]")
-    spec = "mechanisms/fee/mechanism.yaml"
-    project.write(spec, re.sub(r"(title|category|abstract|contract): .*", rf"\1: '{text}'", project.read(spec)))
-    project.run("emit")
-    project.run("site", "--out", "out", "--title", text)
-    for name in ("index.html", "all.html", "cases/FM-00001.html"):
-        page.goto((project.root / "out" / name).as_uri())
-        expect(page.locator("main")).to_contain_text(f"{text}: {text}")
-        expect(page.locator(".stray")).to_have_count(0)
+def test_an_author_s_markup_stays_text(page, unusual):
+    for name in ("index.html", "index.html?q=stray", "all.html", "cases/FM-00001.html"):
+        page.goto(f"{unusual.as_uri()}/{name}")
+        expect(page.locator("main")).to_contain_text(f"{MARKUP}: {MARKUP}")
+        expect(page.locator(".stray, .checks b")).to_have_count(0)
 
 
 def test_a_member_url_that_is_not_a_web_address_is_refused(project):

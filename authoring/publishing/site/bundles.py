@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from authoring.cases.records import RECORD_FILE, Record, record_text
 from authoring.publishing.templating import render
+from authoring.values.convention import Convention
 
 _UNIX = 3
 
@@ -14,7 +15,7 @@ def bundle_files(record: Record) -> dict[str, str]:
     """By path. They depend only on what the case's digest covers."""
     files = {f"{stage}.py": script["source"] for stage, script in record["implementations"].items()}
     files[RECORD_FILE] = record_text(_timeless(record))
-    files["README.txt"] = render("site/bundle.txt.jinja", record=record, entry="solve")
+    files["README.txt"] = render("site/bundle.txt.jinja", record=record, entry=Convention.of(record).entry)
     return {f"{record['id']}/{name}": files[name] for name in sorted(files)}
 
 

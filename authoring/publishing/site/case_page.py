@@ -8,13 +8,14 @@ from markupsafe import Markup, escape
 from authoring.cases.records import Record
 from authoring.publishing.script_parts import ScriptParts, script_parts
 from authoring.publishing.signatures import argument_names
-from authoring.publishing.site.checks import CheckView, check_view
+from authoring.publishing.site.checks import CheckView, CheckViews
 from authoring.publishing.site.diffs import diff
 from authoring.publishing.site.families import Family
 from authoring.publishing.site.highlighting import highlighted
 from authoring.publishing.site.settings import Site
 from authoring.publishing.templating import render
 from authoring.spec.mechanism import STAGES
+from authoring.values.convention import Convention
 
 # A longer program is shown once. In the other stages it is folded, since the diffs have what changed.
 _SHORT_PROGRAM = 50
@@ -40,6 +41,8 @@ def case_page(record: Record, family: Family, site: Site) -> str:
     scripts = record["implementations"]
     parts = {stage: script_parts(scripts[stage]["source"]) for stage in STAGES if stage in scripts}
     broken = parts["broken"]
+    convention = Convention.of(record)
+    views = CheckViews(convention, argument_names(record["contract_signature"]))
     first_line = broken.preamble.count("\n") + 1
     return render(
         "site/case.html",
@@ -47,18 +50,17 @@ def case_page(record: Record, family: Family, site: Site) -> str:
         top="../",
         record=record,
         family=family,
-        entry="solve",
+        convention=convention,
         sign_in=site.sign_in_link(record["id"]),
         has_accept=broken.has_accept,
         diffs={stage: diff(broken.code, parts[stage].code, first_line) for stage in parts if stage != "broken"},
-        stages=[_stage(record, stage, each) for stage, each in parts.items()],
+        stages=[_stage(record, stage, each, views) for stage, each in parts.items()],
     )
 
 
-def _stage(record: Record, stage: str, parts: ScriptParts) -> StageView:
+def _stage(record: Record, stage: str, parts: ScriptParts, views: CheckViews) -> StageView:
     run = record["verification"][stage]
-    names = argument_names(record["contract_signature"])
-    checks = [check_view(*pair, names) for pair in zip(parts.checks[record["variant"] - 1], run["observations"])]
+    checks = list(map(views.of, parts.checks[record["variant"] - 1], run["observations"]))
     is_folded = stage != "broken" and parts.code.count("\n") > _SHORT_PROGRAM
     sha256 = record["implementations"][stage]["sha256"]
     return StageView(stage, sha256, run["exit_code"], _listings(parts, is_folded), checks)
@@ -67,9 +69,10 @@ def _stage(record: Record, stage: str, parts: ScriptParts) -> StageView:
 def _listings(parts: ScriptParts, is_folded: bool) -> list[Listing]:
     pieces = [
         ("The program" if is_folded else "", highlighted(parts.preamble) + highlighted(parts.code)),
-        ("How results are compared", highlighted(parts.runtime + parts.check)),
-        ("The checks of all five variants", escape(parts.table)),  # in colour it would be most of the page
-        ("How the checks are run", highlighted(parts.ending)),
+        # In colour, these would be most of the page.
+        ("How results are compared", escape(parts.runtime + parts.check)),
+        ("The checks of all five variants", escape(parts.table)),
+        ("How the checks are run", escape(parts.ending)),
     ]
     starts = list(accumulate((html.count("\n") for _, html in pieces), initial=1))
     return [Listing(*piece, range(start, end)) for piece, start, end in zip(pieces, starts, starts[1:])]

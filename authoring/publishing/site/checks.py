@@ -1,18 +1,24 @@
 """A check as a page shows it: what was called, what came back and what should have."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
-from authoring.cases.literals import literal
 from authoring.publishing.site.marking import marked, plain
 from authoring.publishing.site.value_tree import Part, part_of
-from authoring.runtime import equal, is_reserved
 from authoring.spec.mechanism import Check
+from authoring.values.convention import Convention
+from authoring.values.showing import as_python, literal
+
+# What a returned string starts with if it would read as an event, such as `raised ValueError`.
+_TEXT = "returned the text "
 
 
 class Step(NamedTuple):
+    """A line of a check. `width` is the number of characters that its results need."""
+
     inputs: list[Markup]
     actual: Markup
     expected: Markup
@@ -26,27 +32,89 @@ class CheckView(NamedTuple):
     differs: bool
 
 
-def check_view(check: Check, observation: dict[str, Any], names: Sequence[str]) -> CheckView:
-    actual, expected, passed = observation["actual"], observation["expected"], observation["passed"]
-    inputs = [part_of(literal(value)) for value in check.args]
-    one, other = _result(actual), _result(expected)
-    if isinstance(one, Part) and isinstance(other, Part) and not passed:
-        shown = marked(one, other, equal)
-    else:
-        shown = _unmarked(one), _unmarked(other)
-    width = max(part.width if isinstance(part, Part) else 0 for part in (one, other))
-    lines = [
-        Markup("<i>{} =</i> {}").format(names[at], plain(part)) if at < len(names) else plain(part)
-        for at, part in enumerate(inputs)
-    ]
-    return CheckView(check.label, [Step(lines, *shown, width)], passed, not equal(actual, expected))
+class _Input(NamedTuple):
+    name: str
+    value: Part
+
+    @property
+    def html(self) -> Markup:
+        return Markup("<i>{} =</i> {}").format(self.name, plain(self.value)) if self.name else plain(self.value)
 
 
-def _result(value: Any) -> Part | Markup:
-    if is_reserved(value) and not value.startswith("returned the text "):
-        return Markup('<span class="event">{}</span>').format(value)
-    return part_of(literal(value.removeprefix("returned the text ") if is_reserved(value) else value))
+class _Result(NamedTuple):
+    """A value, or an event. An exception's message is its value."""
+
+    event: str = ""
+    value: Part = Part("")
 
 
-def _unmarked(result: Part | Markup) -> Markup:
-    return plain(result) if isinstance(result, Part) else result
+class CheckViews:
+    """For the checks of one record. `names` are those of the positional parameters."""
+
+    def __init__(self, convention: Convention, names: Sequence[str]) -> None:
+        self._convention = convention
+        self._names = (*names[: convention.positional], *convention.keywords) if convention.keywords else names
+
+    def of(self, check: Check, observation: dict[str, Any]) -> CheckView:
+        actual, expected, passed = observation["actual"], observation["expected"], observation["passed"]
+        steps = [self._step(*line, passed) for line in self._lines(check.args, actual, expected)]
+        return CheckView(
+            check.label, steps, passed, not replace(self._convention, tolerance=None).equal(actual, expected)
+        )
+
+    def _lines(self, args: Sequence[Any], *outcomes: Any) -> Iterator[tuple[list[Markup], _Result, _Result]]:
+        inputs = self._inputs(args)
+        (actual, left), (expected, due) = map(self._convention.split, outcomes)
+        if not self._convention.class_name:
+            yield [each.html for each in inputs], self._result(actual), self._result(expected)
+        else:
+            for at, call in enumerate(inputs):
+                yield [call.html], self._of_call(actual, at), self._of_call(expected, at)
+            if any(map(self._convention.is_reserved, outcomes)):
+                one, other = (
+                    _Result() if isinstance(each, list) else self._result(each) for each in (actual, expected)
+                )
+                yield [Markup("<i>the calls as a whole</i>")], one, other
+        if left or due:
+            for before, *after in zip(inputs, self._inputs(left or args), self._inputs(due or args)):
+                if any(each != before for each in after):
+                    label = Markup("<i>{} afterwards</i>").format(before.name or "the arguments")
+                    yield [label], _Result(value=after[0].value), _Result(value=after[1].value)
+
+    def _inputs(self, args: Sequence[Any]) -> list[_Input]:
+        if not self._convention.class_name:
+            return [_Input("".join(self._names[at : at + 1]), self._part(each)) for at, each in enumerate(args)]
+        first, *calls = self._convention.show_call(args).split("\n")
+        variable, _, construction = first.partition(" = ")
+        return [_Input(variable, part_of(construction)), *(_Input("", part_of(call)) for call in calls)]
+
+    def _of_call(self, results: Any, line: int) -> _Result:
+        """The first line makes the instance, and has no result."""
+        if not line or not isinstance(results, list):
+            return _Result()
+        return _Result("returned self") if results[line - 1] == "returned self" else self._result(results[line - 1])
+
+    def _result(self, wire: Any) -> _Result:
+        if not self._convention.is_reserved(wire):
+            return _Result(value=self._part(wire))
+        if wire.startswith(_TEXT):
+            return _Result(value=self._part(wire.removeprefix(_TEXT)))
+        event, _, message = wire.partition(": ")
+        return _Result(event, self._part(message) if message else Part(""))
+
+    def _part(self, wire: Any) -> Part:
+        return part_of(as_python(wire) if self._convention.values == "python" else literal(wire))
+
+    def _step(self, inputs: list[Markup], actual: _Result, expected: _Result, passed: bool) -> Step:
+        is_marked = not passed and _Result() not in (actual, expected)
+        if is_marked and actual.event == expected.event:
+            values = marked(actual.value, expected.value, self._convention.equal)
+        else:
+            values = plain(actual.value), plain(expected.value)
+        shown = [
+            Markup('<span class="event">{}</span> {}').format(result.event, value) if result.event else value
+            for result, value in zip((actual, expected), values)
+        ]
+        if is_marked and actual.event != expected.event:
+            shown = [Markup("<mark>{}</mark>").format(html) for html in shown]
+        return Step(inputs, shown[0], shown[1], max(actual.value.width, expected.value.width))

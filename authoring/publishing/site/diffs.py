@@ -7,9 +7,10 @@ from typing import Literal, NamedTuple
 
 from markupsafe import Markup
 
-from authoring.publishing.site.highlighting import Line, line_html, token_lines
+from authoring.publishing.site.highlighting import Line, Token, line_html, token_lines
 
 _CONTEXT = 3
+_DEFINING = {Token("k", "def"), Token("k", "class")}
 # Below this share of common tokens a block was rewritten, and marks would only be noise.
 _LIKENESS = 0.5
 
@@ -25,8 +26,9 @@ def diff(before: str, after: str, first_line: int) -> tuple[DiffLine, ...]:
     old, new = token_lines(before), token_lines(after)
     rows: list[DiffLine] = []
     for hunk in SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(_CONTEXT):
-        if rows:
-            rows.append(DiffLine("gap"))
+        heading = _definition_above(old, hunk[0][1])
+        if rows or heading:
+            rows.append(DiffLine("gap", html=line_html(heading)))
         for tag, old_start, old_end, new_start, new_end in hunk:
             removed, added = old[old_start:old_end], new[new_start:new_end]
             if tag == "equal":
@@ -38,6 +40,11 @@ def diff(before: str, after: str, first_line: int) -> tuple[DiffLine, ...]:
     while rows and rows[-1].kind == "same" and not rows[-1].html:
         rows.pop()
     return tuple(rows)
+
+
+def _definition_above(lines: Sequence[Line], start: int) -> Line:
+    """The nearest `def` or `class`, which places a change in a long program."""
+    return next((line for line in reversed(lines[:start]) if not _DEFINING.isdisjoint(line)), ())
 
 
 def _marked(removed: Sequence[Line], added: Sequence[Line]) -> tuple[Iterator[Markup], Iterator[Markup]]:

@@ -1,25 +1,28 @@
 """Values as HTML, laid out for reading, with what differs between two of them marked."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import zip_longest
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import groupby, starmap
+from operator import eq
+from typing import Any
 
 from markupsafe import Markup, escape
 
+from authoring.publishing.site.alignment import aligned
 from authoring.publishing.site.value_tree import Part
 
 Equal = Callable[[Any, Any], bool]
-Item = TypeVar("Item")
 
 _GAP = '<mark class="gap"></mark>'
 _CHARACTER = re.compile(r"\\x..|\\u.{4}|\\U.{8}|\\?.")
 _DECIMAL = re.compile(r"\d+\.\d+(e[-+]\d+)?")
 # Below this share of common characters two strings are unrelated, and are marked whole.
 _LIKENESS = 0.5
+_QUOTES = 2
 
 
+@lru_cache(maxsize=1024)
 def plain(part: Part) -> Markup:
     if part.items:
         return Markup(_joined(part, [_key(item) + str(plain(item)) for item in part.items], part.is_spread))
@@ -38,7 +41,7 @@ def _marked(one: Part, other: Part, equal: Equal) -> tuple[str, str]:
         return str(plain(one)), str(plain(other))
     if one.is_text and type(one.constant) is type(other.constant):
         return _marked_strings(one.text, other.text)
-    if not one.opening or one.opening != other.opening:
+    if one.opening != other.opening or not (one.items or other.items):
         return f"<mark>{plain(one)}</mark>", f"<mark>{plain(other)}</mark>"
     firsts, seconds = zip(*(_marked_items(*pair, equal) for pair in _paired(one, other)))
     is_spread = one.is_spread or other.is_spread
@@ -46,7 +49,7 @@ def _marked(one: Part, other: Part, equal: Equal) -> tuple[str, str]:
 
 
 def _marked_items(one: Part | None, other: Part | None, equal: Equal) -> tuple[str, str]:
-    if one and other:
+    if one and other and one.key == other.key:
         first, second = _marked(one, other, equal)
         return _key(one) + first, _key(other) + second
     first, second = (f"<mark>{_key(item)}{plain(item)}</mark>" if item else _GAP for item in (one, other))
@@ -55,48 +58,30 @@ def _marked_items(one: Part | None, other: Part | None, equal: Equal) -> tuple[s
 
 def _paired(one: Part, other: Part) -> list[tuple[Part | None, Part | None]]:
     """Each item with its counterpart: by key, as a member of a set, or by its place once the lists are aligned."""
-    if one.opening.endswith("{") or all(item.key for item in one.items + other.items):
+    is_unordered = one.opening.endswith("{") or all(item.key for item in one.items + other.items)
+    if is_unordered and not one.opening.startswith("OrderedDict("):
         firsts, seconds = ({item.key or item.text: item for item in part.items} for part in (one, other))
         return [(firsts.get(name), seconds.get(name)) for name in firsts | seconds]
-    pairs: list[tuple[Part | None, Part | None]] = []
-    for _, old, new in _blocks(one.items, other.items, _rounded):
-        pairs += zip_longest(old, new)
-    return pairs
+    pairs = aligned(list(map(_rounded, one.items)), list(map(_rounded, other.items)))
+    return [(None if at is None else one.items[at], None if to is None else other.items[to]) for at, to in pairs]
 
 
 def _rounded(item: Part) -> str:
     """So that noise in a float's last digits doesn't stop two items from lining up."""
-    return _DECIMAL.sub(lambda number: f"{float(number[0]):.6g}", item.text)
-
-
-def _blocks(
-    old: Sequence[Item], new: Sequence[Item], name: Callable[[Item], str]
-) -> Iterator[tuple[bool, Sequence[Item], Sequence[Item]]]:
-    """Runs that are alike or not. Items stay in their places unless moving them explains the difference better."""
-    old_names, new_names = list(map(name, old)), list(map(name, new))
-    changes = SequenceMatcher(None, old_names, new_names).get_opcodes()
-    moved = sum(max(end - start, to - at) for tag, start, end, at, to in changes if tag != "equal")
-    places = list(zip_longest(old_names, new_names))
-    if sum(first != second for first, second in places) <= moved:
-        return ((first == second, old[at : at + 1], new[at : at + 1]) for at, (first, second) in enumerate(places))
-    return ((tag == "equal", old[start:end], new[at:to]) for tag, start, end, at, to in changes)
+    return item.key + _DECIMAL.sub(lambda number: f"{float(number[0]):.6g}", item.text)
 
 
 def _marked_strings(one: str, other: str) -> tuple[str, str]:
     old, new = _CHARACTER.findall(one), _CHARACTER.findall(other)
-    blocks = list(_blocks(old, new, str))
-    quotes = 2
-    if sum(len(run) for is_alike, run, _ in blocks if is_alike) - quotes < _LIKENESS * (
-        min(len(old), len(new)) - quotes
-    ):
-        blocks = [(False, old, new)]
+    pairs = [("" if at is None else old[at], "" if to is None else new[to]) for at, to in aligned(old, new)]
+    if sum(starmap(eq, pairs)) - _QUOTES < _LIKENESS * (min(len(old), len(new)) - _QUOTES):
+        pairs = [(one, other)]
     sides = ["", ""]
-    for is_alike, *runs in blocks:
-        for side, run in enumerate(runs):
-            html = _spaced("".join(run))
-            sides[side] += html if is_alike else f"<mark>{html}</mark>" if run else _GAP
-    first, second = (_string(html.replace("</mark><mark>", "")) for html in sides)
-    return first, second
+    for is_alike, run in groupby(pairs, lambda pair: eq(*pair)):
+        for side, characters in enumerate(zip(*run)):
+            html = _spaced("".join(characters))
+            sides[side] += html if is_alike else f"<mark>{html}</mark>" if html else _GAP
+    return _string(sides[0]), _string(sides[1])
 
 
 def _spaced(text: str) -> str:

@@ -68,13 +68,15 @@ def _part(node: ast.expr, source: bytes, key: str) -> Part:
             return Part(text, key, value)
         case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
             return Part(text, key, -number)
-        case ast.Call(function, [ast.List() | ast.Set() | ast.Dict() as only], []):
+        case ast.Call(function, [ast.List() | ast.Set() | ast.Dict() as only], []):  # such as `deque([1, 2])`
             inner = _part(only, source, key)
             return inner._replace(
                 text=text, opening=f"{text_of(function)}({inner.opening}", closing=f"{inner.closing})"
             )
         case ast.Call(function, arguments, keywords):
-            keyed = [("", each) for each in arguments] + [(f"{each.arg}=", each.value) for each in keywords]
+            keyed = [("", each) for each in arguments] + [
+                (f"{each.arg}=" if each.arg else "**", each.value) for each in keywords
+            ]
             opening = f"{text_of(function)}("
         case ast.Dict(keys, values):
             keyed, opening = [(f"{text_of(name)}: ", value) for name, value in zip(keys, values) if name], "{"

@@ -1,0 +1,114 @@
+"""How a page lays out and marks values. In these tests a mark is «so», and a new line is ¶."""
+
+import ast
+import html
+import re
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from authoring.publishing.site.checks import CheckViews
+from authoring.publishing.site.marking import marked, plain
+from authoring.publishing.site.value_tree import part_of
+from authoring.spec.mechanism import Check
+from authoring.values.convention import Convention
+
+
+def text_of(markup):
+    return html.unescape(re.sub("<[^>]*>", "", markup))
+
+
+def sketch(markup):
+    text = re.sub('<span class="event">(.*?)</span> ?', r"!\1!", str(markup))
+    return text_of(re.sub("<mark[^>]*>", "«", text).replace("</mark>", "»").replace("<span>", "¶"))
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected"),
+    [
+        ("[«»2, 3, 4]", "[«1», 2, 3, 4]"),
+        ("[«1», 0, «0»]", "[«0», 0, «1»]"),
+        ("[«True», 1.0]", "[«1», 1]"),
+        ("'ab « »cde «»f'", "'ab «»cde « »f'"),
+        (f"[{'0, 1, ' * 150}«»{'1, 0, ' * 150}1]", f"[{'0, 1, ' * 150}«0», {'1, 0, ' * 150}1]"),
+        ("'a«\\t»b'", "'a«\\n»b'"),
+        ("«'fresh'»", "«'stale'»"),
+        ("[¶'#«.»#', ¶'...']", "[¶'#«#»#', ¶'...']"),
+        ("[¶[1, 2], ¶«»¶[5, «6»]]", "[¶[1, 2], ¶«[3, 4]», ¶[5, «7»]]"),
+        ("{'a': «1», «'b': 2»}", "{'a': «3»«»}"),
+        ("{«1», 2«»}", "{«»2, «3»}"),
+        ("«(1,)»", "«[1]»"),
+        ("deque([«»2, 3])", "deque([«1», 2, 3])"),
+        ("Decimal('1.5«0»')", "Decimal('1.5«1»')"),
+        ("OrderedDict({«'a': 1», «'b': 1»})", "OrderedDict({«'b': 1», «'a': 1»})"),
+        ("Node(¶value=1, ¶left=Node(value=«2»))", "Node(¶value=1, ¶left=Node(value=«3»))"),
+        ("[«»0.30000000000000004, 0.5]", "[«0.1», 0.3, 0.5]"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_only_what_differs_is_marked(actual, expected):
+    parts = [part_of(re.sub("[«»¶]", "", text)) for text in (actual, expected)]
+    assert list(map(sketch, marked(*parts, Convention(tolerance=1e-9).equal))) == [actual, expected]
+
+
+VALUES = st.recursive(
+    st.none() | st.integers(-2, 2) | st.text(" a<&'\"\\\né", max_size=5) | st.binary(max_size=2),
+    lambda inner: (
+        st.lists(inner, max_size=4)
+        | st.lists(inner, max_size=2).map(tuple)
+        | st.dictionaries(st.text("a <", max_size=2), inner, max_size=3)
+    ),
+    max_leaves=8,
+)
+
+
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
+@given(VALUES, VALUES)
+def test_a_marked_value_still_reads_as_itself_and_every_difference_shows(one, other):
+    shown = marked(part_of(repr(one)), part_of(repr(other)), Convention().equal)
+    assert [ast.literal_eval(text_of(each)) for each in shown] == [one, other]
+    assert ("<mark" in "".join(shown)) == (one != other)
+
+
+def test_a_value_too_deep_to_take_apart_is_shown_whole():
+    text = "Node(next=" * 400 + "None" + ")" * 400
+    assert plain(part_of(text)) == text
+
+
+def steps(convention, args, actual, expected, names=()):
+    observation = {"actual": actual, "expected": expected, "passed": False}
+    view = CheckViews(convention, names).of(Check("label", args, expected), observation)
+    return [("; ".join(map(sketch, step.inputs)), sketch(step.actual), sketch(step.expected)) for step in view.steps]
+
+
+def test_a_hang_or_a_raise_is_not_shown_as_a_string():
+    assert steps(Convention(), [1], "did not return", "returned the text raised Flag", ["n"]) == [
+        ("n = 1", "«!did not return!»", "«'raised Flag'»")
+    ]
+    assert steps(Convention(observe=("messages",)), [], "raised KeyError: no 1", "raised KeyError: no 2") == [
+        ("", "!raised KeyError!'no «1»'", "!raised KeyError!'no «2»'")
+    ]
+
+
+def test_a_changed_argument_has_a_line_of_its_own():
+    convention = Convention("python", ("arguments",), keywords=("key",), positional=1)
+    args = [[2, 1], {"$tuple": [0]}]
+    changed = {"$changed": {"result": 1, "arguments": [[2], args[1]]}}
+    assert steps(convention, args, changed, 1, ["items", "unused"]) == [
+        ("items = [2, 1]; key = (0,)", "1", "1"),
+        ("items afterwards", "[2«»]", "[2, «1»]"),
+    ]
+
+
+def test_a_class_s_check_is_its_calls_each_with_its_result():
+    convention, args = Convention(class_name="Tally"), [[3], [["add", "a"], ["top"]]]
+    assert steps(convention, args, [None, "raised IndexError"], [None, "a"]) == [
+        ("tally = Tally(3)", "", ""),
+        ("tally.add('a')", "None", "None"),
+        ("tally.top()", "«!raised IndexError!»", "«'a'»"),
+    ]
+    assert steps(convention, args, "did not return", [None, "a"])[2:] == [
+        ("tally.top()", "", "'a'"),
+        ("the calls as a whole", "!did not return!", ""),
+    ]
