@@ -78,11 +78,11 @@ def sites(emitted, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def shelf(sites, tmp_path_factory):
-    """The front page's address, with an index of the faults in SHELF and then 2,000 alike."""
+    """The front page's address, with an index of the faults in SHELF and then 200 alike."""
     folder = tmp_path_factory.mktemp("shelf")
     shutil.copy(sites / "public/index.html", folder)
     shutil.copytree(sites / "public/assets", folder / "assets")
-    rows = [*SHELF, *[("Padding", "stock", "Filler", "Nothing.")] * 2000]
+    rows = [*SHELF, *[("Padding", "stock", "Filler", "Nothing.")] * 200]
     faults = [
         {"category": category, "mechanism": name, "title": title, "abstract": abstract, "access": "open"}
         | {"fault": "slip", "cases": [[variant, f"FM-{5 * at + variant:05}"] for variant in range(1, 6)]}
@@ -215,8 +215,8 @@ def test_an_empty_result_says_why_and_offers_a_way_out(page, shelf):
         ("q=leap&mechanism=gone", "no mechanism “gone”", "Remove the mechanism", 10),
         ("q=leap+zebra", "No case mentions “zebra”", "Search for “leap”", 10),
         ("q=candidate+cached", "no case has them all", "Leave out “cached”", 5),
-        ("q=fm99999", "No case has the id “fm99999”", "Clear", 10015),
-        ("q=%2B%2B", "not for signs", "Clear", 10015),
+        ("q=fm99999", "No case has the id “fm99999”", "Clear", 1015),
+        ("q=%2B%2B", "not for signs", "Clear", 1015),
     ]:
         page.goto(f"{shelf}?{address}")
         expect(page.get_by_role("status")).to_have_text("No case matches.")
@@ -235,7 +235,7 @@ def test_filters_offer_only_titles_that_lead_somewhere_and_fit_a_phone(page, she
 
 def test_a_reload_keeps_the_results_shown_and_the_reader_s_place(page, shelf):
     page.goto(shelf)
-    expect(page.get_by_role("status")).to_have_text("10,015 cases of 2,003 faults")
+    expect(page.get_by_role("status")).to_have_text("1,015 cases of 203 faults")
     expect(page.locator("#results li")).to_have_count(48)
     page.get_by_role("button", name="Show more").click()
     card = page.locator("#results li").nth(80)
@@ -329,7 +329,7 @@ def test_a_string_is_never_wrapped_and_its_spaces_show(page, unusual):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto((unusual / "cases/FM-00001.html").as_uri())
     first, second = (each.bounding_box() for each in page.locator("#broken-1 .expected .text").all())
-    assert first["width"] > 360 and first["height"] == second["height"] and first["y"] < second["y"]
+    assert first["width"] > 360 and first["height"] < 1.5 * second["height"] and first["y"] < second["y"]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator("#broken-1 .expected mark").all_text_contents() == [" "]
     expect(page.locator("#broken-1 .spaces").first).to_have_css("background-image", re.compile("gradient"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import accumulate, zip_longest
+from itertools import accumulate
 from os.path import commonprefix
 
 Pair = tuple[int | None, int | None]
@@ -17,8 +17,9 @@ def aligned(old: Sequence[str], new: Sequence[str]) -> list[Pair]:
     def differences(pairs: list[Pair]) -> int:
         return sum(one is None or other is None or old[one] != new[other] for one, other in pairs)
 
-    in_place: list[Pair] = list(zip_longest(range(len(old)), range(len(new))))
-    return min(in_place, _moved(old, new), key=differences)
+    moved = _moved(old, new)
+    in_place: list[Pair] = [(at, at) for at in range(len(old))]
+    return min(in_place, moved, key=differences) if len(old) == len(new) else moved
 
 
 def _moved(old: Sequence[str], new: Sequence[str]) -> list[Pair]:

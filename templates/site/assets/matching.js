@@ -8,6 +8,7 @@ const SPACED = `[^\\P{L}${UNSPACED}]|[\\p{M}\\p{N}]`;
 const WORD = new RegExp(`(?:${SPACED})+(?:['’ʼ](?:${SPACED})+)*|[${UNSPACED}]`, "gu");
 const PHRASE_OR_WORD = /["“”„«»]([^"“”„«»]*)["“”„«»]?|[^\s"“”„«»]+/g;
 const WEIGHTS = { ownTitle: 4, abstract: 2, cause: 2, names: 1.5, contract: 0.7 };
+const SLICE = 250;
 
 const wordsIn = (text) => text.match(WORD) ?? [];
 const folded = (word) => word.normalize("NFKD").toLowerCase().replace(/['’ʼ]s$|['’ʼ\u0300-\u036f]/g, "");
@@ -18,17 +19,24 @@ function remembered(compute, known = new Map()) {
   return (key) => known.get(key) ?? known.set(key, compute(key)).get(key);
 }
 
+const vocabulary = new Map();
+const knownStem = remembered(stemOf, vocabulary);
+const stemmed = remembered((text = "") => ` ${wordsIn(text).map(knownStem).join(" ")} `);
+
+// Stem the texts a few at a time while the visitor reads, so that a large archive's first search is quick too.
+function prepare(faults, start = 0) {
+  for (const fault of faults.slice(start, start + SLICE)) for (const name in WEIGHTS) stemmed(fault[name]);
+  if (start + SLICE < faults.length) setTimeout(prepare, 0, faults, start + SLICE);
+}
+
 class TextIndex {
   constructor(faults) {
-    this.vocabulary = new Map();
-    const stem = remembered(stemOf, this.vocabulary);
-    const stemmed = remembered((text) => ` ${wordsIn(text).map(stem).join(" ")} `);
     this.size = faults.length;
     this.fields = Object.entries(WEIGHTS).map(([name, weight]) => {
-      const texts = faults.map((fault) => stemmed(fault[name] ?? ""));
+      const texts = faults.map((fault) => stemmed(fault[name]));
       return { weight, texts, meanLength: texts.reduce((sum, text) => sum + text.length, 0) / texts.length };
     });
-    this.stems = new Set(this.vocabulary.values());
+    this.stems = new Set(vocabulary.values());
   }
 
   // Each quoted phrase and each other run of letters is a term. Words like "the" only count towards the order.
@@ -47,7 +55,7 @@ class TextIndex {
     const stems = words.map(stemOf);
     const start = folded(words.at(-1));
     const isWhole = this.stems.has(stems.at(-1)) || /^\d+$/.test(start);
-    const longer = isWhole ? [] : [...this.vocabulary].filter(([word]) => folded(word).startsWith(start));
+    const longer = isWhole ? [] : [...vocabulary].filter(([word]) => folded(word).startsWith(start));
     const endings = new Set([stems.pop(), ...longer.map(([, stem]) => stem)]);
     const pattern = ` ${stems.map((stem) => `${escaped(stem)} `).join("")}(?:${[...endings].map(escaped).join("|")})(?= )`;
     return { stems: new Set([...stems, ...endings]), scores: this.scores(new RegExp(pattern, "gu")) };
@@ -83,11 +91,11 @@ class TextIndex {
 class Finder {
   constructor(faults) {
     this.faults = faults;
+    setTimeout(prepare, 0, faults);
     const prefixes = new Set(faults.flatMap(({ cases }) => cases.map(([, id]) => id.split("-")[0])));
     this.idPattern = new RegExp(`(?<!\\S)["“]?(?:#|#?(${[...prefixes].join("|")})[\\p{Pd}_ #]*)(\\d+)["”.,]?(?!\\S)`, "giu");
   }
 
-  // Only a search for words pays for the index.
   get text() {
     return (this.index ??= new TextIndex(this.faults));
   }

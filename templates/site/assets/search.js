@@ -199,13 +199,12 @@ function restart(changes) {
 
 function start() {
   const mechanisms = new Map(MECHANISMS.map((mechanism) => [mechanism.name, mechanism]));
-  finder = new Finder(
-    FAULTS.map((fault) => {
-      const { name, title, contract } = mechanisms.get(fault.mechanism);
-      const names = [fault.category, title, name, fault.fault].join(" ");
-      return { ...fault, contract, names, ownTitle: fault.title.replace(`${title}: `, "") };
-    }),
-  );
+  for (const fault of FAULTS) {
+    const { name, title, contract } = mechanisms.get(fault.mechanism);
+    const names = [fault.category, title, name, fault.fault].join(" ");
+    Object.assign(fault, { contract, names, ownTitle: fault.title.replace(`${title}: `, "") });
+  }
+  finder = new Finder(FAULTS);
   labels = labelsOf(FAULTS, MECHANISMS);
   byId("search").addEventListener("input", ({ target }) => change({ [target.name]: target.value }));
   byId("search").addEventListener("submit", (event) => event.preventDefault());
