@@ -2,6 +2,7 @@
 
 import ast
 from copy import copy
+from typing import NamedTuple
 
 from authoring.source.module import Module
 from authoring.source.text import last_name
@@ -85,23 +86,37 @@ def constructor_parameters(module: Module, node: ast.ClassDef) -> ast.arguments 
     return _field_parameters(family)
 
 
-def _field_parameters(family: list[ast.ClassDef]) -> ast.arguments:
-    """The parameters that `dataclass` or `NamedTuple` makes of annotated fields."""
-    fields: dict[str, tuple[ast.expr | None, bool]] = {}
+class _Field(NamedTuple):
+    default: ast.expr | None
+    is_parameter: bool
+    is_keyword_only: bool
+
+
+def _fields(family: list[ast.ClassDef]) -> dict[str, _Field]:
+    fields = {}
     for each in reversed(family):
         by_name = any(_option(decorator, "kw_only") for decorator in each.decorator_list)
-        for field in each.body:
+        for field in each.body if each.decorator_list or "NamedTuple" in map(last_name, each.bases) else ():
             if not isinstance(field, ast.AnnAssign) or last_name(field.annotation) == "ClassVar":
                 continue
             if last_name(field.annotation) == "KW_ONLY":
                 by_name = True
-            elif _option(field.value, "init") is not False:
-                fields[last_name(field.target)] = (
-                    _default(field.value),
-                    by_name or bool(_option(field.value, "kw_only")),
-                )
-    in_order = {name: default for name, (default, by_name) in fields.items() if not by_name}
-    named = {name: default for name, (default, by_name) in fields.items() if by_name}
+                continue
+            is_parameter, is_named = _option(field.value, "init") is not False, bool(_option(field.value, "kw_only"))
+            fields[last_name(field.target)] = _Field(_default(field.value), is_parameter, by_name or is_named)
+    return fields
+
+
+def field_defaults(family: list[ast.ClassDef]) -> dict[str, ast.expr | None]:
+    """The fields that the constructor of a dataclass or a named tuple sets, given its `lineage`."""
+    fields = _fields(family).items()
+    return {name: field.default for name, field in fields if field.is_parameter or isinstance(field.default, ast.Call)}
+
+
+def _field_parameters(family: list[ast.ClassDef]) -> ast.arguments:
+    fields = {name: field for name, field in _fields(family).items() if field.is_parameter}
+    in_order = {name: field.default for name, field in fields.items() if not field.is_keyword_only}
+    named = {name: field.default for name, field in fields.items() if field.is_keyword_only}
     defaults = [default for default in in_order.values() if default]
     return ast.arguments([], [*map(ast.arg, in_order)], None, [*map(ast.arg, named)], [*named.values()], None, defaults)
 

@@ -9,6 +9,7 @@ from authoring.spec.schema import ExampleSpec
 from authoring.spec.stages import Model
 from authoring.spec.yaml_values import Document, Place
 from authoring.values import brief, to_json
+from authoring.values.wire import split_tag
 
 _CLASS_ARGS = (
     '`args` for a class is the constructor\'s arguments and a list of calls, as in [[3], [["add", "a"], ["top"]]]'
@@ -26,6 +27,8 @@ class ExampleReader:
         examples = {to_json(each.args): each for each in shared}
         own = set()
         for index, spec in enumerate(specs):
+            if self.model.class_name and self.document.has_python_values:
+                spec.args = _with_calls_as_lists(spec.args)
             place, key = (*at, "examples", index), to_json(spec.args)
             if key in own:
                 self.document.report(f"this example repeats the arguments of line {examples[key].line}", place)
@@ -58,3 +61,16 @@ class ExampleReader:
                 hint = f"; did you mean `{nearest[0]}`?" if nearest else ""
                 return f"`{self.model.class_name}` has no method `{call[0]}`{hint}"
         return self._count_mistake(given, spec)
+
+
+def _with_calls_as_lists(args: list[Any]) -> list[Any]:
+    """In Python, one would as soon write `((3,), [("add", "a")])`."""
+
+    def as_list(wire: Any) -> Any:
+        tag, _, body = split_tag(wire)
+        return body if tag == "tuple" else wire
+
+    match [*map(as_list, args)]:
+        case [given, [*calls]]:
+            return [given, [*map(as_list, calls)]]
+    return args

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.files import read_python, shown
+from authoring.source.module import Module
 from authoring.source.text import SourceError
 from authoring.spec.assembly import Assembly
 from authoring.spec.imported import read_imported
@@ -41,9 +42,9 @@ def load_mechanism(
     problems: list[Problem] = []
     model_path = shown(folder / MODEL_FILE)
     tried = partial(_tried, problems, model_path)
-    document = tried(lambda: _spec_document(folder / SPEC_FILE, spec_text))
-    spec = document and tried(lambda: validated(document, MechanismSpec))
     model = tried(lambda: Model(read_python(folder / MODEL_FILE)))
+    document = tried(lambda: _spec_document(folder / SPEC_FILE, spec_text, model.module if model else None))
+    spec = document and tried(lambda: validated(document, MechanismSpec))
     settings = tried(lambda: load_settings(workspace))
     tables = tried(lambda: read_imported(folder / IMPORTED_FILE))
     solutions: dict[str, Solution] = {}
@@ -87,9 +88,9 @@ def _tried(problems: list[Problem], model_path: str, step: Callable[[], Result])
     return None
 
 
-def _spec_document(path: Path, text: str | None) -> Document:
+def _spec_document(path: Path, text: str | None, model: Module | None) -> Document:
     _refuse_other_spelling(path)
-    document = read_document(path) if text is None else Document(text, shown(path))
+    document = read_document(path, model) if text is None else Document(text, shown(path), model)
     if document.value is None:
         raise bad_input("is empty", document.path, 1)
     return document

@@ -14,6 +14,7 @@ from pydantic import (
     Tag,
     TypeAdapter,
     ValidationError,
+    WithJsonSchema,
     model_validator,
 )
 
@@ -46,8 +47,10 @@ class _Section(BaseModel):
 
 class ExampleSpec(_Section):
     label: Text
-    args: list[Any]
-    """The reference's arguments, in order. For a class: the constructor's arguments, and a list of calls."""
+    args: Annotated[list[Any], WithJsonSchema({"type": ["array", "string"]})]
+    """The reference's arguments, in order. For a class: the constructor's arguments, and a list of calls.
+
+    With `values: python`, it may also be Python text."""
     expected: Any = None
     """When given, the reference must agree."""
 

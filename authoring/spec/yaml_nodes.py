@@ -7,15 +7,20 @@ from typing import Any
 from ruamel.yaml import YAML, events
 from ruamel.yaml.error import MarkedYAMLError
 from ruamel.yaml.reader import ReaderError
-from ruamel.yaml.scanner import Scanner
 
 from authoring import limits
 from authoring.errors import AuthoringError, bad_input
 from authoring.spec.yaml_advice import explained
+from authoring.spec.yaml_scanning import LenientScanner, PythonScanner
 
 _HASH_AS_ITEM = re.compile(r"#[^\s,\]}]*[^\s#,\]}][^\s,\]}]*|#+(?=[,\]}])")
 _COLON = re.compile(r"\s*:")
-_HARMLESS_TAB = re.compile(r"\t[ \t]*(?=[#\n\0])|(?<=:)\t[ \t]*|(?<=: )\t[ \t]*")
+_PYTHON_VALUES = re.compile(r"""(^|[{,])[ \t]*["']?values["']?:[ \t]*["']?python\b""", re.MULTILINE)
+# The tags that YAML libraries write. None of them makes us import or call anything that it names.
+_AS_IF_UNQUOTED = ("!", "int", "float", "bool", "null", "timestamp", "map", "seq")
+_KNOWN_TAG = re.compile(
+    "|".join(["", *_AS_IF_UNQUOTED, "str|set|binary|python/(tuple|complex|object(/apply|/new)?:.+)"])
+)
 _EXPANDED_CHARACTERS = 8 * limits.SPEC_BYTES
 
 
@@ -35,22 +40,18 @@ class Node:
     size: int = 1
     depth: int = 0
     keys: dict[str, "Node"] = field(default_factory=dict)
-    repeated_keys: list["Node"] = field(default_factory=list)
     characters: int = 0
+    tag: str = ""
+    """What follows `!!`, where that changes how the node is read."""
+    pairs: list[tuple["Node", "Node"]] = field(default_factory=list)
+    """A mapping's keys and values, with the keys that are repeated or are not text."""
+    is_implied: bool = False
+    """The value of a key that has no colon, as in `{1, 2}`."""
+    in_brackets: bool = False
 
 
 def parse_yaml(text: str, path: str) -> Node:
     return _Reader(text, path).document()
-
-
-class _Scanner(Scanner):
-    """YAML allows a tab after a key, before a comment and at a line's end, but ruamel does not."""
-
-    def scan_to_next_token(self) -> None:
-        super().scan_to_next_token()
-        while tab := _HARMLESS_TAB.match(self.reader.buffer, self.reader.pointer):
-            self.reader.forward(len(tab[0]))
-            super().scan_to_next_token()
 
 
 class _Reader:
@@ -58,7 +59,7 @@ class _Reader:
         self.text = text
         self.path = path
         yaml = YAML(typ="safe", pure=True)
-        yaml.Scanner = _Scanner
+        yaml.Scanner = PythonScanner if _PYTHON_VALUES.search(text) else LenientScanner
         self.events = yaml.parse(text)
         self.anchors: dict[str, Node] = {}
         self.unused_anchors: dict[str, int] = {}
@@ -110,11 +111,13 @@ class _Reader:
             self.unused_anchors.pop(event.anchor, None)
             node = self.anchors[event.anchor]
         else:
-            if event.tag and str(event.tag) != "tag:yaml.org,2002:str":
+            tag = str(event.tag or "").removeprefix("tag:yaml.org,2002:")
+            if not _KNOWN_TAG.fullmatch(tag) or (tag == "!" and not getattr(event, "style", None)):
                 raise self._error("YAML reads a leading `!` as a tag; put the value in quotes", start)
             node = Node(None, event.start_mark.line + 1, start, event.end_mark.index)
+            node.tag, node.in_brackets = "" if tag in _AS_IF_UNQUOTED else tag, bool(self.open_brackets)
             if isinstance(event, events.ScalarEvent):
-                node.value, node.is_plain = event.value, not event.style and not event.tag
+                node.value, node.is_plain = event.value, tag in _AS_IF_UNQUOTED or not (event.style or tag)
                 node.characters = len(event.value)
                 if event.anchor and node.is_plain:
                     self.unused_anchors[event.anchor] = start
@@ -150,19 +153,20 @@ class _Reader:
     def _mapping(self, node: Node, children: list[Node]) -> dict[str, Node]:
         mapping: dict[str, Node] = {}
         for key, value in zip(children[::2], children[1::2]):
-            if not isinstance(key.value, str):
-                raise self._error("a key must be text; put it in quotes", key.start)
+            value.is_implied = node.is_flow and value.start == value.end and not _COLON.match(self.text, key.end)
             if value.start == value.end and (colon := _COLON.match(self.text, key.end)):
                 # The parser puts an empty value at the next token, beyond any `#` that swallowed it.
                 value.start, value.end, value.line = colon.end(), colon.end(), key.line
-            if key.value in node.keys:
-                node.repeated_keys.append(key)
-            elif key.value == "<<" and key.is_plain:
+            if key.value == "<<" and key.is_plain:
                 for merged in value.value if isinstance(value.value, list) else [value]:
                     if not isinstance(merged.value, dict):
                         raise self._error("`<<` merges mappings only; to use it as a key, quote it", key.start)
                     mapping = merged.value | mapping
-            else:
+                continue
+            node.pairs.append((key, value))
+            if isinstance(key.value, str) and key.value not in node.keys:
                 node.keys[key.value] = key
                 mapping[key.value] = value
+        merged_in = [name for name in mapping if name not in node.keys]
+        node.pairs[:0] = [(Node(name, node.line, node.start, node.start), mapping[name]) for name in merged_in]
         return mapping

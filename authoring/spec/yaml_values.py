@@ -3,14 +3,18 @@
 import math
 import re
 from bisect import bisect_left
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
 from authoring import limits
 from authoring.errors import Kind, Problem
 from authoring.files import read_text, shown
+from authoring.source.module import Module
+from authoring.spec.python_values import PythonValues
 from authoring.spec.yaml_advice import quoted
 from authoring.spec.yaml_nodes import Node, parse_yaml
+from authoring.spec.yaml_python import PythonReader
 
 Place = tuple[str | int, ...]
 
@@ -28,22 +32,24 @@ _DIGITS = r"[0-9]+(?:_[0-9]+)*"
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]*(_[0-9]+)*|0x[0-9a-fA-F]+|0o[0-7]+|0b[01]+)")
 _DECIMAL = re.compile(rf"[-+]?({_DIGITS}\.[0-9]*|\.[0-9]+|{_DIGITS}(?=[eE]))([eE][-+]?[0-9]+)?")
 _NOT_FINITE = re.compile(r"[-+]?\.(inf|nan)", re.IGNORECASE)
+# PyYAML writes these texts without quotes, one to a line, so there they are only warned of.
+_UNQUOTED_BY_PYYAML = re.compile(r"None|[-+]?0[0-9_]*[89][0-9_]*|[\u2212\u2013].*|[-+]?[0-9.]+[eE][-+]?[0-9]+")
 _LONGEST_NUMBER = 3000  # Python prints no integer of more than 4,300 digits
 _COMMENT = re.compile(r"([ \t]*)(#.*)")
-_COLON = re.compile(r"\s*:")
 
 
-def read_document(path: Path) -> "Document":
-    return Document(read_text(path, limits.SPEC_BYTES), shown(path))
+def read_document(path: Path, model: Module | None = None) -> "Document":
+    return Document(read_text(path, limits.SPEC_BYTES), shown(path), model)
 
 
 class Document:
-    """Everything is text, except in an example's `args` and `expected`, which hold JSON values.
+    """Everything is text, except in an example's `args` and `expected`, which hold wire forms.
 
+    `model` has the classes that they may name under `values: python`. Without it, such values are left unread.
     A key that is left unset has the value None. `refused` has the places whose text is already reported.
     """
 
-    def __init__(self, text: str, path: str) -> None:
+    def __init__(self, text: str, path: str, model: Module | None = None) -> None:
         self.text = text
         self.path = path
         self.root = parse_yaml(text, path)
@@ -53,8 +59,9 @@ class Document:
         self._line_ends = [match.start() for match in re.finditer("\n", text)]
         values = self.root.value.get("values") if isinstance(self.root.value, dict) else None
         self.has_python_values = values is not None and values.value == "python"
-        self.named_classes: set[str] = set()
+        self._python = PythonValues(model) if model and self.has_python_values else None
         self.value = self._structure(self.root, ())
+        self.named_classes = self._python.named if self._python else set()
 
     def line_of(self, place: Place) -> int:
         return self.lines.get(place) or self.line_of(place[:-1])
@@ -70,7 +77,8 @@ class Document:
     def _structure(self, node: Node, place: Place) -> Any:
         key = place[-1] if place else ""
         if key in _DATA_KEYS and place[-3:-2] == ("examples",):
-            return self._data(node, place)
+            return self._python_data(node, place) if self.has_python_values else self._data(node, place)
+        self._check_tag(node, place)
         if key in _CODE_KEYS and len(place) > 2 and (node.is_flow or isinstance(node.value, str)):
             return self._code(node, place)
         if isinstance(node.value, list):
@@ -106,14 +114,21 @@ class Document:
             return ""
 
     def _check_keys(self, mapping: Node, place: Place) -> None:
-        for key in mapping.repeated_keys:
-            message = f"`{key.value}` is repeated from line {mapping.keys[key.value].line}"
-            self._report(message, key.start, (*place, key.value))
+        for key, _ in mapping.pairs:
+            if not isinstance(key.value, str):
+                self._report("a key must be text; put it in quotes", key.start, place)
+            elif (first := mapping.keys.get(key.value, key)) is not key:
+                self._report(f"`{key.value}` is repeated from line {first.line}", key.start, (*place, key.value))
+
+    def _check_tag(self, node: Node, place: Place) -> None:
+        if node.tag not in ("", "str", "python/tuple"):
+            message = f"`!!{node.tag}` is read only in an example's `args` or `expected`, with `values: python`"
+            self._report(message, node.start, place)
 
     def _check_commas(self, mapping: Node, place: Place) -> None:
         """In `{with: max(a, b)}`, YAML ends the text at the comma and takes `b)` for a key."""
-        for name, key in mapping.keys.items() if mapping.is_flow else ():
-            if not _COLON.match(self.text, key.end):
+        for name, key in mapping.keys.items():
+            if mapping.value[name].is_implied:
                 message = f"inside {{...}} a comma ends the text before `{name}`; use quotes, or one key a line"
                 self._report(message, key.start, (*place, name))
 
@@ -132,13 +147,42 @@ class Document:
             self._report(advice, node.end, place, "warning")
         return not is_comment
 
+    def _python_data(self, node: Node, place: Place) -> Any:
+        if self._python is None:
+            return []
+        reader = PythonReader(
+            self._python,
+            lambda scalar: self._scalar(scalar, place),
+            lambda message, at, kind: self._report(message, at.start, place, kind),
+        )
+        if place[-1] == "args":
+            return reader.arguments(node)
+        example = reduce(lambda parent, step: parent.value[step], place[:-1], self.root)
+        args = example.value.get("args", example)
+        return reader.result(node, beside_text=isinstance(args.value, str) and not args.is_plain)
+
     def _data(self, node: Node, place: Place) -> Any:
+        self._check_tag(node, place)
         if isinstance(node.value, list):
+            self._check_tuples(node, place)
             return [self._data(item, place) for item in node.value]
         if isinstance(node.value, dict):
             self._check_keys(node, place)
             names = {name: self._text(key, place) for name, key in node.keys.items()}
             return {names.get(name, name): self._data(item, place) for name, item in node.value.items()}
+        return self._scalar(node, place)
+
+    def _check_tuples(self, sequence: Node, place: Place) -> None:
+        """In `[(1, 2)]`, YAML sees the texts `(1` and `2)`."""
+        opening = None
+        for item in sequence.value if sequence.is_flow else ():
+            text = item.value if item.is_plain and isinstance(item.value, str) else ""
+            if opening and re.fullmatch(r"[^()]*\)+", text):
+                advice = "write a list in [ ], set `values: python`, or put text in quotes"
+                return self._report(f"`{opening.value}` starts a Python tuple; {advice}", opening.end, place)
+            opening = opening or (item if re.fullmatch(r"\(+[^()]+", text) else None)
+
+    def _scalar(self, node: Node, place: Place) -> Any:
         text = self._text(node, place)
         if not node.is_plain:
             return text
@@ -149,7 +193,10 @@ class Document:
         if _DECIMAL.fullmatch(text) and math.isfinite(float(text)):
             return float(text)
         if not self._check_comment(node, place) and (doubt := _doubt(text)):
-            self._report(doubt, node.end, place, "warning" if text.lower() in _OLD_BOOLEANS else "input")
+            may_be_dumped = not node.in_brackets and _UNQUOTED_BY_PYYAML.fullmatch(text)
+            self._report(
+                doubt, node.end, place, "warning" if may_be_dumped or text.lower() in _OLD_BOOLEANS else "input"
+            )
         return text
 
 
@@ -168,7 +215,5 @@ def _doubt(text: str) -> str | None:
     if re.fullmatch(r"[\u2212\u2013][0-9.]+", text):
         return f"`{text}` starts with a typographic dash; type `-` for a number, or put text in quotes"
     if _NOT_FINITE.fullmatch(text) or _DECIMAL.fullmatch(text):
-        return f"`{text}` is not a JSON number; put it in quotes if it is text"
-    if text.startswith("(") and ")" not in text:
-        return f"`{text}` starts a Python tuple; write a list in [ ], or put text in quotes"
+        return f"`{text}` is not a JSON number; put text in quotes, or set `values: python`"
     return None
