@@ -30,7 +30,7 @@ http {{
 }}
 """
 SHELF = [
-    ("Voting", "runoff", "A candidate is dropped", "The naïve count is rounded, one year after a leap."),
+    ("Voting", "runoff", "A candidate is dropped", "The naïve count is rounded, one year after a leap ties."),
     ("Dates", "billing", "Every fourth is a leap year", "The month's last date is off by one, 12 times."),
     ("Dates", "billing", "Rounding comes too early", "A cached total is 闰年错误 in a 40404 page."),
 ]
@@ -173,6 +173,7 @@ def test_an_id_is_found_as_people_type_it(page, shelf):
     for query in ("FM-00012", "fm-12", "FM12", "fm 12", "#12", " 12 ", "00012", "FM\u201300012,", "#12 early"):
         assert found(page, query) == ["FM-00012"], query
     assert found(page, "#1 #12") == ["FM-00001", "FM-00012"]
+    assert len(found(page, "FM-")) == 48
     assert found(page, "40404") == ["FM-00011"]  # no case has this number
     found(page, "12")
     page.get_by_role("button", name="in the text").click()
@@ -191,6 +192,7 @@ def test_words_are_found_in_any_form_and_the_best_match_comes_first(page, shelf)
         "month’s": [leap],
         "date": [leap, early],
         "what about caching?": [early],
+        "tie": [voting],
         "NAIVE": [voting],
         "candid": [voting],
         "roundi": [early, voting],

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from authoring.publishing.site.marking import marked, plain
 from authoring.publishing.site.value_tree import Part, part_of
@@ -38,7 +38,7 @@ class _Input(NamedTuple):
 
     @property
     def html(self) -> Markup:
-        return Markup("<i>{} =</i> {}").format(self.name, plain(self.value)) if self.name else plain(self.value)
+        return Markup(f"<i>{escape(self.name)} =</i> {plain(self.value)}") if self.name else plain(self.value)
 
 
 class _Result(NamedTuple):

@@ -12,7 +12,8 @@ const SLICE = 250;
 
 const wordsIn = (text) => text.match(WORD) ?? [];
 const folded = (word) => word.normalize("NFKD").toLowerCase().replace(/['’ʼ]s$|['’ʼ\u0300-\u036f]/g, "");
-const stemOf = (word) => elasticlunr.stemmer(folded(word));
+// Porter's rules give "ti" for "ties" and "tied", but leave "tie".
+const stemOf = (word) => elasticlunr.stemmer(folded(word)).replace(/ie$/, "i");
 const escaped = (text) => text.replace(/[^\p{L}\p{M}\p{N} ]/gu, (sign) => `[\\u{${sign.codePointAt(0).toString(16)}}]`);
 
 function remembered(compute, known = new Map()) {
@@ -93,7 +94,7 @@ class Finder {
     this.faults = faults;
     setTimeout(prepare, 0, faults);
     const prefixes = new Set(faults.flatMap(({ cases }) => cases.map(([, id]) => id.split("-")[0])));
-    this.idPattern = new RegExp(`(?<!\\S)["“]?(?:#|#?(${[...prefixes].join("|")})[\\p{Pd}_ #]*)(\\d+)["”.,]?(?!\\S)`, "giu");
+    this.idPattern = new RegExp(`(?<!\\S)["“]?(?:#|#?(${[...prefixes].join("|")})[\\p{Pd}_ #]*)(\\d+|(?<=[-#]))["”.,]?(?!\\S)`, "giu");
   }
 
   get text() {
@@ -118,7 +119,10 @@ class Finder {
   }
 }
 
+// An id whose number is not typed yet fits every case.
 function isAmong(id, asked) {
   const [ownPrefix, ownNumber] = id.toLowerCase().split("-");
-  return asked.some(({ prefix = ownPrefix, number }) => +number === +ownNumber && prefix.toLowerCase() === ownPrefix);
+  return asked.some(
+    ({ prefix = ownPrefix, number }) => prefix.toLowerCase() === ownPrefix && (!number || +number === +ownNumber),
+  );
 }
