@@ -32,25 +32,37 @@ def read_bytes(path: Path, limit: int) -> bytes:
             data = file.read(limit + 1)
     except OSError as error:
         raise bad_input(f"cannot be read: {error.strerror}", shown(path)) from None
+    return _within(limit, data, shown(path))
+
+
+def _within(limit: int, data: bytes, path: str) -> bytes:
     if len(data) > limit:
-        raise bad_input(f"is larger than the limit of {limit // limits.KB:,} KB", shown(path))
+        raise bad_input(f"is larger than the limit of {limit // limits.KB:,} KB", path)
     return data
 
 
 def read_text(path: Path, limit: int) -> str:
+    return _utf8_text(read_bytes(path, limit), shown(path))
+
+
+def _utf8_text(data: bytes, path: str) -> str:
     try:
-        text = read_bytes(path, limit).decode("utf-8-sig")
+        text = data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
-        raise bad_input("is not UTF-8 text; save it as UTF-8", shown(path), line) from None
+        raise bad_input("is not UTF-8 text; save it as UTF-8", path, line) from None
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_python(path: Path) -> str:
+    return python_text(read_bytes(path, limits.SOURCE_BYTES), shown(path))
+
+
+def python_text(data: bytes, path: str) -> str:
     try:
-        return decode_source(read_bytes(path, limits.SOURCE_BYTES))
+        return decode_source(_within(limits.SOURCE_BYTES, data, path))
     except (SyntaxError, UnicodeDecodeError):
-        return read_text(path, limits.SOURCE_BYTES)  # fails too, and names the line
+        return _utf8_text(data, path)  # fails too, and names the line
 
 
 class _RepeatedKey(Exception):
@@ -114,20 +126,21 @@ def line_in(path: Path, *place: str | int) -> int | None:
     return line_of(place, read_text(path, limits.JSON_FILE_BYTES)) if path.is_file() else None
 
 
-def format_problem(found: Any, version: int) -> str | None:
-    """What is wrong with a file's `format`, if anything."""
-    if type(found) is not int or found < version:
-        return f"has the format {json.dumps(found)}, which no fm-author writes; it should be the number {version}"
-    return f"has format {found}, which needs a newer fm-author" if found > version else None
+def format_problem(found: Any, newest: int) -> str | None:
+    """What is wrong with a file's `format`, if it is not one from 1 to `newest`."""
+    if type(found) is not int or found < 1:
+        known = "the number 1" if newest == 1 else f"a number from 1 to {newest}"
+        return f"has the format {json.dumps(found)}, which no fm-author writes; it should be {known}"
+    return f"has format {found}, which needs a newer fm-author" if found > newest else None
 
 
-def read_versioned(path: Path, version: int) -> dict[str, Any]:
+def read_versioned(path: Path, newest: int) -> dict[str, Any]:
     """Read one of our JSON files, refusing any format that this release doesn't know."""
     data = read_json(path)
     if not isinstance(data, dict) or "format" not in data:
         raise bad_input("has no `format`, so fm-author did not write it", shown(path))
     require_writable(data, shown(path))
-    if problem := format_problem(data["format"], version):
+    if problem := format_problem(data["format"], newest):
         raise bad_input(problem, shown(path), line_in(path, "format"))
     return data
 

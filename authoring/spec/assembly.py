@@ -48,7 +48,7 @@ class Assembly:
         spec: MechanismSpec,
         settings: Settings,
         tables: Mapping[str, Table],
-        solutions: Mapping[str, Solution],
+        solutions: Sequence[Solution],
     ) -> Mechanism:
         model = self.model
         examples = self.examples.read((), spec.examples)
@@ -81,8 +81,8 @@ class Assembly:
             convention=convention,
             classes=model.classes,
             raises=raises,
-            right=tuple(each for file, each in solutions.items() if file.startswith("right/")),
-            wrong=tuple(each for file, each in solutions.items() if file.startswith("wrong/")),
+            right=tuple(each for each in solutions if each.name.startswith("right/")),
+            wrong=tuple(each for each in solutions if each.name.startswith("wrong/")),
             solutions_fingerprint=_solutions_fingerprint(solutions),
             fingerprint=_short_hash(model.fingerprint(), spec.steps, _values(examples), *_rules(convention, raises)),
             spec_path=self.document.path,
@@ -207,5 +207,5 @@ def _rules(convention: Convention, raises: Sequence[str]) -> list[Any]:
     return [[key, rule] for key, rule in {**rules, "python": convention.values == "python"}.items() if rule]
 
 
-def _solutions_fingerprint(solutions: Mapping[str, Solution]) -> str:
-    return _short_hash({file: each.fingerprint for file, each in solutions.items()}) if solutions else ""
+def _solutions_fingerprint(solutions: Sequence[Solution]) -> str:
+    return _short_hash({each.name: each.fingerprint for each in solutions}) if solutions else ""

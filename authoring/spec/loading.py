@@ -11,7 +11,7 @@ from authoring.source.module import Module
 from authoring.source.text import SourceError
 from authoring.spec.assembly import Assembly
 from authoring.spec.imported import read_imported
-from authoring.spec.mechanism import Mechanism, Settings, Solution
+from authoring.spec.mechanism import Mechanism, Settings
 from authoring.spec.schema import MechanismSpec, SettingsSpec, validated
 from authoring.spec.solutions import read_solution
 from authoring.spec.stages import Model
@@ -47,10 +47,8 @@ def load_mechanism(
     spec = document and tried(lambda: validated(document, MechanismSpec))
     settings = tried(lambda: load_settings(workspace))
     tables = tried(lambda: read_imported(folder / IMPORTED_FILE))
-    solutions: dict[str, Solution] = {}
-    for file in solution_files(folder):
-        if model and (solution := tried(partial(read_solution, folder / file, model.entry))):
-            solutions[file] = solution
+    read = [tried(partial(read_solution, folder, file, model.entry)) for file in solution_files(folder) if model]
+    solutions = [solution for solution in read if solution]
     if document and model and (assembly := tried(lambda: Assembly(document, model, model_path, unfinished=unfinished))):
         if spec and settings and tables is not None:
             mechanism = tried(lambda: assembly.mechanism(name, spec, settings, tables, solutions))

@@ -40,8 +40,9 @@ class Settings:
 
 @dataclass(frozen=True)
 class Solution:
-    """A file of right/ or wrong/, whole."""
+    """A file of right/ or wrong/, whole. `name` is `right/NAME.py` from any folder, and `path` is for messages."""
 
+    name: str
     path: str
     code: str
     fingerprint: str

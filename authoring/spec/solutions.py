@@ -11,8 +11,9 @@ from authoring.source.text import syntax_error
 from authoring.spec.mechanism import Solution
 
 
-def read_solution(path: Path, entry: str) -> Solution:
+def read_solution(folder: Path, name: str, entry: str) -> Solution:
     """A bare function or class, or a whole script. `entry` is the name that it must define."""
+    path = folder / name
     code = read_python(path)
     if code.lstrip("\n").startswith((" ", "\t")):
         code = textwrap.dedent(code)
@@ -21,4 +22,4 @@ def read_solution(path: Path, entry: str) -> Solution:
     module = Module(code)
     if not module.defines(entry):
         raise bad_input(f"does not define `{entry}`, as every solution must", shown(path), 1)
-    return Solution(shown(path), code, fingerprint("".join(each.text + "\n" for each in module.statements)))
+    return Solution(name, shown(path), code, fingerprint("".join(each.text + "\n" for each in module.statements)))

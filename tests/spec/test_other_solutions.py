@@ -15,7 +15,7 @@ def test_solutions_have_a_fingerprint_of_their_own(project):
         project.write(f"mechanisms/fee/{ignored}", "?")
     mechanism = load(project)
     assert [each.code for each in (*mechanism.right, *mechanism.wrong)] == [RIGHT, WRONG]
-    assert mechanism.wrong[0].path.endswith("wrong/zero.py")
+    assert mechanism.wrong[0].name == "wrong/zero.py"
     assert (bare.solutions_fingerprint, bare.fingerprint) == ("", mechanism.fingerprint)
 
     project.write(
