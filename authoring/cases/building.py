@@ -1,37 +1,32 @@
 """Make one mechanism's cases, running every script. It runs in a worker and touches no file."""
 
-import platform
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
-from authoring.cases import scripts
+from authoring.cases import describing, scripts
 from authoring.cases.harness import harness, hidden_rows
-from authoring.cases.records import FORMAT, GENERATOR, RECORD_FILE, Record, record_text, sealed
+from authoring.cases.records import RECORD_FILE, Record, record_text, sealed
 from authoring.cases.soundness import Unsound, require_sound, require_true_answers, verification
 from authoring.cases.store import BuiltCase
 from authoring.cases.variants import Variant, plan_variants, shortfall
 from authoring.errors import Problem
 from authoring.mining.fixtures import FaultFixtures, Fixtures
-from authoring.running.workers import Profile, share_server_with_forks
+from authoring.source.formatting import formatted
 from authoring.spec.mechanism import STAGES, Fault, Mechanism
 from authoring.values import sha256, to_json
-
-_METHOD = "Checks were mined by property-based search, chosen by mutation testing and verified by execution."
-_IMPORTED_METHOD = "Checks were kept from a published record and verified by execution."
-_VARIANT_POLICY = "A family's five variants have the same code and examples, and differ in their other checks."
-_LIMITATIONS = (
-    "The case models a single fault, and its results speak only for its checks. It is not a report of a real "
-    "incident. Keep all cases of one evaluation_group on the same side of any split, since they share code."
-)
+from authoring.values.convention import Convention
 
 
-class _BeyondAscii(Exception):
-    """A stage printed characters that its source lacks, so its script must set its output's encoding."""
+class _Rewrite(Exception):
+    """Running a script showed that all of the fault's scripts need other options."""
+
+    def __init__(self, options: scripts.Options) -> None:
+        self.options = options
 
 
 def before_forks() -> None:
     """The worker calls this once, and then forks for each mechanism."""
-    share_server_with_forks(Profile())
     scripts.warm_up()
 
 
@@ -65,40 +60,54 @@ class _Family:
         self.mechanism, self.fault, self.fixtures = mechanism, fault, fixtures
         self.seed, self.generated_at = seed, generated_at
         self.variants = plan_variants(fault, section, seed)
-        self.hidden = hidden_rows(
-            [(row["args"], row["expected"]) for row in fixtures.hidden]
-            + [(fixture.args, fixture.expected) for fixture in (*section.inputs, *section.given)]
-        )
+        saved = [(row["args"], row["expected"]) for row in fixtures.hidden]
+        saved += [(fixture.args, fixture.expected) for fixture in (*section.inputs, *section.given)]
+        self.hidden = hidden_rows(saved)
+        self.convention = _without_unused_keywords(mechanism.convention, [args for args, _ in saved])
+        self.difficulty = describing.difficulty(fault, formatted(fault.broken), formatted(mechanism.reference))
 
     def cases(self, ids: Sequence[str]) -> list[BuiltCase | Problem]:
         code_and_checks = [self.fault.broken, self.fault.attempt, *(variant.checks for variant in self.variants)]
-        try:
-            return list(self._cases(ids, beyond_ascii=not to_json(code_and_checks).isascii()))
-        except _BeyondAscii:
-            return list(self._cases(ids, beyond_ascii=True))
+        options = scripts.Options(
+            guarded=any(fixture.hangs for variant in self.variants for fixture in variant.fixtures),
+            beyond_ascii=not to_json(code_and_checks).isascii(),
+            restores_state=not self.convention.is_plain,
+        )
+        while True:
+            try:
+                return list(self._cases(ids, options))
+            except _Rewrite as needed:
+                options = needed.options
 
-    def _cases(self, ids: Sequence[str], *, beyond_ascii: bool) -> Iterator[BuiltCase | Problem]:
+    def _cases(self, ids: Sequence[str], options: scripts.Options) -> Iterator[BuiltCase | Problem]:
         mechanism, fault = self.mechanism, self.fault
         name, place = f"{mechanism.name}/{fault.name}", (mechanism.spec_path, fault.line)
         if note := shortfall(fault, self.variants):
             yield Problem(f"{name}: {note}", *place, "notice")
         table = [variant.checks for variant in self.variants]
-        guarded = any(fixture.hangs for variant in self.variants for fixture in variant.fixtures)
-        texts = scripts.Scripts(mechanism, fault, table, guarded=guarded, beyond_ascii=beyond_ascii)
+        texts = scripts.Scripts(mechanism, fault, table, self.convention, options)
         for number, (case_id, variant) in enumerate(zip(ids, self.variants), 1):
             sources = {stage: texts.text(stage, number) for stage in STAGES}
             try:
                 runs = {stage: verification(mechanism, stage, source) for stage, source in sources.items()}
-                require_sound(fault, runs)
+                self._require_enough_options(texts, number, runs)
+                require_sound(fault, self.convention, runs)
             except Unsound as reason:
                 yield Problem(f"{name} case {number:02} was not written: {reason}", *place, "failure")
                 continue
-            if not beyond_ascii and not all(run["stdout"].isascii() for run in runs.values()):
-                raise _BeyondAscii
             record = self._record(case_id, number, variant, sources, runs)
             record = sealed(record | {"harness": harness(variant.checks, self.hidden, texts.accept, mechanism.steps)})
             files = {RECORD_FILE: record_text(record), **{f"{stage}.py": text for stage, text in sources.items()}}
             yield BuiltCase(mechanism.name, fault.name, number, case_id, record["sha256"], files)
+
+    def _require_enough_options(self, texts: scripts.Scripts, number: int, runs: dict[str, dict[str, Any]]) -> None:
+        options = texts.options
+        if not options.beyond_ascii and not all(run["stdout"].isascii() for run in runs.values()):
+            raise _Rewrite(options._replace(beyond_ascii=True))
+        if restoring := texts.restoring_state:
+            for stage, run in runs.items():
+                if verification(self.mechanism, stage, restoring.text(stage, number))["stdout"] != run["stdout"]:
+                    raise _Rewrite(restoring.options)
 
     def _record(self, case_id: str, number: int, variant: Variant, sources: dict[str, str], runs: Any) -> Record:
         mechanism, fault = self.mechanism, self.fault
@@ -116,30 +125,24 @@ class _Family:
             "evaluation_group": mechanism.group,
             "family": fault.family,
             "variant": number,
-            "variant_policy": _VARIANT_POLICY,
+            "variant_policy": describing.VARIANT_POLICY,
             "checks": len(variant.checks),
-            "method": _IMPORTED_METHOD if fault.published else _METHOD,
-            "limitations": f"{mechanism.scope or ''} {_LIMITATIONS}".lstrip(),
+            "method": describing.method(fault),
+            "limitations": describing.limitations(mechanism, fault),
             "verified": True,
             "visibility": "member",
             "repair_access": mechanism.repair_access,
             "mutation": {"killed": variant.kills.bit_count(), "distinguishable": len(self.fixtures.mutants)},
-            "provenance": {
-                "created_by": mechanism.creator,
-                "generator": GENERATOR,
-                "format": FORMAT,
-                "mechanism": mechanism.name,
-                "fault": fault.name,
-                **({"draft": True} if fault.draft else {}),
-                "family": fault.family,
-                "seed": self.seed,
-                "split": "open-access",
-                "license": mechanism.license,
-                **({"source": mechanism.source} if mechanism.source else {}),
-                "dependencies": "Python standard library",
-                "python": platform.python_version(),
-                "generated_at": self.generated_at,
-            },
+            "difficulty": self.difficulty,
+            **({} if self.convention.is_plain else {"convention": self.convention.to_json()}),
+            "provenance": describing.provenance(mechanism, fault, self.convention, self.seed, self.generated_at),
             "implementations": {stage: {"sha256": sha256(text), "source": text} for stage, text in sources.items()},
             "verification": runs,
         }
+
+
+def _without_unused_keywords(convention: Convention, inputs: Sequence[list[Any]]) -> Convention:
+    """A keyword-only parameter that no input covers is no reason for format 2."""
+    if convention.class_name or any(len(args) > convention.positional for args in inputs):
+        return convention
+    return replace(convention, positional=0, keywords=())

@@ -10,11 +10,12 @@ from authoring.files import format_problem, parse_json, read_text, require_writa
 from authoring.json_places import line_of, spelled
 from authoring.spec.mechanism import STAGES, VARIANTS
 from authoring.values import json_lines, sha256
+from authoring.values.convention import Convention
 
 Record = dict[str, Any]
 
 GENERATOR = "fm-author"
-FORMAT = 1
+FORMAT = 2  # a record whose convention is plain is still written in format 1
 RECORD_FILE = "case.json"
 CASE_FILES = (RECORD_FILE, *(f"{stage}.py" for stage in STAGES))
 
@@ -80,10 +81,15 @@ def checked_record(record: Any, path: str, text: str = "") -> Record:
 
     require_writable(record, path)
     # Before the other fields, which a newer format may have changed.
-    has_provenance = isinstance(record, dict) and isinstance(record.get("provenance"), dict)
-    if has_provenance and is_ours(record) and (problem := format_problem(record["provenance"].get("format"), FORMAT)):
-        raise refusal(problem, "provenance", "format")
+    if isinstance(record, dict) and isinstance(record.get("provenance"), dict) and is_ours(record):
+        version = FORMAT if "convention" in record else 1
+        if problem := format_problem(record["provenance"].get("format"), version):
+            raise refusal(problem, "provenance", "format")
     require(record, _SHAPE)
+    try:
+        Convention.of(record)
+    except ValueError as error:
+        raise refusal(f"is not a case record: `convention` {error}", "convention") from None
     for stage in dict.fromkeys(["broken", "attempt", *record["implementations"], *record["verification"]]):
         if stage not in STAGES:
             raise refusal(f"is not a case record: it has the unknown stage `{stage}`", "implementations", stage)

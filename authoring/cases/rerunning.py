@@ -1,12 +1,12 @@
 """Compare one record with its own hashes, and with what its scripts do now."""
 
 import json
-import re
 from collections.abc import Iterator
 from itertools import zip_longest
 
 from authoring import limits
 from authoring.cases.records import Record, digest, is_ours
+from authoring.cases.script_parts import our_script_parts
 from authoring.json_places import Place, spelled
 from authoring.running.programs import ending, run_script
 from authoring.running.workers import Run, Sandbox
@@ -41,10 +41,10 @@ def placed_mismatches(record: Record, sandbox: Sandbox) -> Iterator[tuple[Place,
 
 def _cpu_seconds(record: Record) -> int:
     """As much time as emit allows, which grows with a raised step limit, up to a point."""
-    guard = re.search(r"outcome_within\((\d{1,10}), solve", record["implementations"]["broken"]["source"])
+    parts = our_script_parts(record["implementations"]["broken"]["source"])
     harness = record.get("harness")
     stated = harness.get("cpu_seconds") if isinstance(harness, dict) else None
-    seconds = max(limits.cpu_seconds(int(guard[1]) if guard else 0), stated if isinstance(stated, int) else 0)
+    seconds = max(limits.cpu_seconds((parts and parts.steps) or 0), stated if isinstance(stated, int) else 0)
     return min(4 * seconds, _LONGEST_CPU_SECONDS) if is_ours(record) else limits.CPU_SECONDS
 
 

@@ -1,43 +1,37 @@
-"""The text of a fault's reproducer scripts."""
+"""The text of a fault's reproducer scripts. `script_parts` reads them."""
 
 import ast
+import builtins
 import re
+import textwrap
 from functools import cache
+from typing import Any, NamedTuple
 
-from jinja2 import StrictUndefined, Template
+from jinja2 import Environment, StrictUndefined, Template
 
 from authoring.cases.literals import table_literal
+from authoring.cases.script_runtime import global_names, plain_runtime, runtime_code
 from authoring.resources import TEMPLATES
 from authoring.source.formatting import formatted
+from authoring.source.scopes import uses
 from authoring.source.text import parse
 from authoring.spec.mechanism import Fault, Mechanism, Table
-from authoring.spec.stages import runtime_module
+from authoring.values.convention import Convention
 
-_TEMPLATE: Template = Template(
-    (TEMPLATES / "script.py.jinja").read_text(encoding="utf-8"),
-    undefined=StrictUndefined,
-    keep_trailing_newline=True,
-    trim_blocks=True,
-)
+_INDENT = " " * 4
+_SHARED_STATE = re.compile(r"\b([gs]etcontext|random|setrecursionlimit)\b")
 
 
 @cache
-def _runtime_parts() -> dict[str, str]:
-    return {
-        statement.node.name: formatted(statement.text + "\n").rstrip()
-        for statement in runtime_module().statements
-        if isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
-    }
-
-
-def _runtime(*entries: str) -> str:
-    names = set().union(*(runtime_module().needed_by(entry)[1] for entry in entries))
-    return "\n\n\n".join(code for name, code in _runtime_parts().items() if name in names)
+def _template(name: str) -> Template:
+    text = (TEMPLATES / f"{name}.py.jinja").read_text(encoding="utf-8")
+    return Environment(undefined=StrictUndefined, keep_trailing_newline=True, trim_blocks=True).from_string(text)
 
 
 def warm_up() -> None:
-    """Format the runtime once in a fork server, rather than once in each of its forks."""
-    _runtime_parts()
+    """Prepare the usual template and runtime once in a fork server, rather than once in each of its forks."""
+    _template("script")
+    plain_runtime("outcome_within", "accepted")
 
 
 def _prints_on_load(code: str) -> bool:
@@ -45,20 +39,59 @@ def _prints_on_load(code: str) -> bool:
     return runs_code and re.search(r"\b(print|stdout|stderr)\b", code) is not None
 
 
+class Options(NamedTuple):
+    guarded: bool
+    """Steps are counted, as a stage does not return on some check."""
+    beyond_ascii: bool
+    """The script sets its output's encoding."""
+    restores_state: bool
+    """What one check leaves behind is undone. Format 1 does it only where that changes what a script prints."""
+
+
 class Scripts:
     """Everything but `N` and the stage's code is decided once, for the whole fault."""
 
-    def __init__(self, mechanism: Mechanism, fault: Fault, table: Table, *, guarded: bool, beyond_ascii: bool) -> None:
+    def __init__(
+        self, mechanism: Mechanism, fault: Fault, table: Table, convention: Convention, options: Options
+    ) -> None:
+        self.options = options
         self.code = {stage: formatted(code) for stage, code in mechanism.stages(fault).items()}
         self.accept = formatted(mechanism.accept) if mechanism.accept else None
-        self._shared = {
-            "table": table_literal(table),
+        programs = [*self.code.values(), self.accept or ""]
+        self._template = _template("script" if convention.is_plain else "script-2")
+        self._shared: dict[str, Any] = {
+            **options._asdict(),
+            "table": table_literal(table, convention),
             "accept": self.accept and self.accept.rstrip(),
-            "runtime": _runtime("outcome_within" if guarded else "outcome", "accepted" if self.accept else "equal"),
-            "steps": mechanism.steps if guarded else 0,
-            "prints_on_load": any(map(_prints_on_load, [*self.code.values(), self.accept or ""])),
-            "beyond_ascii": beyond_ascii,
+            "steps": mechanism.steps if options.guarded else 0,
+            "prints_on_load": any(map(_prints_on_load, programs)),
         }
+        if convention.is_plain:
+            entries = ["outcome_within" if options.guarded else "outcome", "accepted" if self.accept else "equal"]
+            self._shared["runtime"] = plain_runtime(*entries, *["saved_state"] * options.restores_state)
+        else:
+            self._shared |= _format_2_parts(self._shared, convention, programs)
+        self.restoring_state: Scripts | None = None
+        """The same with `restores_state`, if the code may need it."""
+        if not options.restores_state and any(map(_SHARED_STATE.search, programs)):
+            self.restoring_state = Scripts(mechanism, fault, table, convention, options._replace(restores_state=True))
 
     def text(self, stage: str, variant: int) -> str:
-        return _TEMPLATE.render(self._shared, variant=variant, code=self.code[stage].rstrip())
+        return self._template.render(self._shared, variant=variant, code=self.code[stage].rstrip())
+
+
+def _format_2_parts(shared: dict[str, Any], convention: Convention, programs: list[str]) -> dict[str, Any]:
+    check = _template("script-2-check").render(shared, convention=convention)
+    entries = global_names(check) | global_names(shared["table"])
+    runtime = runtime_code(convention, entries)
+    bound = {
+        use.name for code in programs for node in parse(code).body for use in uses(node) if use.is_global and use.binds
+    }
+    if hidden := sorted(bound & vars(builtins).keys() & (entries | global_names(runtime))):
+        runtime = f"from builtins import {', '.join(hidden)}\n{runtime}"
+    return {
+        "runtime": textwrap.indent(runtime, _INDENT).rstrip(),
+        "check": textwrap.indent(check, _INDENT).rstrip(),
+        "table": textwrap.indent(shared["table"], _INDENT).lstrip(),
+        "class_name": convention.class_name,
+    }

@@ -4,10 +4,11 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from authoring import limits, runtime
+from authoring import limits
 from authoring.running.programs import call_each, ending, run_script
 from authoring.spec.mechanism import Fault, Mechanism
-from authoring.values import brief, to_json
+from authoring.values import to_json
+from authoring.values.convention import Convention
 
 # A script makes many calls, and the machine may be slower than the one that mined them.
 _TIME_FACTOR = 4
@@ -37,20 +38,20 @@ def verification(mechanism: Mechanism, stage: str, source: str) -> dict[str, Any
     }
 
 
-def require_sound(fault: Fault, runs: dict[str, dict[str, Any]]) -> None:
+def require_sound(fault: Fault, convention: Convention, runs: dict[str, dict[str, Any]]) -> None:
     remine = "`mine-fixtures --afresh`" if fault.published else "`mine-fixtures --force`"
     for seen in runs["fixed"]["observations"]:
         if not seen["passed"]:
             raise Unsound(
-                f"the reference gives {brief(seen['actual'])} for `{seen['check']}`, which expects "
-                f"{brief(seen['expected'])}; {remine} replaces the checks"
+                f"the reference gives {convention.brief(seen['actual'])} for `{seen['check']}`, which expects "
+                f"{convention.brief(seen['expected'])}; {remine} replaces the checks"
             )
     advice = remine if fault.published else f"a higher `checks:`, or {remine}"
     for stage in ("broken", "attempt"):
         if runs[stage]["passed"]:
             raise Unsound(f"{stage} passes every check; try {advice}")
     pairs = zip(runs["broken"]["observations"], runs["attempt"]["observations"])
-    if all(runtime.equal(first["actual"], second["actual"]) for first, second in pairs):
+    if all(convention.equal(first["actual"], second["actual"]) for first, second in pairs):
         raise Unsound(f"broken and the attempt give the same results; try {advice}")
 
 
@@ -58,19 +59,21 @@ def require_true_answers(mechanism: Mechanism, hidden: Sequence[dict[str, str]])
     """No script runs the hidden checks, and a wrong one would fail every correct repair."""
     saved = list({(row["args"], row["expected"]): None for row in hidden})
     seconds = _TIME_FACTOR * limits.cpu_seconds(mechanism.steps) * (1 + len(saved) // 100)
-    results = call_each(mechanism.reference, [args for args, _ in saved], cpu_seconds=seconds)
+    convention = mechanism.convention
+    results = call_each(mechanism.reference, [args for args, _ in saved], cpu_seconds=seconds, convention=convention)
     if results.problem:
         raise Unsound(f"the reference fails on the saved inputs: {results.problem}")
     for (args, text), actual in zip(saved, results.values):
         expected = json.loads(text)
-        if not runtime.equal(actual, expected) and not _is_accepted(mechanism, json.loads(args), actual, expected):
+        if not convention.equal(actual, expected) and not _is_accepted(mechanism, json.loads(args), actual, expected):
             raise Unsound(
-                f"the reference gives {brief(actual)} for {args}, but fixtures.json expects {brief(expected)}; "
-                "`mine-fixtures --force` replaces it"
+                f"the reference gives {convention.brief(actual)} for {convention.brief(json.loads(args))}, but "
+                f"fixtures.json expects {convention.brief(expected)}; `mine-fixtures --force` replaces it"
             )
 
 
 def _is_accepted(mechanism: Mechanism, args: Any, actual: Any, expected: Any) -> bool:
     if not mechanism.accept:
         return False
-    return call_each(mechanism.accept, [to_json([args, actual, expected])], entry="accept").values == [True]
+    triple = to_json([args, actual, expected])
+    return call_each(mechanism.accept, [triple], entry="accept", convention=mechanism.convention).values == [True]

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from authoring.cases.ledger import Ledger
-from authoring.cases.literals import read_table
 from authoring.cases.records import RECORD_FILE, read_record
+from authoring.cases.script_parts import read_table
 from authoring.cases.stage_code import stage_code
 from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.files import shown
@@ -15,7 +15,8 @@ from authoring.spec.loading import load_each
 from authoring.spec.mechanism import STAGES, Mechanism
 from authoring.spec.workspace import Workspace
 
-_PROSE = ("id", "title", "category", "contract", "abstract", "root_cause", "failed_approach", "repair", "mutation")
+_PROSE = ("id", "title", "category", "contract", "abstract", "root_cause", "failed_approach", "repair")
+_FACTS = ("mutation", "difficulty", "convention")
 
 
 def list_mechanisms(workspace: Workspace, names: list[str]) -> tuple[list[dict[str, Any]], list[Problem]]:
@@ -70,7 +71,7 @@ def describe_case(path: Path) -> dict[str, Any]:
     except (SourceError, KeyError, TypeError) as error:
         raise bad_input(f"is not a whole case record: {error}", shown(path)) from None
     diffs = {stage: diff_lines(code["broken"], code[stage]) for stage in stages[1:]}
-    return {key: record[key] for key in _PROSE if key in record} | {
+    return {key: record[key] for key in (*_PROSE, *_FACTS) if key in record} | {
         "path": shown(path),
         "diffs": diffs,
         "checks": checks,

@@ -11,6 +11,8 @@ from authoring.files import read_bytes, read_text, write_file
 from authoring.spec.loading import load_mechanism
 from authoring.spec.workspace import SPEC_FILE, Workspace
 from authoring.spec.yaml_nodes import Node, parse_yaml
+from authoring.values.convention import Convention
+from authoring.values.showing import as_python, literal
 
 _WIDTH = 100
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
@@ -18,8 +20,31 @@ _PLAIN = re.compile(r"(?!(true|false|null|yes|no|on|off)$)[^\W\d](?!.*(: |#))[^\
 _PROSE_KEYS = ("contract", "relevance", "scope", "abstract", "root_cause", "failed_approach", "repair")
 
 
+class _Python(str):
+    """An expression in brackets, which a spec with `values: python` holds without quotes."""
+
+
+def example_entry(convention: Convention, label: str, args: list[Any], outcome: Any) -> dict[str, Any]:
+    """An example as a spec has it, from wire forms. It states the result alone, whatever else is observed."""
+
+    def typed(wire: Any, as_expression: Any) -> Any:
+        if convention.values == "json" or literal(wire) == as_python(wire, exact=True):
+            return wire
+        text = as_python(as_expression, exact=True)
+        return _Python(text if text.startswith("(") else f"({text})")
+
+    expected = convention.split(outcome)[0]
+    return {"label": label, "args": typed(args, {"$tuple": args}), "expected": typed(expected, expected)}
+
+
 def flow(value: Any) -> str:
     """JSON is YAML, once the characters that YAML forbids are escaped."""
+    if isinstance(value, _Python):
+        return value
+    if isinstance(value, list):
+        return f"[{', '.join(map(flow, value))}]"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{flow(key)}: {flow(item)}" for key, item in value.items()) + "}"
     return _UNPRINTABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 

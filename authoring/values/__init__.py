@@ -12,7 +12,10 @@ to_json = json.JSONEncoder(ensure_ascii=False).encode
 
 
 def brief(value: Any, width: int = 200) -> str:
-    text = to_json(value)
+    return shortened(to_json(value), width)
+
+
+def shortened(text: str, width: int) -> str:
     return text if len(text) <= width else text[: width - 3] + "..."
 
 

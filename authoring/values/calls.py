@@ -111,8 +111,10 @@ def outcome_of(
         sys.stdout, sys.stderr = streams
 
 
-def within_steps(steps: int, namespace: Mapping[str, Any], call: Callable[[], Any]) -> Any:
-    """Counts the lines of the code whose globals are `namespace`."""
+def within_steps(
+    steps: int, namespace: Mapping[str, Any], call: Callable[[], Any], last_line: int = sys.maxsize
+) -> Any:
+    """Counts the lines of the code whose globals are `namespace`, and that is defined before `last_line`."""
 
     def count(frame: Any, event: str, arg: Any) -> Any:
         nonlocal steps
@@ -121,7 +123,10 @@ def within_steps(steps: int, namespace: Mapping[str, Any], call: Callable[[], An
             raise OutOfSteps
         return count
 
-    sys.settrace(lambda frame, event, arg: count if frame.f_globals is namespace else None)
+    def enter(frame: Any, event: str, arg: Any) -> Any:
+        return count if frame.f_globals is namespace and frame.f_code.co_firstlineno < last_line else None
+
+    sys.settrace(enter)
     try:
         result = call()
     except OutOfSteps:

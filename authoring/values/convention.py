@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
 from authoring import runtime
-from authoring.values import calls, to_json
+from authoring.values import calls, shortened, to_json
 from authoring.values.calls import OnRaise
 from authoring.values.equality import json_equal, wire_equal
 from authoring.values.showing import as_python, literal
@@ -102,6 +102,9 @@ class Convention:
         if after is None:
             return text
         return f"{text}, leaving the arguments as {self.show(after)}"
+
+    def brief(self, wire: Any, width: int = 200) -> str:
+        return shortened(self.show(wire), width)
 
     def show_call(self, args: Sequence[Any]) -> str:
         """`solve(1, key=2)`. For a class, a line that makes the instance and then a line for each call."""

@@ -11,7 +11,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from authoring.values import tables
+from authoring.values import shortened, tables
 from authoring.values.wire import (
     DEFAULT_FACTORIES,
     MOST_PARTS,
@@ -26,16 +26,20 @@ _DESCRIBERS = (tables.instance, tables.named_tuple, tables.enum_member, tables.s
 _CALLABLES: dict[str, Callable[..., Any]] = {**DEFAULT_FACTORIES, **{each.__name__: each for each in _DESCRIBERS}}
 _CONSTANTS = {"inf": math.inf, "nan": math.nan, "UTC": UTC, "timezone.utc": UTC, **DEFAULT_FACTORIES}
 _MODULES = ("collections.", "datetime.", "decimal.", "fractions.", "math.", "zoneinfo.")
-_OPERATORS: dict[type, Callable[..., Any]] = {
-    **{ast.UAdd: operator.pos, ast.USub: operator.neg, ast.Add: operator.add, ast.Sub: operator.sub},
-    **{ast.Mult: operator.mul, ast.Div: operator.truediv, ast.Pow: operator.pow},
+_OPERATORS: dict[type, Any] = {
+    ast.UAdd: operator.pos,
+    ast.USub: operator.neg,
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: operator.pow,
 }
 
 
 class _Refused(ValueError):
     def __init__(self, node: ast.expr, reason: str) -> None:
-        text = ast.unparse(node)
-        super().__init__(f"`{text if len(text) <= 60 else text[:57] + '...'}` {reason}")
+        super().__init__(f"`{shortened(ast.unparse(node), 60)}` {reason}")
 
 
 def parse_value(text: str) -> Any:
@@ -65,7 +69,7 @@ def set_of(items: Iterable[Any]) -> Any:
 def dict_of(pairs: Iterable[tuple[Any, Any]]) -> Any:
     """The wire form of a dictionary, from those of its keys and values."""
     rows = [[key, item] for key, item in pairs]
-    if all(is_plain_text(key) for key, _ in rows) and not split_tag(plain := {key: item for key, item in rows})[0]:
+    if all(is_plain_text(key) for key, _ in rows) and not split_tag(plain := dict(rows))[0]:
         return plain
     return {"$dict": rows}
 

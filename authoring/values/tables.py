@@ -16,8 +16,8 @@ def named_tuple(name: str, /, **fields: Any) -> Any:
 
 def enum_member(name: str, member: str, value: Any = None) -> Any:
     """`value` is given for a member that is also a number or a text."""
-    members: Any = Enum(name, [(member, value)], module="__main__", type=None if value is None else type(value))
-    return members[member]
+    enum: Any = Enum
+    return enum(name, [(member, value)], module="__main__", type=None if value is None else type(value))[member]
 
 
 def subclass_instance(name: str, content: Any, /, **attributes: Any) -> Any:

@@ -1,0 +1,68 @@
+"""What a record says about its case, apart from the scripts, their runs and the harness."""
+
+import difflib
+import platform
+from typing import Any
+
+from authoring.cases.records import FORMAT, GENERATOR
+from authoring.spec.mechanism import Fault, Mechanism
+from authoring.values.convention import Convention
+
+VARIANT_POLICY = "A family's five variants have the same code and examples, and differ in their other checks."
+_COUNTS = {1: "a single fault", 2: "two faults together", 3: "three faults together", 4: "four faults together"}
+
+
+def method(fault: Fault) -> str:
+    if fault.published:
+        return "Checks were kept from a published record and verified by execution."
+    return "Checks were mined by property-based search, chosen by mutation testing and verified by execution."
+
+
+def limitations(mechanism: Mechanism, fault: Fault) -> str:
+    sentences = (
+        mechanism.scope,
+        f"The case models {_COUNTS[len(fault.parts) or 1]}, and its results speak only for its checks.",
+        fault.machine_made and "A program drafted it, and its prose comes from templates.",
+        "It is not a report of a real incident.",
+        "Keep all cases of one evaluation_group on the same side of any split, since they share code.",
+    )
+    return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)
+
+
+def difficulty(fault: Fault, broken: str, fixed: str) -> dict[str, int]:
+    """Blank lines don't count, and a line that the repair replaces counts once."""
+    before, after = ([line for line in code.split("\n") if line.strip()] for code in (broken, fixed))
+    changes = difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
+    return {
+        "program_lines": len(before),
+        "faults": len(fault.parts) or 1,
+        "repair_lines": sum(max(i2 - i1, j2 - j1) for kind, i1, i2, j1, j2 in changes if kind != "equal"),
+    }
+
+
+def provenance(
+    mechanism: Mechanism, fault: Fault, convention: Convention, seed: int, generated_at: str
+) -> dict[str, Any]:
+    origin = mechanism.origin
+    optional = {
+        "source": mechanism.source,
+        "origin": origin and origin.name,
+        "credit": origin and origin.credit,
+        "machine_made": fault.machine_made,
+    }
+    return {
+        "created_by": mechanism.creator,
+        "generator": GENERATOR,
+        "format": 1 if convention.is_plain else FORMAT,
+        "mechanism": mechanism.name,
+        "fault": fault.name,
+        **({"draft": True} if fault.draft else {}),
+        "family": fault.family,
+        "seed": seed,
+        "split": "open-access",
+        "license": mechanism.license,
+        **{key: value for key, value in optional.items() if value},
+        "dependencies": "Python standard library",
+        "python": platform.python_version(),
+        "generated_at": generated_at,
+    }
