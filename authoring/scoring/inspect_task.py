@@ -92,10 +92,10 @@ def edit_precision() -> Metric:
 
 
 # A group's cases share code, so they are not independent samples.
-@scorer(
-    name=f"{_PREFIX}repaired",
-    metrics=[accuracy(), stderr(cluster="evaluation_group"), faults_fixed(), edit_precision()],
-)
+_METRICS = [accuracy(), stderr(cluster="evaluation_group"), faults_fixed(), edit_precision()]
+
+
+@scorer(name=f"{_PREFIX}repaired", metrics=_METRICS)
 def repaired(sandbox: bool = True, root: str | None = None) -> Scorer:
     """`root` is where the workspace is now, for a log that is scored again after it has moved."""
 
@@ -111,3 +111,7 @@ def repaired(sandbox: bool = True, root: str | None = None) -> Scorer:
         )
 
     return score
+
+
+# A log names its scorer without the package, and `inspect score` looks for that name. A partial is in no package.
+scorer(name="repaired", metrics=_METRICS)(partial(repaired))

@@ -1,37 +1,14 @@
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
-from support import environment
+from support import REPOSITORY, environment
 
-from authoring.cases.stage_code import stage_code
-from authoring.scoring.prompts import repair_prompt
+from authoring.scoring.cases import code_of
 
-
-def test_the_prompt_has_the_contract_and_the_failures_but_not_the_repair(emitted):
-    record = emitted.records("batch-crafting/skill-threshold")[0]
-    prompt = repair_prompt(record)
-    assert record["contract"] in prompt
-    assert "skill > 50" in prompt
-    assert prompt.count("but should give") == sum(
-        not o["passed"] for o in record["verification"]["broken"]["observations"]
-    )
-    assert "skill > 49" not in prompt
-    assert "skill > 49" in repair_prompt(record, hints="attempt")
-    assert "skill >= 50" not in repair_prompt(record, hints="attempt")
-
-
-def inspect_eval(folder, *args):
-    logs = pytest.importorskip("inspect_ai.log")
-    options = ["--model", "mockllm/model", "--max-samples", "1", "--display", "none", "--ctl-server=false"]
-    command = [Path(sys.executable).with_name("inspect"), "eval", *args, *options]
-    result = subprocess.run(command, cwd=folder, env=environment(XDG_DATA_HOME=str(folder)), capture_output=True)
-    assert result.returncode == 0, result.stdout + result.stderr
-    log = logs.read_eval_log(next((folder / "logs").iterdir()))
-    assert log.status == "success", log.error
-    return log
-
+logs = pytest.importorskip("inspect_ai.log")
 
 MOCKED_TASK = """
 from inspect_ai import task, task_with
@@ -43,19 +20,35 @@ def mocked():
     outputs = [ModelOutput.from_content("mockllm", reply) for reply in {replies!r}]
     for output in outputs:
         output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
-    repair = registry_create("task", "authoring/repair", root={root!r}, cases={ids!r})
+    repair = registry_create("task", "authoring/repair", root={root!r}, cases={ids!r}, variants="1,2", hints="none")
     return task_with(repair, model=get_model("mockllm/model", custom_outputs=outputs))
 """
 
 
-def test_inspect_eval_scores_a_right_and_a_wrong_reply(emitted, tmp_path):
-    records = emitted.records("stableford-points/floor-stage")[:2]
-    replies = [
-        f"Here:\n```python\n{stage_code(record['implementations'][stage]['source'])}```"
-        for record, stage in zip(records, ("fixed", "attempt"))
-    ]
+def inspect(folder, *args):
+    """Inspect names what an installed package registers in another way, so the package is copied to look like one."""
+    command = [Path(sys.executable).with_name("inspect"), *args, "--display", "none"]
+    variables = environment(XDG_DATA_HOME=str(folder), PYTHONPATH=str(folder / "site-packages"))
+    result = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+    log = logs.read_eval_log(next((folder / "logs").iterdir()))
+    assert log.status == "success", log.error
+    return log
+
+
+def test_inspect_scores_a_right_and_a_wrong_reply_and_scores_the_log_again(emitted, tmp_path):
+    shutil.copytree(REPOSITORY / "authoring", tmp_path / "site-packages/authoring")
+    shutil.copytree(REPOSITORY / "templates", tmp_path / "site-packages/templates")
+    records = emitted.records("stableford-points/floor-stage")
+    replies = [f"Here:\n```python\n{code_of(records[0], stage)}```" for stage in ("fixed", "attempt")]
     task = MOCKED_TASK.format(replies=replies, root=str(emitted.root), ids=[record["id"] for record in records])
     (tmp_path / "mocked.py").write_text(task)
-    log = inspect_eval(tmp_path, "mocked.py@mocked")
-    assert [sample.scores["repaired"].metadata["verdict"] for sample in log.samples] == ["repaired", "failed"]
-    assert log.results.scores[0].metrics["accuracy"].value == 0.5
+    options = ["--model", "mockllm/model", "--max-samples", "1", "--ctl-server=false"]
+    first = inspect(tmp_path, "eval", "mocked.py@mocked", *options)
+    (tmp_path / "mocked.py").unlink()
+    again = inspect(tmp_path, "score", first.location, "--action", "overwrite", "--overwrite")
+    assert "should give" not in first.samples[0].input
+    for log in (first, again):
+        assert [sample.scores["repaired"].metadata["verdict"] for sample in log.samples] == ["repaired", "failed"]
+        metrics = {name: each.value for score in log.results.scores for name, each in score.metrics.items()}
+        assert metrics["accuracy"] == metrics["faults_fixed"] == metrics["edit_precision"] == 0.5
