@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from authoring.cases.records import Record
-from authoring.publishing.script_parts import ScriptParts, script_parts
+from authoring.cases.script_parts import ScriptParts, script_parts
 from authoring.publishing.signatures import argument_names
 from authoring.publishing.site.checks import CheckView, CheckViews
 from authoring.publishing.site.diffs import diff
