@@ -1,0 +1,246 @@
+from bisect import insort
+from collections import deque
+
+from hypothesis import strategies as st
+
+prices = st.sampled_from([10, 11, 12])
+passive = st.one_of(st.just({}), st.builds(dict, peak=st.integers(1, 3)), st.just({"mode": "post"}))
+stops = st.builds(dict, stop=prices, mode=st.sampled_from(["day", "fok"]))
+urgent = st.sampled_from([{"mode": "fok"}, {"mode": "ioc"}, {"mode": "fok", "price": None}])
+
+
+@st.composite
+def sessions(draw):
+    """Two orders to trade with, then mostly orders of the other side."""
+    home, away = draw(st.permutations(["buy", "sell"]))
+    operations, length = [], draw(st.sampled_from([5, 4, 6]))
+    for number in range(1, length + 1):
+        kind = "new" if number <= 2 else draw(st.sampled_from(["new"] * 4 + ["amend", "cancel"]))
+        if kind != "new":
+            change = [draw(prices), draw(st.integers(1, 6))] if kind == "amend" else []
+            operations.append([kind, draw(st.integers(1, number)), *change])
+            continue
+        side = home if number <= 2 else draw(st.sampled_from([away, away, away, home]))
+        order = {"id": number, "owner": draw(st.sampled_from("ab" if side == home else "cdb")), "side": side}
+        order.update({"price": draw(prices), "size": draw(st.sampled_from([3, 1, 2, 5]))})
+        order.update(draw(passive if number <= 2 else urgent | passive | stops))
+        if draw(st.booleans()):
+            order["cancels"] = draw(st.sampled_from([other for other in range(length, 0, -1) if other != number]))
+        operations.append([kind, order])
+    return operations
+
+
+inputs = st.tuples(sessions())
+
+
+def is_count(number, most=10**15):
+    return type(number) is int and 1 <= number <= most
+
+
+def is_order(id, owner, side, price, size, mode="day", **options):
+    return (
+        is_count(id) and isinstance(owner, str) and side in ("buy", "sell") and is_count(size, 1000)
+        and mode in ("day", "ioc", "fok", "post")
+        and (is_count(price) or price is None and mode in ("ioc", "fok"))
+        and all(key in ("peak", "stop", "cancels") and is_count(value) for key, value in options.items())
+        and options.get("cancels") != id
+    )
+
+
+def is_operation(kind, *rest):
+    if kind == "new":
+        return len(rest) == 1 and is_order(**rest[0])
+    if kind == "amend":
+        return len(rest) == 3 and all(map(is_count, rest)) and rest[2] <= 1000
+    return kind == "cancel" and len(rest) == 1 and is_count(rest[0])
+
+
+def valid(operations):
+    ids = [operation[1]["id"] for operation in operations if operation[0] == "new"]
+    return all(is_operation(*operation) for operation in operations) and len(set(ids)) == len(ids)
+
+
+class Order:
+    def __init__(self, fields):
+        self.id, self.owner, self.side = fields["id"], fields["owner"], fields["side"]
+        self.price, self.left = fields["price"], fields["size"]
+        self.mode = fields.get("mode", "day")
+        self.peak, self.stop, self.cancels = fields.get("peak"), fields.get("stop"), fields.get("cancels")
+        self.shown = 0
+
+    def replenish(self):
+        self.shown = min(self.peak or self.left, self.left)
+
+    def accepts(self, price):
+        if self.price is None:
+            return True
+        return price <= self.price if self.side == "buy" else price >= self.price
+
+    def is_triggered_by(self, price):
+        return price >= self.stop if self.side == "buy" else price <= self.stop
+
+
+class Ladder:
+    def __init__(self, sign):
+        self.sign, self.ranks, self.queues = sign, [], {}
+
+    def prices(self):
+        return [rank * self.sign for rank in self.ranks]
+
+    def head(self):
+        return self.queues[self.ranks[0] * self.sign][0] if self.ranks else None
+
+    def add(self, order):
+        if order.price not in self.queues:
+            self.queues[order.price] = deque()
+            insort(self.ranks, order.price * self.sign)
+        self.queues[order.price].append(order)
+
+    def remove(self, order):
+        queue = self.queues[order.price]
+        queue.remove(order)
+        if not queue:
+            del self.queues[order.price]
+            self.ranks.remove(order.price * self.sign)
+
+    def depth(self):
+        return [[order.id, price, order.shown, order.left] for price in self.prices() for order in self.queues[price]]
+
+
+class Exchange:
+    def __init__(self):
+        self.ladders = {"buy": Ladder(-1), "sell": Ladder(1)}
+        self.resting, self.waiting, self.triggered = {}, {}, {}
+        self.last_price = None
+        self.events = []
+
+    def opposite(self, order):
+        return self.ladders["sell" if order.side == "buy" else "buy"]
+
+    def rest(self, order):
+        order.replenish()
+        self.ladders[order.side].add(order)
+        self.resting[order.id] = order
+
+    def lift(self, order):
+        self.ladders[order.side].remove(order)
+        del self.resting[order.id]
+
+    def drop(self, order, reason):
+        self.events.append([reason, order.id, order.left])
+
+    def withdraw(self, order_id, reason):
+        if order_id in self.resting:
+            order = self.resting[order_id]
+            self.lift(order)
+        else:
+            order = self.waiting.pop(order_id, None) or self.triggered.pop(order_id, None)
+        if order is not None:
+            self.drop(order, reason)
+        return order is not None
+
+    def can_fill(self, order):
+        ladder, needed, gone = self.opposite(order), order.left, set()
+        for price in filter(order.accepts, ladder.prices()):
+            reached = []
+            for maker in ladder.queues[price]:
+                if maker.id in gone:
+                    continue
+                if maker.owner == order.owner:
+                    return False
+                needed -= maker.shown
+                if needed <= 0:
+                    return True
+                if maker.cancels == order.id:
+                    return False
+                gone.update((order.cancels, maker.cancels))
+                reached.append(maker)
+            needed -= sum(maker.left - maker.shown for maker in reached if maker.id not in gone)
+            if needed <= 0:
+                return True
+        return False
+
+    def trigger_stops(self):
+        for order in list(self.waiting.values()):
+            if order.is_triggered_by(self.last_price):
+                self.triggered[order.id] = self.waiting.pop(order.id)
+
+    def trade(self, taker, maker):
+        size = min(taker.left, maker.shown)
+        taker.left -= size
+        maker.left -= size
+        maker.shown -= size
+        self.last_price = maker.price
+        self.events.append(["trade", taker.id, maker.id, maker.price, size])
+        if maker.shown == 0:
+            self.lift(maker)
+            if maker.left:
+                self.rest(maker)
+        for party in (taker, maker):
+            target, party.cancels = party.cancels, None
+            if target == taker.id and taker.left:
+                self.drop(taker, "linked")
+                taker.left = 0
+            else:
+                self.withdraw(target, "linked")
+        self.trigger_stops()
+
+    def crosses(self, order):
+        best = self.opposite(order).head()
+        return best is not None and order.accepts(best.price)
+
+    def execute(self, order):
+        if order.mode == "post" and self.crosses(order):
+            return self.drop(order, "crossed")
+        if order.mode == "fok" and not self.can_fill(order):
+            return self.drop(order, "killed")
+        while order.left and self.crosses(order):
+            maker = self.opposite(order).head()
+            if maker.owner == order.owner:
+                return self.drop(order, "self")
+            self.trade(order, maker)
+        if order.left and order.mode == "ioc":
+            self.drop(order, "expired")
+        elif order.left:
+            self.rest(order)
+
+    def run_triggered(self):
+        while self.triggered:
+            self.execute(self.triggered.pop(next(iter(self.triggered))))
+
+    def submit(self, fields):
+        order = Order(fields)
+        if order.stop is None or (self.last_price is not None and order.is_triggered_by(self.last_price)):
+            self.execute(order)
+        else:
+            self.waiting[order.id] = order
+
+    def amend(self, order_id, price, size):
+        order = self.resting.get(order_id)
+        if order is None:
+            self.events.append(["unknown", order_id])
+        elif price == order.price and size <= order.left:
+            order.left = size
+            order.shown = min(order.shown, size)
+        else:
+            self.lift(order)
+            order.price, order.left = price, size
+            self.execute(order)
+
+    def cancel(self, order_id):
+        if not self.withdraw(order_id, "cancelled"):
+            self.events.append(["unknown", order_id])
+
+
+def reference(operations):
+    exchange = Exchange()
+    handlers = {"new": exchange.submit, "amend": exchange.amend, "cancel": exchange.cancel}
+    for kind, *operands in operations:
+        handlers[kind](*operands)
+        exchange.run_triggered()
+    return {
+        "events": exchange.events,
+        "buy": exchange.ladders["buy"].depth(),
+        "sell": exchange.ladders["sell"].depth(),
+        "waiting": list(exchange.waiting),
+    }

@@ -1,0 +1,245 @@
+import re
+from collections import Counter
+
+from hypothesis import strategies as st
+
+directories = st.sampled_from(["a", "b", "a/c", "/", "b/c", "/a"])
+files = st.sampled_from(["a/f", "b/f", "f", "a/c/f", "b/g"])
+detours = st.sampled_from(["s", "s/f", "a/s", "a/c/..", "b/c/..", "../b", "s/s", "."])
+paths = st.one_of(directories, files, detours)
+sizes = st.integers(0, 5)
+layouts = st.sampled_from([
+    [("mkdir", "a"), ("mkdir", "b"), ("write", "a/f", 3)],
+    [("mkdir", "a"), ("mkdir", "b"), ("mkdir", "a/c"), ("write", "a/c/f", 2), ("quota", "b", 3)],
+    [("mkdir", "a"), ("mkdir", "b"), ("write", "a/f", 2), ("link", "a/f", "b/f"), ("quota", "a", 3)],
+    [("mkdir", "a"), ("write", "a/f", 1), ("symlink", "a", "s"), ("symlink", "s", "a/s")],
+])
+steps = st.one_of(
+    st.tuples(st.just("write"), files | detours, sizes),
+    st.tuples(st.sampled_from(["rename", "link"]), files, files),
+    st.tuples(st.just("rename"), directories, directories),
+    st.tuples(st.sampled_from(["symlink", "rename", "link"]), paths, paths),
+    st.tuples(st.sampled_from(["stat", "remove", "mkdir", "chdir"]), paths),
+    st.tuples(st.just("quota"), directories | paths, sizes),
+)
+inputs = st.tuples(st.builds(list.__add__, layouts, st.lists(steps, min_size=2, max_size=5)))
+
+PART = r"([a-z]+|\.\.?)"
+
+
+def is_path(text):
+    return isinstance(text, str) and re.fullmatch(f"/|/?{PART}(/{PART})*", text)
+
+
+def is_size(number):
+    return type(number) is int and number >= 0
+
+
+SHAPES = {
+    **dict.fromkeys(["stat", "remove", "mkdir", "chdir"], [is_path]),
+    **dict.fromkeys(["symlink", "rename", "link"], [is_path, is_path]),
+    **dict.fromkeys(["write", "quota"], [is_path, is_size]),
+}
+
+
+def valid(operations):
+    return len(operations) <= 60 and all(
+        len(rest) == len(SHAPES[kind]) and all(fits(operand) for fits, operand in zip(SHAPES[kind], rest))
+        for kind, *rest in operations
+    )
+
+
+MOST_FOLLOWS = 4
+
+
+class Refusal(Exception):
+    pass
+
+
+def require(condition, code):
+    if not condition:
+        raise Refusal(code)
+
+
+class File:
+    def __init__(self):
+        self.size = 0
+
+
+class Symlink:
+    def __init__(self, target):
+        self.target = target
+
+
+class Directory:
+    def __init__(self, parent):
+        self.parent, self.entries = parent, {}
+        self.quota, self.below = None, Counter()
+
+    def lineage(self):
+        return [self] + (self.parent.lineage() if self.parent else [])
+
+    def usage(self):
+        return total_size(self.below)
+
+    def permits(self, usage):
+        return self.quota is None or usage <= max(self.quota, self.usage())
+
+    def attach(self, name, node):
+        self.entries[name] = node
+        if isinstance(node, Directory):
+            node.parent = self
+        for directory in self.lineage():
+            directory.below += files_of(node)
+
+    def detach(self, name):
+        node = self.entries.pop(name)
+        for directory in self.lineage():
+            directory.below -= files_of(node)
+
+    def descendants(self, path):
+        yield path or "/", self
+        for name, node in self.entries.items():
+            if isinstance(node, Directory):
+                yield from node.descendants(f"{path}/{name}")
+
+
+def total_size(files):
+    return sum(file.size for file in files)
+
+
+def files_of(node):
+    if isinstance(node, Directory):
+        return node.below
+    return Counter([node] if isinstance(node, File) else [])
+
+
+class Lookup:
+    def __init__(self, root):
+        self.root, self.follows = root, 0
+
+    def locate(self, directory, path, follow):
+        if path.startswith("/"):
+            directory = self.root
+        *leading, last = path.strip("/").split("/")
+        for name in leading:
+            _, _, directory = self.step(directory, name, True)
+            require(directory is not None, "ENOENT")
+            require(isinstance(directory, Directory), "ENOTDIR")
+        return self.step(directory, last, follow)
+
+    def step(self, directory, name, follow):
+        if name in ("", "."):
+            return None, None, directory
+        if name == "..":
+            return None, None, directory.parent or directory
+        node = directory.entries.get(name)
+        if not (follow and isinstance(node, Symlink)):
+            return directory, name, node
+        self.follows += 1
+        require(self.follows <= MOST_FOLLOWS, "ELOOP")
+        return self.locate(directory, node.target, True)
+
+
+class FileSystem:
+    def __init__(self):
+        self.root = self.current = Directory(None)
+
+    def target(self, path):
+        _, _, node = Lookup(self.root).locate(self.current, path, True)
+        require(node is not None, "ENOENT")
+        return node
+
+    def directory(self, path):
+        node = self.target(path)
+        require(isinstance(node, Directory), "ENOTDIR")
+        return node
+
+    def entry(self, path):
+        home, name, node = Lookup(self.root).locate(self.current, path, False)
+        require(name is not None, "EINVAL")
+        return home, name, node
+
+    def create(self, path, make):
+        home, name, existing = self.entry(path)
+        require(existing is None, "EEXIST")
+        node = make(home)
+        for directory in home.lineage():
+            require(directory.permits(total_size(directory.below + files_of(node))), "EDQUOT")
+        home.attach(name, node)
+
+    def mkdir(self, path):
+        self.create(path, Directory)
+
+    def symlink(self, target, path):
+        self.create(path, lambda home: Symlink(target))
+
+    def link(self, old, new):
+        node = self.target(old)
+        require(isinstance(node, File), "EISDIR")
+        self.create(new, lambda home: node)
+
+    def write(self, path, size):
+        home, name, existing = Lookup(self.root).locate(self.current, path, True)
+        require(not isinstance(existing, Directory), "EISDIR")
+        file = existing or File()
+        charged = home.lineage() + [other for _, other in self.root.descendants("") if file in other.below]
+        for directory in charged:
+            require(directory.permits(directory.usage() + size - file.size), "EDQUOT")
+        file.size = size
+        if existing is None:
+            home.attach(name, file)
+
+    def require_removable(self, node):
+        if isinstance(node, Directory):
+            require(not node.entries, "ENOTEMPTY")
+            require(node is not self.current, "EBUSY")
+
+    def remove(self, path):
+        home, name, node = self.entry(path)
+        require(node is not None, "ENOENT")
+        self.require_removable(node)
+        home.detach(name)
+
+    def rename(self, old, new):
+        old_home, old_name, node = self.entry(old)
+        require(node is not None, "ENOENT")
+        new_home, new_name, replaced = self.entry(new)
+        if replaced is node:
+            return
+        require(node not in new_home.lineage(), "EINVAL")
+        if replaced is not None:
+            if isinstance(node, Directory):
+                require(isinstance(replaced, Directory), "ENOTDIR")
+            else:
+                require(not isinstance(replaced, Directory), "EISDIR")
+            self.require_removable(replaced)
+        for directory in new_home.lineage():
+            remaining = directory.below - files_of(replaced)
+            require(directory.permits(total_size(remaining + files_of(node))), "EDQUOT")
+        if replaced is not None:
+            new_home.detach(new_name)
+        old_home.detach(old_name)
+        new_home.attach(new_name, node)
+
+    def chdir(self, path):
+        self.current = self.directory(path)
+
+    def quota(self, path, size):
+        self.directory(path).quota = size
+
+    def stat(self, path):
+        node = self.target(path)
+        if isinstance(node, Directory):
+            return sorted(node.entries)
+        return {"size": node.size, "names": self.root.below[node]}
+
+
+def reference(operations):
+    system, results = FileSystem(), []
+    for kind, *operands in operations:
+        try:
+            results.append(getattr(system, kind)(*operands))
+        except Refusal as refusal:
+            results.append(str(refusal))
+    return {"results": results, "usage": {path: node.usage() for path, node in system.root.descendants("")}}

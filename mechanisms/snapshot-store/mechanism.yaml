@@ -1,0 +1,229 @@
+# yaml-language-server: $schema=../mechanism.schema.json
+title: Transactions in a multi-version store
+category: Databases
+contract: |
+  A store maps keys (one or more letters a-z, in dictionary order) to integers, and starts as the object initial. Run the
+  well-formed operations in order. Each is [session, kind, operands...], where session is an integer. Return {"results":
+  each operation's result, null unless stated, "rows": the committed [key, value] pairs at the end, in key order}.
+
+  "begin", level opens a transaction in the session, or gives "already open" if it has one. Any other operation in a
+  session without one gives "not open". The level is "latest", "snapshot" or "serializable". A transaction sees the
+  committed data with its own pending writes applied: at the level latest, the data as it is at each operation, and
+  otherwise as it was at begin. It has at most one pending write for a key, which is absolute or relative.
+
+  - "put", key, value and "delete", key make an absolute write, whether or not the key exists.
+  - "add", key, amount changes an absolute pending write to its value (0 for a delete) plus amount, still absolute.
+    Otherwise it adds amount to a relative write, which starts at 0. Applying a relative write, even one of 0, adds it to
+    the key's value, or to 0 if the key is absent.
+  - "get", key gives the value seen, or null. It reads the key, unless the key has an absolute pending write.
+  - "insert", key, value gets the key. If that finds a value it gives "exists", and otherwise it puts this one.
+  - "scan", low, high, limit gives the [key, value] pairs seen with low <= key < high, in key order. limit is null for all
+    of them, n > 0 for the first n, or -n for the last n in reverse order. It reads every possible key of the range,
+    present or not and whatever is pending; but if it gives n pairs, it reads none beyond the last that it gives.
+  - "clear", low, high scans that range with no limit, deletes each key found, and gives their number.
+  - "save", name adds a savepoint; names may repeat. "rollback", name restores the pending writes to what they were at the
+    latest savepoint of that name, keeps it, and removes the later ones. What has been read stays read. "release", name
+    removes that savepoint and the later ones, and keeps the writes. Both give "no savepoint" if there is none of the name.
+  - "abort" closes the transaction.
+  - "commit" closes it and gives its conflicts as a sorted list of keys. If there are none, its pending writes are applied
+    to the present committed data, and each of their keys counts as changed, even if its value, or its absence, is the
+    same as before.
+
+  A transaction at the level latest, or with no pending writes, has no conflicts. Otherwise a key is a conflict if a
+  commit has changed it since the transaction's begin, and either it has an absolute pending write, or the level is
+  serializable and it has been read.
+relevance: Isolation faults need two transactions and a rare order, and show up later as lost updates that nobody can replay.
+scope: A stipulated optimistic store in one thread, with no locks or durability.
+source: Model-written.
+checks: 10
+examples:
+  - label: the second writer loses
+    args:
+      - {a: 1}
+      - [[1, begin, snapshot], [2, begin, latest], [2, put, a, 5], [2, commit], [1, get, a], [1, put, a, 2], [1, commit]]
+    expected: {results: [null, null, null, [], 1, null, [a]], rows: [[a, 5]]}
+faults:
+  early-tombstone:
+    title: A concurrent delete is forgotten
+    abstract: A transaction can commit over a key that another has deleted, if the key was absent already.
+    root_cause: >
+      The vacuum removes a deletion at the start of a key's history because it reads the same as no version, but open
+      transactions still need its time.
+    failed_approach: Keeping the deletion of the very latest commit loses it at the next one.
+    repair: Remove a deletion only when it is no later than the oldest open snapshot.
+    broken:
+      replace: &tombstone 'if chain[0][1] is None and chain[0][0] <= horizon:'
+      with: 'while chain and chain[0][1] is None:'
+    attempt:
+      replace: *tombstone
+      with: 'if chain[0][1] is None and chain[0][0] < self.clock:'
+    examples:
+      - label: an absent key is deleted, and another commit follows
+        args:
+          - {}
+          - - [1, begin, snapshot]
+            - [1, put, a, 1]
+            - [2, begin, latest]
+            - [2, delete, a]
+            - [2, commit]
+            - [2, begin, latest]
+            - [2, commit]
+            - [1, commit]
+  second-rollback:
+    title: A second rollback keeps some writes
+    abstract: Rolling back to one savepoint twice can leave a write that was made in between.
+    root_cause: Keys stay marked as logged after their undo entries are used up, so their next writes are not logged.
+    failed_approach: Unmarking a key whose write is removed misses one whose earlier write is restored.
+    repair: Clear the marks on rollback.
+    broken:
+      replace: &restore |
+        while len(self.undo) > position:
+            key, write = self.undo.pop()
+            if write is None:
+                del self.pending[key]
+            else:
+                self.pending[key] = write
+        self.logged.clear()
+      with: |
+        while len(self.undo) > position:
+            key, write = self.undo.pop()
+            if write is None:
+                del self.pending[key]
+            else:
+                self.pending[key] = write
+    attempt:
+      replace: *restore
+      with: |
+        while len(self.undo) > position:
+            key, write = self.undo.pop()
+            if write is None:
+                del self.pending[key]
+                self.logged.discard(key)
+            else:
+                self.pending[key] = write
+    examples:
+      - label: one key is rewritten between two rollbacks
+        args:
+          - {}
+          - - [1, begin, latest]
+            - [1, put, a, 1]
+            - [1, save, p]
+            - [1, put, a, 2]
+            - [1, rollback, p]
+            - [1, put, a, 3]
+            - [1, rollback, p]
+            - [1, commit]
+  adjacent-savepoints:
+    title: A later savepoint survives a rollback
+    abstract: A savepoint can still be used after a rollback to an earlier one.
+    root_cause: Later savepoints are told by their place in the undo log, which is the same when no write comes between.
+    failed_approach: Removing all others at that place also removes the earlier ones.
+    repair: Remove savepoints by their own order.
+    broken:
+      replace: &later del self.savepoints[depth + 1:]
+      with: self.savepoints = [savepoint for savepoint in self.savepoints if savepoint.position <= position]
+    attempt:
+      replace: *later
+      with: self.savepoints = [mark for mark in self.savepoints if mark.position < position] + [self.savepoints[depth]]
+    examples:
+      - label: three savepoints with no write between them
+        args:
+          - {}
+          - [[1, begin, latest], [1, save, p], [1, save, q], [1, save, r], [1, rollback, q], [1, release, r], [1, release, p]]
+  unread-counter:
+    title: Reading a counter is not a read
+    abstract: A serializable transaction can commit after acting on a counter that another has changed.
+    root_cause: Any pending write is taken to answer a get, but a relative one depends on the committed value.
+    failed_approach: Counting every get as a read adds conflicts when an absolute write that answered it is rolled back.
+    repair: Count the get unless the pending write is absolute.
+    broken:
+      replace: &reading |
+        write = self.writes.pending.get(key)
+        if write is None or write.is_relative:
+            self.read_keys.add(key)
+      with: |
+        if key not in self.writes.pending:
+            self.read_keys.add(key)
+    attempt:
+      replace: *reading
+      with: self.read_keys.add(key)
+    examples:
+      - label: a counter is raised and then read
+        args:
+          - {a: 1}
+          - [[1, begin, serializable], [1, add, a, 1], [1, get, a], [2, begin, latest], [2, put, a, 5], [2, commit], [1, commit]]
+      - label: a write is read and rolled back
+        args:
+          - {}
+          - - [1, begin, serializable]
+            - [1, put, b, 1]
+            - [1, save, p]
+            - [1, put, a, 1]
+            - [1, get, a]
+            - [1, rollback, p]
+            - [2, begin, latest]
+            - [2, put, a, 5]
+            - [2, commit]
+            - [1, commit]
+  orphaned-index:
+    title: A key that comes back is listed twice
+    abstract: A key that is deleted and later written again can appear twice in a scan.
+    root_cause: The vacuum removes a key's history but not its index entry, and the next write adds another.
+    failed_approach: Checking the index before adding to it still lists the key twice while its new write is pending.
+    repair: Remove the index entry with the history.
+    broken: &keep-entry
+      replace: self.index.remove(key)
+      with: ''
+    attempt:
+      - *keep-entry
+      - replace: 'if key not in self.versions:'
+        with: 'if key not in self.index:'
+    examples:
+      - label: a deleted key is written again
+        args:
+          - {a: 1}
+          - [[1, begin, latest], [1, delete, a], [1, commit], [1, begin, latest], [1, put, a, 2], [1, scan, a, d, null], [1, commit]]
+  full-page:
+    title: A scan that ends on its limit reads too far
+    abstract: A serializable transaction can conflict over a key beyond the last one that its scan gave.
+    root_cause: The limit is noticed only on reaching a further key, so the range is not narrowed when there is none.
+    failed_approach: Narrowing every limited scan to its last row misses keys that would have filled a short page.
+    repair: Narrow the range as soon as the limit is reached.
+    broken:
+      replace: &page |
+        value = self.visible(key)
+        if value is not None:
+            rows.append([key, value])
+        if limit is not None and len(rows) == abs(limit):
+            low, high = (key, high) if backwards else (low, key + "a")
+            break
+      with: |
+        if limit is not None and len(rows) == abs(limit):
+            low, high = (rows[-1][0], high) if backwards else (low, rows[-1][0] + "a")
+            break
+        value = self.visible(key)
+        if value is not None:
+            rows.append([key, value])
+    attempt:
+      replace: self.read_ranges.append((low, high))
+      with: |
+        if limit is not None and rows:
+            low, high = (rows[-1][0], high) if backwards else (low, rows[-1][0] + "a")
+        self.read_ranges.append((low, high))
+    examples:
+      - label: a key is added beyond a full page
+        args:
+          - {a: 1}
+          - - [1, begin, serializable]
+            - [1, scan, a, d, 1]
+            - [1, put, a, 2]
+            - [2, begin, latest]
+            - [2, put, c, 5]
+            - [2, commit]
+            - [1, commit]
+  missed-conflicts:
+    combine: [unread-counter, early-tombstone, full-page, adjacent-savepoints]
+  partial-undo:
+    combine: [second-rollback, adjacent-savepoints, orphaned-index, early-tombstone]
+  scans-and-deletes:
+    combine: [orphaned-index, early-tombstone, full-page, second-rollback]
