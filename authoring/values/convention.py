@@ -106,6 +106,10 @@ class Convention:
     def brief(self, wire: Any, width: int = 200) -> str:
         return shortened(self.show(wire), width)
 
+    def brief_input(self, args: Sequence[Any], width: int = 200) -> str:
+        """One line: the list of arguments or, for a class, the calls."""
+        return shortened(self.show_call(args).replace("\n", "; ") if self.class_name else self.show(args), width)
+
     def show_call(self, args: Sequence[Any]) -> str:
         """`solve(1, key=2)`. For a class, a line that makes the instance and then a line for each call."""
         if not self.class_name:
