@@ -72,10 +72,10 @@ def score(
 
 def _text_of(candidate: Path) -> str:
     from authoring import limits
-    from authoring.files import read_python
+    from authoring.files import python_text, read_python
 
     if str(candidate) == "-":
-        return sys.stdin.read(limits.SOURCE_BYTES + 1)
+        return python_text(sys.stdin.buffer.read(limits.SOURCE_BYTES + 1), "standard input")
     return read_python(candidate)
 
 
@@ -112,7 +112,7 @@ def _explain(result: "Score", convention: "Convention") -> None:
 
 
 def _show_failure(check: "FailedCheck", convention: "Convention") -> None:
-    from authoring.scoring.visible import failure_lines
+    from authoring.scoring.feedback import failure_lines
 
     for line in failure_lines(convention, check.args, check.actual, check.expected):
         tell(f"      {line}")

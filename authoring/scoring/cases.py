@@ -12,6 +12,7 @@ from typing import Any
 from authoring import limits
 from authoring.cases.ledger import ID_PATTERN
 from authoring.cases.records import Record, checked_record, digest, read_record
+from authoring.cases.script_parts import our_script_parts
 from authoring.cases.stage_code import stage_code
 from authoring.cases.store import Cases, find_record
 from authoring.errors import bad_input
@@ -35,12 +36,13 @@ class Case:
     evaluation_group: str
     mechanism: str
     sha256: str
+    fixed_script: str
     harness: Harness
 
 
 def find_case(case: AnyPath | Mapping[str, Any], root: AnyPath) -> Case:
     """`case` is an id in the workspace at `root`, the path of a full record, or the record itself."""
-    return _case_in(as_json(case)) if isinstance(case, Mapping) else case_at(record_path(case, root))
+    return _case_in(_as_json(case)) if isinstance(case, Mapping) else case_at(record_path(case, root))
 
 
 def record_path(case: AnyPath, root: AnyPath) -> Path:
@@ -84,7 +86,7 @@ def _case_in(record_json: str) -> Case:
     return _case_of(checked_record(json.loads(record_json), "the record"), "the record")
 
 
-def as_json(record: Mapping[str, Any]) -> str:
+def _as_json(record: Mapping[str, Any]) -> str:
     try:
         return json.dumps(dict(record))
     except (TypeError, ValueError, RecursionError) as error:
@@ -92,8 +94,9 @@ def as_json(record: Mapping[str, Any]) -> str:
 
 
 def _case_of(record: Record, path: str) -> Case:
+    harness = harness_of(record, path)
     names = record["id"], record["family"], record["evaluation_group"], str(record["provenance"].get("mechanism"))
-    return Case(*names, record["sha256"], harness_of(record, path))
+    return Case(*names, record["sha256"], record["implementations"]["fixed"]["source"], harness)
 
 
 def harness_of(record: Record, path: str) -> Harness:
@@ -106,9 +109,14 @@ def harness_of(record: Record, path: str) -> Harness:
         stored = record["harness"]
         if stored["format"] not in (1, 2):
             raise bad_input(f"has harness format {stored['format']!r}, which needs a newer fm-author", path)
-        return Harness.of(stored, broken_code(record), code_of(record, "fixed"))
+        return Harness.of(stored, broken_code(record), code_of(record, "fixed"), _script_checks(record))
     except (KeyError, TypeError, ValueError, SourceError):
         raise bad_input("has a harness that fm-author did not write", path) from None
+
+
+def _script_checks(record: Record) -> str:
+    parts = our_script_parts(record["implementations"]["broken"]["source"])
+    return parts.runtime + parts.check + parts.table + parts.ending if parts else ""
 
 
 def broken_code(record: Record) -> str:

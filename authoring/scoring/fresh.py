@@ -29,7 +29,7 @@ class FreshChecks:
 
     def _draw(self, case: Case) -> list[dict[str, str]]:
         mechanism = load_mechanism(self.workspace, *self.workspace.select([case.mechanism]))
-        if (formatted(mechanism.reference), mechanism.convention) != (case.harness.fixed, case.harness.convention):
+        if formatted(mechanism.reference) not in case.fixed_script or mechanism.convention != case.harness.convention:
             raise bad_input(f"the reference of {case.mechanism} has changed since {case.id} was emitted; emit it again")
         count = self.count + _SPARES
         confined = mechanism.is_foreign and self.sandbox

@@ -1,12 +1,14 @@
 """A record's harness, ready to judge with. It needs only the standard library, because Harbor tasks carry a copy."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from authoring.scoring.precision import StoredRepair
+from authoring.scoring.statements import binds, statements_of
 from authoring.values.convention import Convention
 
 
@@ -31,9 +33,11 @@ class Harness:
     """The checks of each part of a combined fault."""
     broken: str = ""
     fixed: str = ""
+    script_checks: str = ""
+    """What follows the code in the case's scripts."""
 
     @classmethod
-    def of(cls, stored: Mapping[str, Any], broken: str = "", fixed: str = "") -> "Harness":
+    def of(cls, stored: Mapping[str, Any], broken: str = "", fixed: str = "", script_checks: str = "") -> "Harness":
         """Raises `KeyError`, `TypeError` or `ValueError` for what is no harness."""
         parts = [
             [PartCheck(check["args"], [*map(json.loads, check["mended"])]) for check in part["checks"]]
@@ -41,7 +45,9 @@ class Harness:
         ]
         labels = [row["label"] for row in stored["visible"]]
         settings = stored["accept"], int(stored["cpu_seconds"]), Convention.of(stored)
-        harness = cls(labels, [], [], *settings, parts, broken, fixed).extended([*stored["visible"], *stored["hidden"]])
+        harness = cls(labels, [], [], *settings, parts, broken, fixed, script_checks).extended(
+            [*stored["visible"], *stored["hidden"]]
+        )
         if not labels or not all(parts) or len(harness.expected_values) != len(harness.args):
             raise ValueError("checks are missing")
         return harness
@@ -52,6 +58,15 @@ class Harness:
             args.append(row["args"])
             expected.append(row["expected"])
         return replace(self, args=args, expected=expected)
+
+    def without_script_checks(self, text: str) -> str:
+        """A whole script's own checks are most of its text, and slow to load. They go if its code cannot need them."""
+        code = text.removesuffix(self.script_checks)
+        return code if code != text and self._script_names.isdisjoint(re.findall(r"\w+", code)) else text
+
+    @cached_property
+    def _script_names(self) -> set[str]:
+        return binds(*statements_of(self.script_checks) or [])
 
     @property
     def faults(self) -> int:

@@ -4,6 +4,7 @@ This needs only the standard library, because Harbor tasks carry a copy.
 """
 
 import json
+import marshal
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -74,6 +75,7 @@ class Trial:
         try:
             if len(text) > limits.SOURCE_BYTES:
                 raise NoCode(f"it is larger than the limit of {limits.SOURCE_BYTES // limits.MB} MB")
+            text = harness.without_script_checks(text)
             self._source = candidate_source(text, harness.broken, harness.convention.entry)
         except NoCode as reason:
             self._source, self._results = "", Results([], str(reason))
@@ -156,8 +158,9 @@ class Trial:
 
     def _decided(self, args: Sequence[str], values: list[Any], expected: list[Any]) -> list[Decision]:
         harness = self._harness
-        # Most results are the reference's very own, which is quick to see. `repr` tells True from 1.
-        doubtful = [index for index, (a, b) in enumerate(zip(values, expected)) if a != b or repr(a) != repr(b)]
+        doubtful = (
+            [] if _same(values, expected) else [i for i, same in enumerate(map(_same, values, expected)) if not same]
+        )
         if doubtful and harness.accept:
             triples = [
                 f"[{args[index]},{json.dumps(values[index])},{json.dumps(expected[index])}]" for index in doubtful
@@ -195,6 +198,11 @@ class Trial:
             if raised := next((each for each in decisions if each is not True), None):
                 raise _no_decision(f"it {raised}; that is a mistake in the mechanism, and no verdict on the candidate")
         return "repaired"
+
+
+def _same(actual: Any, expected: Any) -> bool:
+    """Most results are the reference's very own, which is quick to see. Their bytes tell True from 1."""
+    return bool(actual == expected) and marshal.dumps(actual, 2) == marshal.dumps(expected, 2)
 
 
 def _no_decision(why: str) -> WorkerError:

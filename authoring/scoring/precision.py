@@ -128,7 +128,8 @@ def _program(statements: list[ast.stmt], entry: str) -> tuple[list[Line], list[a
     definitions = [each for each in statements if entry in bound[each]]
     needed = closure(definitions, read, bound)
     printing = [each for each in statements if not bound[each] and read[each] & {"print", "sys", "__name__"}]
-    trying_out = closure([*closure(definitions, bound, read) - needed, *printing], read, bound) - needed
+    of_scripts = [each for each in statements if bound[each] & {"N", "accept"}]
+    trying_out = closure([*closure(definitions, bound, read) - needed, *printing, *of_scripts], read, bound) - needed
     kept = [each for each in statements if each not in trying_out]
     in_use = set().union(*(read[each] for each in kept))
     imports: set[Line] = {

@@ -8,7 +8,8 @@ from authoring.cases.editions import in_edition
 from authoring.cases.records import Record
 from authoring.errors import bad_input
 from authoring.scoring.cases import code_of
-from authoring.scoring.visible import failure_lines, visible_checks
+from authoring.scoring.feedback import failure_lines
+from authoring.scoring.visible import visible_checks
 from authoring.values import to_json
 from authoring.values.convention import Convention
 

@@ -80,7 +80,7 @@ def _is_replaced(statement: ast.stmt, subjects: set[str], rebound: set[str]) -> 
 
 def _with_missing_members(new: ast.ClassDef, old: ast.ClassDef, program: list[ast.stmt], *, is_entry: bool) -> ast.stmt:
     """A class may be a rewrite that needs fewer members, so it gets back only what it cannot do without."""
-    if _header(new) not in (_header(old), []):
+    if binds(*old.body) <= binds(*new.body) or _header(new) not in (_header(old), []):
         return new
     nodes = [node for each in program for node in ast.walk(each)]
     attributes = [node for node in nodes if isinstance(node, ast.Attribute)]

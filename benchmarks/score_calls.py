@@ -1,0 +1,99 @@
+"""The time of one `authoring.score` call: beside the first release's, and with many ids beside few."""
+
+import argparse
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from authoring.scoring.cases import code_of
+from benchmarks import suite
+from benchmarks.measuring import fm_author
+from benchmarks.released import CHECKOUT, unpack_release
+from benchmarks.tables import Target, conclude, show_table
+
+NAMES = ("autotile-mask", "batch-crafting", "stableford-points", "weighted-lru")
+MANY_IDS = 10_000
+# Prints the CPU time of one round of calls, its workers' included. These are counted once they have ended.
+_ROUND = """
+import json, resource, sys
+import authoring
+from authoring.running.workers import close_workers
+
+def used():
+    close_workers()
+    return sum(sum(resource.getrusage(who)[:2]) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+
+def cost(rounds):
+    before = used()
+    for number, (case, source, is_right) in enumerate(samples * rounds):
+        unique = source.replace("\\ndef solve", f"\\n# {rounds} {number}\\ndef solve")
+        assert authoring.score(case, unique).repaired == is_right
+    return used() - before
+
+samples, rounds = json.load(sys.stdin)
+cost(1)
+print((cost(rounds + 1) - cost(1)) / (rounds * len(samples)))  # less a worker's start
+"""
+Sample = tuple[str, str, bool]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=10, help="times that each sample is scored in one measurement")
+    parser.add_argument("--repeats", type=int, default=3, help="measurements, of which the median is taken")
+    options = parser.parse_args()
+    with suite.scratch() as folder:
+        release, few, many = unpack_release(folder / "release"), folder / "few", folder / "many"
+        for name in NAMES:
+            shutil.copytree(release / "mechanisms" / name, few / "mechanisms" / name)
+        fm_author(few, "emit", source=release)  # so that both read the same records
+        _with_many_ids(few, many)
+        races = {"first release": (release, few), "now": (CHECKOUT, few), f"now, {MANY_IDS:,} ids": (CHECKOUT, many)}
+        costs = {
+            form: _medians(races, samples, options.rounds, options.repeats) for form, samples in _samples(few).items()
+        }
+    show_table(["CPU ms a call", *races], [[form, *(f"{1000 * x:.1f}" for x in row)] for form, row in costs.items()])
+    targets = []
+    for form, (before, now, with_many) in costs.items():
+        share, growth = now / before, with_many / now
+        targets.append(Target(f"{form}: share of the first release's time", "<= 0.5", f"{share:.2f}", share <= 0.5))
+        targets.append(Target(f"{form}: growth with the ids", "<= 1.1", f"{growth:.2f}", growth <= 1.1))
+    return conclude(targets)
+
+
+def _with_many_ids(source: Path, target: Path) -> None:
+    shutil.copytree(source, target)
+    ledger = json.loads((target / "mechanisms/ids.json").read_bytes())
+    for first in range(5 * len(ledger["families"]) + 1, MANY_IDS, 5):
+        ledger["families"][f"other-{first}/slip"] = [f"FM-{first + offset:05}" for offset in range(5)]
+    (target / "mechanisms/ids.json").write_text(json.dumps(ledger))
+
+
+def _samples(root: Path) -> dict[str, list[Sample]]:
+    """For one case of each mechanism, its repair and its unsuccessful fix, in two forms."""
+    records = [json.loads(min(root.glob(f"generated/{name}/*/case-01/case.json")).read_bytes()) for name in NAMES]
+    stages = [(record, stage) for record in records for stage in ("fixed", "attempt")]
+    return {
+        "replies": [(r["id"], f"Here:\n```python\n{code_of(r, stage)}```", stage == "fixed") for r, stage in stages],
+        "scripts": [(r["id"], r["implementations"][stage]["source"], stage == "fixed") for r, stage in stages],
+    }
+
+
+def _medians(races: dict[str, tuple[Path, Path]], samples: Sequence[Sample], rounds: int, repeats: int) -> list[float]:
+    costs = [[_cost(*race, samples, rounds) for race in races.values()] for _ in range(repeats)]
+    return [statistics.median(column) for column in zip(*costs)]
+
+
+def _cost(source: Path, root: Path, samples: Sequence[Sample], rounds: int) -> float:
+    environment = {**os.environ, "PYTHONPATH": str(source), "PYTHONDONTWRITEBYTECODE": ""}
+    command, request = [sys.executable, "-c", _ROUND], json.dumps([samples, rounds])
+    return float(subprocess.check_output(command, cwd=root, env=environment, input=request, text=True))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
