@@ -7,11 +7,12 @@ from typing import Any
 from authoring.cases import describing, scripts
 from authoring.cases.harness import harness, hidden_rows
 from authoring.cases.records import RECORD_FILE, Record, record_text, sealed
-from authoring.cases.soundness import Unsound, require_sound, require_true_answers, verification
+from authoring.cases.soundness import Unsound, require_sound, require_true_answers, run_variants, verification
 from authoring.cases.store import BuiltCase
 from authoring.cases.variants import Variant, plan_variants, shortfall
 from authoring.errors import Problem
 from authoring.mining.fixtures import FaultFixtures, Fixtures
+from authoring.running.runs import Run
 from authoring.source.formatting import formatted
 from authoring.spec.mechanism import STAGES, Fault, Mechanism
 from authoring.values import sha256, to_json
@@ -86,11 +87,12 @@ class _Family:
             yield Problem(f"{name}: {note}", *place, "notice")
         table = [variant.checks for variant in self.variants]
         texts = scripts.Scripts(mechanism, fault, table, self.convention, options)
-        for number, (case_id, variant) in enumerate(zip(ids, self.variants), 1):
-            sources = {stage: texts.text(stage, number) for stage in STAGES}
+        all_sources = self._sources(texts)
+        all_runs = run_variants(mechanism, all_sources)
+        self._require_enough_options(texts, all_runs)
+        for number, (case_id, variant, sources) in enumerate(zip(ids, self.variants, all_sources), 1):
             try:
-                runs = {stage: verification(mechanism, stage, source) for stage, source in sources.items()}
-                self._require_enough_options(texts, number, runs)
+                runs = {stage: verification(stage, run) for stage, run in all_runs[number - 1].items()}
                 require_sound(fault, self.convention, runs)
             except Unsound as reason:
                 yield Problem(f"{name} case {number:02} was not written: {reason}", *place, "failure")
@@ -100,14 +102,16 @@ class _Family:
             files = {RECORD_FILE: record_text(record), **{f"{stage}.py": text for stage, text in sources.items()}}
             yield BuiltCase(mechanism.name, fault.name, number, case_id, record["sha256"], files)
 
-    def _require_enough_options(self, texts: scripts.Scripts, number: int, runs: dict[str, dict[str, Any]]) -> None:
-        options = texts.options
-        if not options.beyond_ascii and not all(run["stdout"].isascii() for run in runs.values()):
-            raise _Rewrite(options._replace(beyond_ascii=True))
-        if restoring := texts.restoring_state:
-            for stage, run in runs.items():
-                if verification(self.mechanism, stage, restoring.text(stage, number))["stdout"] != run["stdout"]:
-                    raise _Rewrite(restoring.options)
+    def _sources(self, texts: scripts.Scripts) -> list[dict[str, str]]:
+        return [{stage: texts.text(stage, index + 1) for stage in STAGES} for index in range(len(self.variants))]
+
+    def _require_enough_options(self, texts: scripts.Scripts, all_runs: list[dict[str, Run]]) -> None:
+        printed = _printed(all_runs)
+        if not texts.options.beyond_ascii and not all(output.isascii() for output in printed):
+            raise _Rewrite(texts.options._replace(beyond_ascii=True))
+        restoring = texts.restoring_state
+        if restoring and _printed(run_variants(self.mechanism, self._sources(restoring))) != printed:
+            raise _Rewrite(restoring.options)
 
     def _record(self, case_id: str, number: int, variant: Variant, sources: dict[str, str], runs: Any) -> Record:
         mechanism, fault = self.mechanism, self.fault
@@ -139,6 +143,10 @@ class _Family:
             "implementations": {stage: {"sha256": sha256(text), "source": text} for stage, text in sources.items()},
             "verification": runs,
         }
+
+
+def _printed(all_runs: list[dict[str, Run]]) -> list[bytearray]:
+    return [run.stdout for runs in all_runs for run in runs.values()]
 
 
 def _without_unused_keywords(convention: Convention, inputs: Sequence[list[Any]]) -> Convention:

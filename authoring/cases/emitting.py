@@ -11,6 +11,7 @@ from authoring.cases.ledger import Ledger, id_order
 from authoring.cases.stamps import Stamps
 from authoring.cases.store import BuiltCase, families_on_disk, remove_family, save_case
 from authoring.errors import AuthoringError, Problem, Report, bad_input
+from authoring.running.choosing import chosen_sandbox
 from authoring.running.jobs import expect_jobs, run_job
 from authoring.running.tasks import Executors
 from authoring.spec.mechanism import Mechanism
@@ -63,7 +64,7 @@ def _timestamp() -> str:
 
 
 def _build(seed: int, generated_at: str, task: _Task) -> list[BuiltCase | Problem]:
-    results: list[BuiltCase | Problem] = run_job(_BUILD, *task, seed, generated_at)
+    results: list[BuiltCase | Problem] = run_job(_BUILD, *task, seed, generated_at, confined=task[0].is_foreign)
     return results
 
 
@@ -94,6 +95,8 @@ class _Emission:
         workspace, request, executors, problems = self.workspace, self.request, self.executors, self.report.problems
         loaded, load_problems = load_each(workspace, names)
         problems += load_problems
+        if not executors.scheduler:
+            chosen_sandbox(any(mechanism.is_foreign for mechanism in loaded))  # refuses once, not for each
         mined = with_current_fixtures(workspace, loaded, request.drafts, request.frozen, executors, problems)
         numbering = assign_ids(workspace, self.ledger, mined, request.drafts)
         problems += numbering.problems

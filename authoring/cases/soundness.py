@@ -1,11 +1,12 @@
 """Run a new case's code, and refuse the case unless it shows what it claims."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from authoring import limits
-from authoring.running.programs import call_each, ending, run_script
+from authoring.running.programs import call_each, run_scripts
+from authoring.running.runs import Run, ending
 from authoring.spec.mechanism import Fault, Mechanism
 from authoring.values import to_json
 from authoring.values.convention import Convention
@@ -18,9 +19,15 @@ class Unsound(Exception):
     pass
 
 
-def verification(mechanism: Mechanism, stage: str, source: str) -> dict[str, Any]:
-    """What a script does in a clean process, as a record holds it."""
-    run = run_script(source, cpu_seconds=_TIME_FACTOR * limits.cpu_seconds(mechanism.steps))
+def run_variants(mechanism: Mechanism, variants: Sequence[Mapping[str, str]]) -> list[dict[str, Run]]:
+    """Run each variant's script for each stage, in a clean process."""
+    sources = [source for scripts in variants for source in scripts.values()]
+    runs = iter(run_scripts(sources, cpu_seconds=_TIME_FACTOR * limits.cpu_seconds(mechanism.steps)))
+    return [dict(zip(scripts, runs)) for scripts in variants]
+
+
+def verification(stage: str, run: Run) -> dict[str, Any]:
+    """What a script did, as a record holds it."""
     stdout, stderr = (stream.decode(errors="replace") for stream in (run.stdout, run.stderr))
     try:
         printed = json.loads(stdout)

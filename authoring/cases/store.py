@@ -116,6 +116,12 @@ def ids_on_disk(workspace: Workspace, family: str) -> list[str]:
     return []
 
 
+def group_on_disk(workspace: Workspace, family: str) -> str | None:
+    """The evaluation group under which a family's cases were emitted."""
+    records = (_emitted_record(workspace, family, variant) for variant in range(1, VARIANTS + 1))
+    return next((record["evaluation_group"] for record in records if record), None)
+
+
 def families_on_disk(workspace: Workspace, mechanism: str = "*") -> list[str]:
     folders = workspace.generated.glob(f"{mechanism}/*/")
     return sorted(

@@ -1,7 +1,8 @@
 """`verify`: check records against their own hashes, and against running their scripts again."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,8 +17,9 @@ from authoring.cases.tampering import changed_fields
 from authoring.errors import AuthoringError, Problem, Report, WorkerError
 from authoring.files import shown
 from authoring.json_places import Place, line_of, spelled
-from authoring.running.programs import available_sandbox, chosen_sandbox
+from authoring.running.choosing import available_sandbox, chosen_sandbox
 from authoring.running.tasks import Executors, batched
+from authoring.spec.mechanism import VARIANTS
 from authoring.spec.workspace import Workspace
 
 _BATCH = 5
@@ -43,13 +45,13 @@ class _Finding:
 
 
 def verify_paths(paths: Sequence[Path], root: Path, executors: Executors, *, sandbox: bool = True) -> VerifyReport:
-    """Verify records and folders, by default the workspace's own cases, which never need a sandbox."""
+    """Verify records and folders, by default the workspace's own cases, which need no sandbox unless harvested."""
     workspace = Workspace(root.absolute())
     with workspace.locked(executors.progress.say) if workspace.mechanisms.is_dir() else nullcontext():
         given = [path if path.exists() or not (root / path).exists() else root / path for path in paths]
         found = {record: None for path in given or [workspace.generated] for record in records_in(path.absolute())}
         findings = sorted(_findings(list(found), workspace, executors, sandbox), key=lambda finding: finding.path)
-        report = VerifyReport([] if paths else _ledger_problems(workspace))
+        report = VerifyReport([] if paths else [*_ledger_problems(workspace), *_incomplete_families(found)])
     _note_duplicate_ids(findings)
     for finding in findings:
         report.problems += finding.problems
@@ -63,6 +65,16 @@ def _ledger_problems(workspace: Workspace) -> list[Problem]:
     except AuthoringError as error:
         return list(error.problems)
     return []
+
+
+def _incomplete_families(records: Iterable[Path]) -> list[Problem]:
+    """An interrupted emit leaves them, and each of their cases is sound."""
+    counts = Counter(path.parent.parent for path in records if path.match(f"case-0?/{RECORD_FILE}"))
+    return [
+        Problem(f"has {count} of its {VARIANTS} cases; run `fm-author emit`", shown(family), kind="warning")
+        for family, count in counts.items()
+        if count < VARIANTS
+    ]
 
 
 def _findings(paths: list[Path], workspace: Workspace, executors: Executors, sandbox: bool) -> list[_Finding]:
@@ -120,7 +132,8 @@ def _verify(parcel: Parcel, sandbox: bool) -> _Finding:
         record = parse_record(parcel.text, parcel.path)
     except AuthoringError as error:
         return _Finding(parcel.path, list(error.problems))
-    kind = available_sandbox() if parcel.is_own and sandbox else chosen_sandbox(sandbox)
+    is_trusted = parcel.is_own and "origin" not in record["provenance"]
+    kind = available_sandbox() if is_trusted and sandbox else chosen_sandbox(sandbox)
     try:
         problems = [_failure(parcel, place, message) for place, message in placed_mismatches(record, kind)]
     except WorkerError as error:

@@ -16,6 +16,7 @@ from authoring.running.runs import Limits, ending
 from authoring.running.servers import Profile, Sandbox
 from authoring.running.workers import adopt_helpers, close_workers, run_forked, start_servers
 
+FORKS = True  # the server reads this, to let the sandbox allow it
 # Last resorts. A job sets far tighter limits around each call of an author's code.
 _CPU_SECONDS = 3600
 _MEMORY_BYTES = 4096 * limits.MB

@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,11 +11,20 @@ from typing import Any
 from authoring import limits
 from authoring.running.choosing import SANDBOX_VARIABLE, available_sandbox, chosen_sandbox
 from authoring.running.runs import Limits, Run, ending
-from authoring.running.servers import CONVENTIONS_HANDLER, PLAIN_HANDLER, Profile, Sandbox
+from authoring.running.servers import BATCHES_HANDLER, CONVENTIONS_HANDLER, PLAIN_HANDLER, Profile, Sandbox
 from authoring.running.workers import run_forked
 from authoring.values.convention import Convention
 
-__all__ = ["SANDBOX_VARIABLE", "Results", "available_sandbox", "call_each", "chosen_sandbox", "ending", "run_script"]
+__all__ = [
+    "SANDBOX_VARIABLE",
+    "Results",
+    "available_sandbox",
+    "call_each",
+    "chosen_sandbox",
+    "ending",
+    "run_script",
+    "run_scripts",
+]
 
 _PLAIN = Convention()
 _decode = json.JSONDecoder(parse_constant=int).decode  # int refuses NaN and Infinity
@@ -24,6 +34,19 @@ _REFUSAL = re.compile(rb"raised (PermissionError|FileNotFoundError|OSError|gaier
 
 def run_script(source: str, *, sandbox: Sandbox = "none", cpu_seconds: float = limits.CPU_SECONDS) -> Run:
     return run_forked(Profile(sandbox=sandbox), {"script": source}, Limits(cpu_seconds))
+
+
+def run_scripts(sources: Sequence[str], *, cpu_seconds: float = limits.CPU_SECONDS) -> list[Run]:
+    """What `run_script` gives for each, at less cost if they are one fault's. Their CPU time may be left out."""
+    boundary = os.urandom(16)
+    request = {"sources": list(sources), "boundary": boundary}
+    batch = run_forked(Profile(BATCHES_HANDLER), request, Limits(cpu_seconds))
+    pieces = batch.stdout.split(boundary)[:-1]
+    runs = [
+        Run(stdout, stderr, int(status.split()[0]), float(status.split()[1]))
+        for stdout, status, stderr in zip(pieces[::2], pieces[1::2], batch.stderr.split(boundary)[:-1])
+    ]
+    return runs + [run_script(source, cpu_seconds=cpu_seconds) for source in sources[len(runs) :]]
 
 
 @dataclass(frozen=True)

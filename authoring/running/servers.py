@@ -19,6 +19,7 @@ from authoring.running import sandbox
 Sandbox = Literal["landlock", "bubblewrap", "none"]
 _BOOT = "import sys; sys.path.append({!r}); from authoring.running.guest.server import serve; serve()"
 PLAIN_HANDLER = "authoring.running.guest.programs"
+BATCHES_HANDLER = "authoring.running.guest.batches"
 CONVENTIONS_HANDLER = "authoring.running.guest.conventions"
 
 
@@ -36,7 +37,7 @@ class Profile:
 
 
 def helper_profiles(sandbox: Sandbox) -> list[Profile]:
-    handlers = (PLAIN_HANDLER, CONVENTIONS_HANDLER)
+    handlers = (PLAIN_HANDLER, BATCHES_HANDLER, CONVENTIONS_HANDLER)
     return [Profile(handler, sandbox=sandbox, hash_seed=seed) for handler in handlers for seed in (0, 1, 2)]
 
 

@@ -129,10 +129,6 @@ def start_servers(profile: Profile, count: int) -> None:
     idle += [_new_server(profile) for _ in range(count - len(idle))]
 
 
-def share_server_with_forks(profile: Profile) -> None:
-    """Every job now has helpers."""
-
-
 @atexit.register
 def close_workers() -> None:
     for conversation in list(_conversations):

@@ -104,9 +104,9 @@ def scenario(fee_original, tmp_path_factory):
     run_job, load_each = once(emitting.run_job), once(loading.load_each)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(loading, "load_each", load_each)
-        patch.setattr(emitting, "expect_jobs", lambda *args: None)
+        patch.setattr(emitting, "expect_jobs", lambda *args, **_: None)
         patch.setattr(updating, "run_job", run_job)
-        patch.setattr(emitting, "run_job", lambda *args: [case for case in run_job(*args) if case.variant == 1])
+        patch.setattr(emitting, "run_job", lambda *args, **_: [case for case in run_job(*args) if case.variant == 1])
         yield Scenario(fee_original, tmp_path_factory.mktemp("writes"))
 
 

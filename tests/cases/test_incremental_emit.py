@@ -21,9 +21,12 @@ from fee_cases import (
 from support import FEE_FAULTS
 
 from authoring.cases import emitting
+from authoring.cases.ledger import Ledger
 from authoring.cases.literals import read_table
+from authoring.cases.stamps import Stamps
 from authoring.errors import AuthoringError
 from authoring.spec.imported import imported_text
+from authoring.spec.workspace import Workspace
 
 
 @pytest.fixture
@@ -31,9 +34,9 @@ def built(monkeypatch):
     """The names of the mechanisms whose cases are built."""
     names, run_job = [], emitting.run_job
 
-    def noting(function, mechanism, *args):
+    def noting(function, mechanism, *args, **options):
         names.append(mechanism.name)
-        return run_job(function, mechanism, *args)
+        return run_job(function, mechanism, *args, **options)
 
     monkeypatch.setattr(emitting, "run_job", noting)
     return names
@@ -193,3 +196,19 @@ def test_a_users_file_in_a_case_folder_survives_new_content(fee):
     note = fee.write(f"{CASE}/notes/today.txt", "mine")
     assert emit(fee, seed=2).changed == ids(1, 10)
     assert note.read_text() == "mine"
+
+
+@pytest.mark.parametrize("folder", ["right", "wrong"])
+def test_adding_editing_or_removing_a_solution_makes_a_mechanism_due(fee, folder):
+    def is_due():
+        stamps, ledger = Stamps(Workspace.at(fee.root), {}), Ledger(Workspace.at(fee.root))
+        stamped = stamps.unchanged_ids("fee", ledger)
+        stamps.stamp("fee", ledger, ids(1, 10))
+        return not stamped
+
+    assert (is_due(), is_due()) == (True, False)
+    for text in ("solve = min", "solve = max"):
+        solution = fee.write(f"mechanisms/fee/{folder}/other.py", text)
+        assert (is_due(), is_due()) == (True, False)
+    solution.unlink()
+    assert is_due()

@@ -13,7 +13,7 @@ from authoring.errors import AuthoringError, WorkerError, bad_input
 from authoring.running import workers
 from authoring.running.choosing import available_sandbox
 from authoring.running.jobs import run_job
-from authoring.running.programs import run_script
+from authoring.running.programs import run_script, run_scripts
 from authoring.running.tasks import Executors
 
 SCRIPTS = [
@@ -56,6 +56,22 @@ def test_a_script_inherits_nothing_from_the_one_before_it():
     run = run_script("import builtins, json, os; print(hasattr(builtins, 'left'), json.dumps(os.listdir()))")
     assert run.stdout == b"False []\n"
     assert len(servers()) == 1
+
+
+def test_a_batch_of_scripts_gives_what_a_run_for_each_does():
+    def seen(runs):
+        return [(run.exit_code, run.stdout, run.stderr) for run in runs]
+
+    look = "import builtins, os; print(hasattr(builtins, 'left'), os.listdir())"
+    two_parts = "'doc'\nN = {}\n\n\n'no doc'\nimport sys\nprint(N, __doc__, sys._getframe().f_lineno)"
+    sources = [*SCRIPTS, *map(two_parts.format, (1, 2)), "1 / 0", "import builtins; builtins.left = 1", look]
+    for spoiler in ("open('left', 'w')", "import os; os.abort()"):
+        sources += [spoiler, look]
+    batch = run_scripts(sources)
+    assert seen(batch) == seen(map(run_script, sources))
+    assert not any(run.cpu_seconds for run in batch[:-4]), "these needed no run of their own"
+    for sources in (["print(1)", "print("], ["import this"] * 2, ["print('''\n\n\n''')"]):
+        assert seen(run_scripts(sources)) == seen(map(run_script, sources))
 
 
 def test_a_script_can_import_neither_the_tool_nor_installed_packages():

@@ -64,10 +64,10 @@ def _drop_privileges() -> None:
 class Confinement:
     """`landlock` is the readable and the listable paths, or None where bubblewrap already hides the rest."""
 
-    def __init__(self, landlock: list[list[str]] | None, *, is_job: bool, has_scratch: bool) -> None:
+    def __init__(self, landlock: list[list[str]] | None, *, may_fork: bool, has_scratch: bool) -> None:
         self.landlock = landlock
         self.ruleset = None if has_scratch else self._ruleset_with()
-        instructions = seccomp_filter(is_job=is_job, has_scratch=has_scratch)
+        instructions = seccomp_filter(may_fork=may_fork, has_scratch=has_scratch)
         self.program = _FilterProgram(len(instructions) // INSTRUCTION.size, instructions)
         _drop_privileges()
 

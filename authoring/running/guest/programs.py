@@ -5,6 +5,8 @@ import json
 import os
 import sys
 import types
+from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from authoring import runtime
@@ -13,6 +15,8 @@ from authoring.running.guest.outcomes import Discarded, as_line, outcome_line
 from authoring.running.guest.timing import calls_begun
 from authoring.values.accepting import decision
 from authoring.values.state import saved_state
+
+compiled = partial(compile, filename="script.py", mode="exec", dont_inherit=True)
 
 
 class Caller:
@@ -28,7 +32,7 @@ class Caller:
 
 
 def handle(request: dict[str, Any]) -> int:
-    return _script(request["script"]) if "script" in request else call_each(Caller(), **request)
+    return run_as_main(map(compiled, [request["script"]])) if "script" in request else call_each(Caller(), **request)
 
 
 def _installed(module: types.ModuleType) -> dict[str, Any]:
@@ -37,10 +41,12 @@ def _installed(module: types.ModuleType) -> dict[str, Any]:
     return vars(module)
 
 
-def _script(source: str) -> int:
-    code = 0
+def run_as_main(parts: Iterable[types.CodeType]) -> int:
+    """Run a script, given in one piece or more, and return its exit code."""
+    code, namespace = 0, _installed(types.ModuleType("__main__"))
     try:
-        exec(compile(source, "script.py", "exec", dont_inherit=True), _installed(types.ModuleType("__main__")))
+        for part in parts:
+            exec(part, namespace)
     except SystemExit as stop:
         code = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
         if not isinstance(stop.code, int | None):

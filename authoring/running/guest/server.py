@@ -69,7 +69,8 @@ class _Server:
             self.handler.prepare(config["preload"], config["sandbox"], config["helpers"])
         self.confinement = None
         if config["sandbox"] != "none":
-            self.confinement = Confinement(config["landlock"], is_job=is_job, has_scratch=self.has_scratch)
+            may_fork = getattr(self.handler, "FORKS", False)
+            self.confinement = Confinement(config["landlock"], may_fork=may_fork, has_scratch=self.has_scratch)
         if not is_job:
             _forget_the_tool(config["home"])
         _thread.stack_size(_THREAD_STACK_BYTES)  # by default it follows the user's `ulimit -s`

@@ -36,7 +36,7 @@ _HARMLESS: dict[str, _Numbers] = {
     "epoll_pwait": (281, 22), "getsockname": (51, 204), "getsockopt": (55, 209), "sendto": (44, 206),
     "recvfrom": (45, 207),
 }
-_FOR_JOBS: dict[str, _Numbers] = {"fork": (57, None), "wait4": (61, 260), "waitid": (247, 95), "sendmsg": (46, 211)}
+_FOR_FORKS: dict[str, _Numbers] = {"fork": (57, None), "wait4": (61, 260), "waitid": (247, 95), "sendmsg": (46, 211)}
 _FOR_SCRATCH: dict[str, _Numbers] = {
     "mkdir": (83, None), "mkdirat": (258, 34), "rmdir": (84, None), "unlink": (87, None), "unlinkat": (263, 35),
     "rename": (82, None), "renameat": (264, 38), "renameat2": (316, 276), "symlink": (88, None),
@@ -59,22 +59,22 @@ _UNKNOWN = (_RETURN, 0, 0, 0x50000 | errno.ENOSYS)
 INSTRUCTION = struct.Struct("HBBI")
 
 
-def seccomp_filter(*, is_job: bool, has_scratch: bool) -> bytes:
+def seccomp_filter(*, may_fork: bool, has_scratch: bool) -> bytes:
     machine = os.uname().machine
     if machine not in _ARCHITECTURES:
         raise OSError(f"there is no filter of system calls for {machine}, only for x86-64 and arm64")
     column, architecture = _ARCHITECTURES[machine]
     program = [(_LOAD, 0, 0, 4), (_IF_EQUAL, 1, 0, architecture), _DENY, (_LOAD, 0, 0, 0)]
-    for numbers, decision in _conditional_calls(is_job).items():
+    for numbers, decision in _conditional_calls(may_fork).items():
         if (number := numbers[column]) is not None:
             program += [(_IF_EQUAL, 0, len(decision), number), *decision]
-    allowed = _HARMLESS | (_FOR_JOBS if is_job else {}) | (_FOR_SCRATCH if has_scratch else {})
+    allowed = _HARMLESS | (_FOR_FORKS if may_fork else {}) | (_FOR_SCRATCH if has_scratch else {})
     program += _among(*(number for numbers in allowed.values() if (number := numbers[column]) is not None))
     return b"".join(INSTRUCTION.pack(*instruction) for instruction in program)
 
 
-def _conditional_calls(is_job: bool) -> dict[_Numbers, list[_Instruction]]:
-    forks = _among(_FLAGS_OF_FORK) if is_job else [_DENY]
+def _conditional_calls(may_fork: bool) -> dict[_Numbers, list[_Instruction]]:
+    forks = _among(_FLAGS_OF_FORK) if may_fork else [_DENY]
     is_local = [_argument(0), (_IF_EQUAL, 1, 0, _AF_UNIX), _DENY]
     return {
         _OPEN: [_argument(1), *_unless_truncating_for_reading()],
