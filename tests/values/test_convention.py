@@ -1,9 +1,11 @@
 import itertools
 import json
+import re
 import sys
 
 import pytest
 from sample_values import CLASSES, EXPRESSIONS, program
+from support import REPOSITORY
 
 from authoring import runtime
 from authoring.running.programs import available_sandbox, call_each
@@ -223,3 +225,10 @@ def test_the_step_guard_ends_a_sequence_of_calls():
     source = "class Spinner:\n    def spin(self):\n        while True:\n            pass"
     results = call_each(source, ['[[], [["spin"]]]'], steps=1000, convention=Convention(class_name="Spinner"))
     assert results.values == ["did not return"]
+
+
+def test_the_documented_wire_forms_are_the_real_ones():
+    page = (REPOSITORY / "docs/python-values.md").read_text("utf-8")
+    rows = re.findall(r'(?m)^\| `(.+?)` \| `(\{"\$.+?)`', page)
+    assert len(rows) > 20
+    assert [wire(python) for python, _ in rows] == [json.loads(stored) for _, stored in rows]
