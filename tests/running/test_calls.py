@@ -22,14 +22,10 @@ from authoring.values.convention import Convention
 
 ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows a process's exact time and state")
 ODD_VALUES = ["raised X", "did not return", "\ud800", "{[", 10**5000, b"", {1}, json.loads("[" * 101 + "1" + "]" * 101)]
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text()
 VALUES = st.recursive(
-    st.none()
-    | st.booleans()
-    | st.integers()
-    | st.floats()
-    | st.text()
-    | st.integers(0, 7).map(lambda i: ODD_VALUES[i]),
-    lambda parts: st.lists(parts) | st.tuples(parts) | st.dictionaries(st.text() | st.integers(), parts),
+    SCALARS | st.integers(0, len(ODD_VALUES) - 1).map(lambda index: ODD_VALUES[index]),
+    lambda parts: st.lists(parts) | st.tuples(parts) | st.dictionaries(SCALARS, parts),
     max_leaves=4,
 )
 BURN = """import time

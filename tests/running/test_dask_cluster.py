@@ -4,6 +4,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -13,6 +14,8 @@ from support import environment
 
 from authoring.errors import AuthoringError
 from authoring.running import cluster as cluster_module
+from authoring.running.choosing import available_sandbox
+from authoring.running.jobs import run_job
 from authoring.running.tasks import Executors
 from authoring.version import __version__
 
@@ -177,3 +180,13 @@ def test_an_address_where_no_scheduler_answers_is_bad_input(monkeypatch):
         for address in (f"tcp://127.0.0.1:{ours.getsockname()[1]}", "nonsense://127.0.0.1"):
             with pytest.raises(AuthoringError, match="no Dask scheduler answers"):
                 list(Executors(scheduler=address).map(abs, [1]))
+
+
+@pytest.mark.skipif(available_sandbox() == "none", reason="this machine has no sandbox")
+def test_a_worker_confines_a_job(cluster, tmp_path):
+    (secret := tmp_path / "secret").write_text("answer")
+    look = f"__import__('subprocess').run(['cat', {str(secret)!r}], capture_output=True).stdout"
+    executors = Executors(scheduler=cluster.address)
+    for confined, expected in ((False, "b'answer'"), (True, "PermissionError")):
+        [(_, result)] = executors.map(partial(run_job, "builtins:eval", confined=confined), [look])
+        assert expected in str(result)

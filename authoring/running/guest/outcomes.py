@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -10,6 +11,8 @@ from authoring import runtime
 _encode = json.JSONEncoder().encode
 _encode_strictly = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
 _DEEPEST = 100
+# The encoder makes text of a key that is a number, a boolean or None, where the runtime refuses it.
+_MAY_BE_COERCED_KEY = re.compile(rb'"(?:-?\d[\d.e+-]*|true|false|null)": ')
 
 
 class Discarded(io.TextIOBase):
@@ -51,4 +54,6 @@ def _shortcut(value: Any) -> bytes | None:
         return None
     if isinstance(value, str):
         return None if runtime.is_reserved(value) else line
-    return None if b"{" in line or line.count(b"[") > _DEEPEST else line
+    may_be_too_deep = line.count(b"[") + line.count(b"{") > _DEEPEST
+    # The encoder takes a subclass of dict that keeps its items elsewhere for an empty one.
+    return None if may_be_too_deep or b"{}" in line or _MAY_BE_COERCED_KEY.search(line) else line
