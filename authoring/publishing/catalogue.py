@@ -18,6 +18,7 @@ from authoring.running.tasks import Progress
 from authoring.source.text import SourceError
 from authoring.spec.workspace import Workspace
 
+UNKNOWN_LICENSE = "unknown"
 _EMIT_AGAIN = "run `fm-author emit` to write it again"
 _FULL_FIELDS = {"repair": str, "repair_access": str, "harness": dict, "mutation": dict}
 _PROVENANCE_FIELDS = ("mechanism", "fault", "license", "created_by", "python", "generated_at")
@@ -40,6 +41,7 @@ class Entry:
     is_draft: bool
     license: str
     creator: str
+    credit: str
 
     @property
     def family(self) -> str:
@@ -127,6 +129,7 @@ def _entry(path: Path, record: Record) -> Entry:
         is_draft=bool(provenance.get("draft")),
         license=provenance["license"],
         creator=provenance["created_by"],
+        credit=provenance.get("credit", ""),
     )
 
 

@@ -2,36 +2,37 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
-from authoring import limits
 from authoring.cases.editions import Edition
+from authoring.cases.splits import Splits
 from authoring.cases.stage_code import stage_code
-from authoring.errors import AuthoringError, Problem
-from authoring.files import read_text, shown
-from authoring.publishing.catalogue import Entry, by_family, by_mechanism
+from authoring.errors import Problem
+from authoring.files import shown
+from authoring.publishing.catalogue import UNKNOWN_LICENSE, Entry, by_family, by_mechanism
+from authoring.publishing.specs import current_spec
 from authoring.source.fingerprint import nameless_fingerprint
-from authoring.spec.mechanism import VARIANTS
 from authoring.spec.workspace import SPEC_FILE, Workspace
-from authoring.spec.yaml_values import Document
 
 
-def cautions(workspace: Workspace, entries: Sequence[Entry], edition: Edition, *, has_splits: bool) -> list[Problem]:
+def cautions(
+    workspace: Workspace, entries: Sequence[Entry], edition: Edition, splits: Splits | None = None
+) -> list[Problem]:
     mechanisms = [cases[0] for cases in by_mechanism(entries).values()]
-    problems = [*_drafts(entries), *_missing_variants(workspace, entries)]
+    problems = [*_drafts(entries), *_unknown_licenses(entries)]
     if edition == "public":
-        problems += _with_siblings(entries)
-        problems += _closed_since_emit(workspace, mechanisms)
+        problems += [*_with_siblings(entries), *_closed_since_emit(workspace, mechanisms)]
+    if splits:
+        problems += _moved_by_a_rename(workspace, mechanisms, splits)
     for twins in _with_the_same_reference(mechanisms):
-        if has_splits:
+        if splits:
             problems += _in_different_groups(workspace, twins)
         if edition == "public":
             problems += _opened_by_a_twin(workspace, twins)
     return problems
 
 
-def _warning(workspace: Workspace, entry: Entry, message: str, line: int | None = None) -> Problem:
-    return Problem(message, shown(workspace.mechanisms / entry.mechanism / SPEC_FILE), line, "warning")
+def _warning(workspace: Workspace, entry: Entry, message: str) -> Problem:
+    return Problem(message, shown(workspace.mechanisms / entry.mechanism / SPEC_FILE), kind="warning")
 
 
 def _drafts(entries: Sequence[Entry]) -> Iterator[Problem]:
@@ -40,14 +41,13 @@ def _drafts(entries: Sequence[Entry]) -> Iterator[Problem]:
         yield Problem(f"{len(drafts):,} of the cases are drafts, such as those of {example}", kind="notice")
 
 
-def _missing_variants(workspace: Workspace, entries: Sequence[Entry]) -> Iterator[Problem]:
-    for family, cases in by_family(entries).items():
-        if len(cases) < VARIANTS:
-            message = (
-                f"has only {len(cases)} of its {VARIANTS} cases, as after an interrupted emit; "
-                f"run `fm-author emit {cases[0].mechanism}{' --drafts' * cases[0].is_draft}` and build again"
-            )
-            yield Problem(message, shown(workspace.generated / family), kind="warning")
+def _unknown_licenses(entries: Sequence[Entry]) -> Iterator[Problem]:
+    if unknown := [entry for entry in entries if entry.license == UNKNOWN_LICENSE]:
+        message = (
+            f"the licence of {len(unknown):,} of the cases is unknown, such as those of {unknown[0].mechanism}; "
+            "find out whether you may publish them, and set `license:` in their specs"
+        )
+        yield Problem(message, kind="warning")
 
 
 def _with_siblings(entries: Sequence[Entry]) -> Iterator[Problem]:
@@ -64,16 +64,33 @@ def _with_siblings(entries: Sequence[Entry]) -> Iterator[Problem]:
 
 def _closed_since_emit(workspace: Workspace, mechanisms: Sequence[Entry]) -> Iterator[Problem]:
     for entry in mechanisms:
-        if entry.is_open:
-            with suppress(AuthoringError):  # a spec that is gone or half written says nothing
-                path = workspace.mechanisms / entry.mechanism / SPEC_FILE
-                spec = Document(read_text(path, limits.SPEC_BYTES), shown(path))
-                if isinstance(spec.value, dict) and spec.value.get("repair_access") != "open":
-                    message = (
-                        "the repair is no longer open here, but it is in generated/, and so in this build; "
-                        f"run `fm-author emit {entry.mechanism}` and build again"
-                    )
-                    yield _warning(workspace, entry, message, spec.line_of(("repair_access",)))
+        spec = current_spec(workspace, entry.mechanism) if entry.is_open else None
+        if spec and spec.keys.get("repair_access") != "open":
+            message = (
+                "the repair is no longer open here, but it is in generated/, and so in this build; "
+                f"run `fm-author emit {entry.mechanism}` and build again"
+            )
+            yield spec.warning(message, "repair_access")
+
+
+def _moved_by_a_rename(workspace: Workspace, mechanisms: Sequence[Entry], splits: Splits) -> Iterator[Problem]:
+    """A group is named after its mechanism by default, so cases can keep their ids and yet change their split."""
+    groups = {entry.mechanism: entry.group for entry in mechanisms}
+    for entry in mechanisms:
+        if not (spec := current_spec(workspace, entry.mechanism, mentioning="renamed_from")):
+            continue
+        for name, fault in spec.faults.items():
+            former, _, _ = str(fault.get("renamed_from")).rpartition("/")
+            by_default = entry.group if "group" in spec.keys else entry.group.removesuffix(entry.mechanism) + former
+            group = groups.get(former, by_default)
+            if former and splits.of(group) != splits.of(entry.group):
+                message = (
+                    f"this rename changed the cases' evaluation group, and so moved them from {splits.of(group)} to "
+                    f"{splits.of(entry.group)}; set `group: {group}` to move them back, or remove `renamed_from` "
+                    "if no earlier export matters"
+                )
+                yield spec.warning(message, "faults", name, "renamed_from")
+                break
 
 
 def _with_the_same_reference(mechanisms: Sequence[Entry]) -> list[list[Entry]]:

@@ -26,6 +26,9 @@ class OwnedFolder:
     def __init__(self, path: Path, drafts: Path, journal: TextIO) -> None:
         self._path, self._drafts, self._journal = path, drafts, journal
 
+    def hash_of(self, name: str) -> str:
+        return _hash_of(self._path / name)
+
     @contextmanager
     def open(self, name: str) -> Iterator[BinaryIO]:
         """A file to stream into. It appears under its name only once it is whole."""
@@ -37,8 +40,10 @@ class OwnedFolder:
         target.parent.mkdir(parents=True, exist_ok=True)
         os.replace(draft, target)
 
-    def write(self, name: str, content: str | bytes) -> None:
+    def write(self, name: str, content: str | bytes, *, executable: bool = False) -> None:
         with self.open(name) as file:
+            if executable:
+                os.fchmod(file.fileno(), 0o755)
             file.write(content.encode() if isinstance(content, str) else content)
 
 

@@ -10,30 +10,51 @@ from support import FEE_MODEL, environment
 
 from authoring.cases.splits import Splits
 from authoring.publishing.export.formats import FORMATS
+from authoring.publishing.export.licenses import hub_id
 
 LOAD = """
 import datasets, json, sys
 loaded = [datasets.load_dataset(folder) for folder in sys.argv[1:]]
-print(json.dumps([{split: list(rows["record"]) for split, rows in each.items()} for each in loaded]))
+print(json.dumps([{split: rows.to_list() for split, rows in each.items()} for each in loaded]))
 """
 
 
-def test_datasets_loads_every_record_exactly_from_both_formats(emitted, tmp_path):
+def test_datasets_loads_each_export_exactly_though_the_folders_have_one_name(emitted, tmp_path):
     groups = {record["evaluation_group"] for record in emitted.records()}
     seed = next(seed for seed in range(100) if len(set(map(Splits((1, 1, 1), seed).of, groups))) > 1)
-    folders = [tmp_path / "jsonl", tmp_path / "parquet"]
-    for out in folders:
-        emitted.run(
-            "export", "--format", out.name, "--edition", "member", "--ratios", "1,1,1", "--seed", seed, "--out", out
-        )
+    verdicts = tmp_path / "verdicts.jsonl"
+    verdicts.write_text('{"task_id": "FM-00001", "verdict": "repaired"}')
+    exports = [["--edition=member"], ["--edition=member", "--format=parquet"], [], ["--hints=none"]]
+    folders = [tmp_path / str(number) / "dataset" for number in range(len(exports))]
+    for options, out in zip(exports, folders):
+        emitted.run("export", *options, "--ratios", "1,1,1", "--seed", seed, "--verdicts", verdicts, "--out", out)
     env = environment(HF_HUB_OFFLINE="1", HF_HOME=str(tmp_path / "cache"))
     result = subprocess.run([sys.executable, "-c", LOAD, *folders], env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
-    for splits in json.loads(result.stdout):
-        records = {split: list(map(json.loads, texts)) for split, texts in splits.items()}
-        assert [len({record["evaluation_group"] for record in each}) for each in records.values()] == [1, 1]
-        loaded = [json.dumps(record) for each in records.values() for record in each]
-        assert sorted(loaded) == sorted(map(json.dumps, emitted.records()))
+    loaded = json.loads(result.stdout)
+    for splits, folder in zip(loaded, [folders[0], folders[0], *folders[2:]]):
+        assert [len({row["evaluation_group"] for row in rows}) for rows in splits.values()] == [1, 1]
+        assert {row["id"]: row for rows in splits.values() for row in rows} == {r["id"]: r for r in rows_in(folder)}
+    rows = rows_in(folders[0])
+    assert sorted(json.dumps(json.loads(row["record"])) for row in rows) == sorted(map(json.dumps, emitted.records()))
+    assert all(row["difficulty"] == json.loads(row["record"])["difficulty"] for row in rows)
+
+
+def test_the_card_and_the_rows_tell_the_truth_about_mixed_licences(project):
+    project.add("own", extra="license: Proprietary\ngroup: fee")
+    project.add("theirs", extra="origin: {name: fees.py::fee, credit: A | B}\ngroup: fee")
+    project.run("emit")
+    assert "the licence of 5 of the cases is unknown" in project.run("export", "--edition=member", "--out=out").stderr
+    credits = {(row["license"], row["origin"], row["credit"]) for row in rows_in(project.root / "out")}
+    assert credits == {("Proprietary", "", ""), ("unknown", "fees.py::fee", "A | B")}
+    card = project.read("out/README.md")
+    assert 'license: ["other", "unknown"]' in card and "No one licence covers" in card and "CC0" not in card
+    assert "| A \\| B | unknown | 5 |" in card
+
+
+def test_a_licence_gets_an_id_that_the_hub_knows():
+    ids = {"CC0-1.0": "cc0-1.0", "Apache 2.0": "apache-2.0", "GPL-3.0-or-later": "gpl-3.0", "MIT OR ISC": "other"}
+    assert {name: hub_id(name) for name in ids} == ids
 
 
 def test_groups_fall_into_splits_by_the_ratios_and_the_seed():

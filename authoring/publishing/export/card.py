@@ -1,48 +1,40 @@
-"""The dataset card: README.md, whose front matter tells loaders the files and the columns' types."""
+"""An export's README.md. For a table it is a dataset card, whose front matter tells loaders the files and types."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
 
-from authoring.cases.editions import Edition
-from authoring.cases.splits import Splits
-from authoring.publishing.catalogue import Entry
-from authoring.publishing.export.formats import Format
+from authoring.publishing.catalogue import UNKNOWN_LICENSE
+from authoring.publishing.export.dataset import Dataset
+from authoring.publishing.export.licenses import OTHER, hub_id
 from authoring.publishing.templating import render
+from authoring.spec.workspace import slug
 
 CARD_FILE = "README.md"
 
 
-def data_file(split: str, layout: Format) -> str:
-    return f"data/{split}.{layout.suffix}"
-
-
-def dataset_card(cases: Mapping[str, Sequence[Entry]], layout: Format, edition: Edition, splits: Splits) -> str:
-    entries = [entry for each in cases.values() for entry in each]
-    licenses = sorted({entry.license for entry in entries})
+def card(template: str, dataset: Dataset, **values: object) -> str:
+    """`template` extends card.md.jinja, and `values` are for it."""
+    entries = dataset.entries
+    licenses = {entry.license for entry in entries}
+    hub_ids = sorted(set(map(hub_id, licenses)))
+    credits = Counter((entry.credit or entry.creator, entry.license) for entry in entries)
     return render(
-        "export/card.md.jinja",
-        edition=edition,
-        layout=layout,
-        splits=splits,
+        f"export/{template}",
+        options=dataset.options,
         parts=[
-            {
-                "split": split,
-                "file": data_file(split, layout),
-                "cases": len(each),
-                "groups": len({entry.group for entry in each}),
-            }
-            for split, each in cases.items()
+            {"split": split, "cases": len(each), "groups": len({entry.group for entry in each})}
+            for split, each in dataset.cases.items()
         ],
         total=len(entries),
         drafts=sum(entry.is_draft for entry in entries),
-        license_tags=sorted(set(map(_license_tag, licenses))),
-        licenses=list(map(_as_text, licenses)),
+        hub_ids=hub_ids,
+        license_name=slug(" ".join(sorted(licenses))) if hub_ids == [OTHER] else "",
+        licenses=sorted(map(_as_text, licenses)),
+        unknown=sum(entry.license == UNKNOWN_LICENSE for entry in entries),
         creators=sorted({_as_text(entry.creator) for entry in entries}),
+        credits=[(_as_text(who), _as_text(license), count) for (who, license), count in sorted(credits.items())],
+        **values,
     )
-
-
-def _license_tag(license: str) -> str:
-    return license.lower() if re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.+-]*", license) else "other"
 
 
 def _as_text(text: str) -> str:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from authoring.source.lifting import renamed
 from authoring.source.module import Module
-from authoring.source.text import Splice, spliced
+from authoring.source.text import Source, Splice, spliced
 
 _WIDTH = 100
 
@@ -26,20 +26,52 @@ class Completions(NamedTuple):
 
 
 @lru_cache(maxsize=4)
-def completions(broken: str, fixed: str, contract: str, names: tuple[str, ...], arities: frozenset[int]) -> Completions:
-    """`names` are the contract's parameters, and `arities` the numbers of arguments that checks pass."""
+def completions(
+    broken: str, fixed: str, contract: str, names: tuple[str, ...], arities: frozenset[int], has_keywords: bool
+) -> Completions:
+    """`names` are the contract's positional parameters, and `arities` the numbers of arguments that checks pass."""
     modules = [Module(broken), Module(fixed)]
-    functions = [function for module in modules if (function := _movable_solve(module))]
-    if len(functions) == 2 and ast.unparse(functions[0].args) == ast.unparse(functions[1].args):
-        parameters = ast.unparse(functions[0].args)
-        buggy, canonical = (_body_first(module, function) for module, function in zip(modules, functions))
+    if (parameters := _shared_parameters(modules)) is not None:
+        buggy, canonical = map(_body_first, modules)
     else:
-        parameters = ", ".join(names) if arities == {len(names)} else "*args"
-        if parameters == "*args" and names:
+        is_fixed = arities == {len(names)} and not has_keywords
+        parameters = ", ".join(names) if is_fixed else "*args" + ", **keywords" * has_keywords
+        if names and not is_fixed:
             contract += f"\n\nThe arguments are, in order: {', '.join(names)}."
         buggy, canonical = _delegating([broken, fixed], parameters)
     declaration = f"def solve({parameters}):\n"
     return Completions(declaration, declaration + _docstring(contract), buggy, canonical)
+
+
+@lru_cache(maxsize=4)
+def indented_completions(broken: str, fixed: str, contract: str) -> Completions:
+    """For a runner that ends a solution at its first unindented line.
+
+    A program that is more than `solve` becomes the body of `if True:`. Nesting it in `solve` would change its scopes.
+    """
+    modules = [Module(broken), Module(fixed)]
+    if parameters := _shared_parameters(modules) if all(len(module.nodes) == 1 for module in modules) else None:
+        declaration = f"def solve({parameters}):\n"
+        bodies = [_body_first(Module(_with_strings_on_one_line(code))) for code in (broken, fixed)]
+    else:
+        declaration = "if True:  # the whole program, indented\n"
+        bodies = [re.sub("(?m)^(?=.)", "    ", _with_strings_on_one_line(code)) for code in (broken, fixed)]
+    return Completions(declaration, declaration + _docstring(contract), *bodies)
+
+
+def _with_strings_on_one_line(code: str) -> str:
+    """Indenting a line inside a string would change the string."""
+    source = Source(code)
+    strings = [node for node in ast.walk(source.tree) if isinstance(node, ast.Constant | ast.JoinedStr)]
+    parts = {part for node in strings for child in ast.iter_child_nodes(node) for part in ast.walk(child)}
+    long_strings = [node for node in strings if node not in parts and node.end_lineno != node.lineno]
+    return spliced(code, [source.replace(node, ast.unparse(node).replace("\n", "\\n")) for node in long_strings])
+
+
+def _shared_parameters(modules: Sequence[Module]) -> str | None:
+    """Those of `solve`, if one head serves every stage."""
+    heads = {ast.unparse(function.args) if function else None for function in map(_movable_solve, modules)}
+    return heads.pop() if len(heads) == 1 else None
 
 
 def _movable_solve(module: Module) -> ast.FunctionDef | None:
@@ -50,8 +82,9 @@ def _movable_solve(module: Module) -> ast.FunctionDef | None:
     return None if any(isinstance(node, ast.Name) for node in ast.walk(function.args)) else function
 
 
-def _body_first(module: Module, function: ast.FunctionDef) -> str:
-    source = module.source
+def _body_first(module: Module) -> str:
+    source, function = module.source, _movable_solve(module)
+    assert function
     body = source.text[source.start(function.body[0]) : source.end(function)]
     start, end = source.start(function), source.end(function)
     blank_lines = len(source.text[end:]) - len(source.text[end:].lstrip("\n"))

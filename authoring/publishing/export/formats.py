@@ -1,41 +1,46 @@
 """The table of export formats. A new format is one more entry."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from importlib.util import find_spec
-from typing import BinaryIO
+from typing import Protocol
 
-from authoring.cases.records import Record
 from authoring.errors import bad_input
-from authoring.publishing.export.humaneval import HUMANEVAL_COLUMNS, humaneval_row
-from authoring.publishing.export.rows import RECORD_COLUMNS, Column, Row, record_row
+from authoring.publishing.export.dataset import Dataset, Options
+from authoring.publishing.export.harbor.tasks import HarborTasks
+from authoring.publishing.export.humaneval import HUMANEVAL_COLUMNS, humaneval_row, humanevalfix_row
+from authoring.publishing.export.rows import RECORD_COLUMNS, record_row
+from authoring.publishing.export.tables import Table
 from authoring.publishing.export.writers import write_jsonl, write_parquet
+from authoring.publishing.owned_folder import OwnedFolder
+from authoring.running.tasks import Progress
 
 
-@dataclass(frozen=True)
-class Format:
-    suffix: str
-    columns: Sequence[Column]
-    row: Callable[[Record], Row]  # it sees only the edition's record
-    write: Callable[[BinaryIO, Sequence[Column], Iterable[Row]], None]
-    usage: str  # the dataset card's section on using it, in templates/export/
-    needs_repair: bool = False
-    needs_module: str | None = None  # which the extra with the format's name installs
+class Format(Protocol):
+    @property
+    def needs_repair(self) -> bool:
+        """Whether a case whose repair is held back must be left out."""
+
+    def check(self, options: Options) -> None:
+        """Refuse options that the format cannot meet."""
+
+    def file_names(self, dataset: Dataset) -> list[str]:
+        """All that `write` will write, but for the card."""
+
+    def write(self, folder: OwnedFolder, dataset: Dataset, progress: Progress) -> None: ...
 
 
-FORMATS = {
-    "jsonl": Format("jsonl", RECORD_COLUMNS, record_row, write_jsonl, "records.md.jinja"),
-    "parquet": Format("parquet", RECORD_COLUMNS, record_row, write_parquet, "records.md.jinja", needs_module="pyarrow"),
-    "humaneval": Format(
-        "jsonl", HUMANEVAL_COLUMNS, humaneval_row, write_jsonl, "humaneval.md.jinja", needs_repair=True
+FORMATS: dict[str, Format] = {
+    "jsonl": Table("jsonl", RECORD_COLUMNS, record_row, write_jsonl, "records.md.jinja"),
+    "parquet": Table("parquet", RECORD_COLUMNS, record_row, write_parquet, "records.md.jinja", needs_module="pyarrow"),
+    "humaneval": Table("jsonl", HUMANEVAL_COLUMNS, humaneval_row, write_jsonl, "humaneval.md.jinja", needs_repair=True),
+    "humanevalfix": Table(
+        "jsonl", HUMANEVAL_COLUMNS, humanevalfix_row, write_jsonl, "humanevalfix.md.jinja", "python", needs_repair=True
     ),
+    "harbor": HarborTasks(),
 }
 
 
-def format_named(name: str) -> Format:
-    if name not in FORMATS:
-        raise bad_input(f"--format is `{name}`; it must be one of {', '.join(FORMATS)}")
-    module = FORMATS[name].needs_module
-    if module and not find_spec(module):
-        raise bad_input(f"--format {name} needs {module}; install it with: pip install 'fm-author[{name}]'")
-    return FORMATS[name]
+def format_for(options: Options) -> Format:
+    if options.format_name not in FORMATS:
+        raise bad_input(f"--format is `{options.format_name}`; it must be one of {', '.join(FORMATS)}")
+    layout = FORMATS[options.format_name]
+    layout.check(options)
+    return layout

@@ -4,7 +4,7 @@ import json
 from typing import Any, NamedTuple
 
 from authoring.cases.records import Record
-from authoring.publishing.script_parts import script_parts
+from authoring.cases.script_parts import script_parts
 from authoring.spec.mechanism import STAGES
 from authoring.values import to_json
 
@@ -15,6 +15,7 @@ class Column(NamedTuple):
     name: str
     meaning: str
     dtype: str = "string"  # as both Arrow and a dataset card spell it
+    fields: tuple[str, ...] = ()  # with these, it is a struct, and `dtype` is that of each field
 
 
 KEY_COLUMNS = (
@@ -23,6 +24,19 @@ KEY_COLUMNS = (
     Column("family", "The fault. Its five variants share their code."),
     Column("evaluation_group", "The group, which decides the split."),
 )
+CREDIT_COLUMNS = (
+    Column("license", "The case's licence, or `unknown`."),
+    Column("origin", "The function, class or task that the code was harvested from. Empty if it was not."),
+    Column("credit", "Whose code that is."),
+)
+DIFFICULTY = Column(
+    "difficulty",
+    "`program_lines`, the number of `faults`, and `repair_lines`. Null if an older fm-author wrote the case.",
+    "int64",
+    ("program_lines", "faults", "repair_lines"),
+)
+PROMPT = Column("prompt", "The request to give a model. It holds nothing that is held back.")
+SOLVE_RATE = Column("solve_rate", "The share of scored samples that repaired the case. Null without any.", "float64")
 _COPIED_COLUMNS = (
     *KEY_COLUMNS,
     Column("variant", "From 1 to 5.", "int64"),
@@ -40,7 +54,8 @@ _COPIED_COLUMNS = (
 RECORD_COLUMNS = (
     *_COPIED_COLUMNS,
     Column("mechanism", "The mechanism's name."),
-    Column("license", "The case's licence."),
+    *CREDIT_COLUMNS,
+    DIFFICULTY,
     Column("repair", "The repair in words. Empty where it is held back."),
     Column("broken_source", "The script with the fault."),
     Column("attempt_source", "The script with the unsuccessful fix."),
@@ -50,6 +65,11 @@ RECORD_COLUMNS = (
 )
 
 
+def credit_and_difficulty(record: Record) -> Row:
+    credit = {column.name: record["provenance"].get(column.name, "") for column in CREDIT_COLUMNS}
+    return credit | {DIFFICULTY.name: record.get(DIFFICULTY.name)}
+
+
 def record_row(record: Record) -> Row:
     # What is held back is "" and not null, since loaders can't infer the type of a column of nulls.
     sources = {stage: record["implementations"].get(stage, {}).get("source", "") for stage in STAGES}
@@ -57,7 +77,7 @@ def record_row(record: Record) -> Row:
     return {
         **{column.name: record[column.name] for column in _COPIED_COLUMNS},
         "mechanism": record["provenance"]["mechanism"],
-        "license": record["provenance"]["license"],
+        **credit_and_difficulty(record),
         "repair": record.get("repair", ""),
         **{f"{stage}_source": source for stage, source in sources.items()},
         "visible_checks": to_json([check._asdict() for check in checks]),

@@ -20,7 +20,10 @@ def write_parquet(file: BinaryIO, columns: Sequence[Column], rows: Iterable[Row]
     import pyarrow
     import pyarrow.parquet
 
-    schema = pyarrow.schema([(column.name, column.dtype) for column in columns])
+    schema = pyarrow.schema(
+        (name, pyarrow.struct([(field, dtype) for field in fields]) if fields else dtype)
+        for name, _, dtype, fields in columns
+    )
     with pyarrow.parquet.ParquetWriter(file, schema, compression="zstd", write_statistics=False) as writer:
         for batch in batched(rows, _ROWS_IN_A_GROUP):
             writer.write_table(pyarrow.Table.from_pylist(batch, schema))

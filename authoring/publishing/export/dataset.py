@@ -1,0 +1,52 @@
+"""What an export is asked for, and the cases that it then has."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from authoring.cases.editions import Edition
+from authoring.cases.records import Record
+from authoring.cases.splits import Splits
+from authoring.errors import bad_input
+from authoring.publishing.catalogue import Entry
+from authoring.publishing.export.solve_rates import Band
+from authoring.running.tasks import Progress
+from authoring.scoring.prompts import Hints
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Options:
+    format_name: str = "jsonl"
+    edition: Edition = "public"
+    splits: Splits = Splits()
+    only_split: str | None = None
+    hints: Hints = "failures"
+    one_per_mechanism: bool = False
+    verdicts: Sequence[Path] = ()
+    band: Band | None = None
+
+    def __post_init__(self) -> None:
+        if self.band and not self.verdicts:
+            raise bad_input("--min-solve-rate and --max-solve-rate need --verdicts FILE")
+
+
+@dataclass(frozen=True)
+class Dataset:
+    options: Options
+    cases: Mapping[str, Sequence[Entry]]
+    """By split. An empty split is left out, because `datasets` refuses an empty file."""
+    solve_rates: Mapping[str, float]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return [entry for each in self.cases.values() for entry in each]
+
+    def each(self, split: str, convert: Callable[[Record], Result], progress: Progress) -> Iterator[Result]:
+        """What `convert` makes of each record of a split. It sees only what the edition may publish."""
+        for entry in self.cases[split]:
+            with entry.opened(self.options.edition) as record:
+                yield convert(record)
+            progress.advance()

@@ -1,0 +1,1 @@
+"""Tasks for Harbor, which runs an agent in a container and then a verifier."""

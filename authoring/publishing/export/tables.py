@@ -1,0 +1,67 @@
+"""Formats with one file of rows for each split, and a dataset card that tells loaders about them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from importlib.util import find_spec
+from typing import BinaryIO
+
+from authoring.cases.records import Record
+from authoring.errors import bad_input
+from authoring.publishing.export.card import CARD_FILE, card
+from authoring.publishing.export.dataset import Dataset, Options
+from authoring.publishing.export.rows import PROMPT, SOLVE_RATE, Column, Row
+from authoring.publishing.owned_folder import OwnedFolder
+from authoring.running.tasks import Progress
+from authoring.scoring.prompts import repair_prompt
+from authoring.values import sha256
+
+
+@dataclass(frozen=True)
+class Table:
+    suffix: str
+    columns: Sequence[Column]
+    row: Callable[[Record], Row]
+    write_rows: Callable[[BinaryIO, Sequence[Column], Iterable[Row]], None]
+    usage: str  # the dataset card's section on using it, in templates/export/
+    config_name: str = "default"  # what a reader asks `load_dataset` for
+    needs_repair: bool = False
+    needs_module: str | None = None  # which the extra with the format's name installs
+
+    @property
+    def _has_own_prompt(self) -> bool:
+        return any(column.name == PROMPT.name for column in self.columns)
+
+    def check(self, options: Options) -> None:
+        name = options.format_name
+        if self.needs_module and not find_spec(self.needs_module):
+            raise bad_input(
+                f"--format {name} needs {self.needs_module}; install it with: pip install 'fm-author[{name}]'"
+            )
+        if self._has_own_prompt and options.hints != Options.hints:
+            raise bad_input(f"--hints does not apply to --format {name}, whose prompt is the start of a program")
+
+    def file_names(self, dataset: Dataset) -> list[str]:
+        return list(self._files(dataset).values())
+
+    def write(self, folder: OwnedFolder, dataset: Dataset, progress: Progress) -> None:
+        columns = [
+            *self.columns,
+            *([] if self._has_own_prompt else [PROMPT]),
+            *([SOLVE_RATE] if dataset.options.verdicts else []),
+        ]
+        files = self._files(dataset)
+        for split, name in files.items():
+            with folder.open(name) as file:
+                self.write_rows(file, columns, dataset.each(split, partial(self._full_row, dataset), progress))
+        digest = sha256(" ".join(map(folder.hash_of, files.values())))
+        folder.write(
+            CARD_FILE, card("table.md.jinja", dataset, table=self, columns=columns, files=files, digest=digest)
+        )
+
+    def _files(self, dataset: Dataset) -> dict[str, str]:
+        return {split: f"data/{split}.{self.suffix}" for split in dataset.cases}
+
+    def _full_row(self, dataset: Dataset, record: Record) -> Row:
+        row = self.row(record) | {SOLVE_RATE.name: dataset.solve_rates.get(record["id"])}
+        return row if self._has_own_prompt else row | {PROMPT.name: repair_prompt(record, dataset.options.hints)}

@@ -1,0 +1,1 @@
+"""`audit`: what scripts with no model can repair from the public edition."""
