@@ -35,8 +35,9 @@ def warm_up() -> None:
 
 
 def _prints_on_load(code: str) -> bool:
-    runs_code = any(not isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom) for node in parse(code).body)
-    return runs_code and re.search(r"\b(print|stdout|stderr)\b", code) is not None
+    if not re.search(r"\b(print|stdout|stderr)\b", code):
+        return False
+    return any(not isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom) for node in parse(code).body)
 
 
 class Options(NamedTuple):

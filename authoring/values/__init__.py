@@ -64,7 +64,15 @@ def json_lines(value: Any, depth: int, indent: str = "") -> str:
         return to_json(value)
     inner = indent + " "
     if isinstance(value, list):
-        rows = [inner + to_json(item) for item in value]
-        return "[\n" + ",\n".join(rows) + f"\n{indent}]"
+        return f"[\n{inner}" + _items_json(value, f",\n{inner}") + f"\n{indent}]"
     rows = [f"{inner}{to_json(key)}: {json_lines(item, depth - 1, inner)}" for key, item in value.items()]
     return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
+
+
+def _items_json(items: list[Any], separator: str) -> str:
+    """A harness has thousands of rows, and to encode them all at once takes a third of the time."""
+    if all(isinstance(item, dict) and item for item in items):
+        pieces = to_json(items)[1:-1].split('}, {"')
+        if len(pieces) == len(items):  # so every cut was between two of them
+            return f'}}{separator}{{"'.join(pieces)
+    return separator.join(map(to_json, items))
