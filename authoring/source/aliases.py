@@ -2,10 +2,9 @@
 
 import ast
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from authoring.source.pieces import CACHED_PIECES
+from authoring.source.caching import cached_by_code
 from authoring.source.text import last_name
 
 _STORES_ITS_ARGUMENT = {"append", "appendleft", "add", "insert", "setdefault"}
@@ -28,7 +27,7 @@ def root(node: ast.AST) -> tuple[str, int]:
     return node.id if isinstance(node, ast.Name) else "", depth
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def aliases_in(code: ast.AST) -> tuple[Alias, ...]:
     return tuple(alias for node in ast.walk(code) for alias in _made_by(node))
 
@@ -36,10 +35,9 @@ def aliases_in(code: ast.AST) -> tuple[Alias, ...]:
 def _made_by(node: ast.AST) -> Iterator[Alias]:
     if isinstance(node, ast.For | ast.comprehension):
         if not isinstance(node.iter, ast.Call) or last_name(node.iter) != "range":
-            called = {each.func for each in ast.walk(node.iter) if isinstance(each, ast.Call)}
-            names = [each for each in ast.walk(node.iter) if isinstance(each, ast.Name) and each not in called]
-            for value in (node.iter, *names):
-                yield from _bound(node.target, value, 1)
+            yield from _bound(node.target, node.iter, 1)
+            # Whatever `zip` or another call does with its arguments, each variable may be a part of any of them.
+            yield from (Alias(target.id, value, 1) for target in _names(node.target) for value in _names(node.iter))
     elif isinstance(node, ast.Assign):
         for target in node.targets:
             for value in (node.value, *(other for other in node.targets if other is not target)):
@@ -47,10 +45,16 @@ def _made_by(node: ast.AST) -> Iterator[Alias]:
     elif isinstance(node, ast.NamedExpr):
         yield from _bound(node.target, node.value, 0)
     elif isinstance(node, ast.withitem) and node.optional_vars:
-        yield from _bound(node.optional_vars, node.context_expr, 0)
+        for value in (node.context_expr, *getattr(node.context_expr, "args", ())):
+            yield from _bound(node.optional_vars, value, 0)
     elif isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr in _STORES_ITS_ARGUMENT:
         for value in node.args[-1:]:
             yield from _bound(node.func, value, 0)
+
+
+def _names(node: ast.AST) -> list[ast.Name]:
+    called = {each.func for each in ast.walk(node) if isinstance(each, ast.Call)}
+    return [each for each in ast.walk(node) if isinstance(each, ast.Name) and each not in called]
 
 
 def _bound(target: ast.expr, value: ast.expr, depth: int) -> Iterator[Alias]:

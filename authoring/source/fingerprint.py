@@ -1,10 +1,10 @@
 """A hash of what code does, the same for any layout and on any Python."""
 
 import ast
-from functools import lru_cache
 from typing import Any
 
-from authoring.source.pieces import CACHED_PIECES, pieces
+from authoring.source.caching import cached_by_code
+from authoring.source.pieces import pieces
 from authoring.source.text import Source, parse
 from authoring.values import sha256
 
@@ -16,7 +16,7 @@ def fingerprint(code: str) -> str:
     return sha256(f"Module(body=[{body}])" if body else "Module()")
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def _statement_dumps(piece: Source) -> list[str]:
     return [_dump(node) for node in piece.tree.body]
 

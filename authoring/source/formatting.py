@@ -10,7 +10,9 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from authoring.source.pieces import CACHED_PIECES, compile_error, pieces, shared_source
+from authoring.source.caching import cached_by_code
+from authoring.source.pieces import pieces, shared_source
+from authoring.source.stripping import is_bare_string
 from authoring.source.text import Definition, Function, Source
 
 _LINE_LENGTH = 100
@@ -23,14 +25,17 @@ _SHORTEST_CLASS_TO_CUT = 30
 
 @lru_cache(maxsize=256)
 def formatted(code: str) -> str:
-    if _REACHES_ACROSS_STATEMENTS.search(code) or compile_error(code) or not code.strip():
+    try:
+        parts = pieces(code)
+    except SyntaxError:  # black may know a newer Python
+        parts = []
+    if not parts or not code.strip() or _REACHES_ACROSS_STATEMENTS.search(code):
         return _black(code)
-    return "\n\n".join(map(_formatted_section, _sections(code)))
+    return "\n\n".join(map(_formatted_section, _sections(parts)))
 
 
-def _sections(code: str) -> Iterator[str]:
+def _sections(parts: list[Source]) -> Iterator[str]:
     """Each definition, and each run of other statements."""
-    parts = pieces(code)
     section = parts[0].text
     for before, after in pairwise(parts):
         if _is_set_apart(before, after):
@@ -42,9 +47,7 @@ def _sections(code: str) -> Iterator[str]:
 
 def _is_set_apart(before: Source, after: Source) -> bool:
     edges = [*before.tree.body[-1:], *after.tree.body[:1]]
-    if len(edges) < 2 or any(
-        isinstance(getattr(edge, "value", None), ast.Constant) for edge in edges if isinstance(edge, ast.Expr)
-    ):
+    if len(edges) < 2 or any(map(is_bare_string, edges)):
         return False  # a docstring has rules of its own
     return any(isinstance(edge, Definition) for edge in edges) and not _binds_to_next(before.text)
 
@@ -53,7 +56,7 @@ def _binds_to_next(text: str) -> bool:
     return bool(_BINDS_TO_NEXT.search(text.rstrip().rpartition("\n")[2]))
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def _formatted_section(section: str) -> str:
     head, *methods = _cut_at_methods(section)
     return "\n".join([_black(head), *(_black(_ANY_CLASS + each).removeprefix(_ANY_CLASS) for each in methods)])
@@ -70,7 +73,7 @@ def _cut_at_methods(section: str) -> list[str]:
     return [section[start:end] for start, end in pairwise([0, *cuts, len(section)])]
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def _black(code: str) -> str:
     # Importing it takes a sixth of a second, and most commands format nothing.
     import black

@@ -6,12 +6,14 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Set
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from authoring.source.annotations import annotations_read_by
+from authoring.source.caching import cached_by_code
 from authoring.source.effects import Effects
-from authoring.source.pieces import CACHED_PIECES, pieces
+from authoring.source.pieces import pieces
 from authoring.source.scopes import uses
+from authoring.source.sharing import Sharing
 from authoring.source.stars import without_stars
 from authoring.source.statement import Statement, statement_from
 from authoring.source.stripping import NOTHING, Kept
@@ -37,7 +39,7 @@ def _word(node: ast.AST) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def _segments(piece: Source) -> list[str]:
     return [piece.segment(node) for node in piece.tree.body if not _is_inert(node)]
 
@@ -152,12 +154,16 @@ class Module:
         }
 
     @cached_property
+    def _sharing(self) -> Sharing:
+        return Sharing(self.statements)
+
+    @cached_property
     def _alterers(self) -> dict[str, list[int]]:
-        return _indices_by_name(map(Effects(self.statements, all_calls=False).of, self.statements))
+        return _indices_by_name(map(Effects(self.statements, self._sharing, all_calls=False).of, self.statements))
 
     @cached_property
     def _possible_alterers(self) -> dict[str, list[int]]:
-        return _indices_by_name(map(Effects(self.statements, all_calls=True).of, self.statements))
+        return _indices_by_name(map(Effects(self.statements, self._sharing, all_calls=True).of, self.statements))
 
 
 def _indices_by_name(names_of_each: Iterable[Iterable[str]]) -> dict[str, list[int]]:

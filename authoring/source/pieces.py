@@ -5,13 +5,12 @@ The stages of a large model differ in a statement or two, and there may be hundr
 
 import re
 from contextlib import suppress
-from functools import lru_cache
 
+from authoring.source.caching import cached_by_code
 from authoring.source.text import Source, syntax_error
 
 # A line that may begin a top-level statement. It is just a guess: the line may be inside a string or brackets.
 _START = re.compile(r"^(?!(?:else|elif|except|finally)\b)(?=[^\s#)\]}])", re.MULTILINE)
-CACHED_PIECES = 1024
 
 
 def pieces(text: str) -> list[Source]:
@@ -44,7 +43,7 @@ def compile_error(text: str) -> SyntaxError | None:
     return syntax_error(text)
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def _parsed(text: str) -> Source | None:
     try:
         return Source(text)
@@ -52,6 +51,6 @@ def _parsed(text: str) -> Source | None:
         return None
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def _compiles(piece: Source) -> bool:
     return syntax_error(piece.text) is None

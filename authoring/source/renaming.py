@@ -3,9 +3,9 @@
 import ast
 import re
 from collections.abc import Collection, Iterator, Mapping
-from functools import lru_cache
 
-from authoring.source.pieces import CACHED_PIECES, pieces
+from authoring.source.caching import cached_by_code
+from authoring.source.pieces import pieces
 from authoring.source.scopes import Use, uses_in
 from authoring.source.text import Definition, Source, SourceError, Splice, parse, spliced
 
@@ -30,7 +30,7 @@ def renamed(code: str, renames: Mapping[str, str]) -> str:
     return "".join(spliced(source.text, splices[source]) for source in sources)
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def _names_in(source: Source) -> frozenset[str]:
     return frozenset(use.name for statement in source.tree.body for use in uses_in(statement))
 

@@ -2,11 +2,12 @@
 
 import ast
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from authoring.source.pieces import CACHED_PIECES
+from authoring.source.caching import cached_by_code
 from authoring.source.text import Comprehension, Definition, Function
+
+_LEAVES = ast.Name | ast.Constant | ast.arg
 
 
 class Use(NamedTuple):
@@ -38,6 +39,8 @@ def bound_name(node: ast.AST) -> str | None:
 
 def _outside_and_inside(node: ast.AST) -> tuple[list[ast.AST], list[ast.AST]]:
     """A node's children: those evaluated in the surrounding scope, and those in a scope of its own."""
+    if isinstance(node, _LEAVES):
+        return [], []
     if isinstance(node, Function | ast.Lambda):
         defaults = [default for default in (*node.args.defaults, *node.args.kw_defaults) if default]
         body = node.body if isinstance(node.body, list) else [node.body]
@@ -49,7 +52,7 @@ def _outside_and_inside(node: ast.AST) -> tuple[list[ast.AST], list[ast.AST]]:
         first, *others = node.generators
         results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
         return [first.iter], [first.target, *first.ifs, *others, *results]
-    return ([] if isinstance(node, ast.arg) else list(ast.iter_child_nodes(node))), []
+    return [child for child in ast.iter_child_nodes(node) if child._fields], []
 
 
 def _locals_of(nodes: list[ast.AST]) -> tuple[set[str], set[str]]:
@@ -69,8 +72,8 @@ def _locals_of(nodes: list[ast.AST]) -> tuple[set[str], set[str]]:
     return bound - declared, declared
 
 
-@lru_cache(maxsize=CACHED_PIECES)
-def uses_in(statement: ast.stmt) -> tuple[Use, ...]:
+@cached_by_code
+def uses_in(statement: ast.AST) -> tuple[Use, ...]:
     return tuple(uses(statement))
 
 
@@ -100,7 +103,10 @@ def _uses_in_class(node: ast.ClassDef, local: frozenset[str]) -> Iterator[Use]:
     for statement in node.body:
         bound = earlier | _locals_of([statement])[0]
         is_simple = isinstance(statement, ast.Assign | ast.AnnAssign | Definition)
-        yield from (use for use in uses(statement, local, bound) if use.binds)
-        yield from (use for use in uses(statement, local, earlier if is_simple else bound) if not use.binds)
+        found = list(uses(statement, local, bound))
+        yield from (use for use in found if use.binds)
+        if is_simple and any(use.is_attribute and not use.binds for use in found):
+            found = list(uses(statement, local, earlier))
+        yield from (use for use in found if not use.binds)
         if not isinstance(statement, ast.AnnAssign) or statement.value:
             earlier = bound

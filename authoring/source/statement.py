@@ -4,9 +4,10 @@ import ast
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
-from authoring.source.pieces import CACHED_PIECES, shared_source
+from authoring.source.caching import cached_by_code
+from authoring.source.pieces import shared_source
 from authoring.source.scopes import Use, bound_name, uses, uses_in
 from authoring.source.stripping import NOTHING, Kept, stripped
 from authoring.source.text import Definition, Import
@@ -55,7 +56,7 @@ class Statement:
     def imports(self) -> dict[str, str]:
         """The top-level package behind each name that an import in this statement binds."""
         found = {}
-        for node in ast.walk(self.node):
+        for node in ast.walk(self.node) if "import" in self.words else ():
             if isinstance(node, Import):
                 for alias in node.names:
                     package = alias.name if isinstance(node, ast.Import) else "." * node.level + (node.module or "")
@@ -63,7 +64,7 @@ class Statement:
         return found
 
 
-@lru_cache(maxsize=CACHED_PIECES)
+@cached_by_code
 def statement_from(text: str, kept: Kept = NOTHING) -> Statement:
     source = shared_source(stripped(text + "\n", kept))
     node = source.tree.body[0]

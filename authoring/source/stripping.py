@@ -12,7 +12,8 @@ from authoring.source.scopes import parameters
 from authoring.source.text import Function, Source, Splice, spliced
 
 _MEANINGFUL_ANNOTATION = re.compile(r"\b(\w+\.)?(ClassVar|InitVar|KW_ONLY)\b")
-_MAY_HAVE_PROSE = re.compile(r"#|^[^\S\n]*\n", re.MULTILINE)
+# Without a comment or a string that spans lines, a line that looks blank is blank.
+_NEEDS_TOKENS = re.compile(r"#|\"{3}|'{3}|\\\n")
 
 
 class Kept(NamedTuple):
@@ -33,7 +34,7 @@ def stripped(text: str, kept: Kept = NOTHING) -> str:
 
 def prose_spans(source: Source) -> list[tuple[int, int]]:
     """Where the comments and docstrings are."""
-    strings = [node for node in ast.walk(source.tree) if _is_bare_string(node)]
+    strings = [node for node in _statements_in(source.tree) if is_bare_string(node)]
     spans = [(source.start(node), source.end(node)) for node in strings]
     for token in _tokens(source.text):
         if token.type == tokenize.COMMENT:
@@ -48,8 +49,10 @@ def _tokens(text: str) -> Iterator[tokenize.TokenInfo]:
 
 def _without_comments(text: str) -> str:
     lines = text.split("\n")
+    if not _NEEDS_TOKENS.search(text):
+        return "\n".join(filter(str.strip, lines)) + "\n"
     blank = set()
-    for token in _tokens(text) if _MAY_HAVE_PROSE.search(text) else ():
+    for token in _tokens(text):
         row = token.start[0] - 1
         if token.type == tokenize.COMMENT:
             # Not by its column, which Python 3.12 miscounts after non-ASCII text that spans lines.
@@ -59,12 +62,12 @@ def _without_comments(text: str) -> str:
     return "\n".join(line for row, line in enumerate(lines) if row not in blank).rstrip("\n") + "\n"
 
 
-def _is_bare_string(node: ast.AST) -> bool:
+def is_bare_string(node: ast.AST) -> bool:
     return isinstance(node, ast.Expr) and isinstance(getattr(node.value, "value", None), str)
 
 
 def _removals(source: Source, kept: Kept) -> Iterator[Splice]:
-    for node in ast.walk(source.tree):
+    for node in _statements_in(source.tree):
         if isinstance(node, Function) and kept.signatures:
             yield from _quoted(
                 source, filter(None, [*(each.annotation for each in parameters(node.args)), node.returns]), kept
@@ -74,6 +77,13 @@ def _removals(source: Source, kept: Kept) -> Iterator[Splice]:
         for field in ("body", "orelse", "finalbody"):
             if isinstance(block := getattr(node, field, None), list):
                 yield from _block_removals(source, block, node, kept)
+
+
+def _statements_in(node: ast.AST) -> Iterator[ast.AST]:
+    yield node
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield from _statements_in(child)
 
 
 def _quoted(source: Source, annotations: Iterable[ast.expr], kept: Kept) -> Iterator[Splice]:
@@ -86,7 +96,7 @@ def _may_have_fields(node: ast.AST) -> bool:
 
 
 def _block_removals(source: Source, block: list[ast.stmt], owner: ast.AST, kept: Kept) -> Iterator[Splice]:
-    idle = [statement for statement in block if _is_bare_string(statement)]
+    idle = [statement for statement in block if is_bare_string(statement)]
     for statement in block:
         if not isinstance(statement, ast.AnnAssign):
             continue

@@ -5,12 +5,13 @@ from collections.abc import Collection, Sequence
 from functools import cache, cached_property
 
 from authoring.resources import PACKAGE
-from authoring.source.definitions import class_behind, classes, lineage
+from authoring.source.definitions import class_behind, classes, lineage, methods
 from authoring.source.edits import Edit, Editor
 from authoring.source.fingerprint import fingerprint
 from authoring.source.lifting import lift, lift_as
 from authoring.source.module import Module
 from authoring.source.scopes import bound_name
+from authoring.source.stripping import Kept
 from authoring.source.text import Function, SourceError, last_name, syntax_error
 from authoring.spec.parameters import Parameters
 
@@ -59,7 +60,7 @@ class Model:
     def value_classes(self, named: Collection[str]) -> tuple[str, ...]:
         """The classes that an argument or a result may be an instance of, given those that the examples name."""
         module = self.module
-        drawn = module.needed_by_all([name for name in ("inputs", "methods") if self.defines(name)])[1]
+        drawn = self._as_drawn_from.needed_by_all(["inputs", "methods"])[1]
         returned = module.needed_by(self.root)[1]
         return tuple(
             name
@@ -67,6 +68,20 @@ class Model:
             if name in named or name in drawn or (name in returned and _holds_only_data(node))
             if self._can_stand_alone(name)
         )
+
+    @cached_property
+    def _as_drawn_from(self) -> Module:
+        """`st.builds(Point)` draws what the annotations of `Point` say."""
+        infers = any(each.words & {"builds", "from_type"} for each in self.module.statements)
+        return Module(self.module.source.text, Kept(fields=True, signatures=True)) if infers else self.module
+
+    def is_undriven_class(self) -> bool:
+        """Whether the reference is a class without `methods`, whose instances can be no JSON value."""
+        node = class_behind(self.module, "reference")
+        if node is None or self.class_name or node.bases or node.keywords:
+            return False
+        is_replaced = {*map(last_name, node.decorator_list)} - {"dataclass"}
+        return not (is_replaced or methods(self.module, node).keys() & {"__new__", "__next__"})
 
     def method_names(self) -> set[str] | None:
         """What the reference class can be asked for, unless it inherits from outside model.py."""
@@ -117,7 +132,8 @@ class Model:
 
     def fingerprint(self) -> str:
         entries = ("inputs", *["methods"] * bool(self.class_name), "valid", "accept", "reference")
-        return fingerprint(lift(self.module, *self.classes, *filter(self.defines, entries)))
+        code = lift(self.module, *self.classes, *filter(self.defines, entries))
+        return fingerprint(code + "".join(lift(self._as_drawn_from, name) for name in self.classes))
 
     def _stage(self, module: Module, name: str) -> str:
         _require_liftable(module, name)
@@ -152,8 +168,10 @@ def _holds_only_data(node: ast.ClassDef | ast.Call) -> bool:
     if isinstance(node, ast.Call):
         return True
     is_exception = any(last_name(base).endswith(("Error", "Exception")) for base in node.bases)
-    methods = {each.name for each in node.body if isinstance(each, Function)}
-    return not is_exception and methods <= {"__init__", "__repr__"}
+    return not is_exception and {each.name for each in node.body if isinstance(each, Function)} <= {
+        "__init__",
+        "__repr__",
+    }
 
 
 def _require_liftable(module: Module, entry: str) -> None:

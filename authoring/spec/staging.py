@@ -19,6 +19,9 @@ class Staging:
     def __init__(self, document: Document, model: Model, model_path: str) -> None:
         self.document, self.model, self.model_path = document, model, model_path
         self.model_problems = [Problem(message, model_path, 1)] if (message := model.lacks()) else []
+        if model.is_undriven_class() and not document.has_python_values:
+            message = '`reference` is a class, so define `methods` too, as in methods = {"add": st.tuples(...)}'
+            self.model_problems.append(Problem(message, model_path, model.module.line_of("reference")))
         self._changes: dict[Place, list[Splice]] = {}
         self.reference = self._lifted(model.reference) or ""
         self.accept = self._lifted(model.accept)

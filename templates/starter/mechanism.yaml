@@ -7,6 +7,9 @@ contract: >
   Express doubles the price. Return the price in cents.
 relevance: 'Starter: say who is harmed when this rule goes wrong.'
 repair_access: members  # or open, to publish the repair
+# raises: [ValueError]  # the exceptions that the contract names
+# tolerance: 1.0e-9  # floats are equal within this
+# values: python  # keep tuples, sets and the like, rather than only JSON
 examples:  # every variant has these
   - label: the heaviest parcel at the base price
     args: [2000, false]

@@ -1,6 +1,7 @@
 from hypothesis import strategies as st
 
-# One tuple of arguments for the reference. Use JSON values only.
+# One tuple of arguments for the reference. For tuples, sets, Decimal or your own classes,
+# set `values: python` in mechanism.yaml.
 inputs = st.tuples(st.integers(0, 30_000), st.booleans())
 
 

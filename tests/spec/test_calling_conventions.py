@@ -172,3 +172,19 @@ def test_every_stage_holds_the_classes_that_inputs_draws(project):
     assert "+ 1" not in mechanism.faults[0].broken
     assert mechanism.accept.startswith("class accept_N:")
     assert "class" not in load(project, HEAD, NODES).reference
+
+
+def test_field_types_count_where_inputs_draws_by_them(project):
+    classes = "class Mark:\n    pass\n@dataclass\nclass Cell:\n    mark: Mark\n    count: int\n"
+    model = (
+        f"{IMPORT}from dataclasses import dataclass\n{classes}inputs = st.tuples(st.builds(Cell))\nreference = repr\n"
+    )
+    spec = "values: python\n" + HEAD
+    mechanism = load(project, spec, model)
+    assert mechanism.classes == ("Mark", "Cell")
+    assert mechanism.fingerprint != load(project, spec, changed(model, "count: int", "count: str")).fingerprint
+
+
+def test_a_class_without_methods_is_told_so(project):
+    [problem] = problems(project, HEAD, changed(CLASS_MODEL, "methods =", "method ="))
+    assert "define `methods` too" in problem
