@@ -28,7 +28,7 @@ class ExampleReader:
         own = set()
         for index, spec in enumerate(specs):
             if self.model.class_name and self.document.has_python_values:
-                spec.args = _with_calls_as_lists(spec.args)
+                spec.args = with_calls_as_lists(spec.args)
             place, key = (*at, "examples", index), to_json(spec.args)
             if key in own:
                 self.document.report(f"this example repeats the arguments of line {examples[key].line}", place)
@@ -63,7 +63,7 @@ class ExampleReader:
         return self._count_mistake(given, spec)
 
 
-def _with_calls_as_lists(args: list[Any]) -> list[Any]:
+def with_calls_as_lists(args: list[Any]) -> list[Any]:
     """In Python, one would as soon write `((3,), [("add", "a")])`."""
 
     def as_list(wire: Any) -> Any:
