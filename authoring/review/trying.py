@@ -12,7 +12,7 @@ from authoring.review.yaml_writing import add_to_spec, example_entry
 from authoring.running.programs import Results, call_each, chosen_sandbox
 from authoring.source.lifting import lift
 from authoring.source.module import Module
-from authoring.spec.examples import _with_calls_as_lists as with_calls_as_lists
+from authoring.spec.examples import with_calls_as_lists
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.python_values import wire_of
