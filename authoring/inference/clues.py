@@ -1,0 +1,153 @@
+"""What a function's description and code say about its arguments."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cached_property
+
+from authoring.source.text import parse
+
+_NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?(?![\d^*e])"
+_TERM = r"len\(\w+\)|[a-z_]\w*(?:\[\w+\]|\.length)?"
+_COMPARISON = re.compile(rf"(?:({_NUMBER}) ?(<=?) ?)?({_TERM})(?: ?([<>]=?) ?({_NUMBER}))?")
+_SPAN = re.compile(
+    rf"between ({_NUMBER}) and ({_NUMBER})|\[({_NUMBER}), ?({_NUMBER})[\])]"
+    rf"|({_NUMBER})(?: to | through |\.\.+| ?[-\u2013] ?)({_NUMBER})"
+)
+_CEILING = re.compile(rf"(?:(less than|below|under|<)|at most|up to|(?:no|not) (?:more than|exceed)|<=) ?({_NUMBER})")
+_EXAMPLE = re.compile(r"^[ \t]*>>>.*(\n[ \t]*\S.*)*", re.MULTILINE)
+_ENUMERATION = re.compile(r"\b([01])(?:s?,? (?:and |or )?(\d)\b)+")
+_ASIDES = re.compile(r"\S+://\S+|\bo\(.*")
+_OPPOSITES = {ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Eq: ast.NotEq, ast.In: ast.NotIn, ast.Is: ast.IsNot}
+_OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
+
+
+class Caution(IntEnum):
+    """How close to the examples the inputs stay."""
+
+    WIDE = 0
+    SMALL = 1
+    """No larger than the examples."""
+    STRICT = 2
+    """Also keeps the facts that may be chance, and the layout of texts."""
+
+
+@dataclass(frozen=True)
+class Bounds:
+    low: float | None = None
+    high: float | None = None
+
+
+def prose(description: str) -> str:
+    """A description without its doctests."""
+    return _EXAMPLE.sub("", description)
+
+
+@dataclass(frozen=True)
+class Clues:
+    name: str = ""
+    description: str = ""
+    code: str = ""
+    """The function and its helpers."""
+    function: ast.FunctionDef | None = None
+    is_predicate: bool = False
+    """It has one parameter and answers yes or no, so what its name speaks of is the question, not a precondition."""
+    caution: Caution = Caution.WIDE
+
+    @cached_property
+    def text(self) -> str:
+        text = f"{self.name.replace('_', ' ')}.\n\n{prose(self.description)}".lower()
+        return _ASIDES.sub("", text).replace("\u2264", "<=").replace("\u2265", ">=")
+
+    def say(self, pattern: str) -> bool:
+        return re.search(pattern, " ".join(self.text.split())) is not None
+
+    def say_of(self, parameter: str, pattern: str) -> bool:
+        """Whether the parameter's own entry matches or, if it has none, a sentence that names it."""
+        name = re.compile(rf"\b{re.escape(parameter.lower())}\b")
+        sentences = (each for each in re.split(r"\.\s|\n\s*\n", self.text) if name.search(each))
+        return any(re.search(pattern, " ".join(each.split())) for each in self._entries(parameter) or sentences)
+
+    def call_it(self, parameter: str, nouns: str) -> bool:
+        """Whether the parameter's name or entry has one of the nouns, or the text says such as "the index i"."""
+        is_named = any(re.search(nouns, each) for each in [parameter.lower(), *self._entries(parameter)])
+        return is_named or self.say(rf"({nouns}) \W?{re.escape(parameter.lower())}\b")
+
+    def _entries(self, parameter: str) -> list[str]:
+        """Lines such as `size: ...`, `size (int): ...` and `:param size: ...`."""
+        return re.findall(
+            rf"(?m)^[\s*-]*(?::param (?:\w+ )?)?{re.escape(parameter.lower())} ?(?:\(.*\))?(?::|--).*", self.text
+        )
+
+    @cached_property
+    def guards(self) -> list[str]:
+        """What the function's opening `assert` and `if ...: raise` statements require."""
+        found = []
+        for statement in self.function.body if self.function else ():
+            if isinstance(statement, ast.Assert):
+                found += _required(statement.test, True)
+            elif isinstance(statement, ast.If) and isinstance(statement.body[-1], ast.Raise):
+                found += _required(statement.test, False)
+            elif not isinstance(statement, ast.If):
+                break
+        return [ast.unparse(each) for each in found]
+
+    def bounds(self, term: str, step: float) -> Iterator[Bounds]:
+        """Each bound that a guard or the text puts on a term such as `n`, `len(a)` or `a[i]`."""
+        for low, above, found, relation, number in _COMPARISON.findall("\n".join([*self.guards, self.text]).lower()):
+            if re.sub(r"(\w+)\.length", r"len(\1)", re.sub(r"\[\w+\]", "[i]", found)) != term.lower():
+                continue
+            if low:
+                yield Bounds(low=_number(low) + step * (above == "<"))
+            if relation:
+                edge = _number(number) + {"<": -step, ">": step}.get(relation, 0)
+                yield Bounds(high=edge) if "<" in relation else Bounds(low=edge)
+
+    @cached_property
+    def ranges(self) -> list[Bounds]:
+        """Ranges that the text mentions, of whichever parameter."""
+        text = " ".join(self.text.split())
+        spans = [Bounds(*(_number(each) for each in groups if each)) for groups in _SPAN.findall(text)]
+        spans += [Bounds(int(first), int(last)) for first, last in _ENUMERATION.findall(text)]
+        return spans + [Bounds(high=_number(limit) - bool(strict)) for strict, limit in _CEILING.findall(text)]
+
+    def base_cases(self, name: str) -> list[int]:
+        """0 and 1, where the function takes care of them."""
+        patterns = {0: "== 0|in [(\\[{]0, 1", 1: "== 1|<= 1|< 2"}
+        code = ast.unparse(self.function) if self.function else ""
+        return [n for n, pattern in patterns.items() if re.search(rf"if {re.escape(name)} ({pattern})\b", code)]
+
+    @cached_property
+    def option_sets(self) -> list[list[str]]:
+        """Texts that the code treats as alternatives: one collection's items, or what one name is compared with."""
+        groups: dict[object, list[ast.expr | None]] = defaultdict(list)
+        for node in ast.walk(parse(self.code)):
+            if isinstance(node, ast.Dict):
+                groups[node] += node.keys
+            elif isinstance(node, ast.List | ast.Tuple | ast.Set):
+                groups[node] += node.elts
+            elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+                groups[ast.unparse(node.left)] += node.comparators
+        values = ([getattr(node, "value", None) for node in group] for group in groups.values())
+        return [texts for group in values if (texts := [each for each in group if isinstance(each, str)])]
+
+
+def _number(text: str) -> float:
+    return float(text) if "." in text else int(text.replace(",", ""))
+
+
+def _required(test: ast.expr, truth: bool) -> list[ast.expr]:
+    """Conditions that all hold when `test` has that truth."""
+    if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
+        return _required(test.operand, not truth)
+    if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) == truth:
+        return [each for value in test.values for each in _required(value, truth)]
+    if truth:
+        return [test]
+    if isinstance(test, ast.Compare) and len(test.ops) == 1:
+        opposite = _OPPOSITES.get(type(test.ops[0]), ast.LtE)
+        return [ast.Compare(test.left, [opposite()], test.comparators)]
+    return [ast.UnaryOp(ast.Not(), test)]

@@ -1,0 +1,97 @@
+"""The arguments that one function may be given."""
+
+import ast
+import builtins
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from authoring.inference.clues import Clues
+from authoring.inference.literals import HELPERS, IMPORTS, distinct
+from authoring.inference.relations import Relations
+from authoring.inference.shape import ITEM_NAMES, Place, Shape, choice
+from authoring.inference.values import shape_of
+from authoring.source.text import parse
+
+NO_DEFAULT: Any = object()
+_TAKEN = {*dir(builtins), *IMPORTS, *HELPERS, *ITEM_NAMES, "draw", "value", "width", "node", "edge", "reference"}
+_SAFE_BUILTINS = {"len", "min", "max", "sum", "abs", "all", "any", "set", "sorted", "range"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Any = NO_DEFAULT
+    is_variadic: bool = False
+    """`*args`. Its value in a call is the list of them."""
+    is_keyword: bool = False
+
+    @property
+    def variable(self) -> str:
+        """Its name in inferred code, where a parameter called `list` would hide the builtin."""
+        return self.name + "_" * (self.name in _TAKEN and not self.is_keyword)
+
+
+@dataclass(frozen=True)
+class Domain:
+    parameters: Sequence[Parameter]
+    strategies: Mapping[str, str]
+    """For each variable that is drawn by itself."""
+    steps: Sequence[str] = ()
+    """Statements that then relate those, and draw the rest."""
+    conditions: Sequence[str] = ()
+    sentences: Sequence[str] = field(default=())
+
+
+def infer_domain(
+    parameters: Sequence[Parameter],
+    calls: Sequence[Sequence[Any]],
+    clues: Clues,
+    elsewhere: Mapping[str, Sequence[Any]] | None = None,
+) -> Domain:
+    """Each call has a value for each parameter. `elsewhere` has more values by name, from other methods."""
+    named = [{parameter.variable: value for parameter, value in zip(parameters, call)} for call in calls]
+    relations = Relations(named, clues)
+    dependents = relations.dependents()
+    shapes: dict[str, Shape] = {}
+    for parameter in parameters:
+        values = [call[parameter.variable] for call in named]
+        values = values if elsewhere is None else distinct([*values, *elsewhere.get(parameter.name, ())])
+        is_alone, depth = len(parameters) == 1 and elsewhere is None, int(elsewhere is not None)
+        place = Place(parameter.variable, parameter.name, clues, parameter.name, depth, is_alone)
+        shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)
+    lengths = [link for link in relations.lengths() if not dependents.keys() & _names_in(link.condition)]
+    links = [*lengths, *relations.others()]
+    conditions = [each for shape in [*shapes.values()] for each in shape.conditions]
+    conditions += [link.condition for link in links]
+    return Domain(
+        parameters,
+        {name: shape.strategy for name, shape in shapes.items() if name not in dependents},
+        [
+            *(link.mend for link in links if link.mend),
+            *(f"{name} = draw({each.strategy})" for name, each in dependents.items()),
+        ],
+        list(dict.fromkeys([*conditions, *_usable_guards(parameters, clues)])),
+        [*(f"`{each.name}` is {shapes[each.variable].words}" for each in parameters), *(link.words for link in links)],
+    )
+
+
+def _parameter_shape(parameter: Parameter, values: list[Any], place: Place) -> Shape:
+    shape = shape_of(values, place)
+    is_setting = isinstance(parameter.default, str) and not shape.strategy.startswith("st.sampled_from")
+    return choice(values, place) if is_setting else shape
+
+
+def _names_in(expression: str) -> set[str]:
+    return {node.id for node in ast.walk(parse(expression)) if isinstance(node, ast.Name)}
+
+
+def _usable_guards(parameters: Sequence[Parameter], clues: Clues) -> list[str]:
+    """Those that relate parameters. One that bounds a single parameter is already in its range."""
+    variables = {parameter.name for parameter in parameters if parameter.variable == parameter.name}
+    return [
+        guard
+        for guard in clues.guards
+        if _names_in(guard) <= variables | _SAFE_BUILTINS and len(_names_in(guard) & variables) > 1
+        for guard in [f"({guard})" if " or " in guard or " if " in guard else guard]
+    ]

@@ -1,0 +1,52 @@
+"""Functions that an inferred `inputs` or `valid` may call. Those that it does are copied into model.py."""
+
+from typing import Any
+
+
+def balanced_brackets(text: str) -> str:
+    kept, due = "", ""
+    for char in text:
+        if char in "([{":
+            kept, due = kept + char, ")]}"["([{".index(char)] + due
+        elif char not in ")]}":
+            kept += char
+        elif due:
+            kept, due = kept + due[0], due[1:]
+    return kept + due
+
+
+def is_prime_number(number: int) -> bool:
+    return number > 1 and all(number % divisor for divisor in range(2, min(int(number**0.5), 10_000) + 1))
+
+
+def has_no_cycle(graph: dict[Any, Any]) -> bool:
+    left = set(graph)
+    while ends := {node for node in left if not left.intersection(graph[node])}:
+        left -= ends
+    return not left
+
+
+def mirrored_matrix(rows: list[list[Any]]) -> list[list[Any]]:
+    return [[rows[min(i, j)][max(i, j)] for j in range(len(rows))] for i in range(len(rows))]
+
+
+def with_zero_diagonal(rows: list[list[Any]]) -> list[list[Any]]:
+    return [[0 if i == j else cell for j, cell in enumerate(row)] for i, row in enumerate(rows)]
+
+
+def instance_with(cls: type, /, **attributes: Any) -> Any:
+    instance: Any = object.__new__(cls)
+    for name, value in attributes.items():
+        object.__setattr__(instance, name, value)
+    return instance
+
+
+def nodes_from(node: Any, *links: str) -> list[Any]:
+    return [] if node is None else [node, *(n for link in links for n in nodes_from(getattr(node, link), *links))]
+
+
+def values_in_order(node: Any, value: str, *links: str) -> list[Any]:
+    if node is None:
+        return []
+    *before, after = (values_in_order(getattr(node, link), value, *links) for link in links)
+    return [*(each for side in before for each in side), getattr(node, value), *after]
