@@ -6,7 +6,7 @@ from typing import Any
 
 from authoring.cases import describing, scripts
 from authoring.cases.harness import harness, hidden_rows
-from authoring.cases.records import RECORD_FILE, Record, record_text, sealed
+from authoring.cases.records import Record, sealed
 from authoring.cases.soundness import Unsound, require_sound, require_true_answers, run_variants, verification
 from authoring.cases.store import BuiltCase
 from authoring.cases.variants import Variant, plan_variants, shortfall
@@ -99,8 +99,7 @@ class _Family:
                 continue
             record = self._record(case_id, number, variant, sources, runs)
             record = sealed(record | {"harness": harness(variant.checks, self.hidden, texts.accept, mechanism.steps)})
-            files = {RECORD_FILE: record_text(record), **{f"{stage}.py": text for stage, text in sources.items()}}
-            yield BuiltCase(mechanism.name, fault.name, number, case_id, record["sha256"], files)
+            yield BuiltCase.of(record)
 
     def _sources(self, texts: scripts.Scripts) -> list[dict[str, str]]:
         return [{stage: texts.text(stage, index + 1) for stage in STAGES} for index in range(len(self.variants))]

@@ -1,13 +1,14 @@
 """The case folders under generated/."""
 
 import os
+import sys
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from authoring.cases.ledger import ID_PATTERN, Ledger, consecutive_ids
-from authoring.cases.records import CASE_FILES, RECORD_FILE, Record, digest, read_record
+from authoring.cases.records import CASE_FILES, RECORD_FILE, Record, digest, read_record, record_text
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import recover_folder, replace_folder, shown
 from authoring.spec.mechanism import VARIANTS
@@ -23,7 +24,17 @@ class BuiltCase:
     variant: int
     id: str
     sha256: str
-    files: dict[str, str]
+    scripts: dict[str, str]
+    """By file name."""
+    record_lines: list[str]
+    """A mechanism's records share most of their lines, which are then held and sent only once."""
+
+    @classmethod
+    def of(cls, record: Record) -> "BuiltCase":
+        mechanism, fault = record["provenance"]["mechanism"], record["provenance"]["fault"]
+        scripts = {f"{stage}.py": script["source"] for stage, script in record["implementations"].items()}
+        lines = list(map(sys.intern, record_text(record).split("\n")))
+        return cls(mechanism, fault, record["variant"], record["id"], record["sha256"], scripts, lines)
 
 
 def case_folder(workspace: Workspace, family: str, variant: int) -> Path:
@@ -83,10 +94,10 @@ def save_case(workspace: Workspace, case: BuiltCase) -> Change:
     recover_folder(folder)
     existed, record = (folder / RECORD_FILE).exists(), _record_in(folder)
     if record and record["sha256"] == case.sha256 == digest(record):
-        scripts = {folder / name: text for name, text in case.files.items() if name != RECORD_FILE}
+        scripts = {folder / name: text for name, text in case.scripts.items()}
         if all(path.is_file() and path.read_bytes() == text.encode() for path, text in scripts.items()):
             return "unchanged"
-    replace_folder(folder, case.files, owned=CASE_FILES)
+    replace_folder(folder, {RECORD_FILE: "\n".join(case.record_lines), **case.scripts}, owned=CASE_FILES)
     has_new_id = record is not None and record["id"] != case.id
     return "changed" if existed and not has_new_id else "new"
 
