@@ -1,8 +1,7 @@
 """`verify`: check records against their own hashes, and against running their scripts again."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -19,7 +18,6 @@ from authoring.files import shown
 from authoring.json_places import Place, line_of, spelled
 from authoring.running.choosing import available_sandbox, chosen_sandbox
 from authoring.running.tasks import Executors, batched
-from authoring.spec.mechanism import VARIANTS
 from authoring.spec.workspace import Workspace
 
 _BATCH = 5
@@ -51,7 +49,7 @@ def verify_paths(paths: Sequence[Path], root: Path, executors: Executors, *, san
         given = [path if path.exists() or not (root / path).exists() else root / path for path in paths]
         found = {record: None for path in given or [workspace.generated] for record in records_in(path.absolute())}
         findings = sorted(_findings(list(found), workspace, executors, sandbox), key=lambda finding: finding.path)
-        report = VerifyReport([] if paths else [*_ledger_problems(workspace), *_incomplete_families(found)])
+        report = VerifyReport([] if paths else _ledger_problems(workspace))
     _note_duplicate_ids(findings)
     for finding in findings:
         report.problems += finding.problems
@@ -65,16 +63,6 @@ def _ledger_problems(workspace: Workspace) -> list[Problem]:
     except AuthoringError as error:
         return list(error.problems)
     return []
-
-
-def _incomplete_families(records: Iterable[Path]) -> list[Problem]:
-    """An interrupted emit leaves them, and each of their cases is sound."""
-    counts = Counter(path.parent.parent for path in records if path.match(f"case-0?/{RECORD_FILE}"))
-    return [
-        Problem(f"has {count} of its {VARIANTS} cases; run `fm-author emit`", shown(family), kind="warning")
-        for family, count in counts.items()
-        if count < VARIANTS
-    ]
 
 
 def _findings(paths: list[Path], workspace: Workspace, executors: Executors, sandbox: bool) -> list[_Finding]:

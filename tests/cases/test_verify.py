@@ -174,9 +174,3 @@ def test_a_changed_observation_in_the_archives_record_is_found(project, archive)
     shutil.copyfile(archive / "FA-86661.json", project.root / "theirs.json")
     edit_json(project, "theirs.json", lambda data: data["verification"]["broken"]["observations"][2].update(check="x"))
     assert places(verify(project, "theirs.json")) == ["verification.broken.observations[2]"]
-
-
-def test_a_family_that_lacks_cases_gets_a_warning(fee):
-    shutil.rmtree(fee.root / CASE)
-    [problem] = verify(fee).problems
-    assert (problem.kind, problem.message) == ("warning", "has 4 of its 5 cases; run `fm-author emit`")
