@@ -225,9 +225,30 @@ faults:
           - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1}]
             - [new, {id: 2, owner: a, side: sell, price: 10, size: 1}]
             - [new, {id: 3, owner: b, side: buy, price: 10, size: 2, mode: fok, cancels: 2}]
+  cancelled-reserve:
+    title: A fill-or-kill order counts on size that is cancelled
+    abstract: A fok order can trade in part and leave the rest in the book, when linked orders share a queue.
+    root_cause: The trial counts the hidden size of every maker that it has met, even one that a later trade cancels.
+    failed_approach: Leaving out a maker that is cancelled when it is met misses one cancelled from further back.
+    repair: Leave out the hidden size of makers that are cancelled by the end of the queue.
+    broken: &all-reserves
+      replace: for maker in reached if maker.id not in gone)
+      with: for maker in reached)
+    attempt:
+      - *all-reserves
+      - replace: reached.append(maker)
+        with: |
+          if maker.id not in gone:
+              reached.append(maker)
+    examples:
+      - label: the second maker cancels the iceberg order ahead of it
+        args:
+          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 5, peak: 1}]
+            - [new, {id: 2, owner: a, side: sell, price: 10, size: 1, cancels: 1}]
+            - [new, {id: 3, owner: c, side: buy, price: 10, size: 4, mode: fok}]
   icebergs-and-links:
     combine: [amended-slice, reserve-behind-own, triggered-out-of-reach, link-fires-again]
   stops-and-trials:
-    combine: [stops-after-sweep, triggered-out-of-reach, trial-cancelled-by-maker, trial-own-link]
+    combine: [stops-after-sweep, triggered-out-of-reach, trial-cancelled-by-maker, cancelled-reserve]
   all-or-nothing:
-    combine: [amended-slice, reserve-behind-own, trial-cancelled-by-maker, link-fires-again]
+    combine: [link-fires-again, trial-own-link, trial-cancelled-by-maker, cancelled-reserve]

@@ -198,9 +198,31 @@ faults:
     examples:
       - label: a formula is altered and its input changes
         args: [[[set, B1, A1], [set, B1, A1+1], [get, B1], [set, A1, '7']]]
+  merged-ranges:
+    title: A total stops following its range after a deletion
+    abstract: Once a row has been deleted, one of two formulas over similar ranges can miss later edits.
+    root_cause: The index of readers is rekeyed in one go, so two ranges that shrink to the same one overwrite each other.
+    failed_approach: Letting the first of the two keep the entry only changes which formula is forgotten.
+    repair: Join the readers of ranges that become equal, or build the index again from the formulas.
+    broken:
+      replace: &reindex |
+        self.readers = {}
+        for cell, tree in self.formulas.items():
+            self.link(cell, tree)
+      with: |
+        self.readers = {change(area): set(map(place, cells)) for area, cells in self.readers.items() if change(area)}
+    attempt:
+      replace: *reindex
+      with: |
+        earlier, self.readers = self.readers, {}
+        for area in filter(change, earlier):
+            self.readers.setdefault(change(area), set(map(place, earlier[area])))
+    examples:
+      - label: two ranges shrink to the same one
+        args: [[[set, B1, 'SUM(A1:A2)'], [set, B2, 'SUM(A1:A3)'], [get, B1], [get, B2], [delete, 3], [set, A1, '7']]]
   stale-after-edits:
-    combine: [overlapping-paste, unevaluated-link, deleted-blank, crossed-corners]
+    combine: [overlapping-paste, unevaluated-link, deleted-blank, merged-ranges]
   cycles-and-errors:
-    combine: [settled-cells, unevaluated-link, error-order, deleted-blank]
+    combine: [settled-cells, unevaluated-link, error-order, merged-ranges]
   copied-totals:
-    combine: [relinked-reader, crossed-corners, error-order, unevaluated-link]
+    combine: [relinked-reader, crossed-corners, deleted-blank, merged-ranges]

@@ -221,9 +221,34 @@ faults:
             - [2, put, c, 5]
             - [2, commit]
             - [1, commit]
+  own-key-twice:
+    title: A scan lists a transaction's own key twice
+    abstract: A pending key that the transaction cannot see in the committed data can appear twice in its scans.
+    root_cause: >
+      A pending key is added to the index's keys if it has no value at the start, but the index also holds keys that
+      were created later or whose deletion is still kept.
+    failed_approach: Asking for the present value instead still doubles a deleted key that an older snapshot keeps.
+    repair: Add only the pending keys that the index lacks.
+    broken:
+      replace: &unindexed key < high and key not in self.store.versions]
+      with: key < high and self.store.read(key, self.start) is None]
+    attempt:
+      replace: *unindexed
+      with: key < high and self.store.read(key, self.store.clock) is None]
+    examples:
+      - label: a key is written again while an old snapshot is open
+        args:
+          - {a: 1}
+          - - [1, begin, snapshot]
+            - [2, begin, latest]
+            - [2, delete, a]
+            - [2, commit]
+            - [2, begin, latest]
+            - [2, put, a, 2]
+            - [2, scan, a, d, null]
   missed-conflicts:
     combine: [unread-counter, early-tombstone, full-page, adjacent-savepoints]
   partial-undo:
     combine: [second-rollback, adjacent-savepoints, orphaned-index, early-tombstone]
   scans-and-deletes:
-    combine: [orphaned-index, early-tombstone, full-page, second-rollback]
+    combine: [own-key-twice, early-tombstone, full-page, second-rollback]
