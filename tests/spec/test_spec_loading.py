@@ -259,3 +259,9 @@ def test_only_a_draft_may_lack_its_attempt(project):
     assert load(project, changed(spec, "# With no", "draft: true  #"), model).faults[0].attempt == ""
     [problem] = problems(project, spec)
     assert "failed_approach` is missing" in problem
+
+
+def test_the_manuals_example_loads(project):
+    page = (REPOSITORY / "docs/mechanisms.md").read_text("utf-8")
+    spec, model = (page.split(f"```{language}\n")[1].partition("```")[0] for language in ("yaml", "python"))
+    assert [fault.name for fault in load(project, spec, model).faults] == ["cap-before-rate", "free-period"]
