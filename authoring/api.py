@@ -10,14 +10,14 @@ from typing import Any, ParamSpec, TypeVar
 
 from authoring.cases import emitting
 from authoring.cases.emitting import EmitReport
-from authoring.cases.records import checked_record, read_record
+from authoring.cases.records import parse_record, read_record
 from authoring.cases.splits import Splits
 from authoring.cases.verifying import VerifyReport, verify_paths
 from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.files import shown
 from authoring.mining import updating
 from authoring.running.tasks import Executors
-from authoring.scoring.cases import find_case, record_path
+from authoring.scoring.cases import find_case, record_json, record_path
 from authoring.scoring.fresh import FreshChecks
 from authoring.scoring.judging import Score, judge
 from authoring.scoring.prompts import Hints, repair_prompt, require_hints
@@ -153,7 +153,7 @@ def score(case: AnyPath | Mapping[str, Any], source: Completion, *, root: AnyPat
 def prompt(case: AnyPath | Mapping[str, Any], root: AnyPath = ".", hints: Hints = "failures") -> str:
     """A request to repair a case. A public record is enough."""
     if isinstance(case, Mapping):
-        return _prompt(checked_record(dict(case), "the record"), hints, "the record")
+        return _prompt(parse_record(record_json(case), "the record"), hints, "the record")
     path = record_path(case, root)
     return _prompt(read_record(path), hints, shown(path))
 

@@ -42,7 +42,7 @@ class Case:
 
 def find_case(case: AnyPath | Mapping[str, Any], root: AnyPath) -> Case:
     """`case` is an id in the workspace at `root`, the path of a full record, or the record itself."""
-    return _case_in(_as_json(case)) if isinstance(case, Mapping) else case_at(record_path(case, root))
+    return _case_in(record_json(case)) if isinstance(case, Mapping) else case_at(record_path(case, root))
 
 
 def record_path(case: AnyPath, root: AnyPath) -> Path:
@@ -82,11 +82,11 @@ def _case_at(path: Path, version: Hashable) -> Case:
 
 
 @lru_cache(maxsize=32)
-def _case_in(record_json: str) -> Case:
-    return _case_of(checked_record(json.loads(record_json), "the record"), "the record")
+def _case_in(text: str) -> Case:
+    return _case_of(checked_record(json.loads(text), "the record"), "the record")
 
 
-def _as_json(record: Mapping[str, Any]) -> str:
+def record_json(record: Mapping[str, Any]) -> str:
     try:
         return json.dumps(dict(record))
     except (TypeError, ValueError, RecursionError) as error:

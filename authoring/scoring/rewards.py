@@ -31,7 +31,7 @@ class Rewarder:
         """A reply that is given twice for a case is run once."""
         samples = [(find_case(case, self.root), reply_text(each)) for case, each in zip(cases, completions)]
         harnesses = {case: self.fresh.added_to(case) if self.fresh else case.harness for case in dict(samples)}
-        results = dict(self.executors.map(lambda each: self._reward(harnesses[each[0]], each[1]), set(samples)))
+        results = dict(self.executors.map(lambda each: self.reward(harnesses[each[0]], each[1]), set(samples)))
         rewards = []
         for sample in samples:
             if isinstance(result := results[sample], AuthoringError):
@@ -39,7 +39,7 @@ class Rewarder:
             rewards.append(result)
         return rewards
 
-    def _reward(self, harness: Harness, text: str) -> float:
+    def reward(self, harness: Harness, text: str) -> float:
         gives_credit = bool(self.fault_credit and harness.parts)
         # A mechanism with a raised step limit has more time for all calls, and so for each.
         seconds = self.call_seconds or CALL_SECONDS * harness.cpu_seconds / limits.CPU_SECONDS

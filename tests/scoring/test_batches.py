@@ -1,9 +1,14 @@
 import json
+import shutil
 
 import pytest
 
 from authoring.cases.editions import in_edition
+from authoring.errors import AuthoringError
+from authoring.running.tasks import Executors
+from authoring.scoring.batch import score_samples
 from authoring.scoring.tally import Marks, Tally, pass_at
+from authoring.spec.workspace import Workspace
 
 
 def row(record, stage, **extra):
@@ -53,6 +58,7 @@ def test_a_cut_off_run_is_resumed_and_changed_rows_are_scored_again(emitted, tmp
     assert "Kept 3 verdicts" in result.stderr
     rows[1]["solution"] = "pass"
     assert [each["verdict"] for each in scored(emitted, tmp_path, rows)[1]] == ["repaired", "error", *["repaired"] * 2]
+    assert json.loads((tmp_path / "out.jsonl.replaced").read_text()) == whole[1]
 
 
 def test_the_samples_file_is_never_overwritten(emitted, tmp_path):
@@ -69,3 +75,43 @@ def test_pass_at_k_is_the_unbiased_estimate_and_groups_count_equally():
         tally.add(tuple(names), Marks(verdict, 0, 1, 0.0))
     figures = {level: each["pass@1"] for level, each in tally.summary()["pass_at_k"].items()}
     assert figures == pytest.approx({"case": 1 / 2, "family": 1 / 3, "evaluation_group": 1 / 3})
+
+
+def score_here(project, folder, rows):
+    """In this process, as a command adds nothing but time."""
+    (folder / "in.jsonl").write_text("".join(json.dumps(each) + "\n" for each in rows))
+    paths = folder / "in.jsonl", folder / "out.jsonl"
+    return score_samples(Workspace.at(project.root), *paths, lambda case: case.harness, Executors(1), sandbox=True)
+
+
+@pytest.mark.parametrize("text", ["notes", "notes\n", '{"task_id": "FM-00001", "solution": ""}\n', '{"half": ', "[1]"])
+def test_a_file_that_score_did_not_write_is_left_alone(emitted, tmp_path, text):
+    (tmp_path / "out.jsonl").write_text(text)
+    with pytest.raises(AuthoringError, match="did not write"):
+        score_here(emitted, tmp_path, [row(emitted.records()[0], "fixed")])
+    assert (tmp_path / "out.jsonl").read_text() == text
+
+
+def test_a_rerun_loses_no_verdict(emitted_copy, tmp_path):
+    records, out = emitted_copy.records()[:3], tmp_path / "out.jsonl"
+    rows = [row(record, "fixed") for record in records]
+    score_here(emitted_copy, tmp_path, rows[1:])
+    report = score_here(emitted_copy, tmp_path, rows)
+    assert (report.resumed, report.summary["faults_fixed"], report.summary["edit_precision"]) == (2, 3, 1)
+    finished = out.read_text()
+    assert [json.loads(line)["task_id"] for line in finished.splitlines()] == [each["id"] for each in records]
+    for others in (rows[:2], [row(record, "attempt") for record in records]):
+        with pytest.raises(AuthoringError, match="not among these"):
+            score_here(emitted_copy, tmp_path, others)
+    shutil.rmtree(emitted_copy.root / "generated")
+    assert not score_here(emitted_copy, tmp_path, rows).ok
+    assert out.read_text() == finished
+
+
+def test_a_verdict_of_the_first_release_is_brought_up_to_date(emitted, tmp_path):
+    rows, out = [row(emitted.records()[0], "fixed")], tmp_path / "out.jsonl"
+    score_here(emitted, tmp_path, rows)
+    current = json.loads(out.read_text())
+    out.write_text(json.dumps({key: current[key] for key in (*rows[0], "verdict", "verdict_reason", "scored_with")}))
+    score_here(emitted, tmp_path, rows)
+    assert json.loads(out.read_text()) == current

@@ -88,6 +88,13 @@ REPAIRS = {
     "fragments around": fenced("max = 3\nfee = days - 13\n") + fenced(HELPER) + fenced("    return late(days)\n"),
     "an excerpt afterwards": fenced(RIGHT) + fenced("def solve(days):\n    # ... as above\n    return fee\n"),
     "a header afterwards": fenced(RIGHT) + "The head is still\n" + fenced("def solve(days):\n"),
+    "tests that import it": fenced(HELPER) + fenced("from fee import solve\nassert solve(20) == 150\n"),
+    "dots in a complete answer": fenced(BROKEN.replace("fee = late(days)", "# ...\n    fee = late(days - 1)")),
+    "a stub for what is unchanged": HELPER + "def solve(days): ...\n",
+    "tight comparisons": "So:\n"
+    + RIGHT.replace("    return", "    pad = 14\n    if days<pad and 1>0: return 0\n    return"),
+    "diff of a new file": "--- /dev/null\n+++ b/solve.py\n@@ -0,0 +1,2 @@\n" + textwrap.indent(RIGHT, "+"),
+    "diff with no context": "@@ -10,0 +11 @@\n+    days -= 1\n",
     "tests cut off": fenced(RIGHT) + "```python\ndef test_fee():\n    assert solve(",
     "a diff afterwards": fenced(RIGHT) + fenced("-    return math.floor(fee)\n+    return 0\n", "diff"),
     "helper in an earlier block": fenced("def over(n):\n    return max(0, n - 14)\n")
@@ -151,8 +158,9 @@ def test_a_reply_without_a_program_says_why(reply, reason):
 
 @pytest.mark.parametrize("cut", ["def solve(days):\n    return max(0,", "def late(days):\n    return 1 +\n"])
 def test_an_answer_that_does_not_parse_is_not_replaced_by_a_draft(cut):
-    with pytest.raises(SyntaxError):
-        loaded(f"{fenced(WHOLE)}Better:\n```python\n{cut}")
+    with pytest.raises(SyntaxError) as raised:
+        loaded(reply := f"{fenced(WHOLE)}Better:\n```python\n{cut}")
+    assert raised.value.lineno == len(reply.splitlines())
 
 
 def test_the_broken_code_alone_is_an_answer():
@@ -202,6 +210,8 @@ CLASSES = {
     "a method and a new one": ADD.replace("_step", "_one") + "def _one(self):\n    return 1\n",
     "a class of one method": "class Tally:\n" + textwrap.indent(ADD, "    "),
     "a class with the rest left out": fenced("class Tally:\n    ...\n" + textwrap.indent(ADD, "    ") + "    # ...\n"),
+    "a class with stubs": "class Tally:\n    def __init__(self): ...\n    def total(self): ...\n"
+    + textwrap.indent(ADD, "    "),
     "a method corrected afterwards": fenced(TALLY.replace("+ 1", "+ 2")) + fenced(ADD),
     "a rewrite": "class Tally:\n    def __init__(self): self.n = 0\n    def total(self): return self.n\n"
     "    def add(self): self.n += bool(self)\n",

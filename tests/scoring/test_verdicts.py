@@ -7,6 +7,7 @@ import pytest
 
 import authoring
 from authoring.cases.editions import in_edition
+from authoring.scoring.cases import code_of
 
 CASE = "generated/stableford-points/floor-stage/case-01"
 REWRITE = """
@@ -160,3 +161,54 @@ def test_a_public_or_altered_record_is_refused_rather_than_blamed_on_the_candida
 def test_a_case_is_found_by_id_or_path(emitted, record):
     assert authoring.score(record["id"], REWRITE, root=emitted.root).repaired
     assert authoring.score(Path(emitted.root, CASE), REWRITE).repaired
+
+
+@pytest.mark.parametrize(
+    "rest",
+    ["print(solve(*input()))\n", "assert solve([], 0) == 1\n", "import unittest\nunittest.main()\n"],
+)
+def test_a_demonstration_that_raises_does_not_spoil_a_repair(record, rest):
+    code = REWRITE.replace("+ given)", "+ given + RATE)") + rest + "N = 1\ncases = {'a': 0}\nRATE = cases['a']\n"
+    assert authoring.score(record, f"```python\n{code}```").repaired
+
+
+def test_a_script_is_as_precise_as_its_code_and_the_broken_code_mends_nothing(emitted, kinds):
+    for record in (*emitted.records()[::5], *kinds.records()[::5]):
+        fixed = script(record, "fixed")
+        for text in (fixed, fixed + "# The end.\n", code_of(record, "fixed")):
+            score = authoring.score(record, text)
+            assert (score.faults_fixed, score.faults_total, score.edit_precision) == (1, 1, 1)
+        score = authoring.score(record, script(record, "broken"))
+        assert (score.faults_fixed, score.edit_precision) == (0, 0)
+
+
+def test_a_class_is_judged_with_its_types_tolerance_and_messages(kinds):
+    record = kinds.records("queue/*")[0]
+    fixed = code_of(record, "fixed")
+    for old, new, repaired in [
+        ("item / 3", "item * 0.33333333", True),
+        ("item / 3", "item * 0.333", False),
+        ("len(self.items), item / 3", "[len(self.items), item / 3]", False),
+        ('"full"', '"no room"', False),
+    ]:
+        assert old in fixed and authoring.score(record, fixed.replace(old, new)).repaired == repaired
+    assert authoring.score(record, "def pop(self):\n    return self.items.pop(0) if self.items else None").repaired
+
+
+def test_no_verdict_rests_on_an_accept_that_raised(kinds):
+    record = kinds.records("largest/*")[0]
+    assert authoring.score(record, "def solve(xs): return len(xs) - 1 - xs[::-1].index(max(xs))").repaired
+    assert authoring.score(record, "def solve(xs): return 'first'").verdict == "failed"
+    with pytest.raises(authoring.AuthoringError, match="IndexError"):
+        authoring.score(record, "def solve(xs): return 99")
+
+
+def test_a_public_record_gives_readable_feedback_but_never_calls_a_candidate_repaired(kinds, project):
+    for record in kinds.records()[::5]:
+        project.write("case.json", json.dumps(in_edition(record, "public")))
+        wrong = project.run("score", "case.json", "-", "--visible", input=script(record, "broken"), code=1)
+        observations = record["verification"]["broken"]["observations"]
+        assert wrong.stderr.count("FAIL") == sum(not seen["passed"] for seen in observations)
+        assert ", but should give " in wrong.stderr
+    right = project.run("score", "case.json", "-", "--visible", input=code_of(record, "fixed"))
+    assert json.loads(right.stdout)["verdict"] == "passed"

@@ -4,6 +4,7 @@ This package needs only the standard library, because Harbor tasks carry a copy.
 """
 
 import ast
+import sys
 from functools import lru_cache
 
 from authoring.scoring.replies.overlaying import completed, filled_names, laid_over, with_methods_in_classes
@@ -40,13 +41,15 @@ def _from_reply(text: str, broken: str, entry: str) -> str:
     answer, old = scan(text), _parsed(broken)
     members = [member for each in old if isinstance(each, ast.ClassDef) for member in each.body]
     names = {entry} | binds(*old, *members)
-    if spoilt := next((code for name, code in answer.spoilt.items() if name in names), None):
-        return spoilt  # loading it gives the syntax error; an earlier draft must not stand in for it
+    for name, (position, code) in answer.spoilt.items():
+        if name in names:
+            # Loading it gives the syntax error, with its line. An earlier draft must not stand in for it.
+            return "\n" * text.count("\n", 0, position) + code
     blocks = answer.blocks[-_MOST_BLOCKS:]
     if len(blocks) > 1 or answer.hunks:
         known = {ast.dump(each) for each in (*old, *members)}
         blocks = [block for block in blocks if not _is_quotation(block, known, names)]
-    given = binds(*(each for block in blocks for each in block.statements))
+    given = set().union(*map(_defined, blocks))
     if answer.hunks and entry not in given:
         if changed := patched(broken, answer.hunks):
             return _assembled(blocks, statements, entry) if (statements := statements_of(changed)) else changed
@@ -60,6 +63,16 @@ def _from_reply(text: str, broken: str, entry: str) -> str:
     raise NoCode("no code was found " + ("outside its reasoning" if answer.has_reasoning else "in it"))
 
 
+def _defined(block: Block) -> set[str]:
+    """A test's `from solution import solve` defines nothing."""
+    return binds(*(each for each in block.statements if not isinstance(each, Import)))
+
+
+def _is_standard(statement: Import) -> bool:
+    modules = [statement.module or ""] if isinstance(statement, ast.ImportFrom) else [a.name for a in statement.names]
+    return all(module.partition(".")[0] in sys.stdlib_module_names for module in modules)
+
+
 def _is_quotation(block: Block, known: set[str], names: set[str]) -> bool:
     """Whether a block only shows some of the broken code again."""
     shown = [each for each in block.statements if binds(each) or filled_names(each) & names]
@@ -68,7 +81,7 @@ def _is_quotation(block: Block, known: set[str], names: set[str]) -> bool:
 
 def _assembled(blocks: list[Block], below: list[ast.stmt], entry: str) -> str:
     """The last block that defines the entry is the answer. The others, then the broken code, supply what it lacks."""
-    last = max((index for index, block in enumerate(blocks) if entry in binds(*block.statements)), default=-1)
+    last = max((index for index, block in enumerate(blocks) if entry in _defined(block)), default=-1)
     main = blocks[last] if last >= 0 else Block("", [])
     program = main.statements
     if others := [(index, block) for index, block in enumerate(blocks) if index != last]:
@@ -85,13 +98,16 @@ def _assembled(blocks: list[Block], below: list[ast.stmt], entry: str) -> str:
 def _offered(block: Block, wanted: set[str], entry: str) -> list[ast.stmt]:
     """What a block may add to a program, as against a fragment of an explanation or an example of use."""
     is_usage = entry in reads(*block.statements) and not any(isinstance(each, Definition) for each in block.statements)
-    return [
-        each
-        for each in block.statements
-        if isinstance(each, Definition)
-        or (isinstance(each, Import) and (binds(each) & (wanted | {"*"}) or len(block.statements) == 1))
-        or (not is_usage and (binds(each) | filled_names(each)) & wanted and entry not in reads(each))
-    ]
+
+    def is_offered(statement: ast.stmt) -> bool:
+        if isinstance(statement, Definition):
+            return True
+        if isinstance(statement, Import):
+            return _is_standard(statement)
+        is_wanted = not wanted.isdisjoint(binds(statement) | filled_names(statement))
+        return is_wanted and not is_usage and entry not in reads(statement)
+
+    return [*filter(is_offered, block.statements)]
 
 
 def _afterthoughts(later: list[ast.stmt], program: list[ast.stmt]) -> list[ast.stmt]:

@@ -8,6 +8,7 @@ from authoring.source.text import Definition, Function, Import
 
 
 def completed(program: list[ast.stmt], below: list[ast.stmt], entry: str) -> list[ast.stmt]:
+    program = _without_stubs(program, below)
     classes = {each.name: each for each in below if isinstance(each, ast.ClassDef)}
     whole = [
         _with_missing_members(each, classes[each.name], program, is_entry=each.name == entry)
@@ -17,6 +18,19 @@ def completed(program: list[ast.stmt], below: list[ast.stmt], entry: str) -> lis
     ]
     own = binds(*whole)
     return whole if entry in own and not _lacks_any(whole, own, binds(*below) - own) else _merged(below, whole)
+
+
+def _without_stubs(changes: list[ast.stmt], below: list[ast.stmt]) -> list[ast.stmt]:
+    """`def helper(): ...` stands for the helper as it was."""
+
+    def is_stub(statement: ast.stmt) -> bool:
+        body = statement.body if isinstance(statement, Definition) else [statement]
+        values = [each.value for each in body if isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant)]
+        return (
+            len(values) == len(body) and getattr(values[-1], "value", None) is ... and binds(statement) <= binds(*below)
+        )
+
+    return [each for each in changes if not is_stub(each)]
 
 
 def _lacks_any(program: list[ast.stmt], own: set[str], names: set[str]) -> bool:
@@ -80,6 +94,9 @@ def _is_replaced(statement: ast.stmt, subjects: set[str], rebound: set[str]) -> 
 
 def _with_missing_members(new: ast.ClassDef, old: ast.ClassDef, program: list[ast.stmt], *, is_entry: bool) -> ast.stmt:
     """A class may be a rewrite that needs fewer members, so it gets back only what it cannot do without."""
+    if (members := _without_stubs(new.body, old.body)) != new.body:
+        new = copy(new)
+        new.body = members or [ast.Pass()]
     if binds(*old.body) <= binds(*new.body) or _header(new) not in (_header(old), []):
         return new
     nodes = [node for each in program for node in ast.walk(each)]

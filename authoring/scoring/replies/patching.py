@@ -60,6 +60,7 @@ def _hunks(diff: str) -> list[Hunk]:
 def patched(code: str, hunks: list[Hunk]) -> str | None:
     """None if nothing applies, or if a hunk removes lines that the code does not have."""
     lines, position = code.splitlines(), 0
+    length = len(lines)
     seen: list[Hunk] = []
     for hunk in hunks[:100]:
         if hunk in seen or [each.rstrip() for each in hunk.removed if each.strip()] == [
@@ -70,7 +71,9 @@ def patched(code: str, hunks: list[Hunk]) -> str | None:
         if not (place := _place(lines, hunk, position)):
             if any(map(str.strip, hunk.removed)):
                 return None
-            place = 0, 0, 0  # an import, added among lines of the script that the stage's code lacks
+            # With no context, the number is all there is. With other context, it adds an import to a whole script.
+            line = 0 if hunk.before or hunk.after or hunk.line is None else hunk.line + 1 + len(lines) - length
+            place = line, line, 0
         start, end, shift = place
         lines[start:end] = [
             " " * shift + each if shift >= 0 else each.removeprefix(" " * -shift) for each in hunk.added

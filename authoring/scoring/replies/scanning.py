@@ -20,7 +20,7 @@ _CLOSES_REASONING = rf"""</{_REASONING}> | \[/THINK\] | ◁/think▷ | <\|(?:end
     | <\|channel\|>final | <channel\|> | assistantfinal | ^\.\.\.done\ thinking\."""
 _ENDS_TURN = r"""<[|｜](?:endoftext|end_of_text|im_end|eot_id|eot|EOT|return|end▁of▁sentence|END_OF_TURN_TOKEN)[|｜]>
     | </s> | <eos> | <end_of_turn> | <turn\|>"""
-_MARKUP = r"""(?:`{3,}|~{3,})(?i:python3?|py3?)? | </\w+> | <(?:answer|code|solution|pre|pad)\b[^<>\n]{0,80}>
+_MARKUP = r"""(?:`{3,}|~{3,})(?i:python3?|py3?)? | </\w+> | <(?:answer|code|solution|pre|pad)(?:\ \w+=.[^<>\n]{0,80})?>
     | <[|｜][^<>\n]{1,40}> | \[/[A-Z]+\]"""
 _STATEMENT = r"""(?:async\ +)?def\ +\w+\ *[(\[] | class\ +\w+\ *[:(\[] | @\w | import\ +\w | from\ +[\w.]+\ +import\b
     | (?:if|for|while|try|with)\b[^\n]{0,200}[:(] | \(?\w[\w.]{0,80}(?:[(\[]|(?:[,:][^=\n]{1,80})?\ *[-+*|]?=)"""
@@ -47,7 +47,7 @@ _TOKEN = re.compile(
 )
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
 _DEFINITION = re.compile(r"^(?:(?:async +)?def|class) +(\w+)", re.MULTILINE)
-_OMISSION = re.compile(r"^[ \t]+(?:#+ *)?(?:\.\.\.|…)", re.MULTILINE)
+_OMISSION = re.compile(r"(?im)^[ \t]+(?:#.{0,40}(?:rest of|unchanged|as (?:above|before))|#? ?(?:\.\.\.|…) *(?:#|$))")
 
 
 class Block(NamedTuple):
@@ -62,9 +62,9 @@ class Answer:
     blocks: list[Block] = field(default_factory=list)
     hunks: list[Hunk] = field(default_factory=list)
     mentions: list[Block] = field(default_factory=list)
-    """Functions inside a sentence, and ones with parts left out. They count only if there is nothing else."""
-    spoilt: dict[str, str] = field(default_factory=dict)
-    """By name, the code of each function or class whose last version does not parse."""
+    """Functions inside a sentence. They count only if there is nothing else."""
+    spoilt: dict[str, tuple[int, str]] = field(default_factory=dict)
+    """By name, the place and the code of each function or class whose last version does not parse."""
     has_reasoning: bool = False
 
 
@@ -85,7 +85,12 @@ def scan(text: str) -> Answer:
                 break
             case "diff":
                 hunks, position = diff_at(text, found.start())
-                answer.hunks += hunks
+                for hunk in hunks:
+                    is_new_file = not (hunk.before or hunk.removed or hunk.after)
+                    if is_new_file and (statements := statements_of(code := "\n".join(hunk.added) + "\n")):
+                        answer.blocks.append(Block(code, statements))
+                    else:
+                        answer.hunks.append(hunk)
                 position = max(position, found.end())
             case "markup":
                 position = _read_code(text, position, answer)
@@ -119,17 +124,15 @@ def _read_code(text: str, position: int, answer: Answer) -> int:
     while position < len(text):
         code, end = _statement_at(text, position)
         parsed, definition = statements_of(code), _DEFINITION.search(code)
-        if definition and _OMISSION.search(code) and not (parsed and isinstance(parsed[0], ast.ClassDef)):
-            answer.mentions += [Block(code, parsed)] if parsed else []
+        if definition and _is_excerpt(code, parsed, answer):
+            pass
         elif parsed and not _is_prose(parsed[0]):
             codes.append(code)
             statements += parsed
             for name in binds(*parsed) if answer.spoilt else ():
                 answer.spoilt.pop(name, None)
         elif definition and not parsed:
-            # A lone header is how prose names a function.
-            if "\n" in code.strip() or not answer.blocks:
-                answer.spoilt[definition[1]] = code
+            answer.spoilt[definition[1]] = position, code
         else:
             # What follows a line of prose may be code, whatever its indentation.
             if not codes and "\n" in code.strip():
@@ -139,6 +142,15 @@ def _read_code(text: str, position: int, answer: Answer) -> int:
     if codes:
         answer.blocks.append(Block("".join(codes), statements))
     return position
+
+
+def _is_excerpt(code: str, parsed: list[ast.stmt] | None, answer: Answer) -> bool:
+    """A function's head alone, or with parts left out, is how an explanation points at it."""
+    if not parsed:
+        return bool(answer.blocks and code.count("\n") == 1 and code.endswith(":\n") or _OMISSION.search(code))
+    if not _OMISSION.search(code) or isinstance(parsed[0], ast.ClassDef):
+        return False
+    return any(binds(*parsed) & binds(*block.statements) for block in answer.blocks[-10:])
 
 
 def _is_prose(statement: ast.stmt) -> bool:

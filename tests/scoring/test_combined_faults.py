@@ -1,0 +1,42 @@
+"""A fee with two faults: the free period is a day short, and the cap is an endless loop or a cent too high."""
+
+import pytest
+
+from authoring.running.tasks import Executors
+from authoring.scoring.harness import Harness
+from authoring.scoring.judging import Trial
+from authoring.scoring.rewards import Rewarder
+
+FIXED = "def solve(days):\n    fee = max(0, days - 14)\n    fee *= 25\n    return min(fee, 500)\n"
+BROKEN = FIXED.replace("14", "13").replace("500", "501")
+STORED = {
+    "accept": None,
+    "cpu_seconds": 5,
+    "visible": [{"label": "capped", "args": "[99]", "expected": "500"}],
+    "hidden": [{"args": "[15]", "expected": "25"}, {"args": "[0]", "expected": "0"}],
+    "parts": [
+        {"name": "free-period", "checks": [{"args": "[15]", "mended": ["25"]}, {"args": "[16]", "mended": ["50"]}]},
+        {"name": "cap", "checks": [{"args": "[99]", "mended": ["500"]}, {"args": "[33]", "mended": ["475", "500"]}]},
+    ],
+}
+HARNESS = Harness.of(STORED, BROKEN, FIXED)
+
+
+@pytest.mark.parametrize(
+    ("source", "faults_fixed", "precision", "reward"),
+    [
+        (BROKEN, 0, 0, 0),
+        (BROKEN.replace("13", "14"), 1, 1, 0.4),
+        (BROKEN.replace("501", "500"), 1, 1, 0.4),
+        (BROKEN.replace("13", "14").replace("501", "502"), 1, 1 / 2, 0.4),
+        (FIXED.replace("return min(fee, 500)", "while fee > 500: pass\n    return fee"), 1, 1 / 4, 0.4),
+        (FIXED.replace("max(0, days - 14)", "days - 14"), 2, 1, 0.4),
+        (FIXED, 2, 1, 1),
+        ("No idea.", 0, 0, 0),
+    ],
+)
+def test_each_part_is_judged_by_its_own_checks(tmp_path, source, faults_fixed, precision, reward):
+    score = Trial(HARNESS, source, sandbox=True, call_seconds=0.05).score()
+    assert (score.faults_fixed, score.faults_total) == (faults_fixed, 2)
+    assert score.edit_precision == pytest.approx(precision, abs=0.1)
+    assert Rewarder(tmp_path, 0.8, 0, None, 0.05, True, Executors(1)).reward(HARNESS, source) == reward
