@@ -13,7 +13,7 @@ from authoring.errors import Problem, WorkerError
 from authoring.running.runs import Conversation, Limits, Listener, Run
 from authoring.running.servers import Profile, Sandbox, Server, helper_profiles
 
-__all__ = ["Limits", "Profile", "Run", "Sandbox"]
+__all__ = ["Run", "Sandbox"]
 
 _idle: dict[Profile, list[Server]] = {}
 _live: set[Server] = set()

@@ -86,6 +86,12 @@ def test_waiting_for_the_caller_to_read_costs_no_time():
     assert len(results.values) == 9
 
 
+@ON_LINUX
+def test_code_cannot_pretend_to_wait_for_its_request():
+    source = "import time\nheld = open('/proc/self/fd/0', 'w')\ntime.sleep(999)"
+    assert call_each(source, ["[]"], call_seconds=0.05).timed_out
+
+
 def test_the_caller_can_stop_before_a_call_that_would_hang():
     results = call_each(BURN, ["[0]", "[0]", "[1e9]"], until=lambda index, value: index == 1)
     assert (results.values, results.stopped_early, results.problem) == ([None, None], True, "")

@@ -129,12 +129,15 @@ class _Server:
 
     def _enter(self, order: tuple[Any, ...], pipes: Sequence[int], scratch: str | None) -> Any:
         """Turn the child into a limited process of its own, and return its request."""
-        for standard, pipe in enumerate(pipes):
+        # Standard input is another pipe: a run that reopened the request's would seem to be waiting for its caller.
+        empty, its_writer = os.pipe()
+        os.close(its_writer)
+        for standard, pipe in enumerate((empty, *pipes[1:])):
             os.dup2(pipe, standard)
             os.close(pipe)
         os.chdir(scratch or "/")
-        with open(0, "rb", buffering=0, closefd=False) as stdin:
-            request = marshal.loads(stdin.read())
+        with open(pipes[0], "rb", buffering=0) as file:
+            request = marshal.loads(file.read())
         cpu_seconds, _, _, memory, file_size = order
         cpu_limit = kernel_cpu_limit(cpu_seconds)
         for limit, values in (
