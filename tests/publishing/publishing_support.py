@@ -5,6 +5,9 @@ import os
 import shutil
 
 import pytest
+from typer.testing import CliRunner
+
+from authoring.cli import app
 
 
 def program(name):
@@ -20,3 +23,11 @@ def rows_in(folder):
 
 def files_in(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def export(project, out, *options):
+    """Run `export` in this process, which spares its start-up. Returns its messages."""
+    arguments = ["export", "--root", project.root, "--out", project.root / out, *options]
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.stderr
+    return result.stderr

@@ -4,15 +4,16 @@ import json
 import shutil
 
 import pytest
-from publishing_support import rows_in
+from publishing_support import export, rows_in
 from support import FEE_FAULTS
 
 import authoring
 from authoring.cases.splits import Splits
+from authoring.errors import AuthoringError
 
 
-def export(project, *options, code=0):
-    said = project.run("export", "--out", "out", *options, code=code).stderr
+def exported(project, *options):
+    said = export(project, "out", *options)
     return said, {row["id"]: row for row in rows_in(project.root / "out")}
 
 
@@ -24,12 +25,12 @@ def verdicts(project, name, rows):
 def test_one_fault_for_a_mechanism_stays_the_same_when_another_is_added(project):
     project.add()
     project.run("emit")
-    said, before = export(project)
+    said, before = exported(project)
     assert "siblings" not in said
     project.add(faults={"a-cap": (("500,", "700,"), ("500,", "600,")), **FEE_FAULTS})
     project.run("emit")
-    assert "2 of the 2 held repairs have siblings" in export(project)[0]
-    said, after = export(project, "--one-per-mechanism")
+    assert "2 of the 2 held repairs have siblings" in exported(project)[0]
+    said, after = exported(project, "--one-per-mechanism")
     assert "siblings" not in said and list(after) == list(before)
     project.run("site", "--one-per-mechanism", "--out", "site")
     assert sorted(path.stem for path in project.root.glob("site/cases/*.json")) == list(before)
@@ -43,7 +44,7 @@ def test_missing_cases_are_reported_unless_their_fault_is_gone(emitted_copy):
     said = emitted_copy.run("site", "--out", "site").stderr
     assert f"{first.name}: has 4 of its 5 cases" in said and f"{second.name}: has 0 of its 5 cases" in said
     shutil.rmtree(emitted_copy.root / "mechanisms/batch-crafting")
-    said, _ = export(emitted_copy)
+    said, _ = exported(emitted_copy)
     assert first.name in said and second.name not in said
 
 
@@ -55,22 +56,22 @@ def test_a_rename_that_moves_a_split_is_reported_until_the_group_is_kept(project
     spec = f"mechanisms/{name}/mechanism.yaml"
     project.write(spec, project.read(spec) + "    renamed_from: fee/free-period\n")
     project.run("emit")
-    said, _ = export(project)
+    said, _ = exported(project)
     assert f"from {Splits().of('fee')} to {Splits().of(name)}; set `group: fee`" in said
     project.write(spec, "group: fee\n" + project.read(spec))
     project.run("emit")
-    assert "warning" not in export(project)[0]
+    assert "warning" not in exported(project)[0]
 
 
 def test_verdicts_give_solve_rates_and_a_band_keeps_some(emitted_copy):
     first = [("FM-00001", "repaired"), ("FM-00002", "repaired"), ("FM-00003", "overfit"), ("FM-99999", "failed")]
     second = [("FM-00002", "timeout"), ("FM-00002", "error"), ("FM-00002", "failed")]
     files = [f"--verdicts={verdicts(emitted_copy, f'{n}.jsonl', rows)}" for n, rows in enumerate((first, second))]
-    said, rows = export(emitted_copy, *files)
+    said, rows = exported(emitted_copy, *files)
     assert [rows[f"FM-0000{number}"]["solve_rate"] for number in (1, 2, 3, 4)] == [1, 0.25, 0, None]
     assert f"{len(rows) - 3} of the cases have no verdict" in said
-    assert list(export(emitted_copy, *files, "--min-solve-rate=0.25", "--max-solve-rate=0.9")[1]) == ["FM-00002"]
-    assert list(export(emitted_copy, *files, "--max-solve-rate=0")[1]) == ["FM-00003"]
+    assert list(exported(emitted_copy, *files, "--min-solve-rate=0.25", "--max-solve-rate=0.9")[1]) == ["FM-00002"]
+    assert list(exported(emitted_copy, *files, "--max-solve-rate=0")[1]) == ["FM-00003"]
 
 
 @pytest.mark.parametrize(
@@ -82,12 +83,13 @@ def test_verdicts_give_solve_rates_and_a_band_keeps_some(emitted_copy):
     ],
 )
 def test_verdicts_that_cannot_serve_are_refused(emitted_copy, rows, options, message):
-    assert message in export(emitted_copy, "--verdicts", verdicts(emitted_copy, "v.jsonl", rows), *options, code=2)[0]
+    with pytest.raises(AuthoringError, match=message):
+        exported(emitted_copy, "--verdicts", verdicts(emitted_copy, "v.jsonl", rows), *options)
     assert not (emitted_copy.root / "out").exists()
 
 
 def test_one_split_can_be_written_with_the_prompts_of_the_api(emitted_copy):
     split = Splits().of("batch-crafting")
-    _, rows = export(emitted_copy, "--split", split, "--hints", "attempt")
+    _, rows = exported(emitted_copy, "--split", split, "--hints", "attempt")
     tasks = authoring.tasks(emitted_copy.root, split=split, hints="attempt")
     assert {task["id"]: task["prompt"] for task in tasks} == {key: row["prompt"] for key, row in rows.items()}

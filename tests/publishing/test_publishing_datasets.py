@@ -5,7 +5,7 @@ import sys
 from collections import Counter
 
 import pytest
-from publishing_support import rows_in
+from publishing_support import export, rows_in
 from support import FEE_MODEL, environment
 
 from authoring.cases.splits import Splits
@@ -27,7 +27,7 @@ def test_datasets_loads_each_export_exactly_though_the_folders_have_one_name(emi
     exports = [["--edition=member"], ["--edition=member", "--format=parquet"], [], ["--hints=none"]]
     folders = [tmp_path / str(number) / "dataset" for number in range(len(exports))]
     for options, out in zip(exports, folders):
-        emitted.run("export", *options, "--ratios", "1,1,1", "--seed", seed, "--verdicts", verdicts, "--out", out)
+        export(emitted, out, *options, "--ratios", "1,1,1", "--seed", seed, "--verdicts", verdicts)
     env = environment(HF_HUB_OFFLINE="1", HF_HOME=str(tmp_path / "cache"))
     result = subprocess.run([sys.executable, "-c", LOAD, *folders], env=env, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
@@ -44,7 +44,7 @@ def test_the_card_and_the_rows_tell_the_truth_about_mixed_licences(project):
     project.add("own", extra="license: Proprietary\ngroup: fee")
     project.add("theirs", extra="origin: {name: fees.py::fee, credit: A | B}\ngroup: fee")
     project.run("emit")
-    assert "the licence of 5 of the cases is unknown" in project.run("export", "--edition=member", "--out=out").stderr
+    assert "the licence of 5 of the cases is unknown" in export(project, "out", "--edition=member")
     credits = {(row["license"], row["origin"], row["credit"]) for row in rows_in(project.root / "out")}
     assert credits == {("Proprietary", "", ""), ("unknown", "fees.py::fee", "A | B")}
     card = project.read("out/README.md")
@@ -70,14 +70,14 @@ def test_twins_are_reported_until_they_share_a_group(project):
     project.add("fee")
     project.add("twin", twin, extra="repair_access: open")
     project.run("emit")
-    messages = project.run("export", "--out", "out").stderr
+    messages = export(project, "out")
     assert "twin has the same reference as fee but for names" in messages
     assert "the repair of fee is held back, but twin publishes the same code" in messages
 
     project.add("twin", twin, extra="group: fee")
-    assert "the repair is no longer open here" in project.run("export", "--out", "out").stderr
+    assert "the repair is no longer open here" in export(project, "out")
     project.run("emit")
-    assert "warning" not in project.run("export", "--out", "out").stderr
+    assert "warning" not in export(project, "out")
     assert {row["evaluation_group"] for row in rows_in(project.root / "out")} == {"fee"}
 
 

@@ -4,7 +4,7 @@ import re
 import zipfile
 
 import pyarrow.parquet
-from publishing_support import files_in, rows_in
+from publishing_support import export, files_in, rows_in
 from support import FEE_MODEL
 
 from authoring.cases.editions import in_edition
@@ -35,8 +35,8 @@ def test_no_byte_of_a_public_build_has_what_is_held_back(project):
     assert hidden
     for edition, expected in (("member", secrets), ("public", [])):  # into the same folders
         project.run("site", "--edition", edition, "--out", "out/site")
-        for name in ("jsonl", "parquet", "humaneval"):
-            project.run("export", "--format", name, "--edition", edition, "--out", f"out/{name}")
+        for name in ("jsonl", "parquet", "humaneval", "humanevalfix"):
+            export(project, f"out/{name}", "--format", name, "--edition", edition)
         text = all_text(project.root / "out")
         assert [secret for secret in secrets if secret in text] == expected
     assert "5 records verified" in project.run("verify", "out/site").stdout

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from kinds_of_case import KINDS, NAMES
-from publishing_support import rows_in
+from publishing_support import export, rows_in
 
 from authoring.running.programs import run_script
 
@@ -23,7 +23,7 @@ print(json.dumps(results))
 
 
 def exported(kinds, out, format_name, edition):
-    kinds.run("export", "--format", format_name, "--edition", edition, "--ratios", "0,0,1", "--out", out)
+    export(kinds, out, "--format", format_name, "--edition", edition, "--ratios", "0,0,1")
     return {row["evaluation_group"]: row for row in rows_in(out) if row["family"].endswith("-fault")}
 
 
@@ -59,7 +59,7 @@ def test_humanevalfix_works_for_a_runner_that_cuts_solutions_and_calls_nothing(k
 
 
 def test_the_public_edition_has_only_open_repairs(emitted, tmp_path):
-    said = emitted.run("export", "--format", "humaneval", "--out", tmp_path).stderr
+    said = export(emitted, tmp_path, "--format", "humaneval")
     assert "leaves out" in said and "siblings" not in said
     opened = [record["id"] for record in emitted.records() if record["repair_access"] == "open"]
     assert [row["task_id"] for row in rows_in(tmp_path)] == opened

@@ -79,5 +79,5 @@ def _omissions(dataset: Dataset, *, without_repair: int, out_of_band: int) -> It
         reasons.append(f"{out_of_band:,} of the cases are left out for having no solve rate in the band")
     empty = [split for split in _wanted(dataset.options) if split not in dataset.cases]
     if empty and (dataset.cases or not reasons):
-        reasons.append(f"no group fell in {' or '.join(empty)}, so it has no cases; try another --seed or --ratios")
+        reasons.append(f"no group fell in {' or '.join(empty)}; try another --seed or --ratios")
     return (Problem(reason, kind="notice" if dataset.cases else "warning") for reason in reasons)

@@ -124,7 +124,10 @@ def _winners(sandbox: bool, target: _Target) -> list[str]:
 
 
 def _is_repair(code: str, harness: Harness, sandbox: bool) -> bool:
-    return Trial(harness, code, sandbox=sandbox, stop_early=True).verdict == "repaired"
+    return (
+        Trial(harness, code, sandbox=sandbox, call_seconds=10 * _SECONDS_PER_CALL, stop_early=True).verdict
+        == "repaired"
+    )
 
 
 def _without(harness: Harness, checks: Sequence[Check]) -> Harness:
