@@ -168,10 +168,8 @@ def _holds_only_data(node: ast.ClassDef | ast.Call) -> bool:
     if isinstance(node, ast.Call):
         return True
     is_exception = any(last_name(base).endswith(("Error", "Exception")) for base in node.bases)
-    return not is_exception and {each.name for each in node.body if isinstance(each, Function)} <= {
-        "__init__",
-        "__repr__",
-    }
+    defined = {each.name for each in node.body if isinstance(each, Function)}
+    return not is_exception and defined <= {"__init__", "__repr__"}
 
 
 def _require_liftable(module: Module, entry: str) -> None:

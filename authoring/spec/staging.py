@@ -36,8 +36,10 @@ class Staging:
 
     def subsets(self, place: Place, parts: Sequence[str]) -> tuple[str, ...]:
         """The code with each choice of the parts broken, once each part's own stage has been made."""
-        changes = {part: self._changes.get(("faults", part, "broken"), []) for part in parts}
-        if not all(changes.values()) or self._report_overlaps(place, changes):
+        if any(("faults", part, "broken") not in self._changes for part in parts):
+            return ()  # that part's own mistake is reported
+        changes = {part: self._changes["faults", part, "broken"] for part in parts}
+        if self._report_overlaps(place, changes):
             return ()
         subsets = [self.reference]
         for choice in range(1, 2 ** len(parts)):
