@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import wraps
+from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
@@ -40,9 +41,9 @@ _Result = TypeVar("_Result")
 _PATH = (str, os.PathLike)
 _TYPES: dict[str, tuple[str, tuple[type, ...]]] = {
     **dict.fromkeys(("name", "hints", "split", "scheduler"), ("text", (str,))),
-    **dict.fromkeys(("seed", "budget", "jobs", "fresh"), ("a whole number", (int,))),
+    **dict.fromkeys(("seed", "budget", "jobs", "fresh"), ("a whole number", (Integral,))),
     **dict.fromkeys(("drafts", "force", "frozen", "sandbox"), ("True or False", (int,))),
-    **dict.fromkeys(("fault_credit", "precision_weight", "call_seconds"), ("a number", (int, float))),
+    **dict.fromkeys(("fault_credit", "precision_weight", "call_seconds"), ("a number", (Real,))),
     **dict.fromkeys(("completions", "id", "ratios"), ("a list", (Iterable,))),
     **dict.fromkeys(("names", "paths"), ("text or a list of texts", (*_PATH, Iterable))),
     "variants": ("a number or a list of numbers", (int, Iterable)),

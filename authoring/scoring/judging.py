@@ -80,7 +80,7 @@ class Trial:
         except NoCode as reason:
             self._source, self._results = "", Results([], str(reason))
         else:
-            self._results = self._call(harness.args, stop_early=stop_early and not harness.accept)
+            self._results = self._call(harness.args, harness.cpu_seconds, stop_early=stop_early and not harness.accept)
         self._decisions = self._decided(harness.args, self._results.values, harness.expected_values)
         self.verdict = self._verdict()
 
@@ -130,7 +130,7 @@ class Trial:
     def _mends(self, part: list[PartCheck], seen: dict[str, Any]) -> bool:
         # A run of its own, since another part's fault may have kept the first from getting this far.
         if unseen := [check.args for check in part if check.args not in seen]:
-            seen.update(zip(unseen, self._call(unseen).values))
+            seen.update(zip(unseen, self._call(unseen, self._harness.cpu_seconds / self._harness.faults).values))
         if any(check.args not in seen for check in part):
             return False
         equal = self._harness.convention.equal
@@ -139,7 +139,7 @@ class Trial:
         decisions = self._decided(args, [seen[each] for each in args], [check.mended[0] for check in rest])
         return all(decision is True for decision in decisions)
 
-    def _call(self, args: Sequence[str], *, stop_early: bool = False) -> Results:
+    def _call(self, args: Sequence[str], cpu_seconds: float, *, stop_early: bool = False) -> Results:
         harness = self._harness
 
         def is_wrong(index: int, value: Any) -> bool:
@@ -151,7 +151,7 @@ class Trial:
             args,
             sandbox=self._sandbox,
             convention=harness.convention,
-            cpu_seconds=harness.cpu_seconds,
+            cpu_seconds=cpu_seconds,
             call_seconds=self._call_seconds,
             until=is_wrong if stop_early else None,
         )

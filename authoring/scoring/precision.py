@@ -25,7 +25,11 @@ class StoredRepair:
         self._broken_code, self._fixed_code, self._entry = broken, fixed, entry
 
     def precision(self, candidate: str, faults_fixed: int, faults_total: int) -> float:
-        if not faults_fixed or not self._fixed_code or not (lines := self._lines(candidate)):
+        if not faults_fixed or not self._fixed_code:
+            return 0.0
+        if candidate.strip() == self._fixed_code.strip():
+            return 1.0
+        if not (lines := self._lines(candidate)):
             return 0.0
         made, needed = edit_distance(self._broken, lines), self._size
         if faults_fixed < faults_total:

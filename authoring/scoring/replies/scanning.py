@@ -7,6 +7,7 @@ Python and goes on while its statements parse. Since strings are read as strings
 import ast
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -39,10 +40,10 @@ _STARTS_CODE = re.compile(rf"[ \t]*+(?={_STATEMENT})", re.VERBOSE)
 _BLANK_LINES = re.compile(r"(?:[ \t]*+(?:#[^\n]*+)?\n)*+")
 _INDENT = re.compile(r"[ \t]*")
 _TOKEN = re.compile(
-    rf"""(?P<triple>\"{{3}}|'{{3}})(?:\\[\s\S]|(?!(?P=triple))[\s\S])*+(?P=triple)?
+    rf"""[\w\ .,:=]*+ (?: (?P<triple>\"{{3}}|'{{3}})(?:\\[\s\S]|(?!(?P=triple))[\s\S])*+(?P=triple)?
     | (?P<quote>["'])(?:\\[\s\S]|(?!(?P=quote)).)*+(?P=quote)? | \#.* | \\\n
     | (?P<stop>` | {_OPENS_REASONING} | {_CLOSES_REASONING} | {_ENDS_TURN} | {_MARKUP} | \Z)
-    | (?P<open>[(\[{{]) | (?P<close>[)\]}}]) | (?P<newline>\n)""",
+    | (?P<open>[(\[{{]) | (?P<close>[)\]}}]) | (?P<newline>\n) | .)""",
     re.VERBOSE,
 )
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
@@ -98,8 +99,9 @@ def scan(text: str) -> Answer:
                 if found["mention"].startswith("def ") and (statements := statements_of(found["mention"])):
                     answer.mentions.append(Block(found["mention"], statements))
             case "json":
-                if "def " in found["json"]:
-                    answer.blocks += scan(json.loads(found["json"], strict=False)).blocks
+                with suppress(json.JSONDecodeError):
+                    if "def " in found["json"]:
+                        answer.blocks += scan(json.loads(found["json"], strict=False)).blocks
             case _:
                 position = max(_read_code(text, found.start(), answer), position + 1)
     return answer
@@ -165,11 +167,11 @@ def _statement_at(text: str, start: int) -> tuple[str, int]:
     first = _end(_INDENT, text, start)
     indent = first - start if start == 0 or text[start - 1] == "\n" else 0
     depth, line, position = 0, first, first
-    while token := _TOKEN.search(text, position):
+    while token := _TOKEN.match(text, position):
         position = token.end()
         depth += (token.lastgroup == "open") - (token.lastgroup == "close")
         if token.lastgroup == "stop":
-            position = token.start()
+            position = token.start("stop")
             break
         if token.lastgroup == "newline":
             position = _end(_BLANK_LINES, text, position)
