@@ -1,6 +1,9 @@
 """Replies as models write them, and what each one's program computes."""
 
+import contextlib
 import json
+import random
+import re
 import textwrap
 
 import pytest
@@ -95,6 +98,10 @@ REPAIRS = {
     + RIGHT.replace("    return", "    pad = 14\n    if days<pad and 1>0: return 0\n    return"),
     "diff of a new file": "--- /dev/null\n+++ b/solve.py\n@@ -0,0 +1,2 @@\n" + textwrap.indent(RIGHT, "+"),
     "diff with no context": "@@ -10,0 +11 @@\n+    days -= 1\n",
+    "a comment that sounds like an excerpt": fenced(BROKEN)
+    + fenced(RIGHT.replace("    return", "    # The rest of the days are charged as before.\n    return")),
+    "a comment for a body": fenced(HELPER + "def solve(days):\n    # unchanged\n"),
+    "a docstring that looks like code": fenced(f'"""Fees:\n\nfee = days * 25\n"""\n{RIGHT}'),
     "tests cut off": fenced(RIGHT) + "```python\ndef test_fee():\n    assert solve(",
     "a diff afterwards": fenced(RIGHT) + fenced("-    return math.floor(fee)\n+    return 0\n", "diff"),
     "helper in an earlier block": fenced("def over(n):\n    return max(0, n - 14)\n")
@@ -176,12 +183,24 @@ def test_a_complete_program_is_left_as_it_is():
 def test_a_changed_constant_is_in_place_before_its_use():
     broken = "RATE = 24\nDOUBLE = 2 * RATE\ndef solve(days):\n    return days * DOUBLE\n"
     assert loaded("Set:\n" + fenced("RATE = 25\n"), broken)(1) == 50
+    assert loaded("def solve(days):\n    return DOUBLE + 1\nRATE = 25\n", broken)(1) == 51
 
 
 def test_context_decides_between_equal_lines():
     broken = "def a():\n    return 1\n\ndef b():\n    return 1\n\ndef solve():\n    return a(), b()\n"
     assert loaded("@@ -1,2 +1,2 @@\n def b():\n-    return 1\n+    return 2\n", broken)() == (1, 2)
     assert loaded("@@ -5 +5 @@\n-    return 1\n+    return 2\n", broken)() == (1, 2)
+
+
+def test_a_garbled_reply_gives_a_program_or_a_reason():
+    pieces = [piece for reply in REPAIRS.values() for piece in re.split(r"(?<=[\n>:`(])", reply)]
+    draws, found = random.Random(1), 0
+    for _ in range(1000):
+        start = draws.randrange(len(pieces))
+        reply = "".join(draws.choice(pieces) if draws.random() < 0.1 else each for each in pieces[start : start + 40])
+        with contextlib.suppress(NoCode):
+            found += isinstance(candidate_source(reply, BROKEN), str)
+    assert 500 < found < 1000
 
 
 TALLY = """\

@@ -2,6 +2,7 @@
 
 import ast
 from copy import copy
+from operator import itemgetter
 
 from authoring.scoring.statements import BUILTINS, binds, reads
 from authoring.source.text import Definition, Function, Import
@@ -69,21 +70,21 @@ def _subjects(statement: ast.stmt) -> set[str]:
 
 
 def _merged(below: list[ast.stmt], changes: list[ast.stmt]) -> list[ast.stmt]:
-    """Each change goes where its subject was, but never before an earlier change. Imports go first."""
+    """Each change goes where its subject was, and a new statement goes with the next change. Imports go first."""
     places = {subject: index for index, each in enumerate(below) for subject in _subjects(each)}
     subjects = [_subjects(each) for each in changes]
     replaced, rebound = set().union(*subjects), binds(*changes)
-    merged: list[ast.stmt] = []
-    waiting: list[ast.stmt] = []
-    kept = [(index, each) for index, each in enumerate(below) if not _is_replaced(each, replaced, rebound)][::-1]
+    placed = [(index, each) for index, each in enumerate(below) if not _is_replaced(each, replaced, rebound)]
+    new: list[ast.stmt] = []
+    earliest = 0
     for change, own in zip(changes, subjects):
-        waiting.append(change)
-        if (place := max((places[each] for each in own if each in places), default=None)) is not None:
-            while kept and kept[-1][0] < place:
-                merged.append(kept.pop()[1])
-            merged += waiting
-            waiting = []
-    merged += [each for _, each in reversed(kept)] + waiting
+        new.append(change)
+        if known := own & places.keys():
+            place = max(earliest, *(places[each] for each in known))
+            placed += [(place, each) for each in new]
+            # A later change may use this one's value, so it must not go before it. A function can wait.
+            new, earliest = [], earliest if isinstance(change, Function) else place
+    merged = [each for _, each in sorted(placed, key=itemgetter(0))] + new
     return sorted(merged, key=lambda each: (getattr(each, "module", "") != "__future__", not isinstance(each, Import)))
 
 

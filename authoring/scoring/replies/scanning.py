@@ -47,8 +47,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _CLAUSE = re.compile(r"(?:else|elif|except|finally)\b")
-_DEFINITION = re.compile(r"^(?:(?:async +)?def|class) +(\w+)", re.MULTILINE)
-_OMISSION = re.compile(r"(?im)^[ \t]+(?:#.{0,40}(?:rest of|unchanged|as (?:above|before))|#? ?(?:\.\.\.|…) *(?:#|$))")
+_DEFINITION = re.compile(r"(?:@.*\n)*+(?:(?:async +)?def|class) +(\w+)")
+_OMISSION = re.compile(r"(?im)^[ \t]++(?:# ?)?(?:\.\.\.|…) *(?:$|#|\(?(?:the )?(?:rest|as |same|unchanged|existing))")
 
 
 class Block(NamedTuple):
@@ -125,16 +125,17 @@ def _read_code(text: str, position: int, answer: Answer) -> int:
     statements: list[ast.stmt] = []
     while position < len(text):
         code, end = _statement_at(text, position)
-        parsed, definition = statements_of(code), _DEFINITION.search(code)
-        if definition and _is_excerpt(code, parsed, answer):
-            pass
-        elif parsed and not _is_prose(parsed[0]):
-            codes.append(code)
-            statements += parsed
+        parsed, definition = statements_of(code), _DEFINITION.match(code)
+        if parsed and not _is_prose(parsed[0]):
+            if not _is_excerpt(code, parsed[0], answer):
+                codes.append(code)
+                statements += parsed
             for name in binds(*parsed) if answer.spoilt else ():
                 answer.spoilt.pop(name, None)
-        elif definition and not parsed:
-            answer.spoilt[definition[1]] = position, code
+        elif definition:
+            # A head alone, perhaps with a comment for its body, is how an explanation points at a definition.
+            if not statements_of(code + " pass"):
+                answer.spoilt[definition[1]] = position, code
         else:
             # What follows a line of prose may be code, whatever its indentation.
             if not codes and "\n" in code.strip():
@@ -146,13 +147,11 @@ def _read_code(text: str, position: int, answer: Answer) -> int:
     return position
 
 
-def _is_excerpt(code: str, parsed: list[ast.stmt] | None, answer: Answer) -> bool:
-    """A function's head alone, or with parts left out, is how an explanation points at it."""
-    if not parsed:
-        return bool(answer.blocks and code.count("\n") == 1 and code.endswith(":\n") or _OMISSION.search(code))
-    if not _OMISSION.search(code) or isinstance(parsed[0], ast.ClassDef):
+def _is_excerpt(code: str, statement: ast.stmt, answer: Answer) -> bool:
+    """Whether this is a function that came before, with dots for parts of it."""
+    if not isinstance(statement, ast.FunctionDef) or not _OMISSION.search(code):
         return False
-    return any(binds(*parsed) & binds(*block.statements) for block in answer.blocks[-10:])
+    return any(statement.name in binds(*block.statements) for block in answer.blocks[-10:])
 
 
 def _is_prose(statement: ast.stmt) -> bool:
