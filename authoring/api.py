@@ -16,7 +16,8 @@ from authoring.cases.splits import Splits
 from authoring.cases.verifying import VerifyReport, verify_paths
 from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.files import shown
-from authoring.mining import updating
+from authoring.fixtures import updating
+from authoring.fixtures.notes import fault_problems
 from authoring.running.tasks import Executors
 from authoring.scoring.cases import find_case, record_json, record_path
 from authoring.scoring.fresh import FreshChecks
@@ -110,7 +111,7 @@ def mine(
             report.problems.append(result)
         else:
             (report.up_to_date if result.was_current else report.mined).append(result.mechanism.name)
-            report.problems += updating.fault_problems(result.mechanism, result.fixtures, drafts)
+            report.problems += fault_problems(result.mechanism, result.fixtures, drafts)
     report.mined.sort()
     return report
 

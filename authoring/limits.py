@@ -12,17 +12,24 @@ YAML_VALUES = 20_000
 NAME_LENGTH = 100
 
 CHECK_BYTES = 1900
+HIDDEN_CHECK_BYTES = 4 * KB
 RESULT_BYTES = 64 * KB
+RESULT_DEPTH = 100
 OUTPUT_BYTES = 16 * MB
 
 DEFAULT_STEPS = 250_000
 RECURSION = 1000
-# Pythons count steps and frames differently, so inputs within this factor of a limit are not used.
+# Pythons count steps and frames differently, so a check must stay well short of a limit or go well past it.
 MARGIN = 10
+PROOF_MARGIN = 3
+MINED_DEPTH = 450
+GIVEN_DEPTH = 800
+OVERFLOW_DEPTH = 2100
 
 MEMORY_BYTES = 1024 * MB
 SEARCH_MEMORY_BYTES = 200 * MB
 IMPORT_SECONDS = 10
+CALL_SECONDS = 0.25
 CPU_SECONDS = 5
 # Code that sleeps uses no CPU; the clock stops it at this multiple of its CPU limit.
 WALL_FACTOR = 6

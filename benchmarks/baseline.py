@@ -18,7 +18,7 @@ from hypothesis import HealthCheck, Phase, find, settings
 from hypothesis.errors import NoSuchExample
 
 from authoring import runtime
-from authoring.mining.shrinker_guard import guard_shrinker
+from benchmarks.shrinker_guard import guard_shrinker
 
 Stage = Callable[..., Any]
 

@@ -11,11 +11,11 @@ from functools import partial
 from pathlib import Path
 from statistics import geometric_mean, median
 
-from hypothesis import find, strategies
-
 from authoring.mining.pool import Pool
 from authoring.mining.separating import Separation
 from authoring.mining.subject import Subject
+from hypothesis import find, strategies
+
 from authoring.source.formatting import formatted
 from authoring.spec.mechanism import Fault, Mechanism
 from benchmarks import parallel, suite

@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from authoring.mining.fixtures import Fixtures
+from authoring.fixtures.format import Fixtures
 from authoring.spec.mechanism import Mechanism
 from benchmarks import parallel, suite
 from benchmarks.judging import Program

@@ -9,7 +9,7 @@ from typing import Any
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
 from authoring import runtime
-from authoring.mining.fixtures import Fixtures
+from authoring.fixtures.format import Fixtures
 from authoring.spec.mechanism import Mechanism
 from benchmarks import suite
 from benchmarks.judging import Program, Row

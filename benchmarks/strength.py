@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 
 from authoring.cases.variants import plan_variants
-from authoring.mining.fixtures import Fixtures
+from authoring.fixtures.format import Fixtures
 from authoring.spec.mechanism import Mechanism
 from benchmarks import oracle, parallel, suite
 from benchmarks.judging import Row, limit_memory

@@ -8,7 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from authoring.mining.fixtures import Fixtures, read_fixtures
+from authoring.fixtures.format import Fixtures
+from authoring.fixtures.reading import read_fixtures
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import FIXTURES_FILE, MODEL_FILE, SPEC_FILE, Workspace

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from authoring.cases import describing, scripts
-from authoring.cases.harness import harness, hidden_rows
+from authoring.cases.harness import harness, hidden_rows, part_checks, saved_answers
 from authoring.cases.records import Record, sealed
 from authoring.cases.soundness import Unsound, require_sound, require_true_answers, run_variants, verification
 from authoring.cases.store import BuiltCase
 from authoring.cases.variants import Variant, plan_variants, shortfall
 from authoring.errors import Problem
-from authoring.mining.fixtures import FaultFixtures, Fixtures
+from authoring.fixtures.format import FaultFixtures, Fixtures
 from authoring.running.runs import Run
 from authoring.source.formatting import formatted
 from authoring.spec.mechanism import STAGES, Fault, Mechanism
@@ -60,9 +60,9 @@ class _Family:
     ) -> None:
         self.mechanism, self.fault, self.fixtures = mechanism, fault, fixtures
         self.seed, self.generated_at = seed, generated_at
-        self.variants = plan_variants(fault, section, seed)
-        saved = [(row["args"], row["expected"]) for row in fixtures.hidden]
-        saved += [(fixture.args, fixture.expected) for fixture in (*section.inputs, *section.given)]
+        self.variants = plan_variants(fault, section, seed, observes=bool(mechanism.convention.observe))
+        self.parts = part_checks(fault, section)
+        saved = saved_answers(mechanism, fixtures, section)
         self.hidden = hidden_rows(saved)
         self.convention = _without_unused_keywords(mechanism.convention, [args for args, _ in saved])
         self.difficulty = describing.difficulty(fault, formatted(fault.broken), formatted(mechanism.reference))
@@ -98,8 +98,8 @@ class _Family:
                 yield Problem(f"{name} case {number:02} was not written: {reason}", *place, "failure")
                 continue
             record = self._record(case_id, number, variant, sources, runs)
-            record = sealed(record | {"harness": harness(variant.checks, self.hidden, texts.accept, mechanism.steps)})
-            yield BuiltCase.of(record)
+            checks = harness(variant.checks, self.hidden, texts.accept, mechanism.steps, self.convention, self.parts)
+            yield BuiltCase.of(sealed(record | {"harness": checks}))
 
     def _sources(self, texts: scripts.Scripts) -> list[dict[str, str]]:
         return [{stage: texts.text(stage, index + 1) for stage in STAGES} for index in range(len(self.variants))]

@@ -1,31 +1,71 @@
 """A record's `harness`: all that scoring needs, with no workspace."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from authoring import limits
-from authoring.spec.mechanism import Check
+from authoring.fixtures.format import ATTEMPT, BOTH, BROKEN, FaultFixtures, Fixtures
+from authoring.spec.mechanism import Check, Fault, Mechanism
 from authoring.values import to_json
+from authoring.values.convention import Convention
 
-FORMAT = 1
+Answer = tuple[list[Any], Any]
+
+_FAILURES_PER_SIBLING_STAGE = 3
 
 
-def hidden_rows(checks: Iterable[tuple[list[Any], Any]]) -> list[dict[str, str]]:
+def saved_answers(mechanism: Mechanism, fixtures: Fixtures, section: FaultFixtures) -> list[Answer]:
+    """The inputs that all faults share, one fault's own, and some that each stage of every other fault fails."""
+    answers = [(row["args"], row["expected"]) for row in fixtures.hidden]
+    answers += [(fixture.args, fixture.expected) for fixture in (*section.inputs, *section.given)]
+    for fault in mechanism.faults:
+        if sibling := fixtures.of(fault):
+            answers += _failures(sibling)
+    return answers
+
+
+def _failures(section: FaultFixtures) -> Iterator[Answer]:
+    trusted = [fixture for fixture in (*section.inputs, *section.given) if not fixture.doubtful]
+    for stage in (BROKEN, ATTEMPT):
+        failing = sorted((each for each in trusted if each.exposes in (stage, BOTH)), key=lambda each: each.hangs)
+        yield from ((each.args, each.expected) for each in failing[:_FAILURES_PER_SIBLING_STAGE])
+    yield from ((row["args"], row["mended"][0]) for row in section.parts)
+
+
+def hidden_rows(checks: Iterable[Answer]) -> list[dict[str, str]]:
     """Values are JSON texts, so that the digest, which sorts keys, still covers their order."""
     rows = {to_json(args): to_json(expected) for args, expected in checks}
     return [{"args": args, "expected": expected} for args, expected in rows.items()]
 
 
+def part_checks(fault: Fault, section: FaultFixtures) -> list[dict[str, Any]]:
+    """For each part of a combined fault, inputs with the results that show it to be mended."""
+    rows = [
+        (row["part"], {"args": to_json(row["args"]), "mended": [*map(to_json, row["mended"])]}) for row in section.parts
+    ]
+    return [
+        {"name": name, "checks": [check for part, check in rows if part == index]}
+        for index, name in enumerate(fault.parts)
+    ]
+
+
 def harness(
-    visible: Sequence[Check], hidden: Sequence[dict[str, str]], accept: str | None, steps: int
+    visible: Sequence[Check],
+    hidden: Sequence[dict[str, str]],
+    accept: str | None,
+    steps: int,
+    convention: Convention,
+    parts: Sequence[dict[str, Any]],
 ) -> dict[str, Any]:
     rows = [{"label": label, "args": to_json(args), "expected": to_json(expected)} for label, args, expected in visible]
     shown = {row["args"] for row in rows}
     return {
-        "format": FORMAT,
-        "entry_point": "solve",
+        "format": 1 if convention.is_plain else 2,
+        **({} if convention.is_plain else {"convention": convention.to_json()}),
+        "entry_point": convention.entry,
         "cpu_seconds": limits.cpu_seconds(steps),
         "accept": accept,
         "visible": rows,
         "hidden": [row for row in hidden if row["args"] not in shown],
+        **({"parts": list(parts)} if parts else {}),
     }

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from authoring.cases.mutant_lines import MutantLines
 from authoring.cases.variants import plan_variants
-from authoring.mining.fixtures import CLASSES, Fixtures
-from authoring.mining.updating import Mined
+from authoring.fixtures.format import CLASSES, Fixtures
+from authoring.fixtures.updating import Mined
 from authoring.spec.mechanism import Mechanism
 
 
@@ -37,28 +38,38 @@ def strengths(mechanism: Mechanism, fixtures: Fixtures, seed: int, drafts: bool)
 
 
 def percent(killed: Sequence[int], total: int) -> list[float]:
-    """Rounded down, so that 100 means all."""
-    return [1000 * count // total / 10 if total else 100.0 for count in killed]
+    """Rounded down, so that 100 means all. Over no mutants there is no score."""
+    return [1000 * count // total / 10 for count in killed if total]
 
 
-def mutant_diff(mutant: dict[str, str]) -> list[str]:
-    return [sign + line for sign, key in (("-", "before"), ("+", "after")) for line in mutant[key].split("\n")]
-
-
-def survivors(fixtures: Fixtures, found: Sequence[FaultStrength]) -> list[dict[str, Any]]:
-    """Each mutant that some variant misses, those that most miss first."""
-    missed = Counter(index for each in found for index, variants in each.survivors.items() for _ in variants)
+def _described(mechanism: Mechanism, mutants: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
+    lines = MutantLines(mechanism) if mutants else None
     return [
         {
-            "operator": fixtures.mutants[index]["operator"],
-            "diff": mutant_diff(fixtures.mutants[index]),
+            "operator": mutant["operator"],
+            "line": lines and lines.line_of(mutant),
+            "diff": [
+                sign + line for sign, key in (("-", "before"), ("+", "after")) for line in mutant[key].split("\n")
+            ],
+        }
+        for mutant in mutants
+    ]
+
+
+def survivors(mechanism: Mechanism, fixtures: Fixtures, found: Sequence[FaultStrength]) -> list[dict[str, Any]]:
+    """Each mutant that some variant misses, those that most miss first."""
+    missed = Counter(index for each in found for index, variants in each.survivors.items() for _ in variants)
+    described = _described(mechanism, [fixtures.mutants[index] for index, _ in missed.most_common()])
+    return [
+        {
+            **mutant,
             "where": "; ".join(
                 f"{each.fault} {', '.join(map(str, each.survivors[index]))}"
                 for each in found
                 if index in each.survivors
             ),
         }
-        for index, _ in missed.most_common()
+        for mutant, (index, _) in zip(described, missed.most_common())
     ]
 
 
@@ -79,8 +90,6 @@ def mining_summary(mined: Mined, seed: int, drafts: bool) -> dict[str, Any]:
             }
             for each in found
         ],
-        "survivors": survivors(fixtures, found),
-        "undistinguished": [
-            {"operator": each["operator"], "diff": mutant_diff(each)} for each in fixtures.undistinguished
-        ],
+        "survivors": survivors(mined.mechanism, fixtures, found),
+        "undistinguished": _described(mined.mechanism, fixtures.undistinguished),
     }

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from authoring.mining.fixtures import ATTEMPT, BOTH, BROKEN, CONTROL, FaultFixtures, Fixture
-from authoring.mining.selection import choose_variants, kills_of
+from authoring.fixtures.format import ATTEMPT, BOTH, BROKEN, CONTROL, FaultFixtures, Fixture
+from authoring.fixtures.selection import choose_variants, kills_of
 from authoring.spec.mechanism import Check, Fault
 from authoring.values import to_json
 
@@ -22,19 +22,21 @@ class Variant:
         return kills_of(self.fixtures)
 
 
-def plan_variants(fault: Fault, section: FaultFixtures, seed: int) -> list[Variant]:
+def plan_variants(fault: Fault, section: FaultFixtures, seed: int, *, observes: bool = False) -> list[Variant]:
+    """Where a mechanism `observes` more than results, an example may have stated only a part of what it expects."""
     if fault.published:
         given = {fixture.text: fixture for fixture in section.given}
         return [Variant(checks, [given[to_json(check.args)] for check in checks]) for checks in fault.published]
     examples = section.given[: len(fault.examples)]
     fixed = [
-        Check(example.label, example.args, example.expected if example.has_expected else fixture.expected)
+        Check(
+            example.label, example.args, example.expected if example.has_expected and not observes else fixture.expected
+        )
         for example, fixture in zip(fault.examples, examples)
     ]
     variants = []
-    for chosen in choose_variants(
-        examples, section.inputs, fault.checks - len(examples), f"{seed} {fault.fingerprint}"
-    ):
+    places, seed_text = fault.checks - len(examples), f"{seed} {fault.fingerprint}"
+    for chosen in choose_variants(examples, section.inputs, places, seed_text, len(fault.parts)):
         chosen.sort(key=lambda each: (not each.minimal, _ORDER.index(each.exposes), len(each.text), each.text))
         variants.append(Variant(fixed + _labelled(fault, chosen), examples + chosen))
     return variants

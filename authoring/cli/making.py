@@ -1,5 +1,6 @@
 """new, mine-fixtures, emit and verify."""
 
+import logging
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
@@ -41,6 +42,7 @@ def mine_fixtures(
     force: Annotated[bool, typer.Option("--force", help="Mine even what is up to date.")] = False,
     afresh: Annotated[bool, typer.Option("--afresh", help="Discard imported checks and mine new ones.")] = False,
     survivors: Annotated[bool, typer.Option("--survivors", help="Show every surviving mutant as a diff.")] = False,
+    debug: Annotated[bool, typer.Option("--debug", help="Log what each phase tried, found and cost.")] = False,
     drafts: options.Drafts = False,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
@@ -50,9 +52,13 @@ def mine_fixtures(
     """Find inputs that tell each fault's stages apart, and save fixtures.json."""
     from authoring.cases.strength import mining_summary
     from authoring.errors import Problem
-    from authoring.mining.updating import Request, fault_problems, mine_workspace
+    from authoring.fixtures.notes import fault_problems
+    from authoring.fixtures.updating import Request, mine_workspace
     from authoring.spec.workspace import Workspace
 
+    if debug:
+        logging.basicConfig(format="debug: %(message)s")
+        logging.getLogger("authoring").setLevel(logging.DEBUG)
     request = Request(seed, budget, drafts, force, afresh)
     summaries, problems = [], []
     for result in mine_workspace(Workspace.at(root), names or (), request, options.executors(jobs, scheduler)):
@@ -79,7 +85,7 @@ def _show_mining(summary: dict[str, Any], everything: bool, *, is_alone: bool) -
         [
             f"  {fault['name']}",
             *fault["classes"].values(),
-            " ".join(f"{score:g}%" for score in fault["scores"]),
+            " ".join(f"{score:g}%" for score in fault["scores"]) or "none, as there are no mutants",
         ]
         for fault in summary["faults"]
     ]
@@ -87,12 +93,12 @@ def _show_mining(summary: dict[str, Any], everything: bool, *, is_alone: bool) -
         show_table([heading, *rows])
     listed = survivors if everything else survivors[:_LISTED_SURVIVORS] if is_alone else []
     for survivor in listed:
-        show(f"  survives in {survivor['where']} ({survivor['operator']}):")
+        show(f"  model.py:{survivor['line']}: survives in {survivor['where']} ({survivor['operator']}):")
         show_diff(survivor["diff"], "    ")
     if len(listed) < len(survivors):
         show(f"  {counted(len(survivors), 'mutant')} in all survive some variant; --survivors shows each.")
     for mutant in undistinguished if everything else ():
-        show(f"  no input told this from the reference ({mutant['operator']}):")
+        show(f"  model.py:{mutant['line']}: no input told this from the reference ({mutant['operator']}):")
         show_diff(mutant["diff"], "    ")
     if not summary["has_valid"]:
         tell(

@@ -55,7 +55,7 @@ def check(
     root: options.Root = Path(),
 ) -> None:
     """Review mechanisms, and report each problem with its place."""
-    from authoring.review.checking import check_workspace
+    from authoring.review.check.findings import check_workspace
     from authoring.spec.workspace import Workspace
 
     problems = check_workspace(Workspace.at(root), names or (), options.executors(jobs))
@@ -71,7 +71,10 @@ def check(
 @app.command("try")
 def try_(
     target: Annotated[str, typer.Argument(metavar="NAME[/FAULT]", help="A mechanism, or one of its faults.")],
-    args: Annotated[str, typer.Argument(metavar="'JSON ARGS'", help="A list of arguments, such as '[14, 25]'.")],
+    args: Annotated[
+        str,
+        typer.Argument(metavar="'ARGS'", help="A list, such as '[14, 25]': JSON, or Python under `values: python`."),
+    ],
     keep: Annotated[str | None, typer.Option(metavar="LABEL", help="Add the input as an example.")] = None,
     as_json: options.Json = False,
     root: options.Root = Path(),
@@ -79,8 +82,10 @@ def try_(
     """Show each stage's result for one input."""
     from authoring.review.trying import try_input
     from authoring.spec.workspace import Workspace
+    from authoring.values.convention import Convention
 
     tried = try_input(Workspace.at(root), target, args, keep)
+    brief = Convention.of(tried).brief
     if as_json:
         show_json(tried)
     else:
@@ -129,8 +134,10 @@ def show_case(
     """Show a case: its prose, diffs, and checks by stage."""
     from authoring.cases.store import find_record
     from authoring.review.listing import describe_case
+    from authoring.values.convention import Convention
 
     found = describe_case(find_record(case, root))
+    convention = Convention.of(found)
     if as_json:
         show_json(found)
         return
@@ -142,7 +149,12 @@ def show_case(
         show(f"\nFrom broken to {stage}:")
         show_diff(lines)
     rows = [
-        [each["label"], *map(_mark, each["stages"].values()), brief(each["args"], 60), brief(each["expected"], 40)]
+        [
+            each["label"],
+            *map(_mark, each["stages"].values()),
+            convention.brief_input(each["args"], 60),
+            convention.brief(each["expected"], 40),
+        ]
         for each in found["checks"]
     ]
     show()

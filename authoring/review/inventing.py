@@ -1,19 +1,26 @@
 """Find believable faults, each with a failed fix, among the reference's mutants. It runs in a worker."""
 
+import ast
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from authoring.mining.hunting import explored_and_hunted
-from authoring.mining.killing import bits, load_mutant
-from authoring.mining.lab import RUNAWAY, STOPPED, TOO_DEEP, Program, decode
-from authoring.mining.pool import Pool
-from authoring.mining.samples import Sample
-from authoring.mining.stability import instability
-from authoring.mining.subject import Subject
+from authoring.execution.budget import Budget
+from authoring.execution.lab import Program
+from authoring.execution.outcome import Outcome, Raised, Stop, size_of
+from authoring.execution.samples import Sample
+from authoring.execution.stability import instability
+from authoring.execution.subject import Subject
+from authoring.execution.units import compiled
+from authoring.fixtures.bit_sets import bits
+from authoring.inputs import hypothesis_adapter
+from authoring.inputs.pool import Pool, draw_pool
 from authoring.review.edit_finding import as_edit
 from authoring.review.suggestions import Evidence, Idea
+from authoring.running.watchdog import Interrupted
+from authoring.search.context import Search
+from authoring.search.reference import explored
 from authoring.source.mutants import Mutant, mutants
 from authoring.source.text import Source, SourceError, Splice, spliced
 from authoring.spec.mechanism import Mechanism
@@ -25,6 +32,8 @@ _STEPS_PER_VERSION = 25_000
 _SECOND_EDITS = 50
 _WITNESS_TRIES = 300
 
+before_forks = hypothesis_adapter.prepare
+
 
 @dataclass(frozen=True, eq=False)
 class _Version:
@@ -33,7 +42,7 @@ class _Version:
     change: Splice
     origin: Mutant
     program: Program
-    raws: tuple[bytes | None, ...]
+    raws: tuple[Outcome | None, ...]
     """Its wrong results, with None where it is right."""
 
     @cached_property
@@ -42,7 +51,7 @@ class _Version:
 
     @cached_property
     def crash_share(self) -> float:
-        return sum(raw[:1] == b"!" for raw in self.raws if raw) / self.wrong.bit_count()
+        return sum(isinstance(raw, Raised) for raw in self.raws if raw) / self.wrong.bit_count()
 
     @cached_property
     def appeal(self) -> float:
@@ -57,13 +66,13 @@ class _Version:
 
 
 def invent_faults(mechanism: Mechanism, count: int) -> list[Idea]:
-    subject = Subject(mechanism)
+    subject = Subject(mechanism, Budget())
 
     def search() -> list[Idea]:
         subject.load()
-        # The miner's own first steps, so that it meets every input that made a suggestion sound.
-        pool = Pool.draw(subject, 1)
-        return explored_and_hunted(pool, 1, lambda hunted: _Inventor(pool, hunted.samples).ideas(count))
+        pool = draw_pool(subject, 1, mechanism.examples)
+        samples = dict.fromkeys([*pool.draws, *filter(Search(pool).can_show, explored(Search(pool)).corpus)])
+        return _Inventor(pool, list(samples)).ideas(count)
 
     return subject.lab.watchdog.isolated(search)
 
@@ -82,15 +91,16 @@ class _Inventor:
                 steps += sample.steps
         self.samples.sort(key=lambda sample: sample.complexity)
         found = mutants(self.source, [self.model.module.nodes[index] for index in self.indices])
+        found = [mutant for mutant in found if not mutant.operator.is_for_repairs]
         found.sort(key=lambda mutant: -mutant.operator.likelihood)
         self.versions = [each for mutant in found[:_MOST_MUTANTS] if (each := self._version(mutant.splice, mutant))]
 
-    def _behaviour(self, program: Program) -> tuple[bytes | None, ...] | None:
+    def _behaviour(self, program: Program) -> tuple[Outcome | None, ...] | None:
         """None for a program that hangs or passes a limit, whose soundness only the miner could prove."""
         raws = []
         for sample in self.samples:
             raw = self.subject.lab.run(program, sample.frozen, 6 * sample.steps + 300)
-            if raw in (RUNAWAY, STOPPED, TOO_DEEP) or len(raw) > 4000:
+            if isinstance(raw, Stop) or size_of(raw) > 4000:
                 return None
             raws.append(raw if self.subject.is_wrong(sample, raw) else None)
         return tuple(raws)
@@ -100,9 +110,13 @@ class _Inventor:
         for start, end in self.model.editor.spans:
             inside = [Splice(change.start - start, change.end - start, change.text)] * (start <= change.start < end)
             parts.append(spliced(self.source.text[start:end], inside))
-        program = load_mutant(self.subject, "\n".join(parts), entry="reference")
-        raws = program and self._behaviour(program)
-        return _Version(change, origin, program, raws) if program and raws and any(raws) else None
+        try:
+            lab = self.subject.lab
+            program = lab.stage(lab.execute([compiled(ast.parse("\n".join(parts)))], 1), self.model.root)
+        except (Exception, SystemExit, Interrupted):
+            return None
+        raws = self._behaviour(program)
+        return _Version(change, origin, program, raws) if raws and any(raws) else None
 
     def ideas(self, count: int) -> list[Idea]:
         subject = self.subject
@@ -197,18 +211,25 @@ class _Inventor:
         )
 
     def _differ(self, broken: _Version, attempt: _Version) -> bool:
-        return any(a != b and (not a or not b or decode(a) != decode(b)) for a, b in zip(broken.raws, attempt.raws))
+        return any(
+            a != b and (not a or not b or self.subject.codec.result(a) != self.subject.codec.result(b))
+            for a, b in zip(broken.raws, attempt.raws)
+        )
 
     def _is_unstable(self, code: str, version: _Version) -> bool:
-        seen = [(self.samples[index].args, decode(raw)) for index, raw in enumerate(version.raws) if raw]
-        return bool(instability(code, self.subject.mechanism.steps, seen[-30:]))
+        seen = [(self.samples[index], raw) for index, raw in enumerate(version.raws) if raw]
+        return bool(instability(self.subject, code, seen[-30:]))
 
     def _fails(self, program: Program, sample: Sample) -> bool:
         raw = self.subject.call(program, sample.frozen)
-        return raw not in (RUNAWAY, STOPPED, TOO_DEEP) and self.subject.is_wrong(sample, raw)
+        return not isinstance(raw, Stop) and self.subject.is_wrong(sample, raw)
 
     def _minimal(self, program: Program, start: Sample) -> Sample:
-        return self.space.shrunk(start, lambda sample: self._fails(program, sample), _WITNESS_TRIES, thoroughly=True)
+        return self.space.shrunk(
+            start, lambda sample: self._fails(program, sample) and self.subject.trusts(sample), _WITNESS_TRIES
+        )
 
     def _evidence(self, program: Program, sample: Sample) -> Evidence:
-        return Evidence(sample.args, decode(self.subject.call(program, sample.frozen)), sample.expected)
+        return Evidence(
+            sample.args, self.subject.codec.result(self.subject.call(program, sample.frozen)), sample.expected
+        )

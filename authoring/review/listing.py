@@ -9,7 +9,7 @@ from authoring.cases.script_parts import read_table
 from authoring.cases.stage_code import stage_code
 from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.files import shown
-from authoring.mining.updating import saved_fixtures
+from authoring.fixtures.updating import saved_fixtures
 from authoring.source.text import SourceError, diff_lines
 from authoring.spec.loading import load_each
 from authoring.spec.mechanism import STAGES, Mechanism

@@ -12,13 +12,13 @@ import signal
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar
 
 from authoring import limits
 from authoring.errors import Problem, WorkerError
 from authoring.running.guest.server import die_with_parent
 from authoring.running.jobs import packed, unpacked
+from authoring.running.memory import address_space_in_use
 
 Result = TypeVar("Result")
 
@@ -105,8 +105,8 @@ class Watchdog:
 
 def limit_growth() -> None:
     """Cap further memory, so that endless allocation ends early, and make room for deep recursion."""
-    with suppress(OSError, ValueError):  # macOS has neither /proc nor a limit on address space
-        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+    with suppress(OSError, ValueError):  # macOS has no limit on address space
+        in_use = address_space_in_use()
         for limit, value in (
             (resource.RLIMIT_AS, in_use + limits.SEARCH_MEMORY_BYTES),
             (resource.RLIMIT_STACK, 64 * limits.MB),

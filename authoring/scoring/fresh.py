@@ -34,5 +34,5 @@ class FreshChecks:
         count = self.count + _SPARES
         confined = mechanism.is_foreign and self.sandbox
         return hidden_rows(
-            run_job("authoring.mining.fresh:fresh_checks", mechanism, count, self.seed, confined=confined)
+            run_job("authoring.search.fresh:fresh_checks", mechanism, count, self.seed, confined=confined)
         )

@@ -2,9 +2,13 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
+from typing import cast
 
 from authoring.source.operators import OPERATORS, Operator, Site
+from authoring.source.operators.formats import with_part
 from authoring.source.text import Source, Splice, spliced
 
 _BINDING_STRENGTH: dict[type, int] = {
@@ -23,6 +27,8 @@ _ATOM = 13
 class Mutant:
     operator: Operator
     splice: Splice
+    line: int
+    """That of the node whose operator made it."""
 
     def apply(self, text: str) -> str:
         return spliced(text, [self.splice])
@@ -44,16 +50,41 @@ def mutants(
 
     `within` keeps to the nodes that start on those lines.
     """
-    found: dict[str, Mutant] = {}
+    found: dict[int, Mutant] = {}
     for statement in source.tree.body if statements is None else statements:
         for site in _sites(Site(source, statement, None)):
-            for operator in operators if within is None or getattr(site.node, "lineno", 0) in within else ():
-                if isinstance(site.node, operator.applies_to):
-                    for change in operator.changes(site.node, site):
-                        splice = change if isinstance(change, Splice) else _expression_splice(site, change)
-                        if splice and splice.text != source.text[splice.start : splice.end]:
-                            found.setdefault(spliced(source.text, [splice]), Mutant(operator, splice))
+            line = getattr(site.node, "lineno", 0)
+            for operator, change in _changes(site, tuple(operators)) if within is None or line in within else ():
+                splice = change if isinstance(change, Splice) else _expression_splice(site, change)
+                if splice and splice.text != source.text[splice.start : splice.end]:
+                    found.setdefault(_digest(source.text, splice), Mutant(operator, splice, line))
     return list(found.values())
+
+
+def _digest(text: str, splice: Splice) -> int:
+    return hash(text[: splice.start] + splice.text + text[splice.end :])
+
+
+@cache
+def _applicable(kind: type, operators: tuple[Operator, ...]) -> list[Operator]:
+    return [operator for operator in operators if issubclass(kind, operator.applies_to)]
+
+
+def _changes(site: Site, operators: tuple[Operator, ...]) -> Iterator[tuple[Operator, str | Splice]]:
+    node = site.node
+    for operator in _applicable(cast(type, type(node)), operators):
+        yield from ((operator, change) for change in operator.changes(node, site))
+    # Positions inside an f-string vary by Python, so each of its expressions is mutated apart from it.
+    for index, part in enumerate(node.values) if isinstance(node, ast.JoinedStr) else ():
+        if isinstance(node, ast.JoinedStr) and isinstance(part, ast.FormattedValue):
+            inner = Source(f"_ = ({ast.unparse(part.value)})")
+            for mutant in mutants(inner, operators=operators):
+                with suppress(SyntaxError, ValueError):
+                    value = ast.parse(mutant.apply(inner.text).removeprefix("_ = "), mode="eval").body
+                    yield (
+                        mutant.operator,
+                        with_part(node, index, ast.FormattedValue(value, part.conversion, part.format_spec)),
+                    )
 
 
 def _sites(site: Site) -> Iterator[Site]:
@@ -63,7 +94,7 @@ def _sites(site: Site) -> Iterator[Site]:
         return
     yield site
     if isinstance(node, ast.Raise | ast.JoinedStr):
-        return  # a message is no part of a result, and positions inside f-strings vary by Python
+        return  # a message is seldom a part of a result
     for field, value in ast.iter_fields(node):
         if field not in ("annotation", "returns", "decorator_list"):
             for child in value if isinstance(value, list) else [value]:

@@ -8,7 +8,7 @@ from support import FEE_FAULTS
 
 from authoring.cases.emitting import Request, emit_workspace
 from authoring.cases.verifying import verify_paths
-from authoring.mining import updating
+from authoring.fixtures import updating
 from authoring.running.tasks import Executors
 from authoring.spec.workspace import Workspace
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from authoring.inference.rendering import MODEL_NAMES
 from authoring.review.edit_finding import as_edit, difference
-from authoring.review.proofreading import REVIEW_MARK
+from authoring.review.check.prose import REVIEW_MARK
 from authoring.source.definitions import classes
 from authoring.source.edits import Editor
 from authoring.source.formatting import formatted

@@ -1,6 +1,6 @@
 """Mutation operators. Importing a module registers its operators, in this order."""
 
-from authoring.source.operators import arithmetic, calls, conditions, sequences, statements, terms
+from authoring.source.operators import arithmetic, calls, conditions, formats, repairs, sequences, statements, terms
 from authoring.source.operators.registry import OPERATORS, Operator, Site
 
 __all__ = [
@@ -10,6 +10,8 @@ __all__ = [
     "arithmetic",
     "calls",
     "conditions",
+    "formats",
+    "repairs",
     "sequences",
     "statements",
     "terms",

@@ -42,7 +42,7 @@ class Site:
 Changes = Callable[[Any, Site], Iterable[str | Splice]]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Operator:
     name: str
     applies_to: Any
@@ -51,6 +51,13 @@ class Operator:
     likelihood: int
     example: tuple[str, str]
 
+    @property
+    def is_for_repairs(self) -> bool:
+        return self.likelihood == FOR_REPAIRS
+
+
+FOR_REPAIRS = 0
+"""The likelihood of a slip that is never drafted as a fault or counted in a mutation score."""
 
 OPERATORS: list[Operator] = []
 

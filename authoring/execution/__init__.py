@@ -1,0 +1,1 @@
+"""Call an author's programs in this process, quickly and under limits. Only a worker may use this."""

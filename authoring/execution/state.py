@@ -1,0 +1,57 @@
+"""Undo what a call leaves in its program's module, so that every call starts as a script's first does."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from copy import copy
+from typing import Any
+
+MODULE_NAME = "model"
+_CONTAINERS = (list, dict, set, deque, bytearray)
+# Comparing a larger table after each call would cost more than the call.
+_MOST_ITEMS = 2000
+
+
+def restorer(namespace: dict[str, Any], *, rebinds: bool) -> Callable[[], None] | None:
+    """Call it once the module has loaded. `rebinds` says that its code has a `global` statement."""
+    caches, containers = [], [namespace] * rebinds
+    for value in _module_state(namespace):
+        if hasattr(type(value), "cache_clear"):
+            caches.append(value)  # a warm cache would hide steps and depth
+        elif isinstance(value, _CONTAINERS):
+            containers.append(value)  # type: ignore[arg-type]
+    saved = list(map(copy, containers))
+
+    def restore() -> None:
+        for cache in caches:
+            cache.cache_clear()
+        for container, before in zip(containers, saved) if containers != saved else ():
+            if container != before:
+                container.clear()
+                (container.update if isinstance(container, dict | set) else container.extend)(before)
+
+    return restore if caches or containers else None
+
+
+def _module_state(namespace: dict[str, Any]) -> Iterator[Any]:
+    """What the module's names lead to, through its own functions' defaults, classes, instances and containers."""
+    waiting = deque(value for name, value in namespace.items() if not name.startswith(("__", "_fm_")))
+    seen: dict[int, Any] = {}
+    while waiting and len(seen) < _MOST_ITEMS:
+        if id(value := waiting.popleft()) in seen or type(value) in (int, str, float):
+            continue
+        seen[id(value)] = value
+        if isinstance(value, (*_CONTAINERS, tuple)):
+            if len(value) > _MOST_ITEMS:
+                continue
+            waiting += value.values() if isinstance(value, dict) else value
+        elif isinstance(value, type) and value.__module__ == MODULE_NAME:
+            waiting += [
+                each for name, each in vars(value).items() if not name.startswith("_") or not name.endswith("_")
+            ]
+            waiting.append(vars(value).get("__init__"))
+        elif type(value).__module__ == MODULE_NAME:
+            waiting.append(getattr(value, "__dict__", None))
+        elif callable(value) and getattr(value, "__module__", None) == MODULE_NAME:
+            waiting += [getattr(value, name, None) for name in ("__defaults__", "__kwdefaults__", "__func__")]
+            waiting += [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]
+        yield value

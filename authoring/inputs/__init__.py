@@ -1,0 +1,1 @@
+"""Where inputs come from: Hypothesis's draws, mutators and shrinking. It runs in a worker."""

@@ -1,0 +1,85 @@
+"""Turn what the author's strategies draw into samples."""
+
+import reprlib
+from collections.abc import Sequence
+from random import Random
+from typing import Any
+
+from authoring import tuning
+from authoring.errors import AuthoringError, bad_input
+from authoring.execution import refusals
+from authoring.execution.samples import Sample
+from authoring.execution.subject import Subject
+from authoring.inputs import hypothesis_adapter as hypothesis
+from authoring.inputs.constants import Constants
+from authoring.inputs.provider import Provider
+from authoring.values.convention import Uncarriable
+
+_MOST_CALLS = 40
+
+
+class Drawing:
+    def __init__(self, subject: Subject, constants: Constants, random: Random) -> None:
+        self.subject = subject
+        self.provider = Provider(random, constants, finite=subject.convention.values == "json")
+        self.strategy = self._strategy()
+        self.last_value: Any = None
+        """As the strategy made it, tuples and all."""
+
+    def _strategy(self) -> Any:
+        model = self.subject.model
+        if not hypothesis.is_strategy(model.get("inputs")):
+            raise self._refusal(
+                "`inputs` must be a Hypothesis strategy, such as st.tuples(...); call it if it is a function"
+            )
+        if not self.subject.convention.class_name:
+            return model["inputs"]
+        methods = model.get("methods")
+        if not (isinstance(methods, dict) and methods and all(map(hypothesis.is_strategy, methods.values()))):
+            raise self._refusal("`methods` must map each method's name to a strategy such as st.tuples(...)", "methods")
+        if unknown := [name for name in methods if not (isinstance(name, str) and hasattr(model["reference"], name))]:
+            raise self._refusal(f"`methods` names {unknown[0]!r}, which the class lacks", "methods")
+        return hypothesis.call_sequences(model["inputs"], methods, _MOST_CALLS)
+
+    def _refusal(self, message: str, name: str = "inputs") -> AuthoringError:
+        return bad_input(message, self.subject.mechanism.model_path, self.subject.mechanism.model_lines[name])
+
+    def draw(self, prefix: Sequence[Any] = (), *, far: bool = False, simplest: bool = False) -> Sample | None:
+        """The choices of `prefix` are followed where the strategy allows. Later ones are random, or the `simplest`."""
+        subject = self.subject
+
+        def attempt() -> tuple[hypothesis.Draw, Any] | str:
+            try:
+                drawn = hypothesis.draw(self.strategy, self.provider.afresh(far=far), prefix, simplest=simplest)
+            except hypothesis.Rejected:
+                return refusals.FILTERED
+            except hypothesis.TooLong:
+                return refusals.LARGE
+            self.last_value = drawn.value
+            return drawn, self._wire_form(drawn.value)
+
+        made = subject.authors("drawing from `inputs`", "inputs", lambda: subject.lab.patiently(attempt))
+        subject.budget.spend(1)
+        if isinstance(made, str) or isinstance(made[1], str):
+            subject.refused[made if isinstance(made, str) else made[1]] += 1
+            return None
+        drawn, args = made
+        if args is None:
+            raise self._refusal(
+                f"`inputs` drew {reprlib.repr(drawn.value)}, which is not a tuple of arguments; use st.tuples(...)"
+            )
+        subject.budget.spend(len(drawn.choices) / tuning.CHOICES_PER_TRY)
+        if (sample := subject.sample(args)) and sample.items is None:
+            sample.choices, sample.items = drawn.choices, drawn.items
+        return sample
+
+    def _wire_form(self, value: Any) -> Any:
+        """The arguments, or why they cannot be carried, or None if they are no arguments at all."""
+        convention = self.subject.convention
+        if not isinstance(value, tuple | list):
+            return None
+        try:
+            return convention.encode(list(value))
+        except Uncarriable as error:
+            what = refusals.not_json(value) if convention.values == "json" else None
+            return f"`inputs` draws {what or f'{error}, which a check cannot hold'}"

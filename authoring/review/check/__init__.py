@@ -1,0 +1,1 @@
+"""`check`: everything that a reviewer would ask, in one run. It starts in findings.py."""

@@ -1,0 +1,140 @@
+"""Inputs that reach across all that `valid` accepts: far larger numbers, and far longer lists and texts.
+
+Mutants die on small inputs, so the hunt keeps no others. A wrong repair may cap a loop, a width or a range.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from authoring import limits, tuning
+from authoring.execution.outcome import freeze
+from authoring.execution.samples import Sample
+from authoring.inputs.knobs import DAYS, Knob, knobs_of, position, turned
+from authoring.inputs.shapes import Path, Shape, kind_of
+from authoring.inputs.space import Space
+from authoring.values import replaced
+
+# A number that `valid` accepts at this size has no bound. It is well past the integers that a float holds.
+_HUGE = 10**19
+_RUNG = 8
+_FAILED_GROWTHS = 12
+_FAR_DRAWS = 40
+
+
+def stretched(space: Space, bases: Sequence[Sample]) -> Iterator[Sample]:
+    """Each kind of place in some inputs, taken as far as it goes."""
+    yield from filter(None, (space.draw(far=True) for _ in range(_FAR_DRAWS // (2 if space.by_value(bases[0]) else 1))))
+    times_stretched: dict[Any, int] = {}
+
+    def is_due(*place: Any) -> bool:
+        times_stretched[place] = times_stretched.get(place, 0) + 1
+        return times_stretched[place] <= tuning.STRETCHED_BASES
+
+    for base in filter(space.by_value, bases):
+        places = list(space.shape.places(base.args))
+        for shape, (path, value) in {shape: rest for shape, *rest in space.random.sample(places, len(places))}.items():
+            for knob in knobs_of([value]) if type(value) not in (list, dict) else ():
+                for sign in (1, -1) if knob.run != DAYS and is_due(shape, knob.run) else ():
+                    yield from _to_the_edge(space, base, Knob(path, knob.run), sign)
+            if _can_grow(value, shape) and is_due(shape):
+                yield from _grown(space, base, path, value, shape)
+
+
+def far_turned(space: Space, sample: Sample, *, huge: bool = False) -> Sample | None:
+    """The input with one number set far from where it was. If that is refused, a nearer one is tried."""
+    genes, random = space.genes(sample), space.random
+    if not (knobs := knobs_of(genes)):
+        return None
+    knob = random.choice(knobs)
+    size = (_HUGE if huge else tuning.OPEN_NUMBER) ** random.uniform(3 / 4 if huge else 1 / 4, 1)
+    sign = -1 if position(genes, knob) < 0 or not random.randrange(8) else 1
+    for _ in range(4):
+        # Rounding the size off would leave the digits that make a large number awkward for a float.
+        if found := space.turned(sample, [(knob, sign * (int(size) + random.randrange(1000) * (size > 10**6)))]):
+            return found
+        size, sign = size ** (3 / 5), 1 if position(genes, knob) >= 0 else -1
+    return None
+
+
+def _is_valid(space: Space, args: list[Any]) -> bool:
+    space.budget.spend(1 / 2)
+    return space.subject.if_valid(args, freeze(args)) is not None
+
+
+def _to_the_edge(space: Space, base: Sample, knob: Knob, sign: int) -> Iterator[Sample]:
+    def moved(distance: int) -> list[Any]:
+        return turned(base.args, [(knob, sign * distance)])
+
+    farthest = position(base.args, knob) if knob.run is not None and sign < 0 else _HUGE
+    reach = _last_true(lambda distance: _is_valid(space, moved(distance)), farthest)
+    if reach == _HUGE:
+        reach = space.random.randint(tuning.OPEN_NUMBER, 2 * tuning.OPEN_NUMBER)
+    rungs = [reach // _RUNG**power for power in range(reach.bit_length() // 3 + 1)]
+    yield from _longest_usable(space, [moved(distance) for distance in reversed(rungs) if distance])
+
+
+def _last_true(holds: Callable[[int], bool], most: int) -> int:
+    low, high = 0, 1
+    while low < most and holds(min(high, most)):
+        low, high = min(high, most), high * _RUNG**2
+    high = min(high, most)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if holds(middle) else (low, middle)
+    return low
+
+
+def _longest_usable(space: Space, ladder: list[list[Any]]) -> list[Sample]:
+    """Going up from the smallest, at most one input is costly and in vain."""
+    usable = []
+    for args in ladder:
+        sample = space.subject.sample(args)
+        if sample and sample.size > limits.HIDDEN_CHECK_BYTES:
+            break
+        if sample and not sample.doubt:
+            usable.append(sample)
+        elif usable and not sample:
+            break
+    return [*usable[len(usable) // 2 : -1][:1], *usable[-1:]]
+
+
+def _can_grow(value: Any, shape: Shape) -> bool:
+    kind = kind_of(value)
+    return bool(shape.item if kind is list else shape.entry if kind is dict else kind is str and not shape.is_enum)
+
+
+def _grown(space: Space, base: Sample, path: Path, value: Any, shape: Shape) -> list[Sample]:
+    longest, ladder = tuning.OPEN_LENGTH[type(value)], []
+    step, failures = max(2, len(value)), 0
+    while len(value) < longest and failures < _FAILED_GROWTHS:
+        longer = _with_more(space, value, shape, min(step, longest - len(value)))
+        if len(longer) > len(value) and _is_valid(space, args := replaced(base.args, path, longer)):
+            value, step = longer, 2 * step
+            ladder.append(args)
+        else:
+            step, failures = max(1, step // 4), failures + (step == 1)
+        is_bounded = len(value) >= longest < limits.HIDDEN_CHECK_BYTES and type(value) is not dict
+        if is_bounded and not _is_valid(
+            space, replaced(base.args, path, value * (2 * limits.HIDDEN_CHECK_BYTES // longest))
+        ):
+            longest = limits.HIDDEN_CHECK_BYTES  # `valid` names a bound, so go on towards it
+    return _longest_usable(space, ladder[:: max(1, len(ladder) // 6)] + ladder[-1:])
+
+
+def _with_more(space: Space, value: Any, shape: Shape, count: int) -> Any:
+    """New items go before the last ones, so that a loop which stops early misses something that matters."""
+    random, mutators = space.random, space.mutators
+    if type(value) is dict:
+        for _ in range(count):
+            value = mutators.add_key(value, shape)
+        return value
+    at = random.randint(0, len(value) * 3 // 4)
+    if type(value) is str:
+        # Repeating a stretch of a text keeps its grammar more often than anything else does.
+        piece = value[at : at + random.randint(1, 8)] or random.choice(shape.characters)
+        return value[:at] + piece * max(1, count // len(piece)) + value[at:]
+    assert shape.item
+    items = random.choices(shape.item.seen, k=count)
+    if count == 1 or random.getrandbits(1):
+        items = [mutators.changed(item, shape.item) if index % 4 == 0 else item for index, item in enumerate(items)]
+    return mutators.tidied(value[:at] + items + value[at:], shape)
