@@ -36,11 +36,19 @@ def scaffold(root: Path, name: str, *, blank: bool = False, copy_of: str | None 
         raise bad_input("--blank and --from cannot be used together")
     copy_of = copy_of and name_from_path(copy_of)
     for each in (name, copy_of or name):
-        if not is_name(each):
-            raise bad_input(f"`{each}` cannot name a mechanism: {NAME_RULE}")
+        require_name(each)
     workspace = Workspace(root.absolute())
     source, origin = _origin(workspace, name, blank, copy_of)
-    texts = _texts(source)
+    return place_mechanism(workspace, name, _texts(source), origin)
+
+
+def require_name(name: str) -> None:
+    if not is_name(name):
+        raise bad_input(f"`{name}` cannot name a mechanism: {NAME_RULE}")
+
+
+def place_mechanism(workspace: Workspace, name: str, texts: dict[str, str], origin: str) -> Scaffold:
+    """Write a new mechanism's files, unless they are already there. `origin` says what they are."""
     folder = workspace.mechanisms / name
     workspace.mechanisms.mkdir(parents=True, exist_ok=True)
     with workspace.locked():
