@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from authoring.publishing.site.checks import CheckViews
-from authoring.publishing.site.marking import marked, plain
+from authoring.publishing.site.marking import marked
 from authoring.publishing.site.value_tree import part_of
 from authoring.spec.mechanism import Check
 from authoring.values.convention import Convention
@@ -71,9 +71,10 @@ def test_a_marked_value_still_reads_as_itself_and_every_difference_shows(one, ot
     assert ("<mark" in "".join(shown)) == (one != other)
 
 
-def test_a_value_too_deep_to_take_apart_is_shown_whole():
-    text = "Node(next=" * 400 + "None" + ")" * 400
-    assert plain(part_of(text)) == text
+@pytest.mark.parametrize("depth", [190, 400])
+def test_a_value_too_deep_to_take_apart_is_still_shown(depth):
+    texts = ["Node(next=" * depth + last + ")" * depth for last in "12"]
+    assert list(map(text_of, marked(*map(part_of, texts), Convention().equal))) == texts
 
 
 def steps(convention, args, actual, expected, names=()):

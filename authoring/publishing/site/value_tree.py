@@ -8,6 +8,8 @@ from authoring.source.text import parse
 
 # The most characters that fit in one of a check's three columns.
 _COLUMN = 32
+# Deeper parts, such as the tail of a long linked list, are left as one piece of text.
+_DEPTH = 12
 
 
 class Part(NamedTuple):
@@ -42,7 +44,7 @@ class Part(NamedTuple):
     def width(self) -> int:
         """Of the longest line that cannot be broken."""
         if not self.items:
-            return len(self.key + self.text)
+            return len(self.key) + (len(self.text) if self.is_text else min(len(self.text), _COLUMN))
         return max(len(self.key + self.opening), 2 + max(item.width for item in self.items))
 
 
@@ -51,13 +53,13 @@ def part_of(text: str) -> Part:
     try:
         (statement,) = parse(text).body
         if isinstance(statement, ast.Expr) and "\n" not in text:
-            return _part(statement.value, text.encode(), "")
+            return _part(statement.value, text.encode(), "", 0)
     except (SyntaxError, ValueError, RecursionError, MemoryError):  # too deep or too long for the parser
         pass
     return Part(text)
 
 
-def _part(node: ast.expr, source: bytes, key: str) -> Part:
+def _part(node: ast.expr, source: bytes, key: str, depth: int) -> Part:
     def text_of(each: ast.expr) -> str:
         return source[each.col_offset : each.end_col_offset].decode()
 
@@ -68,8 +70,10 @@ def _part(node: ast.expr, source: bytes, key: str) -> Part:
             return Part(text, key, value)
         case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
             return Part(text, key, -number)
+        case _ if depth > _DEPTH:
+            return Part(text, key)
         case ast.Call(function, [ast.List() | ast.Set() | ast.Dict() as only], []):  # such as `deque([1, 2])`
-            inner = _part(only, source, key)
+            inner = _part(only, source, key, depth)
             return inner._replace(
                 text=text, opening=f"{text_of(function)}({inner.opening}", closing=f"{inner.closing})"
             )
@@ -85,4 +89,4 @@ def _part(node: ast.expr, source: bytes, key: str) -> Part:
         case _:
             return Part(text, key)
     closing = ",)" if isinstance(node, ast.Tuple) and len(keyed) == 1 else text[-1]
-    return Part(text, key, None, tuple(_part(item, source, name) for name, item in keyed), opening, closing)
+    return Part(text, key, None, tuple(_part(item, source, name, depth + 1) for name, item in keyed), opening, closing)
