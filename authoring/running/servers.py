@@ -138,14 +138,11 @@ def _hypothesis_cache() -> Path:
 
 
 def _environment(profile: Profile) -> dict[str, str]:
-    kept = ["LD_LIBRARY_PATH"]
-    if profile.sandbox == "bubblewrap":
-        kept.append("PATH")
-    if profile.preload and profile.sandbox == "none":
-        kept += ["XDG_CACHE_HOME", "TMPDIR"]
-    return {
-        **{name: os.environ[name] for name in kept if name in os.environ},
-        **({"HYPOTHESIS_STORAGE_DIRECTORY": str(_hypothesis_cache())} if profile.preload else {}),
-        **{"PYTHONHASHSEED": str(profile.hash_seed), "PYTHONUTF8": "1", "TZ": "UTC"},
-        "MALLOC_ARENA_MAX": "1",  # glibc would set aside 64 MB of the memory limit for each thread
-    }
+    environment = {"PYTHONHASHSEED": str(profile.hash_seed), "PYTHONUTF8": "1", "TZ": "UTC"}
+    environment["MALLOC_ARENA_MAX"] = "1"  # glibc would set aside 64 MB of the memory limit for each thread
+    kept = ["LD_LIBRARY_PATH", "PATH"] if profile.sandbox == "bubblewrap" else ["LD_LIBRARY_PATH"]
+    if profile.preload:
+        # black cannot be imported without a home folder's name, and the sandbox hides the list of users.
+        environment |= {"HOME": "/nonexistent", "HYPOTHESIS_STORAGE_DIRECTORY": str(_hypothesis_cache())}
+        kept += ["HOME", "XDG_CACHE_HOME", "TMPDIR"] if profile.sandbox == "none" else []
+    return environment | {name: os.environ[name] for name in kept if name in os.environ}

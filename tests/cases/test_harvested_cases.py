@@ -9,10 +9,11 @@ from authoring.running.choosing import SANDBOX_VARIABLE, available_sandbox
 ORIGIN = "origin: {name: 'fees.py::fee', credit: A library}\nfaults:"
 
 
-@pytest.fixture
-def harvested(mined_fee):
+@pytest.fixture(params=["landlock", "bubblewrap"])
+def harvested(mined_fee, request, monkeypatch):
+    monkeypatch.setenv(SANDBOX_VARIABLE, request.param)
     if available_sandbox() == "none":
-        pytest.skip("this machine has no sandbox")
+        pytest.skip(f"{request.param} does not work on this machine")
     edit(mined_fee, SPEC, "faults:", ORIGIN)
     return mined_fee
 

@@ -11,6 +11,7 @@ import sys
 import time
 from contextlib import suppress
 from functools import cache
+from itertools import pairwise
 from types import CodeType
 from typing import Any
 
@@ -18,6 +19,7 @@ from authoring.running.guest.programs import compiled, run_as_main
 
 FORKS = True  # the server reads this, to let the sandbox allow it
 _PATIENCE_SECONDS = 2
+_GAP = re.compile(r"\n\n\n(?=\S)")
 _IMPORT = re.compile(r"^ *(?:import|from) ([a-z]\w*)", re.MULTILINE)
 _ACT_ON_IMPORT = {"this", "antigravity"}
 
@@ -40,14 +42,16 @@ def handle(request: dict[str, Any]) -> int:
 
 
 def _parts(source: str) -> list[CodeType]:
-    """A fault's variants differ only in their opening, which ends at the first two blank lines."""
-    opening, gap, rest = source.partition("\n\n\n")
-    return [compiled(opening), _compiled_rest((opening + gap).count("\n"), rest)]
+    """A fault's variants differ only before the first gap, and its stages are alike after the last."""
+    gaps = [gap.end() for gap in _GAP.finditer(source)]
+    cuts = sorted({0, *gaps[:1], *gaps[-1:], len(source)})
+    return [_compiled_part(source.count("\n", 0, start), source[start:end]) for start, end in pairwise(cuts)]
 
 
 @cache
-def _compiled_rest(lines_before: int, rest: str) -> CodeType:
-    return compiled("pass" + "\n" * lines_before + rest)  # without `pass`, a string could become the docstring
+def _compiled_part(lines_before: int, part: str) -> CodeType:
+    # Without `pass`, a string could become the docstring.
+    return compiled("pass" + "\n" * lines_before + part if lines_before else part)
 
 
 def _import_shared_modules(sources: list[str]) -> None:

@@ -46,7 +46,7 @@ def serve() -> None:
         while True:
             order, attached, _, _ = server.control.recvmsg(ORDER.size, _socket.CMSG_LEN(_DESCRIPTORS.size))
             if not order:
-                return
+                os._exit(0)  # tidying up would take as long as many runs
             *pipes, leash = _DESCRIPTORS.unpack(attached[0][2])
             status = server.run(ORDER.unpack(order), pipes, leash)
             with suppress(OSError):  # the caller is gone
