@@ -59,17 +59,63 @@ def reference(xs):
         *("left > 0", "left != 0", "left > 1"),
     ),
 }
+FORMAT_2_KINDS = {
+    "instances": (
+        """
+from dataclasses import dataclass
+from fractions import Fraction
+@dataclass
+class Box:
+    size: int
+inputs = st.tuples(st.builds(Box, st.integers(0, 50)), st.integers(1, 9))
+SHARES = 3
+def reference(box, *, parts=SHARES):
+    return (Box(box.size + 1), {Fraction(box.size, parts)}) if isinstance(box, Box) else None
+""",
+        *("size + 1", "size + 2", "size + 3"),
+        "values: python",
+    ),
+    "in-place": (
+        """
+inputs = st.tuples(st.lists(st.integers(0, 9), max_size=5))
+def reference(xs):
+    xs.append(sum(xs) / 3)
+""",
+        *("/ 3", "/ 2", "/ 4"),
+        "observe: [arguments]\ntolerance: 1.0e-9",
+    ),
+    "tally": (
+        """
+START = 0
+class Tally:
+    total = START
+    def __init__(self, step):
+        self.step = step
+    def add(self, count):
+        self.total += count * self.step
+        return self.total
+reference = Tally
+inputs = st.tuples(st.integers(1, 5))
+methods = {"add": st.tuples(st.integers(0, 9))}
+""",
+        *("total += count", "total = count", "total -= count"),
+        "",
+    ),
+}
 COMBINED_FAULTS = {
     "free-period": (("days - 14", "days - 13"), ("days - 14", "days - 15")),
     "cap": (("500,", "700,"), ("500,", "600,")),
 }
-NAMES = [*KINDS, "combined"]
+NAMES = [*KINDS, *FORMAT_2_KINDS, "combined"]
 
 
 def add_every_kind(project):
     """Each mechanism is open, and has a fault named `fault`."""
     for name, (code, old, broken, attempt) in KINDS.items():
         project.add(name, HEAD + code, {"fault": ((old, broken), (old, attempt))}, "repair_access: open")
+    for name, (code, old, broken, attempt, keys) in FORMAT_2_KINDS.items():
+        model = "from hypothesis import strategies as st" + code
+        project.add(name, model, {"fault": ((old, broken), (old, attempt))}, f"repair_access: open\n{keys}")
     project.add("combined", faults=COMBINED_FAULTS, extra="repair_access: open")
     spec = "mechanisms/combined/mechanism.yaml"
     project.write(spec, project.read(spec) + "  fault:\n    combine: [free-period, cap]\n")

@@ -4,6 +4,7 @@ import subprocess
 import sys
 from collections import Counter
 
+import pyarrow.parquet
 import pytest
 from publishing_support import export, rows_in
 from support import FEE_MODEL, environment
@@ -11,6 +12,7 @@ from support import FEE_MODEL, environment
 from authoring.cases.splits import Splits
 from authoring.publishing.export.formats import FORMATS
 from authoring.publishing.export.licenses import hub_id
+from authoring.values import to_json
 
 LOAD = """
 import datasets, json, sys
@@ -38,6 +40,18 @@ def test_datasets_loads_each_export_exactly_though_the_folders_have_one_name(emi
     rows = rows_in(folders[0])
     assert sorted(json.dumps(json.loads(row["record"])) for row in rows) == sorted(map(json.dumps, emitted.records()))
     assert all(row["difficulty"] == json.loads(row["record"])["difficulty"] for row in rows)
+
+
+def test_every_kind_of_case_has_a_row_with_the_checks_of_its_harness(kinds, tmp_path):
+    export(kinds, tmp_path, "--format=parquet", "--ratios=1,0,0")
+    rows = pyarrow.parquet.read_table(tmp_path / "data/train.parquet").to_pylist()
+    for row, record in zip(rows, kinds.records(), strict=True):
+        checks = [
+            {**check, "args": to_json(check["args"]), "expected": to_json(check["expected"])}
+            for check in json.loads(row["visible_checks"])
+        ]
+        assert checks == record["harness"]["visible"]
+        assert row["difficulty"]["faults"] == (2 if row["family"] == "combined-fault" else 1)
 
 
 def test_the_card_and_the_rows_tell_the_truth_about_mixed_licences(project):

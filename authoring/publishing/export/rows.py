@@ -43,8 +43,8 @@ _COPIED_COLUMNS = (
     Column("title", "The mechanism, the fault and the variant."),
     Column("category", "The subject area."),
     Column("abstract", "The symptom."),
-    Column("contract", "The rule that `solve` must follow."),
-    Column("contract_signature", "The parameters of `solve`."),
+    Column("contract", "The rule that the code must follow."),
+    Column("contract_signature", "The parameters of `solve`, or of the class."),
     Column("relevance", "Why the rule matters."),
     Column("root_cause", "What is wrong in the broken script."),
     Column("failed_approach", "What the attempt changes, and why that is not enough."),
@@ -60,7 +60,7 @@ RECORD_COLUMNS = (
     Column("broken_source", "The script with the fault."),
     Column("attempt_source", "The script with the unsuccessful fix."),
     Column("fixed_source", "The script with the repair. Empty where it is held back."),
-    Column("visible_checks", "JSON: a list of `label`, `args` and `expected`."),
+    Column("visible_checks", "JSON: a list of `label`, `args` and `expected`. A tuple or the like may be tagged."),
     Column("record", "JSON: the whole record, exactly as this edition has it."),
 )
 
