@@ -48,7 +48,7 @@ class Harness:
         harness = cls(labels, [], [], *settings, parts, broken, fixed, script_checks).extended(
             [*stored["visible"], *stored["hidden"]]
         )
-        if not labels or not all(parts) or len(harness.expected_values) != len(harness.args):
+        if not labels or len(harness.expected_values) != len(harness.args):
             raise ValueError("checks are missing")
         return harness
 

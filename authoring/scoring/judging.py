@@ -131,7 +131,7 @@ class Trial:
         # A run of its own, since another part's fault may have kept the first from getting this far.
         if unseen := [check.args for check in part if check.args not in seen]:
             seen.update(zip(unseen, self._call(unseen, self._harness.cpu_seconds / self._harness.faults).values))
-        if any(check.args not in seen for check in part):
+        if not part or any(check.args not in seen for check in part):
             return False
         equal = self._harness.convention.equal
         rest = [check for check in part if not any(equal(seen[check.args], each) for each in check.mended[1:])]

@@ -1,7 +1,9 @@
 """A fee with two faults: the free period is a day short, and the cap is an endless loop or a cent too high."""
 
 import pytest
+from support import FEE_FAULTS
 
+import authoring
 from authoring.running.tasks import Executors
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Trial
@@ -40,3 +42,14 @@ def test_each_part_is_judged_by_its_own_checks(tmp_path, source, faults_fixed, p
     assert (score.faults_fixed, score.faults_total) == (faults_fixed, 2)
     assert score.edit_precision == pytest.approx(precision, abs=0.1)
     assert Rewarder(tmp_path, 0.8, 0, None, 0.05, True, Executors(1)).reward(HARNESS, source) == reward
+
+
+def test_every_subset_of_an_emitted_fault_s_parts_is_counted(project):
+    project.add(faults=FEE_FAULTS | {"cap": (("500", "400"), ("500", "450"))})
+    spec = "mechanisms/fee/mechanism.yaml"
+    project.write(spec, project.read(spec) + "  both:\n    combine: [free-period, cap]\n")
+    assert authoring.emit(root=project.root, jobs=1).ok
+    record, subsets = project.records("fee/both")[0], authoring.load("fee", root=project.root).faults[-1].subsets
+    scores = [authoring.score(record, code) for code in subsets]
+    assert [(each.faults_fixed, each.faults_total) for each in scores] == [(2, 2), (1, 2), (1, 2), (0, 2)]
+    assert [each.edit_precision for each in scores] == [1, 1, 1, 0]
