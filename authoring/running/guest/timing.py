@@ -37,7 +37,7 @@ class Allowance(NamedTuple):
 
 
 class Timer:
-    """Watches this process's only child. `proc` is a descriptor of /proc, and `pipes` those of its request and its output."""
+    """Watches this process's only child. `proc` is a descriptor of /proc; `pipes` carry its request and output."""
 
     def __init__(self, pid: int, pipes: Sequence[int], proc: int | None, allowed: Allowance) -> None:
         self.pid, self.pipes, self.proc, self.allowed = pid, pipes, proc, allowed
