@@ -79,7 +79,7 @@ def add_to_spec(workspace: Workspace, name: str, keys: Sequence[str], addition: 
     """Add entries to the list or mapping under `keys`. The file changes only if it then still loads."""
     path = workspace.mechanisms / name / SPEC_FILE
     text = with_addition(read_text(path, limits.SPEC_BYTES), keys, addition)
-    load_mechanism(workspace, name, spec_text=text)
+    load_mechanism(workspace, name, spec_text=text, unfinished=True)
     before = read_bytes(path, limits.SPEC_BYTES).decode()
     mark = "\ufeff" * before.startswith("\ufeff")
     write_file(path, mark + (text.replace("\n", "\r\n") if "\r\n" in before else text))
