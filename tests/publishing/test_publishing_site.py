@@ -46,6 +46,36 @@ def accept(args, actual, expected):
 def reference(width, word):
     return [word.ljust(width), "|"]
 """
+TILL = f"""
+from decimal import Decimal
+from hypothesis import strategies as st
+
+inputs = st.tuples(st.integers(0, 9))
+methods = {{"add": st.tuples(st.integers(0, 9)), "total": st.tuples()}}
+
+class Till:
+    def __init__(self, cents):
+        self.cents = cents
+{"".join(f"        self.spare_{at} = None{chr(10)}" for at in range(50))}
+    def add(self, cents):
+        if not cents:
+            raise ValueError("nothing to add")
+        self.cents += cents
+
+    def total(self):
+        return Decimal(self.cents) / 100, {{self.cents / 2}}
+
+reference = Till
+"""
+TILL_SPEC = """
+values: python
+observe: [arguments, messages]
+tolerance: 1.0e-6
+repair_access: open
+license: MIT
+origin: {name: "shop/till.py::Till", credit: The shop's authors}
+examples: [{label: two calls, args: [[1], [[add, 0], [add, 2], [total]]]}]
+"""
 
 
 @pytest.fixture(scope="module")
@@ -96,13 +126,20 @@ def shelf(sites, tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def unusual(tmp_path_factory):
-    """The public site of a mechanism whose prose is markup, and whose results are long strings that `accept` judges."""
+    """The public site of PADDING, whose prose is markup, and of a harvested class with a combined fault."""
     project = Project(tmp_path_factory.mktemp("unusual"))
     faults = {"pad": (("ljust(width)", "ljust(width - 1)"), ("ljust(width)", "rjust(width)"))}
     examples = [{"label": MARKUP, "args": [70, "<b>"]}, {"label": "upper", "args": [0, "a"], "expected": ["A", "|"]}]
     project.add("pad", PADDING, faults, f"examples: {json.dumps(examples)}")
     spec = "mechanisms/pad/mechanism.yaml"
     project.write(spec, re.sub(r"(title|category|abstract|contract): .*", rf"\1: '{MARKUP}'", project.read(spec)))
+    faults = {
+        "add": (("+= cents", "-= cents"), ("+= cents", "= cents")),
+        "scale": (("/ 100", "/ 10"), ("/ 100", "/ 1")),
+    }
+    project.add("till", TILL, faults, TILL_SPEC)
+    spec = "mechanisms/till/mechanism.yaml"
+    project.write(spec, project.read(spec) + "  both: {combine: [add, scale], machine_made: true}\n")
     project.run("emit")
     project.run("site", "--out", "out", "--title", MARKUP)
     return project.root / "out"
@@ -337,6 +374,27 @@ def test_a_string_is_never_wrapped_and_its_spaces_show(page, unusual):
     expect(page.locator("#broken-1 .spaces").first).to_have_css("background-image", re.compile("gradient"))
     expect(page.locator("#broken-1")).not_to_contain_text("values differ")
     expect(page.locator("#broken-2")).to_contain_text("The values differ, but accept allows both.")
+
+
+def test_a_harvested_class_with_two_faults_is_explained_and_shown_as_calls(page, unusual):
+    page.goto(f"{unusual.as_uri()}/index.html?q=both&mechanism=till")
+    page.locator("#results li", has_text="2 faults").get_by_role("heading").click()
+    for part, texts in {
+        ".hero": ("shop/till.py::Till", "The shop's authors", "Licence: MIT", "Machine-made", "2 faults combined"),
+        "#contract": ("Till(cents)", "arguments after the call", "exception’s message", "tolerance of 1e-06"),
+        "#try": ("edit Till", "There are 2 faults"),
+        "#scope": ("2 faults in a program of",),
+        "#changes .gap >> nth=-1": ("def ",),
+    }.items():
+        for text in texts:
+            expect(page.locator(part)).to_contain_text(text)
+    check = page.locator("#broken-1")
+    expect(check.locator(".input")).to_have_text(["till = Till(1)", "till.add(0)", "till.add(2)", "till.total()"])
+    results = ["", "raised ValueError 'nothing to add'", "None", "(Decimal('0.03'), {1.5})"]
+    expect(check.locator(".expected")).to_have_text(results)
+    expect(check.locator(".expected", has=page.locator("mark"))).to_have_text(results[-1:])
+    heights = [page.locator(f"#{stage} .source").bounding_box()["height"] for stage in ("broken", "fixed")]
+    assert heights[0] < 2 * page.viewport_size["height"] and heights[1] < heights[0] / 2
 
 
 def test_a_case_page_shows_the_whole_record_and_fits_a_phone(page, sites, held):
