@@ -12,15 +12,17 @@ from typing import Annotated
 
 import typer
 
-from authoring.cli import making, options, publishing, reviewing, scoring
+from authoring.cli import harvesting, making, options, publishing, reviewing, scoring
 from authoring.cli.interrupts import quiet_ctrl_c
 from authoring.cli.output import complain
 from authoring.errors import AuthoringError, Problem, exit_code
+from authoring.running.platforms import require_posix
 from authoring.version import __version__
 
 app = typer.Typer(
     help="Mine, emit, verify and score Failure Map debugging cases.\n\n"
     "Start with: fm-author new autotile-mask && fm-author emit\n\n"
+    "Or from existing code: fm-author harvest path/to/package && fm-author emit\n\n"
     "Exit codes: 0 done, 1 a check or a verdict failed, 2 bad input or usage.",
     no_args_is_help=True,
     add_completion=False,
@@ -28,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for commands in (making, reviewing, scoring, publishing):
+for commands in (harvesting, making, reviewing, scoring, publishing):
     app.add_typer(commands.app)
 
 
@@ -65,6 +67,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
+        require_posix()
         with quiet_ctrl_c():
             try:
                 app(prog_name="fm-author")

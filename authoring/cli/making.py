@@ -21,17 +21,28 @@ def new(
     name: Annotated[str, typer.Argument(metavar="NAME", help="The mechanism's folder name.")],
     blank: Annotated[bool, typer.Option("--blank", help="Write the starter, even for a bundled name.")] = False,
     copy_of: Annotated[str | None, typer.Option("--from", metavar="OTHER", help="Copy this mechanism.")] = None,
+    function: Annotated[
+        str | None, typer.Option(metavar="FILE.py::NAME", help="Start from this function or class, inferring inputs.")
+    ] = None,
     root: options.Root = Path(),
 ) -> None:
-    """Start a mechanism: a bundled one by its name, or else a commented starter."""
+    """Start a mechanism: from a function, a bundled one by its name, or else a commented starter."""
+    from authoring.errors import bad_input
     from authoring.files import shown
     from authoring.spec.scaffold import scaffold
     from authoring.spec.workspace import MODEL_FILE, SPEC_FILE
 
-    made = scaffold(root, name, blank=blank, copy_of=copy_of)
+    if function is None:
+        made, step = scaffold(root, name, blank=blank, copy_of=copy_of), f"mine-fixtures {name}"
+    elif blank or copy_of:
+        raise bad_input("--function cannot be used with --blank or --from")
+    else:
+        from authoring.harvesting.starting import start_from_function
+
+        made, step = start_from_function(root, name, function), f"suggest {name} --write"
     show(f"{'Created' if made.is_new else 'Already there:'} {shown(made.folder)}, {made.origin}.")
     show(f"Edit {shown(made.folder / SPEC_FILE)} and {shown(made.folder / MODEL_FILE)}.")
-    show(f"Next: fm-author mine-fixtures {name}" + (f" --root {shlex.quote(str(root))}" if root != Path() else ""))
+    show(f"Next: fm-author {step}" + (f" --root {shlex.quote(str(root))}" if root != Path() else ""))
 
 
 @app.command("mine-fixtures")

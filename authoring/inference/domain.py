@@ -2,8 +2,9 @@
 
 import ast
 import builtins
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from authoring.inference.clues import Clues
@@ -40,7 +41,7 @@ class Domain:
     steps: Sequence[str] = ()
     """Statements that then relate those, and draw the rest."""
     conditions: Sequence[str] = ()
-    sentences: Sequence[str] = field(default=())
+    sentences: Sequence[str] = ()
 
 
 def infer_domain(
@@ -57,13 +58,17 @@ def infer_domain(
     for parameter in parameters:
         values = [call[parameter.variable] for call in named]
         values = values if elsewhere is None else distinct([*values, *elsewhere.get(parameter.name, ())])
-        is_alone, depth = len(parameters) == 1 and elsewhere is None, int(elsewhere is not None)
+        is_alone, depth = len(parameters) == 1 and elsewhere is None, int(bool(elsewhere))
         place = Place(parameter.variable, parameter.name, clues, parameter.name, depth, is_alone)
         shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)
     lengths = [link for link in relations.lengths() if not dependents.keys() & _names_in(link.condition)]
     links = [*lengths, *relations.others()]
-    conditions = [each for shape in [*shapes.values()] for each in shape.conditions]
+    conditions = [each for shape in shapes.values() for each in shape.conditions]
     conditions += [link.condition for link in links]
+    sentences = [f"`{'*' * each.is_variadic}{each.name}` is {shapes[each.variable].words}" for each in parameters]
+    sentences += [link.words for link in links]
+    for each in parameters:
+        sentences = [re.sub(rf"\b{each.variable}\b", each.name, sentence) for sentence in sentences]
     return Domain(
         parameters,
         {name: shape.strategy for name, shape in shapes.items() if name not in dependents},
@@ -72,7 +77,7 @@ def infer_domain(
             *(f"{name} = draw({each.strategy})" for name, each in dependents.items()),
         ],
         list(dict.fromkeys([*conditions, *_usable_guards(parameters, clues)])),
-        [*(f"`{each.name}` is {shapes[each.variable].words}" for each in parameters), *(link.words for link in links)],
+        sentences,
     )
 
 

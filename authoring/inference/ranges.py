@@ -12,7 +12,7 @@ _LEAST_HIGH, _LEAST_HIGH_ALONE, _HIGHEST_STATED = 9, 40, 5000
 _LEAST_LONGEST, _LONGEST_WIDENED = 8, 12
 _CEILINGS = {"month": 12, "weekday": 6, "hour": 23, "minute": 59, "day": 28, "percent": 100, "digit": 9, "base": 10}
 # Those of the fields in dates, times and addresses.
-_FIELD_CEILINGS = (12, 23, 31, 59, 255)
+_FIELD_CEILINGS, _CLOCK_CEILINGS = (12, 28, 31, 255), (23, 59)
 _EMPTY = r"\b(is|are|if|for|on|be|an|the) (an |the )?empty|\bempty \w+ (gives|returns|yields|has|is)"
 _NOT_EMPTY = r"non-? ?empty|(not|never|n't) (be )?empty|returns? an empty"
 
@@ -58,7 +58,9 @@ def _high(values: Sequence[float], place: Place, step: float) -> float:
         return 1
     if not place.is_wide:
         return max(most, 2)
-    ceilings = [limit for noun, limit in _CEILINGS.items() if _is_a(noun, place)] + [*_FIELD_CEILINGS] * bool(is_field)
+    ceilings = [limit for noun, limit in _CEILINGS.items() if _is_a(noun, place)]
+    if is_field:
+        ceilings += _CLOCK_CEILINGS if "':'" in place.expression else _FIELD_CEILINGS
     roomy = max(2 * most, _LEAST_HIGH_ALONE if place.is_alone and not place.depth else _LEAST_HIGH)
     return min([roomy, *(limit for limit in ceilings if limit >= most)])
 

@@ -95,9 +95,9 @@ def _fields(values: Sequence[str], place: Place, infer: Infer) -> Shape | None:
         rows = [value.split(separator) for value in filled]
         is_between_fields = 2 * sum(len(row) > 1 and all(row) for row in rows) >= len(rows)
         has_digits = all(re.search(r"\d", value) for value in filled)
-        is_record = len(set(map(len, rows))) == 1 and has_digits and separator not in ", "
         is_plain = all(field.isalnum() for row in rows for field in row)
-        if is_between_fields and (separator.isspace() or is_record or is_plain):
+        is_record = len(set(map(len, rows))) == 1 and has_digits and is_plain and separator not in ", "
+        if is_between_fields and (separator.isspace() or is_plain):
             fields_place = place.derived(f"{{}}.split({separator!r})")
             if is_record:
                 fields_place = replace(fields_place, depth=place.depth + 1)
@@ -151,7 +151,7 @@ def _characters(values: Sequence[str], place: Place) -> Shape:
     is_fixed = len(set(lengths)) == 1 and (len(set(values)) > 2 or (lengths[0] == 1 and not closed))
     low, high = (lengths[0],) * 2 if is_fixed else length_range(lengths, place)
     # Draws keep to the letters seen and a few more, so that they repeat. The search then tries the rest.
-    drawn = "".join(sorted(seen.union(*(_CLASSES[name][:2] for name in classes))))
+    drawn = "".join(sorted(seen.union(*(_CLASSES[name][: 2 if high > 1 else 6] for name in classes))))
     others = "".join(sorted(seen.difference(*(_CLASSES[name] for name in classes))))
     alphabet = "[" + "".join(classes) + re.sub(r"[]\[\\^&~|-]", r"\\\g<0>", others) + "]"
     strategy = f"st.text({drawn!r}, min_size={low}, max_size={high})"

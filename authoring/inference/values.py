@@ -142,7 +142,8 @@ def _lists(values: Sequence[Any], place: Place) -> Shape:
         f"a list of {span(low, high)} items (each {item.words})",
     )
     is_of_words = ".split(" in place.expression
-    return shape if is_of_words else with_facts(shape, LIST_FACTS, values, place)
+    is_mixed = len({float if type(each) is int else type(each) for value in values for each in value}) > 1
+    return shape if is_of_words or is_mixed else with_facts(shape, LIST_FACTS, values, place)
 
 
 def _rearrangements(values: Sequence[Any], place: Place) -> Shape:

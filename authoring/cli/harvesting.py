@@ -1,0 +1,85 @@
+"""harvest."""
+
+import shlex
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from authoring.cli import options
+from authoring.cli.output import complain, counted, show, show_json, show_table
+from authoring.errors import Problem
+
+if TYPE_CHECKING:
+    from authoring.harvesting.run import Harvest
+
+app = typer.Typer()
+
+_LISTED_SKIPS = 20
+
+
+@app.command()
+def harvest(
+    sources: Annotated[
+        list[Path], typer.Argument(metavar="SOURCE...", help="Python files, folders, or tasks in .jsonl or .jsonl.gz.")
+    ],
+    tests: Annotated[Path | None, typer.Option(metavar="PATH", help="Record this pytest suite's calls too.")] = None,
+    faults: Annotated[int, typer.Option(metavar="N", min=0, help="Faults to make for each function.")] = 4,
+    combine: Annotated[
+        int | None, typer.Option(metavar="K", min=2, max=4, help="Also make faults that have K of those at once.")
+    ] = None,
+    licence: Annotated[
+        str | None,
+        typer.Option("--license", metavar="ID", help="The sources' licence. The default is what they state."),
+    ] = None,
+    jobs: options.Jobs = None,
+    scheduler: options.Scheduler = None,
+    as_json: options.Json = False,
+    root: options.Root = Path(),
+) -> None:
+    """Turn existing functions, classes and tasks into mechanisms with faults, ready for emit."""
+    from authoring.harvesting import run
+    from authoring.harvesting.converting import Wanted
+
+    wanted, executors = Wanted(faults, combine or 0), options.executors(jobs, scheduler)
+    result = run.harvest(root, sources, wanted, executors, tests=tests, licence=(licence or "").strip() or None)
+    complain(result.problems)
+    if as_json:
+        harvested = [{"origin": each.origin, "name": each.name, "faults": each.faults} for each in result.harvested]
+        skipped = [
+            {"origin": each.origin, "reason": each.skip.reason, "advice": each.skip.cause.advice}
+            for each in result.skipped
+        ]
+        show_json({"harvested": harvested, "skipped": skipped})
+    else:
+        _show_summary(result, root)
+    if not result.harvested:
+        cause = "" if result.skipped else ": the sources have no public function, class or task"
+        complain([Problem(f"nothing was harvested{cause}")])
+        raise typer.Exit(1)
+
+
+def _show_summary(result: "Harvest", root: Path) -> None:
+    new = [each for each in result.harvested if each.is_new]
+    earlier = len(result.harvested) - len(new)
+    faults = counted(sum(len(each.faults) for each in new), "fault")
+    show(
+        f"Harvested {counted(len(new), 'mechanism')} with {faults}"
+        + f"; {earlier:,} already there" * bool(earlier)
+        + "."
+    )
+    if result.harvested:
+        show("Next: fm-author emit --seed 1" + (f" --root {shlex.quote(str(root))}" if root != Path() else ""))
+    if not result.skipped:
+        return
+    show()
+    for each in result.skipped[:_LISTED_SKIPS]:
+        show(f"Skipped {each.origin}, which {each.skip.reason}")
+    if len(result.skipped) > _LISTED_SKIPS:
+        show(f"... and {len(result.skipped) - _LISTED_SKIPS:,} more (--json lists all)")
+    show()
+    counts = Counter(each.skip.cause for each in result.skipped).most_common()
+    show_table(
+        [["skipped", "because it", "what to do"], *([count, cause.label, cause.advice] for cause, count in counts)]
+    )

@@ -1,0 +1,117 @@
+"""One target's way to the files of a mechanism. This is a task: it starts workers, and writes nothing that lasts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+
+from authoring import limits
+from authoring.errors import AuthoringError, WorkerError
+from authoring.files import replace_folder
+from authoring.harvesting import writing
+from authoring.harvesting.finding.screening import screen_description
+from authoring.harvesting.journal import Claim
+from authoring.harvesting.modelling.model import Model
+from authoring.harvesting.targets import Cause, Skip, Target, Unfit
+from authoring.running.jobs import run_job
+from authoring.spec.loading import load_mechanism
+from authoring.spec.mechanism import Mechanism
+from authoring.spec.workspace import FIXTURES_FILE, SPEC_FILE, Workspace
+
+_SEED = 1
+GIVEN = "given"
+
+
+@dataclass(frozen=True)
+class Wanted:
+    faults: int = 4
+    combine: int = 0
+
+
+class Order(NamedTuple):
+    target: Target
+    claim: Claim
+
+
+class Converted(NamedTuple):
+    files: dict[str, str]
+    faults: list[str]
+    warning: str = ""
+
+
+def modelled(target: Target) -> Model:
+    try:
+        result: Model | Skip = run_job(
+            "authoring.harvesting.modelling.job:model_target",
+            target,
+            confined=True,
+            cpu_seconds=2 * limits.CPU_SECONDS,
+            memory_bytes=limits.MEMORY_BYTES,
+        )
+    except WorkerError as error:
+        if not str(error).startswith(("its worker passed", "its worker was ended", "its worker exited")):
+            raise
+        raise Unfit(Cause.RUNAWAY, f"with its examples, {error}") from None
+    if isinstance(result, Skip):
+        raise Unfit(result.cause, result.detail)
+    return result
+
+
+def loaded(name: str, files: Mapping[str, str]) -> Mechanism:
+    with TemporaryDirectory() as root:
+        workspace = Workspace(Path(root))
+        replace_folder(workspace.mechanisms / name, files)
+        try:
+            mechanism = load_mechanism(workspace, name)
+        except AuthoringError as error:
+            raise Unfit(Cause.NOT_ALONE, error.problems[0].message) from None
+    return mechanism
+
+
+def convert(wanted: Wanted, order: Order) -> Converted | Skip:
+    try:
+        return _convert(wanted, *order)
+    except Unfit as unfit:
+        return unfit.skip
+    except WorkerError:
+        raise
+    except AuthoringError as error:
+        return Unfit(Cause.UNMINED, error.problems[0].message).skip
+
+
+def _convert(wanted: Wanted, target: Target, claim: Claim) -> Converted:
+    screen_description(target.description)
+    model = modelled(target)
+    code = writing.code_files(target, model)
+
+    def files(faults: Mapping[str, Any]) -> dict[str, str]:
+        return code | {SPEC_FILE: writing.spec_text(target, model, claim.group, faults)}
+
+    bare = loaded(claim.name, files({}))
+    drafted = draft_faults(bare, wanted.faults, combine=wanted.combine, given=GIVEN if target.bug else None)
+    if not drafted and (wanted.faults or target.bug):
+        raise Unfit(Cause.TRIVIAL, "no small slip in it is wrong on some inputs, right on others and hard to mend")
+    mechanism = loaded(claim.name, files(drafted))
+    fixtures, _ = run_job("authoring.search.pipeline:mine_mechanism", mechanism, _SEED, 1, False, confined=True)
+    problems = run_job("authoring.harvesting.rehearsal:unbuildable_faults", mechanism, fixtures, _SEED, confined=True)
+    faults = {
+        name: each for name, each in drafted.items() if problems.keys().isdisjoint([name, *each.get("combine", ())])
+    }
+    if drafted and not faults:
+        raise Unfit(Cause.UNMINED, next(iter(problems.values())))
+    fixtures = replace(fixtures, faults={name: fixtures.faults[name] for name in faults})
+    warning = ""
+    if target.bug and GIVEN not in faults:
+        warning = f"its known bug is left out: {problems.get(GIVEN, 'it is right on every input that was tried')}"
+    return Converted(files(faults) | {FIXTURES_FILE: fixtures.text()}, list(faults), warning)
+
+
+def draft_faults(mechanism: Mechanism, count: int, *, combine: int, given: str | None) -> dict[str, Any]:
+    from authoring.review.suggestions import _described, _unused_name
+
+    names, out = list[str](), {}
+    for idea in run_job("authoring.review.inventing:invent_faults", mechanism, count, confined=True):
+        names.append(_unused_name(idea, names))
+        out[names[-1]] = _described(mechanism, idea, names[-1])["fault"] | {"draft": False, "machine_made": True}
+    return out

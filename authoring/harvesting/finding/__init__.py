@@ -1,0 +1,1 @@
+"""Find what can be harvested, from its text alone."""

@@ -1,0 +1,23 @@
+"""What is learned of a target: its model.py, and the keys of its spec that follow from running it."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from authoring.values.convention import Convention
+
+
+@dataclass(frozen=True)
+class Model:
+    inputs: str
+    """The source of `inputs`, `valid` and what goes with them."""
+    domain: list[str]
+    """The same in words."""
+    convention: Convention
+    raises: list[str]
+    examples: list[tuple[list[Any], Any]]
+    """Arguments and results, in wire form."""
+    notes: list[str] = field(default_factory=list)
+    """What else a solver must know of the checks."""
+    ignores_order: bool = False
+    other_ties: str = ""
+    """A solution that breaks ties the other way."""

@@ -1,0 +1,130 @@
+"""A function or class that may become a mechanism, and the reasons why one doesn't."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+from typing import Any, NamedTuple
+
+from authoring.values import sha256, to_json
+
+
+class Cause(Enum):
+    """What is wrong, and what a person can do about it."""
+
+    UNREADABLE = "is malformed", "Correct the file or the row."
+    NO_DESCRIPTION = "has no description", "Add a docstring that says what it returns; it becomes the contract."
+    THIRD_PARTY = "needs a third-party package", "Cases use only the standard library. Move the pure part out."
+    IMPURE = "uses I/O, the clock or randomness", "Pass what it reads as an argument."
+    STATEFUL = "keeps state between calls", "Pass the state as an argument, or hold it in a class."
+    NOT_ALONE = "cannot stand alone", "Define what it uses at the top level of a module of its package."
+    AMBIGUOUS = "allows several answers", "Start it with `new NAME --function`, and write an `accept`."
+    NO_CALLS = "has no usable example", "Add a doctest or annotations, or pass --tests."
+    UNCARRIABLE = "takes or gives what a check cannot hold", "Add an example with plain data."
+    FAILS_TESTS = "fails its own tests", "Mend the code or the test."
+    RUNAWAY = "hangs, crashes or is too slow", "Give it smaller examples."
+    TRIVIAL = "is too trivial to hold a fault", "Nothing, unless more varied examples would reach more of its code."
+    REPEATED = "was given twice", "Nothing; the first was used."
+    UNMINED = "cannot be mined", "Start it with `new NAME --function`, and edit `inputs` and `valid`."
+
+    @property
+    def label(self) -> str:
+        return str(self.value[0])
+
+    @property
+    def advice(self) -> str:
+        return str(self.value[1])
+
+
+@dataclass(frozen=True)
+class Skip:
+    cause: Cause
+    detail: str = ""
+
+    @property
+    def reason(self) -> str:
+        return f"{self.cause.label}: {self.detail}" if self.detail else self.cause.label
+
+
+class Unfit(Exception):
+    """Ends the work on one target."""
+
+    def __init__(self, cause: Cause, detail: str = "") -> None:
+        super().__init__(cause, detail)
+        self.skip = Skip(cause, " ".join(detail.split()))
+
+
+class Test(NamedTuple):
+    """Code that calls the target, with the names of `Target.code`."""
+
+    source: str
+    shown: str
+    """As its author wrote it."""
+    output: str | None = None
+    """What a doctest prints."""
+    is_binding: bool = True
+    """Whether the target is to blame for a failure even if this doesn't call it."""
+
+
+class Call(NamedTuple):
+    """In wire form. For a class, `method` is `__init__` first, and then each method that the instance was asked."""
+
+    method: str
+    args: list[Any]
+    keywords: dict[str, Any]
+    result: list[Any]
+    """What it returned, if that is known; else empty."""
+
+
+Session = list[Call]
+
+
+@dataclass(frozen=True)
+class Attribution:
+    license: str
+    credit: str
+
+
+@dataclass(frozen=True)
+class Target:
+    """All that a worker needs, so workers never read the source."""
+
+    origin: str
+    name: str
+    stem: str
+    """What its mechanism is called, unless that name is taken."""
+    category: str
+    description: str
+    attribution: Attribution
+    code: str
+    """It and all that it uses. A function is called `reference` there."""
+    entry: str
+    annotations: Mapping[str, Mapping[str, str]]
+    """Those of its parameters, under `""`, or those of each documented or annotated method."""
+    setup: tuple[str, ...] = ()
+    """Further statements of its source that the tests use."""
+    tests: tuple[Test, ...] = ()
+    sessions: list[Session] = field(default_factory=list)
+    """Recorded from a test suite."""
+    bug: str = ""
+    """A known wrong version, as a function `given` to go after `code`."""
+
+    @property
+    def is_class(self) -> bool:
+        return self.entry != "reference"
+
+    @property
+    def digest(self) -> str:
+        """The same wherever the source is kept."""
+        return sha256(ascii([self.stem, self.name, self.description, self.code, self.bug]))[:16]
+
+    @property
+    def evidence_digest(self) -> str:
+        return sha256(ascii(to_json([self.annotations, self.setup, self.tests, self.sessions])))[:16]
+
+
+@dataclass(frozen=True)
+class Passed:
+    """Something that is not harvested."""
+
+    origin: str
+    skip: Skip
