@@ -50,7 +50,8 @@ def indented_completions(broken: str, fixed: str, contract: str) -> Completions:
     A program that is more than `solve` becomes the body of `if True:`. Nesting it in `solve` would change its scopes.
     """
     modules = [Module(broken), Module(fixed)]
-    if parameters := _shared_parameters(modules) if all(len(module.nodes) == 1 for module in modules) else None:
+    parameters = _shared_parameters(modules)
+    if parameters is not None and all(len(module.nodes) == 1 for module in modules):
         declaration = f"def solve({parameters}):\n"
         bodies = [_body_first(Module(_with_strings_on_one_line(code))) for code in (broken, fixed)]
     else:

@@ -25,7 +25,8 @@ from authoring.values import to_json
 from authoring.values.convention import Convention
 
 BASELINES = ("sibling-splice", "line-vote", "single-token", "lookup-table")
-_SECONDS_PER_CALL = 0.1  # a guess that needs more is taken to hang
+# Code that needs more is taken to hang.
+_SECONDS_PER_GUESSED_CALL, _SECONDS_PER_JUDGED_CALL = 0.1, 1.0
 
 
 @dataclass(frozen=True)
@@ -103,7 +104,7 @@ def _targets(mechanism: Sequence[Entry]) -> Iterator[_Target]:
             parts = script_parts(script)
             accept = stage_code(script, "accept") if parts.has_accept else None
             checks |= {to_json(check.args): check for variant in parts.checks for check in variant}
-    screen = Screen(list(checks.values()), accept, convention, _SECONDS_PER_CALL)
+    screen = Screen(list(checks.values()), accept, convention, _SECONDS_PER_GUESSED_CALL)
     for index, (broken, attempt) in enumerate(stages):
         siblings = [code for other, (code, _) in enumerate(stages) if other != index]
         yield _Target(families[index], PublicFault(broken, attempt, siblings), screen)
@@ -124,15 +125,12 @@ def _winners(sandbox: bool, target: _Target) -> list[str]:
 
 
 def _is_repair(code: str, harness: Harness, sandbox: bool) -> bool:
-    return (
-        Trial(harness, code, sandbox=sandbox, call_seconds=10 * _SECONDS_PER_CALL, stop_early=True).verdict
-        == "repaired"
-    )
+    trial = Trial(harness, code, sandbox=sandbox, call_seconds=_SECONDS_PER_JUDGED_CALL, stop_early=True)
+    return trial.verdict == "repaired"
 
 
 def _without(harness: Harness, checks: Sequence[Check]) -> Harness:
     published = {to_json(check.args) for check in checks}
-    rows = [{"args": args, "expected": expected} for args, expected in zip(harness.args, harness.expected)]
-    return replace(harness, labels=[], args=[], expected=[]).extended(
-        row for row in rows if row["args"] not in published
-    )
+    pairs = zip(harness.args, harness.expected)
+    rows = [{"args": args, "expected": expected} for args, expected in pairs if args not in published]
+    return replace(harness, labels=[], args=[], expected=[]).extended(rows)
