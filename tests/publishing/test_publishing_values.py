@@ -1,4 +1,4 @@
-"""How a page lays out and marks values. In these tests a mark is «so», and a new line is ¶."""
+"""How a page lays out and marks values and prose. In these tests a mark is «so», and a new line is ¶."""
 
 import ast
 import html
@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from authoring.publishing.site.checks import CheckViews
 from authoring.publishing.site.marking import marked
+from authoring.publishing.site.prose import unwrapped
 from authoring.publishing.site.value_tree import part_of
 from authoring.spec.mechanism import Check
 from authoring.values.convention import Convention
@@ -75,6 +76,14 @@ def test_a_marked_value_still_reads_as_itself_and_every_difference_shows(one, ot
 def test_a_value_too_deep_to_take_apart_is_still_shown(depth):
     texts = ["Node(next=" * depth + last + ")" * depth for last in "12"]
     assert list(map(text_of, marked(*map(part_of, texts), Convention().equal))) == texts
+
+
+def test_a_wrapped_contract_flows_and_keeps_its_lists_and_examples():
+    full = "word " * 14 + "end"
+    kept = f"\nShort.\n- {full}\n- two\n\n>>> f({full})\n1"
+    assert unwrapped(f"{full}\n  goes on.{kept}") == f"{full} goes on.{kept}"
+    paragraphs = f"{full * 3}\n{full}"
+    assert unwrapped(paragraphs) == paragraphs
 
 
 def steps(convention, args, actual, expected, names=()):

@@ -12,6 +12,7 @@ from authoring.publishing.site.checks import CheckView, CheckViews
 from authoring.publishing.site.diffs import diff
 from authoring.publishing.site.families import Family
 from authoring.publishing.site.highlighting import highlighted
+from authoring.publishing.site.prose import unwrapped
 from authoring.publishing.site.settings import Site
 from authoring.publishing.templating import render
 from authoring.spec.mechanism import STAGES
@@ -50,6 +51,7 @@ def case_page(record: Record, family: Family, site: Site) -> str:
         top="../",
         record=record,
         family=family,
+        contract=unwrapped(record["contract"]),
         convention=convention,
         sign_in=site.sign_in_link(record["id"]),
         has_accept=broken.has_accept,

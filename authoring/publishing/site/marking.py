@@ -18,7 +18,7 @@ _GAP = '<mark class="gap"></mark>'
 _CHARACTER = re.compile(r"\\x..|\\u.{4}|\\U.{8}|\\?.")
 _DECIMAL = re.compile(r"\d+\.\d+(e[-+]\d+)?")
 # Below this share of common characters two strings are unrelated, and are marked whole.
-_LIKENESS = 0.5
+_LIKENESS = 0.6
 _QUOTES = 2
 
 
@@ -94,7 +94,7 @@ def _string(html: str) -> str:
 
 def _key(item: Part) -> str:
     name = item.key.removesuffix(": ")
-    return _string(_spaced(name)) + item.key[len(name) :] if " " in name else str(escape(item.key))
+    return item.key and _string(_spaced(name) + item.key[len(name) :])
 
 
 def _joined(part: Part, items: Sequence[str], is_spread: bool) -> str:

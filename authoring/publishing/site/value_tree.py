@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from authoring.source.text import parse
 
-# The most characters that fit in one of a check's three columns.
+# The most characters that fit in one of a check's three columns. Only a string may ask for more.
 _COLUMN = 32
 # Deeper parts, such as the tail of a long linked list, are left as one piece of text.
 _DEPTH = 12
@@ -31,14 +31,12 @@ class Part(NamedTuple):
 
     @property
     def is_spread(self) -> bool:
-        """Its items go on lines of their own: they are nested, rows of text, or records too long for a line."""
+        """Its items go on lines of their own: they are nested, or rows of text."""
         if any(item.is_nested for item in self.items):
             return True
         are_rows = len(self.items) > 1 and all(item.is_text and not item.key for item in self.items)
         widths = {len(item.text) for item in self.items}
-        if are_rows and (any(" " in item.text for item in self.items) or (len(widths) == 1 and min(widths) > 3)):
-            return True
-        return len(self.text) > _COLUMN and any(item.key or item.items for item in self.items)
+        return are_rows and (any(" " in item.text for item in self.items) or (len(widths) == 1 and min(widths) > 3))
 
     @property
     def width(self) -> int:
