@@ -1,4 +1,5 @@
-"""The time of one `authoring.score` call: beside the first release's, and with many ids beside few."""
+"""The time of one `authoring.score` call: beside the first release's, and with many ids beside few. Also that of an
+endless loop in `Reward`."""
 
 import argparse
 import json
@@ -10,6 +11,8 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+import authoring
+from authoring.running.workers import close_workers
 from authoring.scoring.cases import code_of
 from benchmarks import suite
 from benchmarks.measuring import fm_author
@@ -57,13 +60,21 @@ def main() -> int:
         costs = {
             form: _medians(races, samples, options.rounds, options.repeats) for form, samples in _samples(few).items()
         }
+        loop = _endless_loop_seconds(few)
     show_table(["CPU ms a call", *races], [[form, *(f"{1000 * x:.1f}" for x in row)] for form, row in costs.items()])
-    targets = []
+    targets = [Target("CPU seconds of an endless loop in Reward", "<= 1", f"{loop:.2f}", loop <= 1)]
     for form, (before, now, with_many) in costs.items():
         share, growth = now / before, with_many / now
         targets.append(Target(f"{form}: share of the first release's time", "<= 0.5", f"{share:.2f}", share <= 0.5))
         targets.append(Target(f"{form}: growth with the ids", "<= 1.1", f"{growth:.2f}", growth <= 1.1))
     return conclude(targets)
+
+
+def _endless_loop_seconds(root: Path) -> float:
+    reward, before = authoring.Reward(root), os.times()
+    reward(completions=["def solve(*args):\n    while True: pass"], id=["FM-00001"])
+    close_workers()
+    return sum(os.times()[:4]) - sum(before[:4])
 
 
 def _with_many_ids(source: Path, target: Path) -> None:

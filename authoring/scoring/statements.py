@@ -4,6 +4,7 @@ import ast
 import builtins
 import os
 from collections.abc import Iterable
+from functools import lru_cache
 from threading import Lock
 
 from authoring.source.text import Comprehension, Definition, Function, Import, parse
@@ -12,17 +13,26 @@ from authoring.source.text import Comprehension, Definition, Function, Import, p
 _parsing = Lock()
 os.register_at_fork(before=_parsing.acquire, after_in_parent=_parsing.release, after_in_child=_parsing.release)
 
+_REMEMBERED_CHARACTERS = 20_000
 BUILTINS = frozenset(dir(builtins))
 _SCOPES = Definition | ast.Lambda | Comprehension
 
 
 def statements_of(code: str) -> list[ast.stmt] | None:
-    """None if the code is not Python."""
+    """None if the code is not Python. The result may be shared, so it must not be changed."""
+    return _remembered(code) if len(code) < _REMEMBERED_CHARACTERS else _parsed(code)
+
+
+def _parsed(code: str) -> list[ast.stmt] | None:
     try:
         with _parsing:
             return parse(code).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
+
+
+# A reply is parsed for its code and again for its precision, and most of its statements are the broken code's.
+_remembered = lru_cache(maxsize=128)(_parsed)
 
 
 def binds(*statements: ast.stmt) -> set[str]:

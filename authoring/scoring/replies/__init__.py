@@ -5,7 +5,6 @@ This package needs only the standard library, because Harbor tasks carry a copy.
 
 import ast
 import sys
-from functools import lru_cache
 
 from authoring.scoring.replies.overlaying import completed, filled_names, laid_over, with_methods_in_classes
 from authoring.scoring.replies.patching import patched
@@ -26,19 +25,14 @@ def candidate_source(text: str, broken: str = "", entry: str = "solve") -> str:
     try:
         whole = Block(text, statements_of(text) or [])
         if entry in binds(*whole.statements):
-            return _assembled([whole], _parsed(broken), entry)
+            return _assembled([whole], statements_of(broken) or [], entry)
         return _from_reply(text, broken, entry)
     except (RecursionError, ValueError):
         return text  # too deep or too odd to take apart and write out again, so loading it decides
 
 
-@lru_cache(maxsize=256)
-def _parsed(broken: str) -> list[ast.stmt]:
-    return statements_of(broken) or []
-
-
 def _from_reply(text: str, broken: str, entry: str) -> str:
-    answer, old = scan(text), _parsed(broken)
+    answer, old = scan(text), statements_of(broken) or []
     members = [member for each in old if isinstance(each, ast.ClassDef) for member in each.body]
     names = {entry} | binds(*old, *members)
     for name, (position, code) in answer.spoilt.items():
