@@ -180,6 +180,11 @@ faults:
           - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1}]
             - [new, {id: 2, owner: b, side: buy, price: 10, size: 4, cancels: 3}]
             - [new, {id: 3, owner: c, side: sell, price: 10, size: 5}]
+      - label: the named order arrives after a maker's first trade
+        args:
+          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 2, cancels: 3}]
+            - [new, {id: 2, owner: b, side: buy, price: 10, size: 1}]
+            - [new, {id: 3, owner: c, side: buy, price: 10, size: 5}]
   amended-slice:
     title: Reducing an iceberg order changes what it shows
     abstract: A partly traded iceberg order can show more after an amendment than before it.
