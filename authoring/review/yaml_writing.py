@@ -58,8 +58,10 @@ def block(value: Mapping[str, Any] | Sequence[Mapping[str, Any]]) -> list[str]:
             head, body = flow(item), []
         elif isinstance(item, str):
             head, body = _text(item, is_prose=key in _PROSE_KEYS)
+        elif isinstance(item, dict) or (isinstance(item, list) and all(isinstance(each, dict) for each in item)):
+            head, body = "", block(item)
         else:
-            head, body = ("", block(item)) if isinstance(item, dict | list) else (flow(item), [])
+            head, body = flow(item), []
         lines += [f"{key}: {head}".rstrip(), *(line and "  " + line for line in body)]
     return lines
 

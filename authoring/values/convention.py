@@ -13,7 +13,7 @@ from authoring.values import calls, shortened, to_json
 from authoring.values.calls import OnRaise
 from authoring.values.equality import json_equal, wire_equal
 from authoring.values.showing import as_python, literal
-from authoring.values.wire import Uncarriable, from_plain_json, from_wire, to_plain_json, to_wire
+from authoring.values.wire import MALFORMED, Uncarriable, from_plain_json, from_wire, to_plain_json, to_wire
 
 __all__ = ["OBSERVABLE", "Convention", "Uncarriable"]
 
@@ -132,8 +132,8 @@ class Convention:
             return literal(wire)
         try:
             return as_python(wire)
-        except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
-            return json.dumps(wire)  # a candidate can send anything
+        except MALFORMED:
+            return json.dumps(wire)
 
     def to_json(self) -> dict[str, Any]:
         return dict(to_plain_json(asdict(self)))

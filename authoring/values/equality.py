@@ -8,7 +8,7 @@ from decimal import Decimal
 from numbers import Number
 from typing import Any
 
-from authoring.values.wire import from_wire, split_tag
+from authoring.values.wire import MALFORMED, from_wire, split_tag
 
 # Containers of one family can be equal to each other.
 FAMILY_OF_TAG = {
@@ -41,7 +41,7 @@ def wire_equal(actual: Any, expected: Any, tolerance: float | None) -> bool:
     """As `==`, but a boolean is no number and NaN equals NaN. What is no wire form equals nothing."""
     try:
         return same_value(actual, expected, tolerance)
-    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+    except MALFORMED:
         return False
 
 

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections import namedtuple
+from collections import defaultdict, namedtuple
 from collections.abc import Iterable, Mapping
 from enum import Enum, Flag
 from functools import cached_property, lru_cache
@@ -106,7 +106,7 @@ def build_instance(tag: str, name: str, body: Any, namespace: Mapping[str, Any])
         base = type(content)
         made = base.__new__(cls or type(name, (base,), {"__module__": "__main__"}), content)
         if base.__init__ is not object.__init__:
-            base.__init__(made, content)
+            base.__init__(made, *([content.default_factory] if base is defaultdict else []), content)
         return with_attributes(made, attributes)
     cls = cls or stand_in(tag, name, tuple(body) if tag == "namedtuple" else ())
     if issubclass(cls, tuple):

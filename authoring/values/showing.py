@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, time, timedelta, timezone
 from typing import Any
 
-from authoring.values.wire import INSTANCE_TAGS, from_wire, split_tag
+from authoring.values.wire import DEFAULT_FACTORIES, INSTANCE_TAGS, from_wire, split_tag
 
 # What a script's table calls to describe an instance, as the class's own constructor may hold the fault.
 DESCRIBERS = {"class": "instance", "namedtuple": "named_tuple", "enum": "enum_member", "subclass": "subclass_instance"}
@@ -60,9 +60,9 @@ class _Speller:
             case "OrderedDict" | "Counter" | "UserDict":
                 return f"{tag}({self._mapping(body)})"
             case "defaultdict":
-                return f"defaultdict({name or None}, {self._mapping(body)})"
+                return f"defaultdict({name if name in DEFAULT_FACTORIES else None}, {self._mapping(body)})"
             case "deque" | "UserList":
-                return f"{tag}({self.value(body)}{name and f', maxlen={name}'})"
+                return f"{tag}({self.value(body)}{name and f', maxlen={int(name)}'})"
             case "ChainMap" | "complex" | "Fraction" | "range" | "UserString":
                 return f"{tag}({self._items(body)})"
         return None
@@ -77,14 +77,16 @@ class _Speller:
         return literal(value)
 
     def _instance(self, tag: str, name: str, body: Any) -> str:
+        exact = self.exact or not name.isidentifier()
         if tag == "enum":
             member, *value = body if isinstance(body, list) else [body]
-            if not self.exact:
+            exact = exact or not re.fullmatch(r"0|(?!\d)\w+(\|(?!\d)\w+)*", member)
+            if not exact:
                 return f"{name}(0)" if member == "0" else " | ".join(f"{name}.{bit}" for bit in member.split("|"))
             parts = [literal(member), *map(self.value, value)]
         else:
             parts = [self.value(body[0]), *self._fields(body[1])] if tag == "subclass" else self._fields(body)
-        if self.exact:
+        if exact:
             return f"{DESCRIBERS[tag]}({', '.join([literal(name), *parts])})"
         return f"{name}({', '.join(parts)})"
 

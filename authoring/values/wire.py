@@ -31,6 +31,8 @@ DEEPEST_VALUE = 100
 MOST_PARTS = 200_000
 LONGEST_DECIMAL_BITS = 14_000  # Python refuses to read or write more than 4,300 digits
 INSTANCE_TAGS = ("class", "namedtuple", "enum", "subclass")
+# What comes of treating other JSON as a wire form. A candidate's process can send anything.
+MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 
 
 class Uncarriable(ValueError):

@@ -45,6 +45,9 @@ class Access(Flag):
 class Stack(list):
     pass
 
+class Trie(defaultdict):
+    pass
+
 class Agreeable:
     def __eq__(self, other):
         return True

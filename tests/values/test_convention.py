@@ -66,6 +66,20 @@ def test_what_is_no_value_is_refused_with_its_cause(typed, cause):
         parse_value(typed)
 
 
+def test_a_subclass_keeps_its_base_and_its_attributes():
+    trie = NAMES["Trie"](list, {"a": [1]})
+    trie.depth = 2
+    copy = PYTHON.decode(PYTHON.encode(trie), NAMES)
+    assert (type(copy), copy.depth, copy["a"], copy["b"]) == (type(trie), 2, [1], [])
+
+
+@pytest.mark.parametrize("odd", [{"$class a b\x1b": {"c d": 1}}, {"$enum Color": "x); y"}, {"$defaultdict f()": []}])
+def test_a_candidates_names_are_shown_as_text(odd):
+    shown = PYTHON.show(odd)
+    assert shown.isprintable()
+    assert PYTHON.equal(parse_value(shown), odd)
+
+
 def test_equality_agrees_with_python():
     expressions = [
         *("1", "1.0", "Decimal('1.00')", "Fraction(1)", "1+0j", "Level.LOW", "0.1", "Decimal('0.1')", "Color.RED"),

@@ -1,5 +1,6 @@
 """Put the stages cut from published scripts together as one model.py."""
 
+import ast
 from typing import Any
 
 from authoring.inference.rendering import MODEL_NAMES
@@ -9,7 +10,7 @@ from authoring.source.definitions import classes
 from authoring.source.edits import Editor
 from authoring.source.formatting import formatted
 from authoring.source.lifting import lift_as, renamed
-from authoring.source.module import Module
+from authoring.source.module import Module, Statement
 from authoring.source.text import SourceError
 from authoring.values.convention import Convention
 
@@ -64,9 +65,20 @@ class ModelBuilder:
         new = Module(self._renamed(code, entry, name)).statements
         known = {statement.text for statement in self.statements}
         bound = {each for statement in self.statements for each in statement.binds}
-        fresh = [statement for statement in new if statement.text not in known]
+        imported = {pair for statement in self.statements for pair in _imported(statement)}
+        fresh = [
+            each for each in new if each.text not in known and not (_imported(each) and _imported(each) <= imported)
+        ]
         if any(statement.binds & bound and not statement.imports or not statement.binds for statement in fresh):
             return False
         self.statements += fresh
         self.added.append(formatted("\n".join(statement.text for statement in fresh) + "\n"))
         return True
+
+
+def _imported(statement: Statement) -> set[tuple[str | None, str, str]]:
+    """For `from MODULE import NAME as ALIAS`, each of those three."""
+    node = statement.node
+    if not isinstance(node, ast.ImportFrom):
+        return set()
+    return {(node.module, alias.name, alias.asname or alias.name) for alias in node.names}
