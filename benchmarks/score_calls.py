@@ -23,7 +23,7 @@ NAMES = ("autotile-mask", "batch-crafting", "stableford-points", "weighted-lru")
 MANY_IDS = 10_000
 # Prints the CPU time of one round of calls, its workers' included. These are counted once they have ended.
 _ROUND = """
-import json, resource, sys
+import json, re, resource, sys
 import authoring
 from authoring.running.workers import close_workers
 
@@ -34,7 +34,7 @@ def used():
 def cost(rounds):
     before = used()
     for number, (case, source, is_right) in enumerate(samples * rounds):
-        unique = source.replace("\\ndef solve", f"\\n# {rounds} {number}\\ndef solve")
+        unique = re.sub(r"(?m)^def solve.*:$", rf"\\g<0>  # {rounds} {number}", source)  # so nothing is remembered
         assert authoring.score(case, unique).repaired == is_right
     return used() - before
 
