@@ -1,6 +1,6 @@
 """The site's search in Chromium, from disk, at 10,000 and 100,000 cases.
 
-The index is made up. Its texts are as long as the catalogue's, and draw on the catalogue's words and on 30,000 rare ones.
+The index is made up. Its texts are as long as the catalogue's, and draw on its words and on 30,000 rare ones.
 """
 
 import json

@@ -9,7 +9,7 @@ _OWN_LINE = re.compile(r"\s*($|[-*•] |\d+[.)] |>>>|\.\.\.|:\w)")
 
 
 def unwrapped(text: str) -> str:
-    """A line goes on if the next word would not have fitted on it. Lists, examples and blank lines keep their breaks."""
+    """A line goes on if the next word would not have fitted on it. Lists and examples keep their breaks."""
     lines = text.split("\n")
     margin = max(map(len, lines))
     if margin not in _MARGINS:
