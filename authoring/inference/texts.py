@@ -80,7 +80,8 @@ def _numerals(values: Sequence[str], place: Place) -> Shape | None:
 
 def _roman_numerals(values: Sequence[str], place: Place) -> Shape | None:
     if place.clues.say("roman") and all(value and re.fullmatch(_ROMAN, value) for value in values):
-        return _matching(f"(?=.){_ROMAN}", place, "a Roman numeral")
+        shape = _matching(_ROMAN, place, "a Roman numeral")
+        return Shape(f"{shape.strategy}.filter(bool)", (f"len({place.expression}) > 0", *shape.conditions), shape.words)
     return None
 
 
@@ -148,7 +149,7 @@ def _characters(values: Sequence[str], place: Place) -> Shape:
     classes = [name for name, members in _CLASSES.items() if is_sample and seen & set(members)]
     seen |= {char for char in closed if any(char in members and seen & set(members) for members in _CLASSES.values())}
     lengths = [len(value) for value in values]
-    is_fixed = len(set(lengths)) == 1 and (len(set(values)) > 2 or (lengths[0] == 1 and not closed))
+    is_fixed = len(set(lengths)) == 1 and (len(set(values)) > 4 or (lengths[0] == 1 and not closed))
     low, high = (lengths[0],) * 2 if is_fixed else length_range(lengths, place)
     # Draws keep to the letters seen and a few more, so that they repeat. The search then tries the rest.
     drawn = "".join(sorted(seen.union(*(_CLASSES[name][: 2 if high > 1 else 6] for name in classes))))

@@ -21,6 +21,7 @@ _GRID = r"matri|grid|board|\brows?\b|2-?d|two-dim|maze|image|\btable"
 _NOT_GRID = r"adjacency list|ragged|jagged|nested|triangle"
 _COUNTED_ITEMS = r"twice|thrice|three times|majority|missing"
 _WIDEST_RECORD, _WIDEST_DRAWN_GRID, _MOST_NODES, _FEWEST_GRAPH_NODES = 6, 5, 10, 5
+_COMPARED_ITEMS = 100
 
 
 def shape_of(values: Sequence[Any], place: Place) -> Shape:
@@ -103,9 +104,9 @@ def _sequences(values: Sequence[Any], place: Place) -> Shape:
 
 
 def _are_sortable(values: Sequence[Any]) -> bool:
-    return len({type(item) for value in values for item in value}) == 1 and holds(
-        "sorted(v)", {"v": max(values, key=len)}
-    )
+    """Whether any list of their items would be."""
+    items = [item for value in values for item in value][:_COMPARED_ITEMS]
+    return holds("[a < b for a in items for b in items]", {"items": items})
 
 
 def _are_records(values: Sequence[Any], place: Place) -> bool:
@@ -142,8 +143,7 @@ def _lists(values: Sequence[Any], place: Place) -> Shape:
         f"a list of {span(low, high)} items (each {item.words})",
     )
     is_of_words = ".split(" in place.expression
-    is_mixed = len({float if type(each) is int else type(each) for value in values for each in value}) > 1
-    return shape if is_of_words or is_mixed else with_facts(shape, LIST_FACTS, values, place)
+    return shape if is_of_words or not _are_sortable(values) else with_facts(shape, LIST_FACTS, values, place)
 
 
 def _rearrangements(values: Sequence[Any], place: Place) -> Shape:
@@ -183,7 +183,8 @@ def _grids(values: Sequence[Any], place: Place) -> Shape:
         (width, *for_all(row.item(), cell, row.expression)),
         "as long as there are rows" if is_square else "as long as the others",
     )
-    line = with_facts(line, [ASCENDING._replace(evidence=12)], rows, row)
+    is_sortable = _are_sortable(rows)
+    line = with_facts(line, [ASCENDING._replace(evidence=12)] * is_sortable, rows, row)
     drawn = line.strategy + ".map(''.join)" * isinstance(rows[0], str)
     sizes = "min_size=width, max_size=width" if is_square else f"min_size={low}, max_size={high}"
     shape = Shape(
@@ -191,7 +192,7 @@ def _grids(values: Sequence[Any], place: Place) -> Shape:
         (between(low, f"len({name})", high), *for_all(row, line, name)),
         f"a list of {span(low, high)} rows (each {line.words}; each cell {cell.words})",
     )
-    return with_facts(shape, GRID_FACTS, values, place)
+    return with_facts(shape, GRID_FACTS * is_sortable, values, place)
 
 
 def _grid_side(sides: Sequence[int], place: Place) -> tuple[int, int]:
@@ -254,7 +255,7 @@ def _named_fields(values: Sequence[dict[str, Any]], place: Place) -> Shape:
 def _mappings(values: Sequence[dict[Any, Any]], place: Place) -> Shape:
     name, inner = place.expression, place.item()
     keys, items = [key for value in values for key in value], [item for value in values for item in value.values()]
-    if all(isinstance(item, list | set | tuple | dict) for item in items) and _link_keys(values):
+    if {type(item) for item in items} in ({list}, {set}, {tuple}, {dict}) and _link_keys(values):
         return _graphs(values, place)
     key, item = shape_of(keys, inner), shape_of(items, inner)
     low, high = length_range([len(value) for value in values], place)
@@ -277,12 +278,12 @@ def _graphs(values: Sequence[dict[Any, Any]], place: Place) -> Shape:
     nodes += _more_nodes(nodes) if place.is_wide else []
     node = choice(nodes, inner.item())
     kind, size = type(items[0]), f"max_size={max(2, *map(len, items))}"
-    neighbours = f"st.lists({node.strategy}, {size}, unique=True)" + f".map({type_name(kind)})" * (kind is not list)
+    neighbours = f"st.lists({node.strategy}, {size}, unique=True)" + f".map({kind.__name__})" * (kind is not list)
     conditions = for_all(inner.item(), node, inner.expression)
     if all(len(distinct(item)) == len(item) for item in items):
         conditions += (f"len(set({inner.expression})) == len({inner.expression})",)
-    if issubclass(kind, dict):
-        weight = shape_of([weight for item in items for weight in dict(item).values()], inner.item())
+    if kind is dict:
+        weight = shape_of([weight for item in items for weight in item.values()], inner.item())
         neighbours = f"st.dictionaries({node.strategy}, {weight.strategy}, {size})"
         conditions += for_all(inner.item(), weight, f"{inner.expression}.values()")
     is_node = for_all(inner, choice(nodes, inner), name)

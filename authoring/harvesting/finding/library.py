@@ -2,6 +2,7 @@
 
 import ast
 import os
+import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from pathlib import Path
 from authoring.errors import bad_input
 from authoring.files import read_python, shown
 from authoring.source.module import Module
-from authoring.source.text import syntax_error
+from authoring.source.text import Source, spliced, syntax_error
 
 _NOT_LIBRARY_FOLDERS = (".*", "__pycache__", "test", "tests", "build", "site-packages", "node_modules")
 _NOT_LIBRARY_FILES = (".*", "test_*.py", "*_test.py", "tests.py", "conftest.py", "setup.py", "__main__.py")
@@ -58,7 +59,34 @@ class File:
 
     @cached_property
     def module(self) -> Module:
-        return Module(self.text)
+        source = Source(self.text)
+        choices = [(node, self._only_possible_branch(node)) for node in source.tree.body]
+        splices = [
+            source.replace(node, "\n".join(map(ast.unparse, body))) for node, body in choices if body is not None
+        ]
+        return Module(spliced(self.text, splices))
+
+    def _only_possible_branch(self, node: ast.stmt) -> list[ast.stmt] | None:
+        """Of a choice between imports, as for an old Python or an accelerator, the one that a script can make."""
+        if isinstance(node, ast.Try) and any("ImportError" in ast.unparse(each.type or node) for each in node.handlers):
+            branches = [node.body + node.orelse, *(handler.body for handler in node.handlers)]
+        elif isinstance(node, ast.If) and re.search(r"version|PY[23]", ast.unparse(node.test)):
+            branches = [node.body, node.orelse]
+        else:
+            return None
+        possible = [body for body in branches if all(self._can_import(each) for top in body for each in ast.walk(top))]
+        is_usable = len(possible) == 1 and not re.search(r"\braise\b|= None", ast.unparse(ast.Module(possible[0], [])))
+        return possible[0] if is_usable else None
+
+    def _can_import(self, node: ast.AST) -> bool:
+        if isinstance(node, ast.ImportFrom):
+            wanted = [(node.module or "", node.level)]
+        else:
+            wanted = [(alias.name, 0) for alias in node.names] if isinstance(node, ast.Import) else []
+        return all(
+            (not level and name.partition(".")[0] in sys.stdlib_module_names) or self.imported(name, level)
+            for name, level in wanted
+        )
 
     def imported(self, name: str, level: int = 0) -> "File | None":
         """The project's own module of that name. Other packages' are never taken in."""

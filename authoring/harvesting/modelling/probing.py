@@ -16,7 +16,7 @@ from authoring.inputs import hypothesis_adapter
 from authoring.inputs.constants import Constants
 from authoring.inputs.provider import Provider
 from authoring.values import brief, leaves, to_json
-from authoring.values.convention import Convention
+from authoring.values.convention import Convention, Uncarriable
 
 TOLERANCE = 1e-6
 _DRAWS, _MOST_COSTLY, _MOST_FAILING = 30, 5, 10
@@ -58,7 +58,7 @@ def _draws(namespace: Namespace) -> list[Any]:
         strategy = hypothesis_adapter.call_sequences(strategy, namespace["methods"], MOST_CALLS)
     wires = []
     for _ in range(_DRAWS):
-        with suppress(hypothesis_adapter.Rejected, hypothesis_adapter.TooLong):
+        with suppress(hypothesis_adapter.Rejected, hypothesis_adapter.TooLong, Uncarriable):
             wires.append(PYTHON_VALUES.encode(list(hypothesis_adapter.draw(strategy, provider.afresh()).value)))
     return list({to_json(wire): wire for wire in wires}.values())
 

@@ -1,0 +1,127 @@
+"""What running a function's examples teaches about it."""
+
+import textwrap
+
+import pytest
+
+from authoring.harvesting import writing
+from authoring.harvesting.converting import loaded, modelled
+from authoring.harvesting.finding.definitions import SuiteCalls, file_targets
+from authoring.harvesting.targets import Cause, Unfit
+from authoring.spec.workspace import SPEC_FILE
+
+
+@pytest.fixture
+def mechanism_of(tmp_path):
+    def make(code):
+        (path := tmp_path / "lib.py").write_text(textwrap.dedent(code))
+        *_, target = file_targets(path, path, SuiteCalls(), None)
+        model = modelled(target)
+        return loaded("it", writing.code_files(target, model) | {SPEC_FILE: writing.spec_text(target, model, None, {})})
+
+    return make
+
+
+def code(signature, text, example, output, body):
+    return f'def {signature}:\n    """{text}\n\n    >>> {example}\n    {output}\n    """\n    {body}\n'
+
+
+def valid(mechanism):
+    namespace = {}
+    exec(mechanism.model, namespace)
+    return namespace["valid"]
+
+
+@pytest.mark.parametrize(
+    ("parts", "rules"),
+    [
+        (("f(xs)", "The ends.", "f([1, 2, 3])", "(1, 3)", "return xs[0], xs[-1]"), {}),
+        (("f(xs)", "Each twice.", "list(f(range(2)))", "[0, 2]", "yield from (2 * x for x in xs)"), {}),
+        (("f(xs)", "The odd ones.", "f([1, 2])", "{1}", "return {x for x in xs if x % 2}"), {"values": "python"}),
+        (("f(*xs)", "The mean.", "f(1, 2)", "1.5", "return sum(xs) / len(xs)"), {"tolerance": 1e-6}),
+        (("f(xs)", "Sort them.", "x = [2, 1]; f(x); x", "[1, 2]", "xs.sort()"), {"observe": ("arguments",)}),
+        (("f(xs)", "The largest.", "f([2, 1])", "2", "xs.sort(); return xs.pop()"), {}),
+        (("f(n, *, by=2)", "Scale it.", "f(2, by=3)", "6", "return n * by"), {"keywords": ("by",), "positional": 1}),
+    ],
+)
+def test_results_are_compared_in_the_simplest_way_that_loses_nothing(mechanism_of, parts, rules):
+    mechanism = mechanism_of(code(*parts))
+    assert mechanism.convention == type(mechanism.convention)(**rules)
+    assert f">>> {parts[2]}" in mechanism.contract
+
+
+def test_an_exception_is_checked_only_if_the_description_names_it(mechanism_of):
+    body = "if n < 0:\n        raise ValueError\n    if n == 7:\n        raise KeyError\n    return n + 1"
+    mechanism = mechanism_of(
+        code("f(n)", "The next. ValueError if negative.", "f(4)", "5", body.replace("n == 7", "(n := n) == 7"))
+    )
+    assert (mechanism.raises, mechanism.examples[-1].expected) == (("ValueError",), "raised ValueError")
+    assert valid(mechanism)(-1) and valid(mechanism)(0)
+    with pytest.raises(KeyError):
+        valid(mechanism)(7)
+
+
+@pytest.mark.parametrize(("text", "is_open"), [("The longest.", True), ("The longest; the first of ties.", False)])
+def test_ties_that_the_text_leaves_open_get_a_second_solution(mechanism_of, text, is_open):
+    mechanism = mechanism_of(code("f(words)", text, "f(['a', 'bc'])", "'bc'", "return max(words, key=len)"))
+    namespace = {}
+    exec("".join(each.code for each in mechanism.right) or mechanism.reference, namespace)
+    assert namespace["solve"](["a", "b"]) == ("b" if is_open else "a")
+
+
+def test_the_order_is_free_where_the_examples_sort_the_result(mechanism_of):
+    mechanism = mechanism_of(
+        code("f(n)", "Its divisors.", "sorted(f(4))", "[1, 2, 4]", "return [d for d in range(n, 0, -1) if n % d == 0]")
+    )
+    namespace = {}
+    exec(mechanism.accept, namespace)
+    assert [namespace["accept"]([2], actual, [2, 1]) for actual in ([1, 2], [1, 1], None)] == [True, False, False]
+
+
+def test_annotations_stand_in_for_examples(mechanism_of):
+    mechanism = mechanism_of(
+        "def f(xs: list[int], x: int):\n    'Count those of sorted xs below x.'\n    return sum(y < x for y in xs)"
+    )
+    assert (valid(mechanism)([1, 5], 3), valid(mechanism)([5, 1], 3)) == (True, False)
+
+
+def test_a_class_is_driven_through_the_methods_that_keep_its_insides_private(mechanism_of):
+    mechanism = mechanism_of('''
+        class _Node:
+            pass
+
+        class Tally:
+            """Adds up what it is given.
+
+            >>> tally = Tally(10)
+            >>> tally.add(3), tally.add(9), tally.root() is None
+            (3, 10, False)
+            """
+            def __init__(self, cap):
+                self.cap, self.total = cap, 0
+            def add(self, amount):
+                self.total = min(self.cap, self.total + amount)
+                return self.total
+            def root(self):
+                return _Node()
+    ''')
+    assert (mechanism.examples[0].args, mechanism.examples[0].expected) == ([[10], [["add", 3], ["add", 9]]], [3, 10])
+    assert mechanism.convention.class_name == "Tally"
+
+
+@pytest.mark.parametrize(
+    ("example", "output", "body", "cause"),
+    [
+        ("f(2)", "5", "return n * 2", Cause.FAILS_TESTS),
+        ("f(2)", "1", "SEEN.append(n); return len(SEEN)", Cause.STATEFUL),
+        ("f(2)", "0", "return len([0] * 10**10)", Cause.RUNAWAY),
+        ("f(2)", "0", "__import__('os')._exit(n)", Cause.RUNAWAY),
+        ("f(abs)", "1", "return n(-1)", Cause.UNCARRIABLE),
+        ("f(2)", "4", "print(n * 2)", Cause.IMPURE),
+        ("1", "1", "return n * 2", Cause.NO_CALLS),
+    ],
+)
+def test_what_running_it_rules_out(mechanism_of, example, output, body, cause):
+    with pytest.raises(Unfit) as caught:
+        mechanism_of("SEEN = []\n" + code("f(n)", "Does a thing.", example, output, body))
+    assert caught.value.skip.cause is cause
