@@ -3,6 +3,7 @@
 import builtins
 import json
 import keyword
+import math
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -155,7 +156,8 @@ class Convention:
                 not unknown
                 and all(each in OBSERVABLE for each in observe)
                 and all(map(_names_parameters, [["", positional, keywords], *methods]))
-                and (tolerance or 0) >= 0
+                and 0 <= (tolerance or 0) < math.inf
+                and (class_name is None or class_name.isidentifier())
             ):
                 by_method = tuple((name, count, tuple(names)) for name, count, names in methods)
                 return cls(values, tuple(observe), tolerance, tuple(keywords), class_name, positional, by_method)
@@ -170,7 +172,7 @@ class Convention:
 def _names_parameters(stored: Any) -> bool:
     match stored:
         case [str(), int(), [*keywords]]:
-            return all(isinstance(each, str) for each in keywords)
+            return all(isinstance(each, str) and each.isidentifier() for each in keywords)
     return False
 
 

@@ -4,8 +4,7 @@ import ast
 import math
 import operator
 import re
-import warnings
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Sized
 from datetime import UTC
 from decimal import Decimal
 from fractions import Fraction
@@ -16,9 +15,6 @@ from authoring.values.wire import (
     DEFAULT_FACTORIES,
     MOST_PARTS,
     Uncarriable,
-    is_plain_text,
-    set_order,
-    split_tag,
     to_wire,
 )
 
@@ -42,36 +38,14 @@ class _Refused(ValueError):
         super().__init__(f"`{shortened(ast.unparse(node), 60)}` {reason}")
 
 
-def parse_value(text: str) -> Any:
-    """The wire form of one expression. Raises `ValueError` with the cause."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(text.strip(), mode="eval")
-    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-        raise ValueError(f"it is not a Python expression: {getattr(error, 'msg', error)}") from None
-    return wire_of_node(tree.body)
-
-
 def wire_of_node(node: ast.expr) -> Any:
+    """The wire form of one expression. Raises `ValueError` with the cause."""
     try:
         return to_wire(_value(node))
     except Uncarriable as error:
         raise ValueError(f"it holds {error}, which cannot be carried") from None
     except RecursionError:
         raise ValueError("it is nested too deeply") from None
-
-
-def set_of(items: Iterable[Any]) -> Any:
-    """The wire form of a set, from those of its items."""
-    return {"$set": sorted(items, key=set_order)}
-
-
-def dict_of(pairs: Iterable[tuple[Any, Any]]) -> Any:
-    """The wire form of a dictionary, from those of its keys and values."""
-    rows = [[key, item] for key, item in pairs]
-    if all(is_plain_text(key) for key, _ in rows) and not split_tag(plain := dict(rows))[0]:
-        return plain
-    return {"$dict": rows}
 
 
 def _value(node: ast.expr) -> Any:

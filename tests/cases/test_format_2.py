@@ -86,7 +86,9 @@ def test_an_imported_case_comes_back_with_its_scripts(till, project):
     assert [[r[key] for key in keys] for r in project.records()] == [[r[key] for key in keys] for r in till.records()]
 
 
-@pytest.mark.parametrize("damage", [{"values": "pickle"}, {"observe": "arguments"}, {"keywords": [1]}, {"new": 1}])
+@pytest.mark.parametrize(
+    "damage", [{"values": "pickle"}, {"observe": "arguments"}, {"keywords": [1]}, {"class_name": "a b"}, {"new": 1}]
+)
 def test_a_convention_that_is_not_known_is_refused(damage):
     record = read_record(SAMPLE / "case.json")
     with pytest.raises(AuthoringError, match="`convention`"):

@@ -9,12 +9,17 @@ from support import REPOSITORY
 
 from authoring import runtime
 from authoring.running.programs import available_sandbox, call_each
+from authoring.source.module import Module
+from authoring.spec.python_values import wire_of
 from authoring.values.convention import Convention, Uncarriable
-from authoring.values.parsing import parse_value
 from authoring.values.showing import as_python
 
 PYTHON = Convention(values="python")
 NAMES = program()
+
+
+def parse_value(text):
+    return wire_of(text, Module(""))
 
 
 def wire(expression):
