@@ -9,7 +9,6 @@ import typer
 
 from authoring.cli import options
 from authoring.cli.output import complain, counted, finish, show, show_diff, show_json, show_table, tell
-from authoring.values import brief
 
 app = typer.Typer()
 
@@ -18,30 +17,38 @@ app = typer.Typer()
 def suggest(
     name: Annotated[str, typer.Argument(metavar="NAME", help="A mechanism. It need have no faults yet.")],
     count: Annotated[int, typer.Option(metavar="N", min=1, help="How many to propose at most.")] = 6,
-    write: Annotated[bool, typer.Option("--write", help="Add them to mechanism.yaml as drafts.")] = False,
+    combine: Annotated[
+        int | None, typer.Option(metavar="K", min=2, max=4, help="Propose faults that each combine K existing ones.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Add them to mechanism.yaml.")] = False,
     as_json: options.Json = False,
     root: options.Root = Path(),
 ) -> None:
-    """Propose faults, each with a failed fix, from the reference alone."""
-    from authoring.review import suggestions
+    """Propose faults, each with a failed fix, or complete those that have none."""
+    from authoring.review import suggesting
     from authoring.spec.workspace import Workspace
 
-    found = suggestions.suggest(Workspace.at(root), name, count, write=write)
+    found, convention, problems = suggesting.suggest(Workspace.at(root), name, count, combine=combine or 0, write=write)
     if as_json:
         show_json({"suggestions": found})
     for rank, each in enumerate(() if as_json else found, 1):
-        show(f"{rank}. {each['name']}: {each['fault']['title']} (model.py line {each['line']})")
+        show(f"{rank}. {each['name']}: {each['title']} (model.py line {each['line']})")
         for stage, key in (("broken", "witness"), ("attempt", "attempt_witness")):
             mends = ", which mends that input" * (stage == "attempt" and each["attempt_mends_witness"])
             show(f"   {stage}{mends}:")
             show_diff(each[f"{stage}_diff"], "     ")
-            args, actual, expected = map(brief, each[key].values())
-            show(f"     {args} gives {actual}, not {expected}")
+            args, actual, expected = each[key].values()
+            show(
+                f"     {convention.brief_input(args)} gives {convention.brief(actual)}, not {convention.brief(expected)}"
+            )
         show()
-    sys.stdout.flush()
-    if write:
+    complain(problems)
+    if found[0]["completes"]:
+        tell(f"{'Added' if write else '--write adds'} {counted(len(found), 'attempt')} to mechanism.yaml.")
+        tell(f"Once every fault has one, `fm-author suggest {name}` proposes new faults.")
+    elif write:
         tell(f"Added {counted(len(found), 'draft')}. Try them with `fm-author emit {name} --drafts`;")
-        tell("to finish one, rewrite its prose and remove `draft: true`.")
+        tell("to keep one, read its prose and remove `draft: true`.")
     else:
         tell("--write adds these to mechanism.yaml as drafts.")
 

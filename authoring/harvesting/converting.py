@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from authoring import limits
+from authoring.drafting import draft_faults
 from authoring.errors import AuthoringError, WorkerError
 from authoring.files import replace_folder
 from authoring.harvesting import writing
@@ -105,13 +106,3 @@ def _convert(wanted: Wanted, target: Target, claim: Claim) -> Converted:
     if target.bug and GIVEN not in faults:
         warning = f"its known bug is left out: {problems.get(GIVEN, 'it is right on every input that was tried')}"
     return Converted(files(faults) | {FIXTURES_FILE: fixtures.text()}, list(faults), warning)
-
-
-def draft_faults(mechanism: Mechanism, count: int, *, combine: int, given: str | None) -> dict[str, Any]:
-    from authoring.review.suggestions import _described, _unused_name
-
-    names, out = list[str](), {}
-    for idea in run_job("authoring.review.inventing:invent_faults", mechanism, count, confined=True):
-        names.append(_unused_name(idea, names))
-        out[names[-1]] = _described(mechanism, idea, names[-1])["fault"] | {"draft": False, "machine_made": True}
-    return out

@@ -3,9 +3,9 @@
 import ast
 from typing import Any
 
+from authoring.drafting.edit_finding import as_edit, difference
 from authoring.inference.rendering import MODEL_NAMES
 from authoring.review.check.prose import REVIEW_MARK
-from authoring.review.edit_finding import as_edit, difference
 from authoring.source.definitions import classes
 from authoring.source.edits import Editor
 from authoring.source.formatting import formatted

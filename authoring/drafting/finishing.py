@@ -1,0 +1,90 @@
+"""Turn broken code and an attempt into a draft: edits that apply, small examples, and prose."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any
+
+from authoring.drafting.attempts import Attempt, Broken
+from authoring.drafting.drafts import Draft, Evidence, Stage, stage_spec
+from authoring.drafting.edit_finding import as_edits
+from authoring.drafting.leaks import holds_repair
+from authoring.drafting.prose import Story
+from authoring.drafting.versions import Bench
+from authoring.drafting.vetting import fails_soundly, idle_branches
+from authoring.execution.lab import Program
+from authoring.execution.outcome import Stop
+from authoring.execution.samples import Sample
+from authoring.source.operators import Operator
+from authoring.source.text import SourceError
+from authoring.values.showing import as_python
+
+_SHRINKING = 150
+_SHORT_EXAMPLE = 60
+
+
+def finished(
+    bench: Bench, stage: Stage, code: str, broken: Broken, attempt: Attempt, operator: Operator | None
+) -> Draft | None:
+    """`code` is what `stage` gives. None if the attempt turns out not to do."""
+    reference = bench.mechanism.reference
+    try:
+        edits = as_edits(bench.model.editor, attempt.version.text)
+        tried = edits and bench.model.edited_stage(edits)
+    except SourceError:
+        return None
+    samples = [*bench.samples, *attempt.mended, *attempt.unmended]
+    if not (edits and tried) or holds_repair(reference, code, tried):
+        return None
+    if idle_branches(bench, tried, samples) > idle_branches(bench, code, samples):
+        return None
+    witness = small_example(
+        bench,
+        attempt.mended,
+        lambda each: shows(bench, broken.program, each) and not bench.fails(attempt.program, each),
+    )
+    counter = small_example(
+        bench, attempt.unmended, lambda each: all(shows(bench, stage.program, each) for stage in (broken, attempt))
+    )
+    if not fails_soundly(bench, code, [witness, *broken.failures]):
+        return None
+    if not fails_soundly(bench, tried, [counter, *attempt.failures]):
+        return None
+    reported, unmended = evidence(bench, broken.program, witness), evidence(bench, attempt.program, counter)
+    share = len(broken.failures.keys() & set(bench.samples)) / len(bench.samples)
+    failures = [reported, *(evidence(bench, broken.program, each) for each in (*attempt.mended, *attempt.unmended))]
+    story = Story(
+        bench.subject.convention, reference, code, tried, operator, attempt.doing, failures, share, reported, unmended
+    )
+    fault = story.prose() | {"broken": stage_spec(stage), "attempt": stage_spec(edits)}
+    rare = {"the reported input": (witness, attempt.mended), "a similar input": (counter, attempt.unmended)}
+    fault |= own_examples(bench, rare)
+    return Draft(story.name(), fault["title"], fault, broken.line, code, tried, reported, unmended, True, share)
+
+
+def shows(bench: Bench, program: Program, sample: Sample) -> bool:
+    outcome = bench.outcome(program, sample)
+    is_wrong = outcome is not Stop.LIMIT and bench.subject.is_wrong(sample, outcome)
+    return is_wrong and bench.is_plain_to_see(sample, outcome)
+
+
+def evidence(bench: Bench, program: Program, sample: Sample) -> Evidence:
+    return Evidence(sample.args, bench.subject.codec.result(bench.outcome(program, sample)), sample.expected)
+
+
+def small_example(bench: Bench, samples: Sequence[Sample], holds: Callable[[Sample], bool]) -> Sample:
+    """One of the author's own if that is short, since it is surely within the contract."""
+    given = [each for each in samples if each.is_given and len(each.text) <= _SHORT_EXAMPLE]
+    start = min(given or samples, key=lambda each: each.complexity)
+    if given:
+        return start
+    return bench.search.space.shrunk(start, lambda each: holds(each) and bench.subject.trusts(each), _SHRINKING)
+
+
+def own_examples(bench: Bench, kinds: dict[str, tuple[Sample, Collection[Sample]]]) -> dict[str, Any]:
+    """By label, one input of a kind that the fault needs, and all that are known. Mining may not find a rare kind."""
+    rare = {sample: label for label, (sample, known) in kinds.items() if bench.ordinary.isdisjoint(known)}
+    is_json = bench.subject.convention.values == "json"
+    examples = [
+        {"label": label, "args": sample.args if is_json else as_python(sample.args, exact=True)}
+        for sample, label in rare.items()
+    ]
+    return {"examples": examples} if examples else {}

@@ -1,0 +1,93 @@
+"""All the drafting for one mechanism. It runs in a worker."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import count, islice
+
+from authoring.drafting.attempts import attempts_at
+from authoring.drafting.combining import Combiner
+from authoring.drafting.drafts import Draft, Request, Stage
+from authoring.drafting.edit_finding import as_edit
+from authoring.drafting.faults import Candidate, Chooser
+from authoring.drafting.finishing import finished
+from authoring.drafting.known_faults import as_broken, operator_of, stage_code
+from authoring.drafting.versions import Bench
+from authoring.drafting.vetting import idle_branches
+from authoring.execution.budget import Budget
+from authoring.execution.subject import Subject
+from authoring.inputs import hypothesis_adapter
+from authoring.inputs.pool import draw_pool
+from authoring.search.context import Search
+from authoring.source.text import SourceError
+from authoring.spec.mechanism import Mechanism
+from authoring.spec.schema import FaultSpec
+
+# The seed that fixtures are mined with by default, so that the miner starts from the same draws.
+_SEED = 1
+_ATTEMPTS_TRIED = 10
+
+before_forks = hypothesis_adapter.prepare
+
+
+def draft(mechanism: Mechanism, request: Request) -> list[Draft]:
+    subject = Subject(mechanism, Budget())
+    return subject.lab.watchdog.isolated(partial(_draft, subject, request))
+
+
+def _draft(subject: Subject, request: Request) -> list[Draft]:
+    subject.load()
+    mechanism = subject.mechanism
+    bench = Bench(Search(draw_pool(subject, _SEED, mechanism.examples)))
+    drafts = [each for name, stage in request.unfinished.items() if (each := _completed(bench, name, stage))]
+    names = {name.lower() for name in (*request.unfinished, *(fault.name for fault in mechanism.faults))}
+
+    def add(new: Draft) -> str:
+        name = next(each for n in count(1) if (each := f"{new.name}-{n}" if n > 1 else new.name) not in names)
+        names.add(name)
+        drafts.append(replace(new, name=name, fault=new.fault | {"machine_made": True}))
+        return name
+
+    parts = dict(request.parts)
+    for new in islice(_new_faults(bench, request.count, drafts), request.count):
+        parts[add(new)] = FaultSpec.model_validate(new.fault)
+    for new in Combiner(bench, parts).drafts(request.combine, request.combinations) if request.combine else ():
+        add(new)
+    return drafts
+
+
+def _completed(bench: Bench, name: str, stage: Stage) -> Draft | None:
+    if not (broken := as_broken(bench, stage)):
+        return None
+    code, operator = stage_code(bench, stage), operator_of(bench, broken)
+    for attempt in attempts_at(bench, broken, _ATTEMPTS_TRIED):
+        if found := finished(bench, stage, code, broken, attempt, operator):
+            return replace(found, name=name)
+    return None
+
+
+def _new_faults(bench: Bench, wanted: int, completed: Sequence[Draft]) -> Iterator[Draft]:
+    chooser, mechanism = Chooser(bench), bench.mechanism
+    for code in (code for each in (*mechanism.faults, *completed) for code in (each.broken, each.attempt) if code):
+        chooser.avoid(bench.failures(bench.subject.stage(code, "a stage"), bench.samples, may_hang=bench.samples))
+    idle = idle_branches(bench, mechanism.reference, bench.samples)
+    for candidate in chooser.candidates(wanted):
+        if new := _new(bench, candidate, idle):
+            chooser.take(candidate)
+            yield new
+
+
+def _new(bench: Bench, candidate: Candidate, idle_in_the_reference: int) -> Draft | None:
+    assert candidate.broken
+    if not (edit := as_edit(bench.model.editor, candidate.slip.splice)):
+        return None
+    try:
+        code = bench.model.edited_stage([edit])
+    except SourceError:
+        return None
+    if idle_branches(bench, code, bench.samples) > idle_in_the_reference:
+        return None
+    for attempt in candidate.attempts:
+        if found := finished(bench, [edit], code, candidate.broken, attempt, candidate.slip.operator):
+            return found
+    return None

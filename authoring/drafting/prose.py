@@ -1,0 +1,174 @@
+"""A draft's name and prose. All but `repair` is public, so only that may quote the reference."""
+
+import ast
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from authoring.drafting.causes import CAUSES, REPLACE
+from authoring.drafting.differences import Contrast, changed_lines, contrast
+from authoring.drafting.drafts import Evidence
+from authoring.drafting.leaks import quotes_any, repaired_code
+from authoring.drafting.symptoms import Symptoms, listed, quoted
+from authoring.source.operators import Operator
+from authoring.source.text import Function, last_name, parse
+from authoring.spec.workspace import slug
+from authoring.values.convention import Convention
+
+_MOST_LINES_QUOTED = 4
+_NAME_LENGTH = 30
+
+
+@dataclass(frozen=True)
+class Story:
+    """What there is to tell of one fault. The three codes are stages."""
+
+    convention: Convention
+    reference: str
+    broken: str
+    attempt: str
+    operator: Operator | None
+    """The one that makes `broken`, if any does."""
+    doing: str
+    failures: Sequence[Evidence]
+    failing_share: float
+    witness: Evidence
+    attempt_witness: Evidence
+
+    @cached_property
+    def _slip(self) -> Contrast:
+        return contrast(self.reference, self.broken)
+
+    @cached_property
+    def _changes(self) -> tuple[list[str], list[str]]:
+        return changed_lines(self.reference, self.broken)
+
+    @cached_property
+    def _is_omission(self) -> bool:
+        lost, added = self._changes
+        return bool(lost) and added in ([], ["pass"])
+
+    @cached_property
+    def _statements(self) -> list[ast.stmt]:
+        """Those that hold the slip, from the outermost."""
+        code, line = (self.reference, self._slip.old_line) if self._is_omission else (self.broken, self._slip.new_line)
+        nodes = (node for node in ast.walk(parse(code)) if isinstance(node, ast.stmt))
+        return [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
+
+    @cached_property
+    def _function(self) -> str:
+        """The helper or method that holds the slip, if one does."""
+        names = [each.name for each in self._statements if isinstance(each, Function) and each.name != "solve"]
+        return names[-1] if names else ""
+
+    def name(self) -> str:
+        subject = self._function or _subject(self._statements[-1]) or "result"
+        return slug(f"{subject[:_NAME_LENGTH]} {self.operator.name if self.operator else 'slip'}")
+
+    def prose(self) -> dict[str, str]:
+        symptoms = Symptoms(self.convention)
+        example = symptoms.example(self.witness)
+        title, root_cause, repair = self._omission() if self._is_omission else self._mistake()
+        return {
+            "title": title,
+            "abstract": f"{symptoms.summary(self.failures, self.failing_share)} For example, {example}.",
+            "root_cause": root_cause,
+            "failed_approach": self._failed_approach(symptoms),
+            "repair": repair,
+        }
+
+    def _public(self, text: str, otherwise: str) -> str:
+        return otherwise if quotes_any(text, repaired_code(self.reference, self.broken)) else text
+
+    def _mistake(self) -> tuple[str, str, str]:
+        slip, place = self._slip, quoted(self._function) if self._function else _place(self._statements[-1])
+        title = f"{self.operator.slip if self.operator else 'There is a mistake'} in {place}"
+        cause = CAUSES.get(self.operator.name) if self.operator else None
+        if not cause:
+            lines = self._changes[1] if not slip.is_whole and self._changes[1] else [slip.new]
+            verb = "does" if len(lines) == 1 else "do"
+            root_cause = f"{_some(lines)} {verb} not do what the contract asks."
+            return title, self._public(root_cause, f"{title}."), self._repair()
+        root_cause, repair = (form.format(old=quoted(slip.old), new=quoted(slip.new)) for form in cause)
+        if self._function:
+            root_cause = f"In {place}, {root_cause[0].lower()}{root_cause[1:]}"
+        is_empty = quoted(slip.old) == quoted(slip.new) and "{old}" in cause.repair
+        return title, self._public(root_cause, f"{title}."), self._repair() if is_empty else repair
+
+    def _repair(self) -> str:
+        slip, (lost, added) = self._slip, self._changes
+        if slip.is_whole:
+            return REPLACE.format(old=quoted(slip.old, len(slip.old)), new=quoted(slip.new, len(slip.new)))
+        if sorted(lost) == sorted(added):
+            return f"Move {quoted(slip.old)} back to its place, on line {slip.old_line} of the repaired code."
+        return f"Write {_some(lost)} in place of {_some(added)}." if lost else f"Remove {_some(added)}."
+
+    def _omission(self) -> tuple[str, str, str]:
+        statement, lost = self._statements[-1], self._changes[0]
+        subject = quoted(_subject(statement)) if _subject(statement) else "a value"
+        in_loop = any(isinstance(each, ast.For | ast.While) for each in self._statements[:-1])
+        match statement:
+            case ast.Raise() | ast.If(body=[ast.Raise()]):
+                title, cause = "Bad input is not refused", f"Nothing checks {subject} before it is used"
+            case ast.Break() | ast.If(body=[ast.Break()]):
+                title, cause = "A loop goes on for too long", "The loop does not stop once its work is done"
+            case ast.Continue() | ast.If(body=[ast.Continue()]):
+                title, cause = "An item is not skipped", "The loop goes on with an item that it should pass over"
+            case ast.If():
+                title = f"A special case of {subject} is not handled"
+                cause = f"A case that depends on {subject} needs its own treatment, but takes the general path"
+            case _:
+                title = f"An update of {subject} is missing"
+                cause = f"A step that changes {subject} is missing{' from the loop' * in_loop}, so later code sees a stale value"
+        if self._function:
+            title, cause = f"{title} in `{self._function}`", f"In `{self._function}`, {cause[0].lower()}{cause[1:]}"
+        step = "; ".join(lost).replace("; ", ": ", isinstance(statement, ast.If | ast.For | ast.While))
+        return title, f"{cause}.", f"Restore the missing step: {quoted(step, 2 * len(step))}."
+
+    def _failed_approach(self, symptoms: Symptoms) -> str:
+        change = contrast(self.broken, self.attempt)
+        quoting = f"Changing {quoted(change.old)} to {quoted(change.new)}"
+        vague = "A change near the fault"
+        doing = self.doing or (quoting if change.is_whole and quoted(change.old) != quoted(change.new) else vague)
+        rest = symptoms.example(self.attempt_witness, "still")
+        return f"{self._public(doing, vague)} mends the reported example, but {rest}."
+
+
+def _some(lines: Sequence[str]) -> str:
+    more = len(lines) - _MOST_LINES_QUOTED
+    return listed([*map(quoted, lines[:_MOST_LINES_QUOTED]), *[f"{more} more line{'s' * (more > 1)}"] * (more > 0)])
+
+
+def _subject(statement: ast.stmt) -> str:
+    """The variable that a statement is most about."""
+    match statement:
+        case ast.Assign(targets=[node, *_]) | ast.AugAssign(target=node) | ast.AnnAssign(target=node):
+            pass
+        case ast.For(iter=node) | ast.If(test=node) | ast.While(test=node) | ast.Delete(targets=[node, *_]):
+            pass
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=node)) | node):
+            pass
+        case _:
+            return ""
+    callees = {each.func for each in ast.walk(node) if isinstance(each, ast.Call)}
+    modules = {getattr(each, "value", None) for each in callees if re.match(r"(math|heapq|re)\.", ast.unparse(each))}
+    names = [
+        each
+        for each in ast.walk(node)
+        if isinstance(each, ast.Name | ast.Attribute) and each not in callees | modules and last_name(each) != "self"
+    ]
+    return last_name(min(names, key=lambda each: (each.lineno, each.col_offset))) if names else ""
+
+
+def _place(statement: ast.stmt) -> str:
+    if not (subject := _subject(statement)):
+        return (
+            "the result"
+            if isinstance(statement, ast.Return)
+            else "a loop"
+            if isinstance(statement, ast.For | ast.Break | ast.Continue)
+            else "the function"
+        )
+    kinds = {ast.For: "the loop over", ast.While: "the loop on", ast.If: "the test of", ast.Assign: "the value of"}
+    return f"{kinds.get(type(statement), 'the update of')} `{subject}`"

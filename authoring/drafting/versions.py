@@ -1,0 +1,141 @@
+"""Changed copies of model.py, and the inputs that each gets wrong.
+
+Edits must quote the file as its author wrote it, so that is the text which is changed, not a stage's.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from authoring import tuning
+from authoring.execution.lab import Program
+from authoring.execution.outcome import Outcome, Stop, size_of
+from authoring.execution.samples import Sample
+from authoring.execution.units import compiled_unit
+from authoring.running.watchdog import Interrupted
+from authoring.search.context import Search
+from authoring.source.definitions import class_behind, function_behind
+from authoring.source.module import Module
+from authoring.source.text import Definition, Source, Splice, spliced
+from authoring.spec.stages import Model
+from authoring.values.convention import Convention
+
+Failures = dict[Sample, Outcome]
+
+_EXPLORE = 500
+_MOST_SAMPLES, _FEWEST_SAMPLES = 160, 40
+_STEPS_PER_VERSION = 25_000
+_LARGEST_RESULT = 4000
+_CHARACTERS_PER_TRY = 60
+_FLOAT_NOISE = 1e-9
+
+
+@dataclass(frozen=True)
+class Version:
+    text: str
+    spans: tuple[tuple[int, int], ...]
+    """Where the top-level statements are that the reference needs."""
+
+    def changed(self, splice: Splice) -> "Version":
+        """The splice lies within one statement."""
+        growth = len(splice.text) - (splice.end - splice.start)
+        spans = ((a + growth * (a > splice.start), b + growth * (b >= splice.end)) for a, b in self.spans)
+        return Version(spliced(self.text, [splice]), tuple(spans))
+
+    @cached_property
+    def statements(self) -> list[str]:
+        return [self.text[start:end] for start, end in self.spans]
+
+    @cached_property
+    def source(self) -> Source:
+        return Source(self.text)
+
+    def unlike(self, other: "Version") -> str:
+        """The statements that the other doesn't have."""
+        return "".join(f"{each}\n" for each in self.statements if each not in other.statements)
+
+
+class Bench:
+    """Runs versions on trusted inputs, and keeps the account of that work."""
+
+    def __init__(self, search: Search) -> None:
+        self.search, self.subject, self.mechanism = search, search.subject, search.subject.mechanism
+        self.model = Model(self.mechanism.model, self.mechanism.classes)
+        self.reference = Version(self.mechanism.model, tuple(self.model.editor.spans))
+        self.examples = list(filter(self.subject.trusts, search.pool.examples))
+        self.ordinary = {*self.examples, *search.pool.draws}
+        """The inputs that the miner starts from too."""
+        self.samples = by_simplicity(self._affordable())
+        self._roughly = Convention(self.subject.convention.values, tolerance=_FLOAT_NOISE)
+
+    def _affordable(self) -> list[Sample]:
+        """Inputs that cover the reference and sit on its boundaries, and then draws, while a run stays cheap."""
+        search, subject = self.search, self.subject
+        explorer = search.explorer([*search.pool.starts, *self.examples])
+        for _ in explorer.inputs(_EXPLORE * search.size):
+            pass
+        found = filter(search.can_show, [*explorer.corpus, *(hits[-1] for hits in explorer.hits.values())])
+        own = [subject.sample(each.args) for fault in self.mechanism.faults for each in fault.examples]
+        draws = search.pool.draws
+        kept = dict.fromkeys([*self.examples, *filter(subject.trusts, filter(None, own))])
+        given, steps = {each.frozen for each in self.examples}, 0
+        for sample in (*draws[:_FEWEST_SAMPLES], *found, *draws[_FEWEST_SAMPLES:]):
+            has_room = steps < _STEPS_PER_VERSION * search.size and len(kept) < _MOST_SAMPLES * search.size**0.5
+            if has_room or len(kept) < _FEWEST_SAMPLES:
+                steps += sample.steps * (sample not in kept)
+                kept[sample] = None
+        return [each for each in kept if each.is_given or each.frozen not in given]
+
+    def version(self, text: str) -> Version:
+        """Any edited copy of model.py, which may need other statements than the reference does."""
+        module = Module(text, self.model.module.kept)
+        nodes = [module.nodes[index] for index in module.needed_by_all([*self.model.classes, self.model.root])[0]]
+        return Version(text, tuple((module.source.start(node), module.source.end(node)) for node in nodes))
+
+    def load(self, version: Version) -> Program | None:
+        lab = self.subject.lab
+        self.subject.budget.spend(1 + len(version.unlike(self.reference)) / _CHARACTERS_PER_TRY)
+        try:
+            # What only an annotation names is not among the statements.
+            codes = [compiled_unit(f"from __future__ import annotations\n{each}") for each in version.statements]
+            return lab.stage(lab.execute(codes, 2 * lab.call_seconds), self.model.root)
+        except (Exception, SystemExit, Interrupted):
+            return None
+
+    def outcome(self, program: Program, sample: Sample) -> Outcome:
+        lab = self.subject.lab
+        outcome = lab.run(program, sample.frozen, 10 * sample.steps + 1000)
+        self.subject.budget.spend(tuning.MUTANT_CALL, lab.steps_used)
+        return outcome
+
+    def fails(self, program: Program, sample: Sample) -> bool:
+        return self.subject.is_wrong(sample, self.outcome(program, sample))
+
+    def failures(self, program: Program, samples: Sequence[Sample], may_hang: Iterable[Sample] = ()) -> Failures | None:
+        """None for a program that passes a limit, since proving that it is wrong would make mining slow."""
+        found = {}
+        for sample in samples:
+            outcome = self.outcome(program, sample)
+            is_stopped = isinstance(outcome, Stop) and (outcome is Stop.LIMIT or sample not in may_hang)
+            if is_stopped or size_of(outcome) > _LARGEST_RESULT + size_of(sample.outcome):
+                return None
+            if self.subject.is_wrong(sample, outcome):
+                found[sample] = outcome
+        return found
+
+    def is_plain_to_see(self, sample: Sample, outcome: Outcome) -> bool:
+        """A wrong result is not if it differs by float noise alone, or as 0 does from False."""
+        actual = self.subject.codec.result(outcome)
+        return bool(actual != sample.expected and not self._roughly.equal(actual, sample.expected))
+
+
+def definition_of(text: str, name: str) -> Definition | None:
+    """The `def` or `class` behind a name, with its place in the whole text."""
+    module = Module(text)
+    found = function_behind(module, name) or class_behind(module, name)
+    nodes = (node for node, each in zip(module.nodes, module.statements) if each.node is found)
+    return next((node for node in nodes if isinstance(node, Definition)), None)
+
+
+def by_simplicity(samples: Iterable[Sample]) -> list[Sample]:
+    return sorted(dict.fromkeys(samples), key=lambda each: (len(each.text), each.text))

@@ -1,0 +1,57 @@
+"""The last look at a stage, as the spec will make it, before it goes into a draft."""
+
+import ast
+from collections.abc import Sequence
+from contextlib import suppress
+
+from authoring.drafting.versions import Bench
+from authoring.execution import instrument
+from authoring.execution.lab import Program
+from authoring.execution.outcome import Stop
+from authoring.execution.perturbing import WithoutFloatNoise, WithSetsReversed
+from authoring.execution.samples import Sample
+from authoring.execution.units import compiled, units_of
+from authoring.running.watchdog import Interrupted
+
+_FAILURES_REPEATED = 12
+
+
+def fails_soundly(bench: Bench, code: str, failing: Sequence[Sample]) -> bool:
+    """Whether it is wrong on these inputs without float noise too, and in the same way in any order of a set."""
+    subject = bench.subject
+    program = subject.stage(code, "a draft")
+    noiseless, reordered = (_copy(bench, code, change) for change in (WithoutFloatNoise(), WithSetsReversed()))
+    for sample in failing[:_FAILURES_REPEATED]:
+        outcome = subject.call_on(program, sample)
+        if outcome is Stop.LIMIT or not subject.is_wrong(sample, outcome):
+            return False
+        if isinstance(outcome, Stop):
+            continue
+        if noiseless and not bench.fails(noiseless, sample):
+            return False
+        # A result that holds an object's address changes from call to call.
+        result = subject.codec.result(outcome)
+        again = subject.codec.result(subject.call_on(reordered or program, sample))
+        if " at 0x" in str(result) or not (subject.mechanism.accept or subject.convention.equal(again, result)):
+            return False
+    return True
+
+
+def _copy(bench: Bench, code: str, change: WithoutFloatNoise | WithSetsReversed) -> Program | None:
+    lab = bench.subject.lab
+    with suppress(Exception, Interrupted):
+        return lab.stage(lab.execute([compiled(change.visit(ast.parse(code)))], helpers=change.HELPERS))
+    return None
+
+
+def idle_branches(bench: Bench, code: str, samples: Sequence[Sample]) -> int:
+    """How many of its branches no input takes. More than the reference has means dead code."""
+    lab, marker = bench.subject.lab, instrument.BlockMarker()
+    trees = [ast.parse(unit) for unit in units_of(code)]
+    for tree in trees:
+        marker.mark(tree)
+    flags = bytearray(instrument.FLAGS_PER_BLOCK * marker.count)
+    program = lab.stage(lab.execute(list(map(compiled, trees)), helpers={instrument.BLOCKS: flags}))
+    for sample in samples:
+        bench.outcome(program, sample)
+    return flags[:: instrument.FLAGS_PER_BLOCK].count(0)
