@@ -38,9 +38,8 @@ def suggest(
             show(f"   {stage}{mends}:")
             show_diff(each[f"{stage}_diff"], "     ")
             args, actual, expected = each[key].values()
-            show(
-                f"     {convention.brief_input(args)} gives {convention.brief(actual)}, not {convention.brief(expected)}"
-            )
+            results = f"{convention.brief(actual)}, not {convention.brief(expected)}"
+            show(f"     {convention.brief_input(args)} gives {results}")
         show()
     complain(problems)
     if found[0]["completes"]:

@@ -1,6 +1,6 @@
 """Turn broken code and an attempt into a draft: edits that apply, small examples, and prose."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 from authoring.drafting.attempts import Attempt, Broken
@@ -79,7 +79,7 @@ def small_example(bench: Bench, samples: Sequence[Sample], holds: Callable[[Samp
     return bench.search.space.shrunk(start, lambda each: holds(each) and bench.subject.trusts(each), _SHRINKING)
 
 
-def own_examples(bench: Bench, kinds: dict[str, tuple[Sample, Collection[Sample]]]) -> dict[str, Any]:
+def own_examples(bench: Bench, kinds: Mapping[str, tuple[Sample, Collection[Sample]]]) -> dict[str, Any]:
     """By label, one input of a kind that the fault needs, and all that are known. Mining may not find a rare kind."""
     rare = {sample: label for label, (sample, known) in kinds.items() if bench.ordinary.isdisjoint(known)}
     is_json = bench.subject.convention.values == "json"

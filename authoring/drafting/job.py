@@ -68,7 +68,8 @@ def _completed(bench: Bench, name: str, stage: Stage) -> Draft | None:
 
 def _new_faults(bench: Bench, wanted: int, completed: Sequence[Draft]) -> Iterator[Draft]:
     chooser, mechanism = Chooser(bench), bench.mechanism
-    for code in (code for each in (*mechanism.faults, *completed) for code in (each.broken, each.attempt) if code):
+    known = [code for each in mechanism.faults for code in (each.broken, each.attempt) if code]
+    for code in (*known, *(each.broken for each in completed)):
         chooser.avoid(bench.failures(bench.subject.stage(code, "a stage"), bench.samples, may_hang=bench.samples))
     idle = idle_branches(bench, mechanism.reference, bench.samples)
     for candidate in chooser.candidates(wanted):

@@ -120,7 +120,7 @@ class Story:
                 cause = f"A case that depends on {subject} needs its own treatment, but takes the general path"
             case _:
                 title = f"An update of {subject} is missing"
-                cause = f"A step that changes {subject} is missing{' from the loop' * in_loop}, so later code sees a stale value"
+                cause = f"A step that changes {subject} is missing{' from the loop' * in_loop}"
         if self._function:
             title, cause = f"{title} in `{self._function}`", f"In `{self._function}`, {cause[0].lower()}{cause[1:]}"
         step = "; ".join(lost).replace("; ", ": ", isinstance(statement, ast.If | ast.For | ast.While))

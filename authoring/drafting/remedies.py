@@ -190,9 +190,9 @@ class Remedies:
                     yield from (self._wrapped(value, form, 3) for form in (*_CLAMPS[int], _CLAMPS[str][0]))
         if isinstance(statement, ast.AugAssign | ast.Expr) and self._starts_its_line(statement):
             indent, text = self.source.indent_at(self.source.start(statement)), self.source.segment(statement)
-            for test in (form.format(term) for term in self._terms(statement) for form in ("{0}", "{0} > 0")):
-                code = f"if {test}:\n" + textwrap.indent(indent + text, "    ")
-                yield Remedy(2.5, self.source.replace(statement, code), f"Doing that step only `if {test}`")
+            for edge in (form.format(term) for term in self._terms(statement) for form in ("{0}", "{0} > 0")):
+                code = f"if {edge}:\n" + textwrap.indent(indent + text, "    ")
+                yield Remedy(2.5, self.source.replace(statement, code), f"Doing that step only `if {edge}`")
 
     def _terms(self, node: ast.AST) -> list[str]:
         """The variables that it reads, and the fields and items that it compares."""
