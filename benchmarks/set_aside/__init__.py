@@ -1,0 +1,1 @@
+"""Mechanisms and wrong programs that the miner was never tuned on."""
