@@ -47,7 +47,7 @@ def exact_numbers(values: Sequence[Any], place: Place) -> Shape:
     if not all(map(math.isfinite, values)):
         return choice(values, place)
     edges = number_range([float(value) for value in values], place, 0.01)
-    low, high = (type(values[0])(str(edge)) for edge in edges)
+    low, high = (type(values[0])(str(round(edge, 2))) for edge in edges)
     low, high = min(low, *values), max(high, *values)
     if isinstance(low, Decimal):
         places = _places(values)

@@ -19,7 +19,9 @@ from authoring.inference.texts import texts
 
 _GRID = r"matri|grid|board|\brows?\b|2-?d|two-dim|maze|image|\btable"
 _NOT_GRID = r"adjacency list|ragged|jagged|nested|triangle"
-_COUNTED_ITEMS = r"twice|thrice|three times|majority|missing"
+_COUNTED_ITEMS = (
+    r"(appear|occur)s? (exactly )?(twice|thrice|three times)|majority (element|item)|missing (number|integer)"
+)
 _WIDEST_RECORD, _WIDEST_DRAWN_GRID, _MOST_NODES, _FEWEST_GRAPH_NODES = 6, 5, 10, 5
 _COMPARED_ITEMS = 100
 
@@ -131,7 +133,9 @@ def _records(values: Sequence[Any], place: Place) -> Shape:
         f"a tuple of ({'; '.join(field.words for field in fields)})",
     )
     is_pair = len(fields) > 1 and all(type(value[0]) is type(value[1]) for value in values)
-    return with_facts(shape, RECORD_FACTS if is_pair else (), values, place)
+    is_list = len(fields) > 2 and _are_sortable(values)  # its length may be chance
+    facts = [*RECORD_FACTS * is_pair, *[ASCENDING._replace(mend="")] * is_list]
+    return with_facts(shape, facts, values, place)
 
 
 def _lists(values: Sequence[Any], place: Place) -> Shape:
@@ -143,7 +147,12 @@ def _lists(values: Sequence[Any], place: Place) -> Shape:
         f"a list of {span(low, high)} items (each {item.words})",
     )
     is_of_words = ".split(" in place.expression
-    return shape if is_of_words or not _are_sortable(values) else with_facts(shape, LIST_FACTS, values, place)
+    has_mixed_parts = "len(" in item.condition and "type(" in item.condition
+    return (
+        shape
+        if is_of_words or has_mixed_parts or not _are_sortable(values)
+        else with_facts(shape, LIST_FACTS, values, place)
+    )
 
 
 def _rearrangements(values: Sequence[Any], place: Place) -> Shape:

@@ -54,7 +54,7 @@ def unreadable_as_unfit() -> Iterator[None]:
 def linked(file: File, node: Definition, tests: Iterable[Test], classes: Iterable[str] = ()) -> Linked:
     """`classes` are those whose instances it may be given."""
     screen_definition(node)
-    linker, scope, rewritten = Linker(), Scope(), []
+    linker, scope, rewritten = Linker(), _own_module(file), []
     with unreadable_as_unfit():
         entry = linker.add(file, node.name, called=None if isinstance(node, ast.ClassDef) else "reference")
         own = len(linker.statements)
@@ -68,6 +68,13 @@ def linked(file: File, node: Definition, tests: Iterable[Test], classes: Iterabl
         with suppress(Unfit), unreadable_as_unfit():
             rewritten.append(test._replace(source=linker.rewritten(test.source, file, scope)))
     return Linked(code, entry, tuple(linker.statements[own:]), tuple(rewritten))
+
+
+def _own_module(file: File) -> Scope:
+    """Examples often say `module.function(...)` without importing the module."""
+    parts = module_parts(file.path) if file.path else ()
+    names = {parts[0]: file.imported(parts[0]), parts[-1]: file} if parts else {}
+    return {name: module for name, module in names.items() if not file.module.defines(name)}
 
 
 def definition_target(

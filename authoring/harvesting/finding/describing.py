@@ -87,8 +87,14 @@ def doctests(node: Definition, tree: ast.Module) -> Iterator[Test]:
         if ">>>" in text and (owner in own or mention.search(text)):
             with suppress(ValueError):  # it is too badly indented for doctest
                 for each in doctest.DocTestParser().get_examples(text):
-                    if not (each.options.get(doctest.SKIP) or syntax_error(each.source) or _VARIES.search(each.source)):
-                        yield Test(each.source, each.source.strip(), each.want, owner in own)
+                    is_checked = not each.options.get(doctest.SKIP)
+                    if not (syntax_error(each.source) or _VARIES.search(each.source)):
+                        yield Test(
+                            each.source,
+                            each.source.strip(),
+                            each.want if is_checked else None,
+                            is_checked and owner in own,
+                        )
 
 
 def written_calls(name: str, text: str) -> Iterator[Test]:

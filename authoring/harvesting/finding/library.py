@@ -70,7 +70,7 @@ class File:
         """Of a choice between imports, as for an old Python or an accelerator, the one that a script can make."""
         if isinstance(node, ast.Try) and any("ImportError" in ast.unparse(each.type or node) for each in node.handlers):
             branches = [node.body + node.orelse, *(handler.body for handler in node.handlers)]
-        elif isinstance(node, ast.If) and re.search(r"version|PY[23]", ast.unparse(node.test)):
+        elif isinstance(node, ast.If) and node.orelse and re.search(r"version|PY[23]", ast.unparse(node.test)):
             branches = [node.body, node.orelse]
         else:
             return None
