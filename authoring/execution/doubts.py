@@ -12,6 +12,7 @@ ACCIDENT, FLOAT_NOISE, SET_ORDER = "accident", "float noise", "set order"
 TUPLES, UNCARRIABLE, ACCEPT, FLOAT_RESULT = "tuples", "uncarriable", "accept", "float result"
 # A fault that shows on nothing else may use inputs with these doubts. Any other doubt is a right solution's name.
 TOLERABLE = (ACCIDENT, FLOAT_NOISE, SET_ORDER)
+DRAW = "uncarriable draw"
 TOO_SLOW = "too slow"
 
 _WIDTH = 200
@@ -23,11 +24,13 @@ class Doubts:
     def __init__(self, convention: Convention) -> None:
         self.convention = convention
         self.counts: Counter[str] = Counter()
+        self._undrawable: str | None = None
         self._simplest: dict[str, tuple[Sample, str]] = {}
 
     def clear(self) -> None:
         self.counts.clear()
         self._simplest.clear()
+        self._undrawable = None
 
     def shown(self, sample: Sample) -> str:
         if self.convention.is_plain:
@@ -47,21 +50,31 @@ class Doubts:
         if topic not in self._simplest or len(sample.text) < len(self._simplest[topic][0].text):
             self._simplest[topic] = sample, detail
 
-    def note_uncarriable(self, sample: Sample, what: str) -> None:
-        self.note(sample, UNCARRIABLE, what)
+    def note_uncarriable_draw(self, what: str) -> None:
+        self.counts[DRAW] += 1
+        self._undrawable = self._undrawable or what
 
     def note_accept_raising(self, sample: Sample, actual: Any, name: str) -> None:
         self.note(sample, ACCEPT, f"{name} for the result {self.result(actual)}")
 
     def findings(self) -> list[tuple[Kind, str, str]]:
         """Each topic's gravity, name and message."""
-        topics = [topic for topic in self._simplest if topic != TOO_SLOW]
-        return [("notice" if topic == ACCIDENT else "warning", topic, self.message(topic)) for topic in topics]
+        found: list[tuple[Kind, str, str]] = [
+            ("notice" if topic in (ACCIDENT, TOO_SLOW) else "warning", topic, self.message(topic))
+            for topic in self._simplest
+        ]
+        if self._undrawable:
+            found.append(("warning", DRAW, f"{self._unused(DRAW)}, because `inputs` draws {self._undrawable}"))
+        return found
+
+    def _unused(self, topic: str) -> str:
+        return "1 input was not used" if self.counts[topic] == 1 else f"{self.counts[topic]:,} inputs were not used"
 
     def message(self, topic: str) -> str:
         sample, detail = self._simplest[topic]
-        call, count = self.shown(sample), self.counts[topic]
-        unused = f"{count:,} input was not used" if count == 1 else f"{count:,} inputs were not used"
+        call, unused = self.shown(sample), self._unused(topic)
+        if topic == TOO_SLOW:
+            return f"{unused}, such as {call}, on which {detail} passes a limit, as a right repair then may"
         if topic == UNCARRIABLE:
             return f"{unused}, such as {call}, for which the reference returns {detail}"
         if topic == ACCIDENT:

@@ -13,7 +13,7 @@ from authoring import limits, runtime
 from authoring.errors import AuthoringError, bad_input, failure
 from authoring.execution import instrument, refusals
 from authoring.execution.budget import Budget
-from authoring.execution.doubts import ACCIDENT, Doubts
+from authoring.execution.doubts import ACCIDENT, UNCARRIABLE, Doubts
 from authoring.execution.lab import Lab, Namespace, Program
 from authoring.execution.outcome import Frozen, Outcome, Raised, Stop, freeze, same_json, size_of
 from authoring.execution.samples import Sample
@@ -174,7 +174,7 @@ class Subject:
             self.refused[refusals.LARGE] += 1
         elif what := self._uncarriable(sample):
             self.refused[f"the reference returns {what}"] += 1
-            self.doubts.note_uncarriable(sample, what)
+            self.doubts.note(sample, UNCARRIABLE, what)
         else:
             self._note_accident(sample)
             return sample

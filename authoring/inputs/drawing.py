@@ -48,38 +48,34 @@ class Drawing:
         """The choices of `prefix` are followed where the strategy allows. Later ones are random, or the `simplest`."""
         subject = self.subject
 
-        def attempt() -> tuple[hypothesis.Draw, Any] | str:
+        def attempt() -> tuple[hypothesis.Draw, list[Any] | None] | str:
             try:
                 drawn = hypothesis.draw(self.strategy, self.provider.afresh(far=far), prefix, simplest=simplest)
+                value = self.last_value = drawn.value
+                return drawn, subject.convention.encode(list(value)) if isinstance(value, tuple | list) else None
             except hypothesis.Rejected:
                 return refusals.FILTERED
             except hypothesis.TooLong:
                 return refusals.LARGE
-            self.last_value = drawn.value
-            return drawn, self._wire_form(drawn.value)
+            except Uncarriable as error:
+                return self._uncarriable(error)
 
         made = subject.authors("drawing from `inputs`", "inputs", lambda: subject.lab.patiently(attempt))
-        subject.budget.spend(1)
-        if isinstance(made, str) or isinstance(made[1], str):
-            subject.refused[made if isinstance(made, str) else made[1]] += 1
+        if isinstance(made, str):
+            subject.refused[made] += 1
+            subject.budget.spend(tuning.DRAWING / tuning.FEWEST_DRAWS if made == refusals.LARGE and not far else 2)
             return None
         drawn, args = made
         if args is None:
-            raise self._refusal(
-                f"`inputs` drew {reprlib.repr(drawn.value)}, which is not a tuple of arguments; use st.tuples(...)"
-            )
-        subject.budget.spend(len(drawn.choices) / tuning.CHOICES_PER_TRY)
+            value = reprlib.repr(drawn.value)
+            raise self._refusal(f"`inputs` drew {value}, which is not a tuple of arguments; use st.tuples(...)")
+        subject.budget.spend(1 + len(drawn.choices) / tuning.CHOICES_PER_TRY)
         if (sample := subject.sample(args)) and sample.items is None:
             sample.choices, sample.items = drawn.choices, drawn.items
         return sample
 
-    def _wire_form(self, value: Any) -> Any:
-        """The arguments, or why they cannot be carried, or None if they are no arguments at all."""
-        convention = self.subject.convention
-        if not isinstance(value, tuple | list):
-            return None
-        try:
-            return convention.encode(list(value))
-        except Uncarriable as error:
-            what = refusals.not_json(value) if convention.values == "json" else None
-            return f"`inputs` draws {what or f'{error}, which a check cannot hold'}"
+    def _uncarriable(self, error: Uncarriable) -> str:
+        what = refusals.not_json(self.last_value) if self.subject.convention.values == "json" else None
+        what = what or f"{error}, which a check cannot hold"
+        self.subject.doubts.note_uncarriable_draw(what)
+        return f"`inputs` draws {what}"

@@ -57,15 +57,14 @@ class _Choices(ConjectureData):
             raise TooLong
         if forced is not None:
             value = forced
-        elif at < len(self.given):
-            value = self.given[at]
+        else:
+            is_given = at < len(self.given)
+            value = self.given[at] if is_given else None
+            if not is_given and not self.simplest:
+                value = getattr(self.source, "draw_" + choice_type)(**constraints)
             is_of_kind = type(value) is _TYPES[choice_type]
             if not is_of_kind or not choice_permitted(value, constraints):
                 value = choice_from_index(0, choice_type, constraints)
-        elif self.simplest:
-            value = choice_from_index(0, choice_type, constraints)
-        else:
-            value = getattr(self.source, "draw_" + choice_type)(**constraints)
         self.made.append(value)
         return value
 

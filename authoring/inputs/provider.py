@@ -37,6 +37,7 @@ class Provider:
     def __init__(self, random: Random, constants: Constants, *, finite: bool = True) -> None:
         self.random, self.constants, self.finite = random, constants, finite
         self._integers: list[int] = []
+        self._printable: dict[int, tuple[Any, list[str]]] = {}
         self._smallness, self._is_far, self._extra_items = 0.0, False, 0
 
     def afresh(self, *, far: bool = False) -> "Provider":
@@ -52,7 +53,7 @@ class Provider:
 
     def _up_to(self, most: int) -> int:
         """The largest size, or any other, with each order of magnitude about as likely."""
-        return self.random.choice((most, self.random.randint(0, most), int((most + 1) ** self.random.random())))
+        return self.random.choice((most, self.random.randint(0, most), int((most + 1) ** self.random.random()) - 1))
 
     def draw_boolean(self, p: float) -> bool:
         drawn = self.random.random() < p
@@ -123,11 +124,14 @@ class Provider:
 
     def _piece(self, intervals: Any, text: str, is_far: bool) -> str:
         random, kind = self.random, self.random.choice(_CHARACTER_DRAWS)
-        options = {"constant": self.constants.texts, "earlier": text, "unusual": _UNUSUAL, "plain": _PRINTABLE}[kind]
-        if options and (kind != "plain" or (intervals.size > len(_PRINTABLE) and not is_far)):
-            piece: str = random.choice(options)
-            if all(ord(character) in intervals for character in piece):
-                return piece
+        options = {"constant": self.constants.texts, "earlier": text, "unusual": _UNUSUAL}.get(kind)
+        if options and all(ord(character) in intervals for character in (piece := random.choice(options))):
+            return str(piece)
+        if id(intervals) not in self._printable:
+            self._printable[id(intervals)] = intervals, [each for each in _PRINTABLE if ord(each) in intervals]
+        printable = self._printable[id(intervals)][1]
+        if printable and not is_far and (kind == "plain" or intervals.size > 2 * len(_PRINTABLE)):
+            return random.choice(printable)
         # From any of the alphabet's ranges, so that a small one among large ones is drawn too.
         first, last = random.choice(intervals.intervals)
         code = random.choice((random.randint(first, last), intervals[random.randrange(intervals.size)]))

@@ -43,8 +43,8 @@ class Parts:
     def find_checks(self, starts: Sequence[Sample]) -> str | None:
         """Returns what is wrong with the combination, if anything."""
         for index, part in enumerate(self.parts):
-            hints = [self.search.space.adopted(self.subject.sample(example.args)) for example in part.examples]
             alone = self._separation(1 << index, 1 << index)
+            hints = [self.search.space.adopted(self.subject.sample(example.args)) for example in part.examples]
             alone.separate([*filter(None, hints), *starts])
             if alone.missing():
                 return f"cannot show that its part `{part.name}` matters once the others are mended"

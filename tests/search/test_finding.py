@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from support import FEE_FAULTS, FEE_MODEL, REPOSITORY
+from support import FEE_FAULTS, REPOSITORY
 
 NEEDLES = ("skill-threshold", "century-leap-year", "free-shipping", "derived-jackpot", "leaderboard-ties")
 
@@ -79,18 +79,38 @@ def test_a_witness_that_outlasts_the_shrinking_budget_is_kept(project):
     assert sum(readings) % 97 == 96
 
 
-def test_hidden_checks_are_stretched_past_the_draws_but_not_without_bound(project):
+def test_hidden_checks_reach_across_valid_while_visible_ones_stay_small(project):
     model = """
     from hypothesis import strategies as st
-    inputs = st.tuples(st.lists(st.integers(0, 9), max_size=3))
-    def valid(prices):
-        return all(price >= 0 for price in prices)
-    def reference(prices):
-        return sum(prices)
+    inputs = st.tuples(st.lists(st.integers(0, 9), max_size=3), st.integers(0, 9), st.text("ab", max_size=3))
+    def valid(prices, year, name):
+        return all(price >= 0 for price in prices) and -70 <= year <= 987654321 and len(name) <= 700
+    def reference(prices, year, name):
+        return sum(prices) + year + len(name)
     """
     project.add(model=model, faults={"skip": (("sum(prices)", "sum(prices[1:])"), ("sum(prices)", "sum(prices[:-1])"))})
+    project.run("emit")
+    prices, years, names = zip(*(row["args"] for row in fixtures(project)["hidden"]))
+    assert (min(years), max(years), max(map(len, names))) == (-70, 987654321, 700)
+    assert 100 < max(map(len, prices)) < 300 and max(price for each in prices for price in each) > 10**6
+    assert max(len(row["args"]) for record in project.records() for row in record["harness"]["visible"]) <= 80
+
+
+def test_a_repair_that_computes_with_floats_is_rejected(project):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.integers(0, 999), st.integers(1, 20), st.integers(1, 20))
+    def valid(cents, part, whole):
+        return 0 <= cents <= 99999 and 1 <= part <= 99 and 1 <= whole <= 99
+    def reference(cents, part, whole):
+        return f"{cents * part // whole:03}"
+    """
+    project.add(model=model, faults={"slip": (("* part", "+ part"), (":03", ":04"))})
     project.run("mine-fixtures")
-    assert 10 <= max(len(row["args"][0]) for row in fixtures(project)["hidden"]) <= 40
+    saved = fixtures(project)
+    assert len(saved["mutants"]) > 10
+    for floating in (lambda c, p, w: c / w * p, lambda c, p, w: c * (p / w)):
+        assert any(f"{int(floating(*row['args'])):03}" != row["expected"] for row in saved["hidden"])
 
 
 def test_variation_keeps_the_types_and_keys_of_the_draws_however_loose_valid_is(project):
@@ -126,19 +146,67 @@ def test_a_fault_that_cannot_be_told_apart_fails_alone_with_advice(project):
     assert {record["family"] for record in project.records()} == {"fee-free-period"}
 
 
+def test_only_an_edited_fault_is_mined_again_with_the_same_bytes_as_from_scratch(project):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.lists(st.integers(0, 99), max_size=5), st.text("ab", max_size=3))
+    def reference(prices, code):
+        return sum(prices) - 5 * (code == "ab" and len(prices) > 2)
+    """
+    faults = {"count": (("> 2", "> 3"), ("> 2", "> 1")), "size": (("5 *", "4 *"), ("5 *", "6 *"))}
+    project.add(model=model, faults=faults)
+    project.run("mine-fixtures")
+    project.add(model=model, faults=faults | {"size": (("5 *", "3 *"), ("5 *", "6 *"))})
+    log = project.run("mine-fixtures", "--debug").stderr
+    assert "fee: count: up to date" in log and "fee: size: separate: " in log and "fee: hunt" not in log
+    resumed = project.read("mechanisms/fee/fixtures.json")
+    assert "fee: hunt: " in project.run("mine-fixtures", "--debug", "--force").stderr
+    assert project.read("mechanisms/fee/fixtures.json") == resumed
+
+
+def test_survivors_have_their_lines_in_model_py(project):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.integers(0, 9))
+    def reference(n: int):
+        # The first of two equal lines matters; the second does not.
+        if n > 5:
+            n -= 4
+        if n > 5:
+            n = 7
+        return n
+    """
+    project.add(model=model, faults={"slip": (("n -= 4", "n -= 5"), ("n -= 4", "n -= 6"))})
+    [summary] = json.loads(project.run("mine-fixtures", "--json").stdout)["mechanisms"]
+    assert {each["line"] for each in summary["undistinguished"] if each["diff"][1] == "+    if False:"} == {8}
+    assert "model.py:9: no input told this" in project.run("mine-fixtures", "--survivors").stdout
+
+
+def test_a_score_over_no_mutants_is_not_full_marks(project):
+    model = "from hypothesis import strategies as st\ninputs = st.tuples(st.integers())\nreference = lambda n: n\n"
+    project.add(model=model, faults={"slip": ((": n", ": -n"), (": n", ": n + n"))})
+    printed = project.run("mine-fixtures").stdout
+    assert "no mutants" in printed and "100%" not in printed
+
+
 @pytest.mark.parametrize(
-    ("change", "message"),
-    [
-        ("{days} if days == 77 else", "for [77, "),
-        ("float('nan') if days == 77 else", "not JSON"),
-        ("{1: 2} if days == 77 else", "not JSON"),
-        ("eval('valid')(days, rate) and", "once cut out of it"),
-        ("list({'a', 'b', 'c', 'd', 'e'}) if days == 77 else", "changes between runs or hash seeds: for [77, "),
-    ],
+    ("broken", "advice"),
+    [("xs.sort() or xs", "observe: [arguments]"), ("sorted(xs or int('y'))", "observe: [messages]")],
 )
-def test_a_result_that_is_not_json_stable_or_liftable_is_an_error_that_shows_the_input(project, change, message):
-    project.add(model=FEE_MODEL.replace("return min(", f"return {change} min("))
-    assert message in project.run("mine-fixtures", code=1).stderr
+def test_stages_that_differ_only_in_what_is_not_observed_are_named_so(project, broken, advice):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.lists(st.integers(0, 2), max_size=2))
+    def valid(xs):
+        return len(xs) < 3 and set(xs) <= {0, 1, 2}
+    def reference(xs):
+        return sorted(xs or int('x'))
+    """
+    broken = broken if "int" in broken else f"({broken}) or int('x')"
+    faults = {"slip": (("sorted(xs or int('x'))", broken), ("sorted(", "list("))}
+    project.add(model=model, faults=faults, extra="raises: [ValueError]")
+    said = project.run("mine-fixtures", code=1).stderr
+    assert advice in said and "--budget" not in said
 
 
 def test_fixtures_depend_on_the_seed_alone(project, tmp_path):

@@ -1,0 +1,168 @@
+"""A result becomes a required answer only if every right repair must give it."""
+
+import json
+import textwrap
+
+import pytest
+from support import FEE_FAULTS, FEE_MODEL, Project
+
+import authoring
+
+LARGEST = """
+inputs = st.tuples(st.lists(st.integers(0, 50), max_size=4))
+def reference(xs):
+    best = xs[0]
+    if len(xs) == 4:
+        raise KeyError("four")
+    return max([best, *xs])
+"""
+SLIP = {"slip": (("max(", "min("), ("[best, *xs]", "[best, xs[-1]]"))}
+MECHANISMS = {
+    "accident": (LARGEST, SLIP, ""),
+    "declared": (LARGEST, SLIP, "raises: [LookupError]"),
+    "only-accidents": (LARGEST, {"slip": (("xs[0]", "xs[0] if xs else 0"), ("max(", "min("))}, ""),
+    "noise": (
+        """
+        import math
+        inputs = st.tuples(st.integers(1, 500), st.integers(1, 100))
+        def valid(n, pct): return 1 <= n <= 500 and 1 <= pct <= 100
+        def reference(n, pct): return math.ceil(n * (pct / 100)) if (n, pct) != (100, 28) else math.ceil(100 * 0.28)
+        """,
+        {"slip": (("math.ceil(n", "math.floor(n"), ("math.ceil(n", "round(n"))},
+        "",
+    ),
+    "set-order": (
+        """
+        inputs = st.tuples(st.lists(st.integers(0, 40), max_size=4))
+        def reference(xs): return [x * 2 for x in set(xs)]
+        """,
+        {"slip": (("x * 2", "x + 2"), ("x * 2", "x * x"))},
+        "",
+    ),
+    "tuples": (
+        """
+        inputs = st.tuples(st.tuples(st.integers(0, 2), st.integers(0, 2)), st.integers(0, 9))
+        def reference(point, n): return n + (point == (0, 0))
+        """,
+        {"slip": (("n +", "n * 2 +"), ("n +", "n * n +"))},
+        "",
+    ),
+    "uncarriable": (
+        """
+        inputs = st.tuples(st.integers(0, 9) | st.just(float("-inf")))
+        def reference(n):
+            ring = [n]
+            ring.append(ring)
+            return ring if n == 3 else {n} if n == 4 else 10 ** (5000 if n == 5 else n) + (ring[1] == ring)
+        """,
+        {"slip": (("10 **", "11 **"), ("10 **", "10 *"))},
+        "",
+    ),
+    "memory": (
+        """
+        import decimal
+        SEEN = {}
+        inputs = st.tuples(st.integers(0, 200))
+        def reference(mills):
+            decimal.getcontext().rounding = decimal.ROUND_HALF_UP
+            if mills not in SEEN:
+                SEEN[mills] = int((decimal.Decimal(mills) / 10).quantize(1))
+            return SEEN[mills]
+        """,
+        {"slip": (("decimal.getcontext().rounding = decimal.ROUND_HALF_UP", "pass"), ("/ 10", "// 10"))},
+        "",
+    ),
+    "fee": (FEE_MODEL, FEE_FAULTS | {"cap": (("min(500,", "min(501,"), ("min(500,", "min(499,"))}, ""),
+}
+DISSENTER = "def solve(days, rate):\n    return 0 if rate == 100 else min(500, max(0, days - 14) * rate)\n"
+NEEDLE = (
+    "def solve(days, rate):\n    return min(500, max(0, days - 14) * rate) + (days * 3 + rate == 1144 and rate < 9)\n"
+)
+
+
+@pytest.fixture(scope="module")
+def mined(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("trust"))
+    for name, (model, faults, extra) in MECHANISMS.items():
+        project.add(name, "from hypothesis import strategies as st\n" + textwrap.dedent(model), faults, extra)
+    project.write("mechanisms/fee/right/dissenter.py", DISSENTER)
+    project.write("mechanisms/fee/wrong/needle.py", NEEDLE)
+    project.said = project.run("emit").stderr
+    return project
+
+
+def checks(project, name):
+    harnesses = [record["harness"] for record in project.records(f"{name}/*")]
+    return [(json.loads(r["args"]), json.loads(r["expected"])) for h in harnesses for r in h["visible"] + h["hidden"]]
+
+
+def said(project, name):
+    return "\n".join(line for line in project.said.splitlines() if f"mechanisms/{name}/" in line)
+
+
+def test_an_accident_is_no_answer_but_a_raise_statement_is(mined):
+    assert {result for _, result in checks(mined, "accident") if isinstance(result, str)} == {"raised KeyError"}
+    assert "1 input was not used, such as [[]], for which the reference raises IndexError" in said(mined, "accident")
+    assert ([[]], "raised IndexError") in checks(mined, "declared")
+
+
+def test_a_fault_that_shows_only_on_accidents_keeps_them_with_a_warning(mined):
+    assert ([[]], "raised IndexError") in checks(mined, "only-accidents")
+    assert "shows on no other inputs" in said(mined, "only-accidents")
+
+
+def test_float_noise_is_left_out(mined):
+    assert all(result == -(-n * pct // 100) for (n, pct), result in checks(mined, "noise"))
+    assert "hang on float rounding" in said(mined, "noise")
+
+
+def test_the_order_of_a_set_of_integers_is_left_out(mined):
+    assert {len(result) for _, result in checks(mined, "set-order")} == {0, 1}
+    assert "order of a set" in said(mined, "set-order")
+
+
+def test_tuples_that_matter_are_shown(mined):
+    assert "for [[0, 0], " in said(mined, "tuples") and "values: python" in said(mined, "tuples")
+
+
+def test_a_value_that_cannot_be_carried_costs_only_its_input(mined):
+    assert {n for (n,), _ in checks(mined, "uncarriable")} == {0, 1, 2, 6, 7, 8, 9}
+    assert "`inputs` draws an infinity" in said(mined, "uncarriable")
+    assert "3 inputs were not used" in said(mined, "uncarriable")
+
+
+def test_one_stage_leaves_no_state_for_another(mined):
+    saved = json.loads(mined.read("mechanisms/memory/fixtures.json"))
+    assert [row["args"] for row in saved["faults"]["slip"]["inputs"] if row.get("minimal")] == [[5]]
+
+
+def test_a_right_solutions_disagreements_are_shown_and_never_checked(mined):
+    assert "right/dissenter.py:1: " in mined.said and "but this gives 0" in said(mined, "fee")
+    assert all(rate < 100 or days <= 14 for (days, rate), _ in checks(mined, "fee"))
+
+
+def test_every_case_rejects_a_wrong_solution_and_each_siblings_stages(mined):
+    records = mined.records("fee/*")
+    wrong = [NEEDLE]
+    wrong += [record["implementations"][stage]["source"] for record in records[::5] for stage in ("broken", "attempt")]
+    assert not any(authoring.score(record, source).repaired for record in records[::3] for source in wrong)
+    assert authoring.score(records[0], DISSENTER).repaired
+
+
+def test_a_wrong_solution_that_no_input_rejects_fails_the_command(project):
+    project.add(model=FEE_MODEL.replace("400", "20").replace("100", "3"))
+    project.write("mechanisms/fee/wrong/fine.py", DISSENTER)
+    assert "wrong/fine.py:1: no check rejects this solution" in project.run("mine-fixtures", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ("eval('valid')(days, rate) and", "once cut out of it"),
+        ("hash(str(days)) if days == 77 else", "changes between runs or hash seeds: for [77, "),
+        ("{days} or", "draws from `inputs` can be used"),
+    ],
+)
+def test_a_reference_that_is_not_liftable_stable_or_json_is_refused(project, change, message):
+    project.add(model=FEE_MODEL.replace("return min(", f"return {change} min("))
+    assert message in project.run("mine-fixtures", code=1).stderr
