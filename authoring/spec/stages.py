@@ -137,7 +137,7 @@ class Model:
 
     def _stage(self, module: Module, name: str) -> str:
         _require_liftable(module, name)
-        return lift_as(module, name, self.entry, beside=self.classes, avoid=_reserved_names() - {*self.classes})
+        return lift_as(module, name, self.entry, beside=self.classes, avoid=_reserved_names())
 
     def _reaches_the_reference(self, name: str) -> bool:
         indices, _ = self.module.needed_by(name)

@@ -168,7 +168,7 @@ def test_every_stage_holds_the_classes_that_inputs_draws(project):
     spec = "values: python\n" + HEAD + FAULT + "    broken: {replace: value + 1, with: value}\n"
     mechanism = load(project, spec, NODES)
     assert mechanism.classes == ("N",)
-    assert all(code.startswith("class N:") for code in mechanism.stages(mechanism.faults[0]).values())
+    assert all(code.startswith("class N_:") for code in mechanism.stages(mechanism.faults[0]).values())
     assert "+ 1" not in mechanism.faults[0].broken
     assert mechanism.accept.startswith("class accept_N:")
     assert "class" not in load(project, HEAD, NODES).reference
