@@ -125,8 +125,9 @@ class Provider:
     def _piece(self, intervals: Any, text: str, is_far: bool) -> str:
         random, kind = self.random, self.random.choice(_CHARACTER_DRAWS)
         options = {"constant": self.constants.texts, "earlier": text, "unusual": _UNUSUAL}.get(kind)
-        if options and all(ord(character) in intervals for character in (piece := random.choice(options))):
-            return str(piece)
+        piece = random.choice(options) if options else ""
+        if piece and all(ord(character) in intervals for character in piece):
+            return piece
         if id(intervals) not in self._printable:
             self._printable[id(intervals)] = intervals, [each for each in _PRINTABLE if ord(each) in intervals]
         printable = self._printable[id(intervals)][1]
