@@ -15,7 +15,7 @@ contract: |
   lower-case letters. A field is items joined by commas, and matches what any of them does:
   - a value; "*", the range from the field's lowest value to its highest; or a range "a-b". If a is greater than b, the
     range wraps round the field's whole cycle: hours 22-1 are 22, 23, 0, 1, dates wrap after 31 in every month, and
-    weekdays follow each other as they do in the week.
+    weekdays follow each other as they do in the week, with one Sunday, so that 7-0 is Sunday alone.
   - "*" or a range, followed by "/n": its first member and every nth after that.
   - for dates only: "L", the month's last day; "L-n", n days before that, if still in the month; "nW", the day from
     Monday to Friday within the month that is nearest to its nth, if it has an nth; "LW", its last day from Monday to

@@ -30,7 +30,28 @@ def sessions(draw):
     return operations
 
 
-inputs = st.tuples(sessions())
+def sell(id, size, price=10, owner="a", **options):
+    return ["new", {"id": id, "owner": owner, "side": "sell", "price": price, "size": size, **options}]
+
+
+def buy(id, size, price=10, owner="b", **options):
+    return ["new", {"id": id, "owner": owner, "side": "buy", "price": price, "size": size, **options}]
+
+
+# Corners of the contract that random draws seldom reach.
+CORNERS = [
+    [sell(1, 2), sell(2, 5, 11), buy(5, 1, 12, stop=11), buy(4, 2, 11, stop=10), buy(3, 1, 11, stop=9), buy(6, 1)],
+    [sell(1, 5, peak=3), sell(2, 1), ["amend", 1, 10, 4], ["amend", 1, 10, 2], buy(3, 1)],
+    [sell(1, 1, cancels=2), sell(2, 4, owner="b"), sell(3, 2), buy(4, 3, mode="fok")],
+    [sell(1, 3, peak=1), sell(2, 3, peak=1), buy(3, 6, mode="fok")],
+    [sell(1, 3, peak=1), sell(2, 1, cancels=1), buy(3, 4, mode="fok")],
+    [sell(1, 2, cancels=3), buy(3, 2, mode="fok")],
+    [sell(1, 1), sell(2, 1), buy(3, 2, mode="fok", cancels=2)],
+    [sell(1, 1), sell(2, 1, cancels=3), buy(3, 1, 9, stop=10), buy(4, 2)],
+    [sell(1, 3, peak=1, cancels=2), buy(2, 2, cancels=1)],
+    [sell(1, 3, cancels=3), buy(2, 1), buy(3, 5)],
+]
+inputs = st.tuples(st.sampled_from(CORNERS) | sessions())
 
 
 def is_count(number, most=10**15):

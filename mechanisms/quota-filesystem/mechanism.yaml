@@ -31,9 +31,10 @@ contract: |
   - ["remove", path] takes the entry and removes it. It fails with "ENOENT" if it is missing, "ENOTEMPTY" for a directory
     with entries, and "EBUSY" for the current directory.
   - ["rename", old, new] takes the entry of old, fails with "ENOENT" if it is missing, and takes the entry of new. If both
-    name the same thing, it succeeds and does nothing. It fails with "EINVAL" if new would be inside old, at any depth. If
-    new exists, it fails with "ENOTDIR" if only old is a directory, with "EISDIR" if only new is, and then as removing new
-    would. Otherwise old moves to new, replacing it. A directory that moves keeps its quota, and stays current if it was.
+    name the same file, directory or symlink, it succeeds and does nothing. It fails with "EINVAL" if new would be inside
+    old, at any depth. If new exists, it fails with "ENOTDIR" if only old is a directory, with "EISDIR" if only new is,
+    and then as removing new would. Otherwise old moves to new, replacing it. A directory that moves keeps its quota, and
+    stays current if it was.
   - ["stat", path] follows the path and fails with "ENOENT" if it is missing. It gives a directory's names, sorted, or a
     file's {"size": its size, "names": how many it has}.
   - ["chdir", path] and ["quota", path, size] follow the path, and fail with "ENOENT" if it is missing or "ENOTDIR" for a
@@ -162,6 +163,9 @@ faults:
     attempt:
       replace: 'if replaced is node:'
       with: 'if new_home is old_home and replaced is node:'
+    examples:
+      - label: two names in one directory
+        args: [[[write, f, 1], [link, f, g], [rename, f, g], [stat, g]]]
   lingering-file:
     title: A removed file still takes up room
     abstract: A directory's usage can stay as it was after a file has left it.

@@ -22,7 +22,18 @@ steps = st.one_of(
     st.tuples(st.sampled_from(["stat", "remove", "mkdir", "chdir"]), paths),
     st.tuples(st.just("quota"), directories | paths, sizes),
 )
-inputs = st.tuples(st.builds(list.__add__, layouts, st.lists(steps, min_size=2, max_size=5)))
+# Corners of the contract that random draws seldom reach.
+NESTED = [("mkdir", "a"), ("mkdir", "a/c"), ("write", "a/c/f", 2), ("write", "f", 2)]
+CORNERS = [
+    [("symlink", ".", "s"), ("symlink", "s/s", "t"), ("stat", "t/s"), ("stat", "t/s/s")],
+    [("mkdir", "a"), ("mkdir", "b"), ("chdir", "a"), ("remove", "/a"), ("rename", "/b", "../a"), ("remove", "/b")],
+    [*NESTED, ("chdir", "a"), ("remove", "/a"), ("rename", "/a", "c/f"), ("rename", "/f", "c"), ("stat", "/a/c/f")],
+    [*NESTED, ("quota", "a", 3), ("link", "f", "a/c/g"), ("link", "a/c/f", "a/g"), ("rename", "f", "a/c/g")],
+    [*NESTED, ("quota", "a/c", 3), ("link", "f", "a/c/g"), ("rename", "f", "a/c/g"), ("rename", "f", "a/c/f")],
+    [*NESTED, ("quota", "a", 3), ("link", "a/c/f", "a/g"), ("rename", "f", "a/c/f")],
+    [*NESTED, ("quota", "a/c", 3), ("link", "a/c/f", "g"), ("write", "g", 4), ("write", "g", 3)],
+]
+inputs = st.tuples(st.sampled_from(CORNERS) | st.builds(list.__add__, layouts, st.lists(steps, min_size=2, max_size=5)))
 
 PART = r"([a-z]+|\.\.?)"
 

@@ -23,14 +23,27 @@ changes = st.one_of(
     st.tuples(st.just("copy"), st.builds("{}:{}".format, names, names), names),
     st.tuples(st.sampled_from(["insert", "delete"]), st.integers(1, 4)),
 )
-inputs = st.tuples(
-    st.builds(
-        lambda first, then, last: first + then + last,
-        st.lists(edits, min_size=2, max_size=4),
-        st.lists(reads, min_size=1, max_size=2),
-        st.lists(changes | reads, min_size=1, max_size=4),
-    )
+sessions = st.builds(
+    lambda first, then, last: first + then + last,
+    st.lists(edits, min_size=2, max_size=4),
+    st.lists(reads, min_size=1, max_size=2),
+    st.lists(changes | reads, min_size=1, max_size=4),
 )
+
+
+def typed(**cells):
+    return [("set", name, text) for name, text in cells.items()]
+
+
+# Corners of the contract that random draws seldom reach.
+CORNERS = [
+    typed(X1="Y2", Y1="Z2") + [("copy", "X1:Y1", "Y3")],
+    typed(A1="7-2-1", A2="-99999*99999", A3="1/-1", B1="-1/1", B2="2+3*4-8/2/2"),
+    typed(A1="999999999", A2="1", B1="SUM(A1:A2)", B2="-A1-A2", B3="SUM(A1:A1)"),
+    typed(A2="1/0", B1="B1", A3="SUM(A1:B2)", B3="A2+B1"),
+    typed(A2="1", B2="7", A1="SUM(A2:$A2)") + [("copy", "A1:A1", "C1"), ("copy", "C1:C1", "B1")],
+]
+inputs = st.tuples(st.sampled_from(CORNERS) | sessions)
 
 NAME = "[A-Z][1-9][0-9]?"
 CORNER = r"\$?[A-Z]\$?[1-9][0-9]?"

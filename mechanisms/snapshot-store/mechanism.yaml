@@ -25,7 +25,7 @@ contract: |
     latest savepoint of that name, keeps it, and removes the later ones. What has been read stays read. "release", name
     removes that savepoint and the later ones, and keeps the writes. Both give "no savepoint" if there is none of the name.
   - "abort" closes the transaction.
-  - "commit" closes it and gives its conflicts as a sorted list of keys. If there are none, its pending writes are applied
+  - "commit" closes it and gives its conflicts as a sorted list of keys. If that is empty, its pending writes are applied
     to the present committed data, and each of their keys counts as changed, even if its value, or its absence, is the
     same as before.
 

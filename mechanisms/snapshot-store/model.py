@@ -35,7 +35,29 @@ def histories(draw):
     return operations + [(2, *step) for step in draw(st.lists(steps | st.tuples(st.just("begin"), levels), max_size=2))]
 
 
-inputs = st.tuples(st.dictionaries(keys, st.integers(0, 9), min_size=1), histories())
+def overtaken(steps, *keys):
+    """A serializable transaction that commits after another has written the keys."""
+    other = [("begin", "latest"), *[("put", key, 7) for key in keys], ("commit",)]
+    own = [("begin", "serializable"), *steps]
+    return [(1, *step) for step in own] + [(2, *step) for step in other] + [(1, "commit")]
+
+
+# Corners of the contract that random draws seldom reach.
+CORNERS = [
+    overtaken([("scan", "a", "z", 1), ("put", "z", 1)], "a", "b", "ba", "c"),
+    overtaken([("scan", "a", "z", -1), ("put", "z", 1)], "c", "d", "e"),
+    overtaken([("put", "c", 1), ("put", "e", 1), ("scan", "c", "e", 3)], "b", "da"),
+    overtaken([("add", "b", 1), ("get", "b"), ("add", "d", 1)], "b", "d"),
+    overtaken([("put", "c", 1), ("save", "p"), ("put", "b", 1), ("get", "b"), ("rollback", "p")], "b"),
+    overtaken([("save", "p"), ("put", "a", 1), ("put", "c", 1), ("save", "q"), ("put", "a", 2), ("rollback", "q")]),
+    overtaken([("put", "a", 1), ("save", "p"), ("put", "a", 2), ("save", "q"), ("put", "a", 3), ("rollback", "p")]),
+    overtaken([("save", "p"), ("save", "q"), ("save", "r"), ("rollback", "q"), ("release", "q"), ("release", "p")]),
+    overtaken([("save", "p"), ("put", "a", 1), ("rollback", "p"), ("put", "a", 2), ("rollback", "p")]),
+]
+inputs = st.one_of(
+    st.tuples(st.just({"b": 1, "d": 2}), st.sampled_from(CORNERS)),
+    st.tuples(st.dictionaries(keys, st.integers(0, 9), min_size=1), histories()),
+)
 
 
 def is_name(text):

@@ -22,7 +22,22 @@ def connections(draw):
     return 6, first, draw(st.sampled_from([8, 4, 12])), draw(st.sampled_from([2, 1, 4])), events
 
 
-inputs = connections()
+def part(number, text, last=False):
+    return ["segment", number, text, last]
+
+
+# Corners of the contract that random draws seldom reach.
+CORNERS = [
+    [part(1, "b"), part(5, "f"), part(3, "d"), part(7, "h"), part(2, "CDEFG")],
+    [part(1, "b"), part(3, "d"), part(6, "g"), part(6, "", True), part(8, "i")],
+    [part(1, "bcde"), part(2, "C"), part(0, "aa", True), ["read", 9], ["read", 1]],
+    [["wait", 2], part(1, "b"), ["wait", 2], part(3, "d"), ["wait", 2], ["wait", 1], part(5, "f")],
+    [part(0, "abc"), ["line"], ["read", 2], part(3, "|d"), ["line"]],
+    [part(2, "", True), part(0, "ab"), ["reset", 2], ["reset", 3]],
+    [part(5, "", True), part(0, "ab", True), part(2, "c")],
+    [part(0, "abcd"), part(35, "x"), part(36, "x"), part(62, "yzab")],
+]
+inputs = st.sampled_from(CORNERS).map(lambda events: (6, 0, 12, 4, events)) | connections()
 
 
 def is_event(modulus, kind, *rest):

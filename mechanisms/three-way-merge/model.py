@@ -32,7 +32,28 @@ bases = st.dictionaries(paths, st.lists(lines, min_size=2, max_size=6), min_size
 rewrites = st.tuples(*(st.sampled_from([[line], ["x"], ["y"], [], [line, line]]) for line in "abcdef")).map(
     lambda pieces: {"m": [line for piece in pieces for line in piece]}
 )
+
+
+def tree_of(text):
+    """`m=ab d/n=c` is two files, with one letter for each line."""
+    return {path: list(letters) for path, letters in (entry.split("=") for entry in text.split())}
+
+
+# Corners of the contract that random draws seldom reach.
+CORNERS = [
+    ("m=abcdefg", "m=xbcdxfx", "m=ybcdyfy"),
+    ("d/m=a d/n=b d/s/m=c", "m=a n=b", "d/m=a d/n=b d/o=e d/p=f"),
+    ("d/m=a d/n=b", "e/m=a", "d/m=a d/n=b d/o=c"),
+    ("d/m=a d/n=b d/o=c", "e/m=a e/n=b", "d/m=a d/n=b d/p=f e/p=e"),
+    ("d/m=a d/s/m=b", "e/m=a d/s/m=b", "d/m=a d/o=c"),
+    ("n=a m=b", "o=a m=b", "n=a o=b"),
+    ("m=ab", "d/a=ab e/m=ba e/z=ab", "m=abc"),
+    ("m=a", "d/m=a", "e/m=a"),
+    ("m=", "n=", "m=a"),
+    ("", "e=a e.c=b", "e/m=c"),
+]
 inputs = st.one_of(
+    st.sampled_from(CORNERS).map(lambda trees: tuple(map(tree_of, trees))),
     bases.flatmap(lambda base: st.tuples(st.just(base), branches(base), branches(base))),
     st.tuples(st.just({"m": list("abcdef")}), rewrites, rewrites),
 )

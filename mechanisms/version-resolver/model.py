@@ -33,7 +33,39 @@ def projects(draw):
     return releases, wanted, draw(settings)
 
 
-inputs = projects()
+def listed(name, version=1, **fields):
+    return {"name": name, "version": f"{version}.0.0" if isinstance(version, int) else version, **fields}
+
+
+def wanting(names, *releases):
+    return list(releases), [(name, "*") for name in names], {}
+
+
+def choosing(text, *versions):
+    return [listed("a", version) for version in versions], [("a", text)], {}
+
+
+# Corners of the contract that random draws seldom reach.
+CORNERS = [
+    wanting("ab", listed("a", limits=[("c", "1")]), listed("b", 2, needs=[("c", "*")]), listed("b"), listed("c", 2)),
+    wanting(
+        "abcd", listed("a", 2), listed("a"), listed("b", 2, limits=[("d", "2")]), listed("b"), listed("c"),
+        listed("d", 2, needs=[("e", "*")]), listed("d", needs=[("f", "*")]), listed("e", needs=[("a", "1")]),
+    ),
+    wanting(
+        "ac", listed("a", 2, needs=[("b", "*")]), listed("a"), listed("b", limits=[("d", "2")]),
+        listed("c", needs=[("d", "*")]), listed("d"),
+    ),
+    choosing(">=1.0.0-1", "1.0.0-9", "1.0.0-10", "1.0.0-10.0", "1.0.1-1"),
+    choosing("1.0.0-1 - 1.0.0-rc", "1.0.0-10", "1.0.0-b", "1.0.0-rc.1"),
+    choosing("^0.0.1 || ^0.1.1", "0.0.1", "0.0.2", "0.1.0", "0.2.0"),
+    choosing("~1.2.3", "1.2.3", "1.2.10", "1.3.0"),
+    choosing("^0 !=0.3 >0.1", "0.1.5", "0.2.0", "0.3.1", "1.0.0"),
+    choosing("<=1.2", "1.2.0", "1.2.5", "1.3.0"),
+    ([listed("a", 2), listed("a", yanked=True)], [("a", "*")], {"locked": [("a", "1.0.0")]}),
+    ([listed("a", 3, runs_on="1"), listed("a", 2, runs_on="2"), listed("a")], [("a", "*")], {"runtime": "2.0.0"}),
+]
+inputs = st.sampled_from(CORNERS) | projects()
 
 NUMBER = "(0|[1-9][0-9]*)"
 LABEL = f"({NUMBER}|[a-z][a-z0-9]*)"

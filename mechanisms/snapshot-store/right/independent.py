@@ -1,4 +1,4 @@
-"""Model-written from the contract alone."""
+"""Model-written from the contract alone, but for `insert`, which the reference's author added."""
 
 from typing import NamedTuple
 
@@ -54,6 +54,9 @@ class Transaction:
         if not self.has_absolute_write(key):
             self.read_ranges.append((key, successor(key)))
         return self.view().get(key)
+
+    def insert(self, key, value):
+        return "exists" if self.get(key) is not None else self.put(key, value)
 
     def scan(self, low, high, limit):
         pairs = sorted([key, value] for key, value in self.view().items() if low <= key < high)
