@@ -66,7 +66,12 @@ GRID_FACTS = (
     ),
 )
 RECORD_FACTS = (
-    Fact("{0}[0] <= {0}[1]", "the first no greater than the second", r"interval|range|start|segment|left", 8),
+    Fact(
+        "{0}[0] <= {0}[1]",
+        "the first no greater than the second",
+        r"interval|range|start|segment|left|chain|schedul",
+        8,
+    ),
     Fact("{0}[0] != {0}[1]", "the first unlike the second", _GRAPH + "|interval|start|left"),
 )
 DICT_FACTS = (

@@ -338,7 +338,12 @@ def _instances(values: Sequence[Any], place: Place) -> Shape:
     conditions = tuple(each for field in fields.values() for each in field.conditions)
     words = f"a {kind.__name__} (" + "; ".join(f"{name}: {field.words}" for name, field in fields.items()) + ")"
     if not links:
-        return Shape(build + ")", conditions, words)
+        pair = [f"{{0}}.{name}" for name in fields][:2] or ["{0}"]
+        facts = [
+            fact._replace(test=fact.test.replace("{0}[0]", pair[0]).replace("{0}[1]", pair[-1]))
+            for fact in RECORD_FACTS
+        ]
+        return with_facts(Shape(build + ")", conditions, words), facts * (len(pair) == 2), values, place)
     leaf, branch = (
         build + "".join(f", {name}={link}" for name in links) + ")" for link in ("st.none()", "st.none() | node")
     )

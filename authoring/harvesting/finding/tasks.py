@@ -52,6 +52,9 @@ def dataset_lines(path: Path) -> Iterator[tuple[int, str] | Problem]:
                 if number == 1 and "\0" in line[:4]:
                     yield Problem("is not UTF-8 text; save it as UTF-8", str(path), 1)
                     return
+                if number == 1 and line.lstrip().startswith("["):
+                    yield Problem("is one JSON array; write each task as an object on a line of its own", str(path), 1)
+                    return
                 if len(line) == limits.SAMPLE_ROW_BYTES:
                     while line and not line.endswith("\n"):
                         line = file.readline(limits.SAMPLE_ROW_BYTES)
@@ -87,6 +90,8 @@ def _row(line: str, path: str, number: int) -> Row:
     if not isinstance(row, dict):
         raise bad_input("is not a JSON object; write one task on each line")
     require_writable(row, path)
+    if isinstance(number_id := row.get("task_id"), float) and number_id.is_integer():
+        row["task_id"] = int(number_id)  # as a table with gaps saves it
     if type(row.get("task_id")) not in (str, int) or not str(row["task_id"]).strip():
         raise bad_input("has no `task_id` that is text or a whole number")
     return row

@@ -7,20 +7,21 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from authoring.execution.perturbing import WithSetsReversed
 from authoring.harvesting.modelling import probing
 from authoring.harvesting.modelling.binding import Binder, Binding, Row
 from authoring.harvesting.modelling.examples import ignore_order
 from authoring.harvesting.modelling.model import Model
 from authoring.harvesting.modelling.recording import PYTHON_VALUES
 from authoring.harvesting.modelling.ties import with_other_ties
-from authoring.harvesting.modelling.trials import Trial, loaded, tried
+from authoring.harvesting.modelling.trials import Namespace, Trial, loaded, tried
 from authoring.harvesting.targets import Call, Cause, Target, Unfit
 from authoring.inference.clues import Caution, Clues
 from authoring.inference.domain import Domain, infer_domain
 from authoring.inference.rendering import function_inputs
 from authoring.source.renaming import renamed
 from authoring.source.text import parse
-from authoring.values import to_json
+from authoring.values import leaves, to_json
 from authoring.values.convention import Convention
 
 _EXAMPLES, _MOST_REFUSED, _RECORDED_BYTES = 2, 8, 2500
@@ -30,7 +31,7 @@ _UNTOUCHED = (
     r"|(input|original|argument)[\w ]* (un|not )(changed|modified|touched|mutated)"
 )
 _ANY_ORDER = r"any order|(arbitrary|no particular|unspecified) order|order (does not|doesn't) matter"
-_LISTS_A_SET = r"return (list|tuple)\((set\(|\{)|(\w+) = set\((?s:.*)return (list|tuple)\(\3\)"
+_SIGN_STATED = r"(given|takes?|accepts?|(list|array) of) (an? |two |three )?(positive|non-? ?negative) (int|number)"
 
 
 def model_function(target: Target, calls: Sequence[Call], obstacle: str) -> Model:
@@ -62,6 +63,7 @@ class _Study:
         rows = [row for row, _ in returned] or [row for row, trial in seen if trial.is_costly]
         if not rows:
             raise probing.no_result([trial for _, trial in seen])
+        rows = self._within_the_text(rows)
         is_predicate = len(self.binding.parameters) == 1 and all(type(trial.result) is bool for _, trial in returned)
         clues = replace(self.clues, is_predicate=is_predicate)
 
@@ -176,21 +178,38 @@ class _Study:
         return kept
 
     def _ignores_order(self, trials: Sequence[Trial]) -> bool:
-        results = [PYTHON_VALUES.decode(each.result, self.namespace) for each in trials]
-        is_free = self.clues.say(_ANY_ORDER) or bool(re.search(_LISTS_A_SET, self.target.code))
-        is_free = is_free or (ignore_order(self.target) and not self.clues.say(r"sorted|order"))
-        return is_free and all(isinstance(each, list | tuple) for each in results)
+        if not all(isinstance(PYTHON_VALUES.decode(each.result, self.namespace), list | tuple) for each in trials):
+            return False
+        is_tested_so = ignore_order(self.target) and not self.clues.say(r"sorted|order")
+        return is_tested_so or self.clues.say(_ANY_ORDER) or self._lists_a_set(trials)
+
+    def _lists_a_set(self, trials: Sequence[Trial]) -> bool:
+        """Whether the order of sets decides the order of the result, and nothing else."""
+        if not re.search(r"set\b|\{", self.target.code):
+            return False
+        backwards = ast.unparse(WithSetsReversed().visit(parse(self.target.code)))
+        results = self._results_of(backwards, trials, WithSetsReversed.HELPERS)
+        pairs = [(to_json(each.result), to_json(other)) for each, other in zip(trials, results)]
+        return any(one != other for one, other in pairs) and all(sorted(one) == sorted(other) for one, other in pairs)
+
+    def _results_of(self, code: str, trials: Sequence[Trial], helpers: Namespace) -> list[Any]:
+        namespace = loaded(replace(self.target, code=code), helpers)
+        return [tried(namespace["reference"], each.args, namespace, self.general).result for each in trials]
 
     def _other_ties(self, recorded: Sequence[Trial]) -> str:
         """Empty if the tests themselves settle ties."""
-        if code := with_other_ties(self.clues):
-            namespace = loaded(self.target, code)
-            results = (tried(namespace["reference"], each.args, namespace, self.general).result for each in recorded)
-            if all(_is_same(result, each.result) for result, each in zip(results, recorded)):
-                return (
-                    renamed(code, {"reference": "solve"}) if "solve" not in namespace else code + "solve = reference\n"
-                )
-        return ""
+        code = with_other_ties(self.clues)
+        if not code or not all(map(_is_same, self._results_of(code, recorded, {}), (each.result for each in recorded))):
+            return ""
+        return code + "solve = reference\n" if "solve" in self.namespace else renamed(code, {"reference": "solve"})
+
+    def _within_the_text(self, rows: list[Row]) -> list[Row]:
+        """A stray test of a negative number doesn't outweigh a description that asks for positive ones."""
+        is_about_all = len(self.binding.parameters) == 1 or self.clues.say(r"(two|three) (positive|non)")
+        if not is_about_all or not self.clues.say(_SIGN_STATED) or self.clues.say(r"(?<!non-)(?<!non )\bnegative"):
+            return rows
+        kept = [row for row in rows if all(leaf >= 0 for _, leaf in leaves(row.values) if type(leaf) in (int, float))]
+        return kept if 2 * len(kept) >= len(rows) else rows
 
 
 def _is_same(actual: Any, expected: Any) -> bool:

@@ -23,11 +23,11 @@ _STEPS = limits.DEFAULT_STEPS // limits.MARGIN // 2
 _SECONDS = 1
 
 
-def loaded(target: Target, code: str | None = None) -> Namespace:
-    """`code` stands in for the target's own."""
+def loaded(target: Target, helpers: Namespace | None = None) -> Namespace:
     module = sys.modules["harvested"] = ModuleType("harvested")  # dataclasses look for their module
+    vars(module).update(helpers or {})
     try:
-        exec(compile(code or target.code, "<harvested>", "exec", dont_inherit=True), vars(module))
+        exec(compile(target.code, "<harvested>", "exec", dont_inherit=True), vars(module))
     except BaseException as error:
         raise Unfit(Cause.NOT_ALONE, f"loading it raises {type(error).__name__}: {error}") from None
     for statement in target.setup:
