@@ -1,16 +1,11 @@
-"""Mutation operators that selection does not have. Adding one of them to the tool would spoil the measure."""
+"""Mutation operators that the miner does not have. Adding one of them to it would spoil the measure."""
 
 import ast
 import textwrap
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
-from authoring.source.mutants import mutants
-from authoring.source.text import Source
-from benchmarks.trees import Place, normalised, remade, replacements, text
-
-Change = Callable[[Place], Iterator[str]]
+from benchmarks.trees import Change, Place, called, remade, text
 
 
 @dataclass(frozen=True)
@@ -22,20 +17,6 @@ class Operator:
 
 
 OPERATORS: list[Operator] = []
-
-
-def held_out_mutants(code: str) -> dict[str, str]:
-    """Each mutant's code and its operator, less any that has the syntax tree of one of selection's."""
-    taken = {normalised(code)}
-    for mutant in mutants(Source(code)):
-        with suppress(SyntaxError):
-            taken.add(normalised(mutant.apply(code)))
-    found: dict[str, str] = {}
-    for each in OPERATORS:
-        for changed in replacements(code, each.change):
-            if changed not in taken:
-                found.setdefault(changed, each.name)
-    return found
 
 
 def _operator(before: str, after: str) -> Callable[[Change], Change]:
@@ -58,10 +39,6 @@ def _is_operand(place: Place) -> bool:
     """A variable or a field that is computed with or compared."""
     is_used = isinstance(place.parent, ast.BinOp | ast.Compare | ast.AugAssign | ast.UnaryOp)
     return is_used and isinstance(place.node, ast.Name | ast.Subscript | ast.Attribute)
-
-
-def _called(node: ast.AST) -> str:
-    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
 
 
 def _guarded(condition: str, statement: ast.AST) -> str:
@@ -152,7 +129,7 @@ def extreme_for_arithmetic(place: Place) -> Iterator[str]:
 
 @_operator("return divmod(a, b)", "return (int(a / b), a - int(a / b) * b)")
 def truncating_division(place: Place) -> Iterator[str]:
-    if isinstance(node := place.node, ast.Call) and _called(node) == "divmod":
+    if isinstance(node := place.node, ast.Call) and called(node) == "divmod" and len(node.args) == 2:
         left, right = map(text, node.args)
         yield f"int({left} / {right}), {left} - int({left} / {right}) * {right}"
     elif isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod):
@@ -262,14 +239,14 @@ def revisited_item(place: Place) -> Iterator[str]:
 
 @_operator("return min(a)", "return list(a)[0]")
 def item_for_aggregate(place: Place) -> Iterator[str]:
-    if isinstance(node := place.node, ast.Call) and _called(node) in ("min", "max", "sum") and len(node.args) == 1:
+    if isinstance(node := place.node, ast.Call) and called(node) in ("min", "max", "sum") and len(node.args) == 1:
         yield from (f"list({text(node.args[0])})[{at}]" for at in (0, -1))
 
 
 @_operator("return a.get(b, 0)", "return a[b]")
 def no_default(place: Place) -> Iterator[str]:
     if isinstance(node := place.node, ast.Call) and isinstance(node.func, ast.Attribute) and node.func.attr == "get":
-        yield f"{text(node.func.value)}[{text(node.args[0])}]"
+        yield from (f"{text(node.func.value)}[{text(key)}]" for key in node.args[:1])
 
 
 @_operator("return {'x': a, 'y': b}", "return {'x': b, 'y': a}")
@@ -301,3 +278,6 @@ def crossed_parameters(place: Place) -> Iterator[str]:
     if isinstance(place.parent, ast.FunctionDef) and place.node is place.parent.body[0]:
         names = _parameters(place)
         yield from (f"{a}, {b} = {b}, {a}\n{ast.unparse(place.node)}" for a, b in zip(names, names[1:]))
+
+
+CHANGES = [operator.change for operator in OPERATORS]

@@ -1,25 +1,20 @@
 """Run a program on checks. This shares only the definition of a result with the miner that it judges."""
 
-import resource
+import marshal
 import signal
+import time
 import warnings
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
-from authoring import runtime
+from authoring.spec.mechanism import Mechanism
+from authoring.values.convention import Convention
 
-Row = tuple[list[Any], Any]
-"""Arguments and the expected result."""
-
-# Thousands of times what any reference here needs.
-_CALL_SECONDS = 0.25
-_MEMORY_BYTES = 2**31
-
-
-class Failure(NamedTuple):
-    args: list[Any]
-    actual: Any
+# A call is taken for endless once it has had this long, and this many times as long as the reference.
+_CALL_SECONDS = 0.01
+_SLOWDOWN = 100
+_LOADING_SECONDS = 1
 
 
 class OutOfTime(BaseException):
@@ -30,41 +25,78 @@ def _interrupt(signal_number: int, frame: object) -> None:
     raise OutOfTime
 
 
-def limit_memory() -> None:
-    """Call this in a process that is about to run mutants."""
-    with suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, resource.getrlimit(resource.RLIMIT_AS)[1]))
+def _within(seconds: float, function: Any, *args: Any) -> Any:
+    """The timer repeats, because the code may catch the first interruption."""
+    signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+    try:
+        return function(*args)
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+@dataclass(eq=False)
+class Check:
+    args: list[Any]
+    expected: Any
+    seconds: float
+    """What the reference took."""
+
+    def __post_init__(self) -> None:
+        self.packed, self.spelled = marshal.dumps(self.args), repr(self.expected)
 
 
 class Program:
-    """Raises if the code does not compile or fails at its top level."""
+    """Raises if the code does not compile or fails at its top level. Use it only in a job."""
 
-    def __init__(self, code: str) -> None:
-        namespace: dict[str, Any] = {"__name__": "program"}
+    def __init__(self, code: str, convention: Convention, entry: str | None = None) -> None:
+        signal.signal(signal.SIGPROF, _interrupt)
+        self.convention, self.is_plain = convention, convention.is_plain
+        self.namespace: dict[str, Any] = {"__name__": "builtins"}
         with warnings.catch_warnings(action="ignore"):
-            exec(code, namespace)
-        self._solve = namespace["solve"]
-        signal.signal(signal.SIGVTALRM, _interrupt)
+            _within(_LOADING_SECONDS, exec, code, self.namespace)
+        self.function = self.namespace[entry or convention.entry]
 
-    def result(self, args: list[Any]) -> Any:
-        return runtime.outcome(self._timed, args)
-
-    def _timed(self, *args: Any) -> Any:
-        signal.setitimer(signal.ITIMER_VIRTUAL, _CALL_SECONDS)
+    def result(self, args: list[Any], seconds: float = _LOADING_SECONDS) -> Any:
         try:
-            return runtime.unpack(self._solve(*args))
-        finally:
-            signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+            return _within(seconds, self.convention.outcome, self.function, args, self.namespace)
+        except OutOfTime:
+            return f"raised {OutOfTime.__name__}"
 
-    def first_failure(self, rows: Iterable[Row]) -> Failure | None:
-        for args, expected in rows:
-            if not runtime.equal(actual := self.result(args), expected):
-                return Failure(args, actual)
+    def spells_expected(self, check: Check, seconds: float) -> bool:
+        """A quick way to see most passes."""
+        try:
+            return (
+                self.is_plain and repr(_within(seconds, self.function, *marshal.loads(check.packed))) == check.spelled
+            )
+        except BaseException:
+            return False
+
+
+class Judge:
+    def __init__(self, mechanism: Mechanism) -> None:
+        self._convention = mechanism.convention
+        self._reference = Program(mechanism.reference, self._convention)
+        self._accept = Program(mechanism.accept, self._convention, "accept") if mechanism.accept else None
+
+    def check(self, args: list[Any]) -> Check:
+        began = time.perf_counter()
+        return Check(args, self._reference.result(args), time.perf_counter() - began)
+
+    def loaded(self, code: str) -> Program | None:
+        with suppress(Exception, OutOfTime):
+            return Program(code, self._convention)
         return None
 
-
-def loaded(code: str) -> Program | None:
-    try:
-        return Program(code)
-    except Exception:
-        return None
+    def failure(self, program: Program, check: Check) -> list[Any]:
+        """The program's result in a list if it is wrong, else an empty list."""
+        seconds, convention = _CALL_SECONDS + _SLOWDOWN * min(check.seconds, _CALL_SECONDS), self._convention
+        if program.spells_expected(check, seconds):
+            return []
+        actual = program.result(check.args, seconds)
+        if convention.equal(actual, check.expected):
+            return []
+        if self._accept and not (convention.is_reserved(actual) or convention.is_reserved(check.expected)):
+            with suppress(Exception):
+                if convention.accepted(self._accept.function, check.args, actual, check.expected, program.namespace):
+                    return []
+        return [actual]

@@ -1,8 +1,8 @@
-"""Decide which programs are wrong, with far more inputs than any case holds."""
+"""The inputs that decide which programs are wrong: far more than any case holds."""
 
 import json
-from collections.abc import Callable, Iterator
-from pathlib import Path
+import re
+from collections.abc import Iterable, Iterator
 from random import Random
 from typing import Any
 
@@ -11,56 +11,49 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from authoring import runtime
 from authoring.fixtures.format import Fixtures
 from authoring.spec.mechanism import Mechanism
-from benchmarks import suite
-from benchmarks.judging import Program, Row
+from benchmarks.judging import Check, OutOfTime
 
-DRAWS = 3000
-OTHER_SEEDS = 4
+Input = str
+"""A list of arguments, as JSON."""
 
 
-def oracle(mechanism: Mechanism, judged: Fixtures, folder: Path, draws: int, other_seeds: int) -> list[Row]:
-    """The judged fixtures, those of other seeds, plain draws, and as many neighbours of the fixtures."""
-    if mechanism.accept:
-        raise SystemExit(f"{mechanism.name} has an `accept`, and the benchmarks compare results exactly")
-    model: dict[str, Any] = {}
+def mined_inputs(fixtures: Fixtures) -> list[Input]:
+    own = [each for section in fixtures.faults.values() for each in (*section.given, *section.inputs)]
+    return [
+        *(json.dumps(each.args) for each in own if not each.doubtful),
+        *(json.dumps(r["args"]) for r in fixtures.hidden),
+    ]
+
+
+def further_inputs(
+    mechanism: Mechanism, known: list[Input], guesses: list[Input], draws: int, near: int
+) -> list[Input]:
+    """What `valid` accepts of the guesses, of plain draws and of neighbours of the known inputs."""
+    if not (mechanism.convention.is_plain and mechanism.has_valid):
+        return []
+    model: dict[str, Any] = {"__name__": "builtins"}
     exec(mechanism.model, model)
-    root = suite.workspace(folder, [mechanism.name])
-    others = [suite.mine(root, mechanism.name, judged.seed + 1 + index) for index in range(other_seeds)]
-    mined = _distinct([args for fixtures in (judged, *others) for args in _inputs(fixtures)], model["valid"])
-    near = _distinct([each for args in mined for each in _neighbours(args, is_record=True)], model["valid"])
-    near = Random(0).sample(near, min(draws, len(near)))
-    reference = Program(mechanism.reference)
-    inputs = _distinct([*mined, *_plain_draws(model["inputs"], draws), *near], model["valid"])
-    return [(args, reference.result(args)) for args in inputs]
+    random, found = Random(0), [*map(json.loads, guesses), *_plain_draws(model["inputs"], draws)]
+    for text in random.choices(known, k=near // 4) if known else ():
+        neighbours = list(_neighbours(json.loads(text), is_record=True)) if len(text) < 400 else []
+        found += random.sample(neighbours, min(4, len(neighbours)))
+    return [
+        json.dumps(args) for args in found if runtime.outcome(lambda *each: bool(model["valid"](*each)), args) is True
+    ]
 
 
-def _inputs(fixtures: Fixtures) -> Iterator[list[Any]]:
-    for section in fixtures.faults.values():
-        yield from (fixture.args for fixture in (*section.given, *section.inputs))
-    yield from (row["args"] for row in fixtures.hidden)
+def is_binding(mechanism: Mechanism, check: Check) -> bool:
+    """Whether a right program must give this result: the reference returned, or raised what it means to."""
+    declared = {*mechanism.raises, *re.findall(r"\braise (\w+)", mechanism.reference)} - {OutOfTime.__name__}
+    text = json.dumps(check.expected)
+    return '"returned non-JSON"' not in text and declared.issuperset(re.findall(r'"raised (\w+)', text))
 
 
-def _distinct(inputs: list[Any], valid: Callable[..., Any]) -> list[list[Any]]:
-    unique = map(json.loads, dict.fromkeys(map(json.dumps, inputs)))
-    return [args for args in unique if runtime.outcome(lambda *values: bool(valid(*values)), args) is True]
-
-
-def _plain_draws(strategy: Any, count: int) -> list[Any]:
+def _plain_draws(strategy: Any, count: int) -> Iterable[Any]:
     drawn: list[Any] = []
-
-    @seed(0)
-    @settings(
-        max_examples=count,
-        phases=[Phase.generate],
-        database=None,
-        deadline=None,
-        suppress_health_check=list(HealthCheck),
-    )
-    @given(strategy)
-    def collect(args: Any) -> None:
-        drawn.append(args)
-
-    collect()
+    quiet = settings(phases=[Phase.generate], database=None, deadline=None, suppress_health_check=list(HealthCheck))
+    if count:
+        seed(0)(settings(quiet, max_examples=count)(given(strategy)(lambda args: drawn.append(args))))()
     return drawn
 
 

@@ -8,19 +8,21 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from authoring.fixtures.format import Fixtures
-from authoring.fixtures.reading import read_fixtures
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
-from authoring.spec.workspace import FIXTURES_FILE, MODEL_FILE, SPEC_FILE, Workspace
-from benchmarks.measuring import fm_author
+from authoring.spec.workspace import FIXTURES_FILE, SPEC_FILE, Workspace
 
 HERE = Path(__file__).parent
-ARCHIVE_CHECKS = {"autotile-mask": 8, "batch-crafting": 8, "stableford-points": 9}
-FOLDERS = {
-    **{name: HERE.parent / "mechanisms" / name for name in ARCHIVE_CHECKS},
-    **{spec.parent.name: spec.parent for spec in sorted(HERE.glob(f"mechanisms/*/{SPEC_FILE}"))},
-}
+
+
+def _folders(parent: Path) -> dict[str, Path]:
+    return {spec.parent.name: spec.parent for spec in sorted(parent.glob(f"mechanisms/*/{SPEC_FILE}"))}
+
+
+SET_ASIDE = _folders(HERE / "set_aside")
+# Where a name is in both, the benchmarks' own mechanism hides the catalogue's.
+FOLDERS = _folders(HERE.parent) | _folders(HERE) | SET_ASIDE
+TUNING = ["autotile-mask", "batch-crafting", "stableford-points", *_folders(HERE)]
 
 
 def options(description: str | None, names: Sequence[str] = ()) -> argparse.ArgumentParser:
@@ -49,24 +51,9 @@ def scratch() -> Iterator[Path]:
 def workspace(root: Path, names: Sequence[str]) -> Path:
     """A new workspace with these mechanisms and no fixtures."""
     for name in names:
-        (root / "mechanisms" / name).mkdir(parents=True)
-        for file in (SPEC_FILE, MODEL_FILE):
-            shutil.copyfile(FOLDERS[name] / file, root / "mechanisms" / name / file)
+        shutil.copytree(FOLDERS[name], root / "mechanisms" / name, ignore=shutil.ignore_patterns(FIXTURES_FILE))
     return root
 
 
 def load(root: Path, name: str) -> Mechanism:
     return load_mechanism(Workspace.at(root), name)
-
-
-def saved(root: Path, name: str) -> Fixtures | None:
-    return read_fixtures(root / "mechanisms" / name / FIXTURES_FILE)
-
-
-def mine(root: Path, name: str, seed: int) -> Fixtures:
-    """Mine afresh. A fault that was not separated is a result, which the fixtures record."""
-    (root / "mechanisms" / name / FIXTURES_FILE).unlink(missing_ok=True)
-    run = fm_author(root, "mine-fixtures", name, "--seed", seed, "--jobs", 1, may_fail=True)
-    if not (fixtures := saved(root, name)):
-        raise SystemExit(f"{name} could not be mined with seed {seed}:\n{run.stderr}")
-    return fixtures

@@ -17,14 +17,13 @@ def percent(share: float) -> str:
 
 
 def show_table(heading: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """A line break in a heading stacks it."""
-    stacks = [title.split("\n") for title in heading]
-    height = max(map(len, stacks))
-    titles = list(zip(*([""] * (height - len(stack)) + stack for stack in stacks)))
+    """In Markdown, ready for the manual."""
+    titles = [title.replace("\n", " ") for title in heading]
     body = [[f"{cell:,}" if isinstance(cell, int) else str(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*titles, *body)]
-    for first, *rest in (*titles, ["-" * width for width in widths], *body):
-        print("  ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]).rstrip())
+    widths = [max(3, *map(len, column)) for column in zip(titles, *body)]
+    rule = ["-" * widths[0], *("-" * (width - 1) + ":" for width in widths[1:])]
+    for first, *rest in (titles, rule, *body):
+        print("|", " | ".join([first.ljust(widths[0]), *map(str.rjust, rest, widths[1:])]), "|")
     print()
 
 

@@ -1,51 +1,38 @@
-"""The mutants of a reference that the oracle shows to be wrong."""
+"""Programs that may be wrong, and that the miner has not seen."""
 
 import difflib
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable
+from contextlib import suppress
 
 from authoring.source.formatting import formatted
 from authoring.source.mutants import mutants
 from authoring.source.text import Source
-from authoring.spec.mechanism import Mechanism
-from benchmarks.held_out import held_out_mutants
-from benchmarks.judging import Failure, Program, Row, loaded
-from benchmarks.trees import normalised
+from benchmarks.trees import Change, normalised, replacements
+from benchmarks.trials import Wrong
 
-_NONSENSE = [f"raised {name}" for name in ("TypeError", "AttributeError", "NameError", "UnboundLocalError")]
+_ILL_TYPED = [f"raised {name}" for name in ("TypeError", "AttributeError", "NameError", "UnboundLocalError")]
 
 
-@dataclass(frozen=True)
-class Judged:
-    operator: str
-    code: str
-    program: Program
-    failure: Failure | None
-    lines: tuple[str, str] = ("", "")
-    """What fixtures.json says that a mutant of selection's changes."""
+def unseen_mutants(reference: str, changes: Iterable[Change]) -> dict[str, str]:
+    """Each mutant's code and its operator, less any that has the syntax tree of one of the miner's own."""
+    code = formatted(reference)
+    taken = {normalised(code)}
+    for mutant in mutants(Source(code)):
+        with suppress(SyntaxError):
+            taken.add(normalised(mutant.apply(code)))
+    found: dict[str, str] = {}
+    for change in changes:
+        for changed in replacements(code, change):
+            if changed not in taken:
+                found.setdefault(changed, change.__name__)
+    return found
 
 
-def selection_mutants(mechanism: Mechanism, oracle: Sequence[Row]) -> list[Judged]:
-    """All that load, whether wrong or not."""
-    code = formatted(mechanism.reference)
-    return [
-        Judged(each.operator.name, each.apply(code), program, program.first_failure(oracle), each.lines(code))
-        for each in mutants(Source(code))
-        if (program := loaded(each.apply(code)))
-    ]
-
-
-def wrong_held_out(mechanism: Mechanism, oracle: Sequence[Row]) -> list[Judged]:
+def is_plausible(wrong: Wrong) -> bool:
     """Operators know no types. What they make ill-typed dies on any input that reaches it, and would pad the score."""
-    return [
-        Judged(operator, code, program, failure)
-        for code, operator in held_out_mutants(formatted(mechanism.reference)).items()
-        if (program := loaded(code)) and (failure := program.first_failure(oracle)) and failure.actual not in _NONSENSE
-    ]
+    return not any(error in str(wrong.actual) for error in _ILL_TYPED)
 
 
-def described(mechanism: Mechanism, mutant: Judged) -> str:
-    diff = difflib.ndiff(normalised(mechanism.reference).splitlines(), normalised(mutant.code).splitlines())
-    changes = [f"    {line[0]} {line[1:].strip()}" for line in diff if line[0] in "+-"]
-    witness = f"    wrong for {mutant.failure.args}" if mutant.failure else "    never wrong"
-    return "\n".join([f"{mechanism.name}, {mutant.operator}", *changes, witness])
+def changed_lines(reference: str, code: str) -> str:
+    diff = difflib.ndiff(normalised(reference).splitlines(), normalised(code).splitlines())
+    return "\n".join(f"    {line[0]} {line[1:].strip()}" for line in diff if line[0] in "+-")

@@ -1,11 +1,11 @@
 """Mutation operators that imitate the slips of people and models. Each yields replacements for one node."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
-from benchmarks.trees import Place, remade, text
+from benchmarks.trees import Change, Place, called, remade, text
 
-SLIPS: list[Callable[[Place], Iterator[str]]] = []
+SLIPS: list[Change] = []
 
 _NEAR_METHODS = {
     "strip": ("lstrip", "rstrip", "removeprefix"),
@@ -20,17 +20,13 @@ _NEAR_METHODS = {
 }
 
 
-def _slip(change: Callable[[Place], Iterator[str]]) -> Callable[[Place], Iterator[str]]:
+def _slip(change: Change) -> Change:
     SLIPS.append(change)
     return change
 
 
 def _is_amount(node: ast.AST) -> bool:
-    return isinstance(node, ast.BinOp) or _called(node) in ("min", "max", "len", "int")
-
-
-def _called(node: ast.AST) -> str:
-    return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+    return isinstance(node, ast.BinOp) or called(node) in ("min", "max", "len", "int")
 
 
 def _variables(node: ast.AST) -> list[str]:
@@ -63,7 +59,11 @@ def rounded_quotient(place: Place) -> Iterator[str]:
     node = place.node
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.FloorDiv):
         quotient = f"{text(node.left)} / {text(node.right)}"
-        yield from (f"int(round({quotient}, 2))", f"int({quotient} + 0.001)", f"-(-{text(node.left)} // {text(node.right)})")
+        yield from (
+            f"int(round({quotient}, 2))",
+            f"int({quotient} + 0.001)",
+            f"-(-{text(node.left)} // {text(node.right)})",
+        )
 
 
 @_slip
@@ -159,7 +159,7 @@ def compared_as_text(place: Place) -> Iterator[str]:
     if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Lt | ast.LtE | ast.Gt | ast.GtE):
         left, *others = (ast.Call(ast.Name("str"), [each], []) for each in (node.left, *node.comparators))
         yield remade(node, left=left, comparators=others)
-    elif _called(node) in ("min", "max", "sorted"):
+    elif called(node) in ("min", "max", "sorted"):
         yield remade(node, keywords=[ast.keyword("key", ast.Name("str"))])
 
 
@@ -172,7 +172,7 @@ def near_method(place: Place) -> Iterator[str]:
 @_slip
 def only_first_occurrences(place: Place) -> Iterator[str]:
     node = place.node
-    if _called(node) in ("split", "replace"):
+    if called(node) in ("split", "replace"):
         yield from (remade(node, args=[*(node.args or [ast.Constant(None)]), ast.Constant(n)]) for n in (1, 2, 5))
 
 
@@ -197,7 +197,7 @@ def lost_brackets(place: Place) -> Iterator[str]:
 @_slip
 def wrong_end(place: Place) -> Iterator[str]:
     node = place.node
-    if _called(node) == "append":
+    if called(node) == "append":
         held, item = text(node.func.value), text(node.args[0])
         yield from (f"{held}.insert(-1, {item})", f"{item} in {held} or {held}.append({item})")
         yield f"len({held}) >= 10 or {held}.append({item})"

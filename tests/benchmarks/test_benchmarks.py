@@ -1,19 +1,21 @@
-import ast
+import json
 import textwrap
-from contextlib import suppress
 
 import pytest
 
-from authoring.source.mutants import mutants
-from authoring.source.text import Source
 from benchmarks import suite
-from benchmarks.held_out import OPERATORS, Operator, held_out_mutants
-from benchmarks.judging import loaded
+from benchmarks.held_out import CHANGES, OPERATORS, Operator
 from benchmarks.trees import normalised, replacements
+from benchmarks.trials import Oracle, try_programs
+from benchmarks.wrong_programs import unseen_mutants
 
 
 def function(body: str) -> str:
     return normalised(f"def solve(a, b):\n{textwrap.indent(body, '    ')}")
+
+
+def loaded(name):
+    return suite.load(suite.FOLDERS[name].parent.parent, name)
 
 
 @pytest.mark.parametrize("operator", OPERATORS, ids=lambda operator: operator.name)
@@ -21,22 +23,30 @@ def test_a_held_out_operator_makes_its_example(operator: Operator) -> None:
     assert function(operator.after) in replacements(function(operator.before), operator.change)
 
 
-def test_a_mutant_that_selection_also_makes_is_dropped() -> None:
-    found = held_out_mutants(function("return a + 1"))
+def test_a_mutant_that_the_miner_also_makes_is_dropped() -> None:
+    found = unseen_mutants(function("return a + 1"), CHANGES)
     assert function("return a + 10") in found
     assert function("return a + 2") not in found
     assert function("return a + 1") not in found
 
 
-@pytest.mark.parametrize("name", ["stableford-points", "csv-fields", "merge-patch"])
-def test_held_out_mutants_load_and_share_no_tree_with_selection(name: str) -> None:
-    code = suite.load(suite.FOLDERS[name].parent.parent, name).reference
-    selection = set()
-    for mutant in mutants(Source(code)):
-        with suppress(SyntaxError):
-            selection.add(ast.dump(ast.parse(mutant.apply(code))))
-    found = held_out_mutants(code)
-    assert len(found) > 40
-    for changed in found:
-        assert loaded(changed)
-        assert ast.dump(ast.parse(changed)) not in selection
+def test_stars_slices_and_f_strings_are_mutated_around() -> None:
+    code = function("a.append(*b)\na[1:] = divmod(*b)\nreturn max(*a), f'{b * 14:>{a}}'")
+    assert code.replace("14", "28") in unseen_mutants(code, CHANGES)
+
+
+def test_a_trial_tells_right_from_wrong_and_which_checks_catch_what() -> None:
+    mechanism = loaded("century-leap-year")
+    ordinary, century, accident = map(json.dumps, ([2024, 2, 28, 1], [1900, 2, 28, 1], [2024, 2, None, 1]))
+    reference = mechanism.reference
+    programs = [
+        reference,
+        reference.replace("day += days", "day = (day or 0) + days"),
+        "def solve(:",
+        reference.replace("year % 100 != 0", "True"),
+        "def solve(*args):\n    while True: pass",
+    ]
+    found = try_programs(mechanism, programs, Oracle([accident, ordinary, century]), [[ordinary], [century]])
+    assert found[:3] == [None] * 3
+    assert found[3] == (century, [1900, 2, 29], [False, True])
+    assert found[4].caught == [True, True]
