@@ -119,5 +119,5 @@ def test_new_starts_from_a_function(project):
     project.write("fees.py", FEES)
     assert "did you mean `late_fee`" in project.run("new", "fee", "--function", "fees.py::latefee", code=2).stderr
     assert "suggest fee" in project.run("new", "fee", "--function", "fees.py::late_fee").stdout
-    mechanism = authoring.load("fee", project.root)
+    mechanism = authoring.load("fee", root=project.root)
     assert (mechanism.name, mechanism.faults, mechanism.examples[0].args) == ("fee", (), [20, 25])
