@@ -14,14 +14,15 @@ from authoring.harvesting import writing
 from authoring.harvesting.finding.screening import screen_description
 from authoring.harvesting.journal import Claim
 from authoring.harvesting.modelling.model import Model
-from authoring.harvesting.targets import Cause, Skip, Target, Unfit
+from authoring.harvesting.targets import Cause, Skip, Target, Unfit, costing_only_itself
 from authoring.running.jobs import run_job
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import FIXTURES_FILE, SPEC_FILE, Workspace
 
 _SEED = 1
-GIVEN = "given"
+_GIVEN = "given"
+_UNSHOWN_BUG = "no input that was tried shows it, or no failed attempt at it was found"
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ def loaded(name: str, files: Mapping[str, str]) -> Mechanism:
 
 def convert(wanted: Wanted, order: Order) -> Converted | Skip:
     try:
-        return _convert(wanted, *order)
+        with costing_only_itself():
+            return _convert(wanted, *order)
     except Unfit as unfit:
         return unfit.skip
     except WorkerError:
@@ -90,8 +92,10 @@ def _convert(wanted: Wanted, target: Target, claim: Claim) -> Converted:
         return code | {SPEC_FILE: writing.spec_text(target, model, claim.group, faults)}
 
     bare = loaded(claim.name, files({}))
-    drafted = draft_faults(bare, wanted.faults, combine=wanted.combine, given=GIVEN if target.bug else None)
-    if not drafted and (wanted.faults or target.bug):
+    drafted = draft_faults(bare, wanted.faults, combine=wanted.combine, given=_GIVEN if target.bug else None)
+    if not drafted and target.bug and not wanted.faults:
+        raise Unfit(Cause.UNMINED, f"its known bug is left out: {_UNSHOWN_BUG}")
+    if not drafted and wanted.faults:
         raise Unfit(Cause.TRIVIAL, "no small slip in it is wrong on some inputs, right on others and hard to mend")
     mechanism = loaded(claim.name, files(drafted))
     fixtures, _ = run_job("authoring.search.pipeline:mine_mechanism", mechanism, _SEED, 1, False, confined=True)
@@ -103,6 +107,6 @@ def _convert(wanted: Wanted, target: Target, claim: Claim) -> Converted:
         raise Unfit(Cause.UNMINED, next(iter(problems.values())))
     fixtures = replace(fixtures, faults={name: fixtures.faults[name] for name in faults})
     warning = ""
-    if target.bug and GIVEN not in faults:
-        warning = f"its known bug is left out: {problems.get(GIVEN, 'it is right on every input that was tried')}"
+    if target.bug and _GIVEN not in faults:
+        warning = f"its known bug is left out: {problems.get(_GIVEN, _UNSHOWN_BUG)}"
     return Converted(files(faults) | {FIXTURES_FILE: fixtures.text()}, list(faults), warning)

@@ -21,7 +21,7 @@ def start_from_function(root: Path, name: str, function: str) -> Scaffold:
         raise bad_input(f"--function is `{function}`; write it as FILE.py::FUNCTION")
     path = Path(place)
     file = file_at(path, path)
-    nodes = {node.name: node for node in file.module.source.tree.body if isinstance(node, Definition)}
+    nodes = {node.name: node for node in file.tree.body if isinstance(node, Definition)}
     if wanted not in nodes:
         hint = "".join(f"; did you mean `{each}`?" for each in difflib.get_close_matches(wanted, nodes, 1))
         raise bad_input(f"defines no function or class `{wanted}` at its top level{hint}", path)

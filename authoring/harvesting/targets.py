@@ -1,10 +1,14 @@
 """A function or class that may become a mechanism, and the reasons why one doesn't."""
 
-from collections.abc import Mapping
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any, NamedTuple
 
+from authoring.errors import AuthoringError
+from authoring.source.text import SourceError
 from authoring.values import sha256, to_json
 
 
@@ -51,6 +55,21 @@ class Unfit(Exception):
     def __init__(self, cause: Cause, detail: str = "") -> None:
         super().__init__(cause, detail)
         self.skip = Skip(cause, " ".join(detail.split()))
+
+
+@contextmanager
+def costing_only_itself() -> Iterator[None]:
+    """Other people's code is endlessly varied, so a slip of ours with one target must not end the run."""
+    try:
+        yield
+    except (Unfit, AuthoringError, OSError):
+        raise
+    except (SourceError, SyntaxError, RecursionError) as error:
+        raise Unfit(Cause.NOT_ALONE, str(error)) from None
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        detail = f"fm-author itself failed; please report this: {error!r} in {place.name}, line {place.lineno}"
+        raise Unfit(Cause.UNMINED, detail) from None
 
 
 class Test(NamedTuple):

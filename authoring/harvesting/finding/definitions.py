@@ -13,8 +13,8 @@ from authoring.harvesting.finding.library import File, module_parts, open_file
 from authoring.harvesting.finding.licences import attribution
 from authoring.harvesting.finding.linking import Linker, Scope
 from authoring.harvesting.finding.screening import screen_code, screen_definition
-from authoring.harvesting.targets import Cause, Passed, Session, Target, Test, Unfit
-from authoring.source.text import Definition, SourceError
+from authoring.harvesting.targets import Cause, Passed, Session, Target, Test, Unfit, costing_only_itself
+from authoring.source.text import Definition
 from authoring.spec.workspace import slug
 from authoring.values import to_json
 
@@ -45,9 +45,11 @@ def stem_of(*words: str) -> str:
 
 @contextmanager
 def unreadable_as_unfit() -> Iterator[None]:
+    """A sibling module that can't be read is no fault of this file's."""
     try:
-        yield
-    except (AuthoringError, SourceError, SyntaxError, RecursionError) as error:
+        with costing_only_itself():
+            yield
+    except AuthoringError as error:
         raise Unfit(Cause.NOT_ALONE, str(error)) from None
 
 
@@ -82,7 +84,7 @@ def definition_target(
 ) -> Target:
     """One that `is_for_editing` may lack a description, which its author will write."""
     assert file.path
-    tree, key, parts = file.module.source.tree, f"{file.path.resolve()}::{node.name}", module_parts(file.path)
+    tree, key, parts = file.tree, f"{file.path.resolve()}::{node.name}", module_parts(file.path)
     if key in suite.failures:
         raise Unfit(Cause.FAILS_TESTS, suite.failures[key])
     sessions = suite.sessions.get(key, [])
@@ -111,8 +113,11 @@ def file_at(path: Path, source: Path) -> File:
 
 def file_targets(path: Path, source: Path, suite: SuiteCalls, licence: str | None) -> Iterator[Target | Passed]:
     file = file_at(path, source)
-    for node in describing.public_definitions(file.module.source.tree):
+    for node in describing.public_definitions(file.tree):
         try:
-            yield definition_target(path, file, node, suite, licence)
+            with unreadable_as_unfit():
+                target = definition_target(path, file, node, suite, licence)
         except Unfit as unfit:
             yield Passed(f"{path}::{node.name}", unfit.skip)
+        else:
+            yield target

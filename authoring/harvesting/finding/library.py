@@ -58,9 +58,17 @@ class File:
     """What the user asked to harvest."""
 
     @cached_property
+    def source_text(self) -> Source:
+        return Source(self.text)
+
+    @property
+    def tree(self) -> ast.Module:
+        return self.source_text.tree
+
+    @cached_property
     def module(self) -> Module:
-        source = Source(self.text)
-        choices = [(node, self._only_possible_branch(node)) for node in source.tree.body]
+        source = self.source_text
+        choices = [(node, self._only_possible_branch(node)) for node in self.tree.body]
         splices = [
             source.replace(node, "\n".join(map(ast.unparse, body))) for node, body in choices if body is not None
         ]

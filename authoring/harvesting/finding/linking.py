@@ -48,6 +48,9 @@ class Linker:
         """Code from a file, without its imports of the project's modules, which are noted in `scope` instead."""
         source = Source(_without_own_imports(text, file, scope))
         found = [use for statement in source.tree.body for use in uses(statement) if use.is_global]
+        for use in found:
+            if use.binds:  # as in an example's `stack = Stack()`, in stack.py
+                scope.pop(use.name, None)
         meanings = {use.name: scope.get(use.name) or _resolve(file, use.name) for use in found}
         modules = {use.node: meaning for use in found if isinstance(meaning := meanings[use.name], File)}
         splices: list[Splice] = []

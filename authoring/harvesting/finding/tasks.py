@@ -18,7 +18,7 @@ from authoring.harvesting.finding.library import File
 from authoring.harvesting.finding.licences import UNKNOWN
 from authoring.harvesting.finding.linking import Linker
 from authoring.harvesting.finding.screening import screen_code
-from authoring.harvesting.targets import Attribution, Cause, Passed, Target, Test, Unfit
+from authoring.harvesting.targets import Attribution, Cause, Passed, Target, Test, Unfit, costing_only_itself
 from authoring.source.module import Module
 from authoring.source.renaming import renamed, unused_name
 from authoring.source.text import Definition, parse, syntax_error
@@ -74,11 +74,14 @@ def dataset_targets(path: Path, licence: str | None) -> Iterator[Target | Passed
         try:
             row = _row(line, str(path), number)
             task = _human_eval_task(row) if "canonical_solution" in row or "entry_point" in row else _mbpp_task(row)
-            yield _target(path, row, task, licence)
+            with costing_only_itself():
+                target = _target(path, row, task, licence)
         except AuthoringError as error:
             yield Problem(error.problems[0].message, str(path), number)
         except Unfit as unfit:
             yield Passed(str(row["task_id"]), unfit.skip)
+        else:
+            yield target
 
 
 def _row(line: str, path: str, number: int) -> Row:
@@ -151,7 +154,7 @@ def _mbpp_task(row: Row) -> _Task:
 
 def _target(path: Path, row: Row, task: _Task, licence: str | None) -> Target:
     file, origin = File(task.code), str(row["task_id"])
-    definitions = {each.name: each for each in file.module.source.tree.body if isinstance(each, Definition)}
+    definitions = {each.name: each for each in file.tree.body if isinstance(each, Definition)}
     if task.entry not in definitions:
         raise bad_input(f"the solution of task {origin} does not define `{task.entry}`")
     node, dataset = definitions[task.entry], path.name[: path.name.lower().rindex(".jsonl")]
@@ -181,7 +184,7 @@ def _statement(task: _Task, file: File, definitions: dict[str, Definition], code
     for name, other in definitions.items():
         if name != task.entry and name in text and describing.docstring(other):
             is_used = Module(code).line_of(name) is not None  # its code may come to hold a fault
-            parts.append(f"{name}: {describing.docstring(other)}" if is_used else file.module.source.segment(other))
+            parts.append(f"{name}: {describing.docstring(other)}" if is_used else file.source_text.segment(other))
     return describing.require_description("\n\n".join(parts))
 
 
@@ -199,4 +202,4 @@ def _known_bug(task: _Task, reference: str) -> str:
             fresh = [each for each in theirs if each.text not in shared or not each.imports]
             names = {name: unused_name(name, bound) for each in fresh for name in each.binds}
             return renamed("".join(f"{each.text}\n" for each in fresh), names)
-    raise Unfit(Cause.UNREADABLE, f"its buggy code is not valid Python that defines `{task.entry}` and stands alone")
+    raise bad_input(f"its buggy code is not valid Python that defines `{task.entry}` and stands alone")
