@@ -18,7 +18,7 @@ from authoring.harvesting.finding.library import File
 from authoring.harvesting.finding.licences import UNKNOWN
 from authoring.harvesting.finding.linking import Linker
 from authoring.harvesting.finding.screening import screen_code
-from authoring.harvesting.targets import Attribution, Cause, Passed, Target, Test, Unfit, costing_only_itself
+from authoring.harvesting.targets import Attribution, Passed, Target, Test, Unfit, costing_only_itself
 from authoring.source.module import Module
 from authoring.source.renaming import renamed, unused_name
 from authoring.source.text import Definition, parse, syntax_error
