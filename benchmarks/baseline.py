@@ -4,7 +4,6 @@ Hypothesis draws constants from every local module that is imported. So this run
 model and the stages are real modules, as they would be for a user, and little else is there to dilute them.
 """
 
-import copy
 import json
 import sys
 import time
@@ -38,11 +37,12 @@ def main() -> None:
     sys.path.insert(0, folder)
     model = import_module("model")
     stages = [import_module(name).solve for name in ("fixed", "broken", "attempt")]
-    # Untimed, and first, because the first draws also fill Hypothesis's tables of characters and constants.
-    floor = _bare_rate(model, stages)
+    # Untimed, because the first draws also fill Hypothesis's tables of characters and constants.
+    with suppress(NoSuchExample):
+        find(model.inputs, lambda args: False, settings=settings(_SETTINGS, max_examples=50))
     began = time.process_time()
     found = _search(model, stages, Random(int(seed)))
-    json.dump({"cpu_seconds": time.process_time() - began, "found": found, "floor": floor}, sys.stdout)
+    json.dump({"cpu_seconds": time.process_time() - began, "found": found}, sys.stdout)
 
 
 def _search(model: Any, stages: Sequence[Stage], random: Random) -> list[int]:
@@ -68,20 +68,6 @@ def _search(model: Any, stages: Sequence[Stage], random: Random) -> list[int]:
         count_found(10, lambda args: fails(attempt, args)),
         count_found(5, lambda args: not fails(broken, args) and not fails(attempt, args)),
     ]
-
-
-def _bare_rate(model: Any, stages: Sequence[Stage]) -> float:
-    """Inputs a second when the three functions are only called."""
-    drawn = []
-    with suppress(NoSuchExample):
-        few = settings(_SETTINGS, max_examples=200)
-        find(model.inputs, lambda args: bool(drawn.append(args)), settings=few, random=Random(0))
-    usable = [args for args in drawn if model.valid(*args)] * 10
-    calls = [(stage, copy.deepcopy(args)) for args in usable for stage in stages]
-    began = time.process_time()
-    for stage, args in calls:
-        stage(*args)
-    return len(usable) / (time.process_time() - began)
 
 
 if __name__ == "__main__":

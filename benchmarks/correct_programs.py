@@ -1,11 +1,8 @@
-"""Correct rewrites of a reference: a model-written one by another algorithm, and mechanical ones of both."""
+"""Correct rewrites of a reference: model-written ones by other algorithms, and mechanical ones of them all."""
 
 import ast
 from collections.abc import Iterator, Sequence
 
-from authoring.spec.mechanism import Mechanism
-from benchmarks.judging import Program, Row
-from benchmarks.suite import HERE
 from benchmarks.trees import Place, normalised, remade, replacements, text
 
 _MIRRORED = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.Eq, ast.NotEq: ast.NotEq}
@@ -30,18 +27,15 @@ if __name__ == "__main__":
 }
 
 
-def correct_rewrites(mechanism: Mechanism, oracle: Sequence[Row]) -> dict[str, str]:
-    """Each rewrite's code and kind. One that the oracle refutes is the benchmark's error, so it ends the run."""
-    independent = (HERE / "rewrites" / f"{mechanism.name}.py").read_text(encoding="utf-8")
-    found = {independent: "another algorithm"}
-    for code in (mechanism.reference, independent):
+def correct_rewrites(reference: str, independent: Sequence[str]) -> dict[str, str]:
+    """Each rewrite's code and kind."""
+    found = dict.fromkeys(independent, "another algorithm")
+    for code in (reference, *independent):
         found |= dict.fromkeys(replacements(code, _equivalent), "an equivalent expression or block")
         found[_renamed(code)] = "renamed variables"
         found |= {f"{code}\n{ending}\n": kind for kind, ending in _ENDINGS.items()}
-    for code, kind in found.items():
-        if failure := Program(code).first_failure(oracle):
-            raise SystemExit(f"{mechanism.name}: the rewrite with {kind} is wrong for {failure.args}:\n{code}")
-    return found | {f"The repair:\n\n```python\n{independent}```\n\nIt follows the contract.": "a fenced reply"}
+    replies = (f"The repair:\n\n```python\n{code}```\n\nIt follows the contract." for code in independent)
+    return found | dict.fromkeys(replies, "a fenced reply")
 
 
 def _equivalent(place: Place) -> Iterator[str]:

@@ -1,148 +1,112 @@
-"""The miner's CPU time beside that of one `hypothesis.find` for each fixture."""
+"""The CPU time of `mine-fixtures --jobs 1`: beside the first release's, after an edit, and beside `hypothesis.find`."""
 
 import json
-import signal
+import re
+import shutil
 import subprocess
 import sys
-import time
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import median
 
-from authoring.mining.pool import Pool
-from authoring.mining.separating import Separation
-from authoring.mining.subject import Subject
-from hypothesis import find, strategies
-
-from authoring.source.formatting import formatted
-from authoring.spec.mechanism import Fault, Mechanism
+from authoring.spec.workspace import FIXTURES_FILE, SPEC_FILE
 from benchmarks import parallel, suite
 from benchmarks.measuring import Run, fm_author
+from benchmarks.released import CHECKOUT, COMMIT, unpack_release
 from benchmarks.tables import Target, conclude, show_table
 
-QUOTAS = (10, 10, 5)
-
-
-@dataclass(frozen=True)
-class Search:
-    cpu_seconds: float
-    found: list[int]
-    """Fixtures that expose broken, that expose the attempt, and controls."""
-
-    def cells(self) -> list[str]:
-        return [f"{self.cpu_seconds:.2f}", "/".join(map(str, map(min, self.found, QUOTAS)))]
-
-
-@dataclass(frozen=True)
-class Comparison:
-    fault: str
-    baseline: Search
-    ours: Search
-    floor: float
-
-    @property
-    def ratio(self) -> float:
-        return self.baseline.cpu_seconds / self.ours.cpu_seconds
-
-
-@dataclass(frozen=True)
-class Costs:
-    name: str
-    faults: list[Comparison]
-    whole: Run
-    separated: int
-
-    @property
-    def baseline_seconds(self) -> float:
-        return sum(each.baseline.cpu_seconds for each in self.faults)
+# The first fault whose two wrong stages are both given in mechanism.yaml.
+_STAGE_KEYS = re.compile(r"^( +)broken:(.*\n(?:\1 .*\n)*)\1attempt:", re.MULTILINE)
 
 
 def main() -> int:
-    parser = suite.options(__doc__, list(suite.FOLDERS))
-    parser.add_argument("--seed", type=int, default=1)
+    parser = suite.options(__doc__, suite.TUNING)
+    parser.add_argument("--rounds", type=int, default=1, help="beside the release, whose median is taken")
+    parser.add_argument("--baseline", action="store_true", help="compare with hypothesis.find instead, which is slow")
     options = parser.parse_args()
     with suite.scratch() as folder:
-        find(strategies.text(), bool)  # builds Hypothesis's character tables, as a user's first run ever does
-        results = parallel.each(partial(_measure, folder, options.seed), options.names, options.jobs)
-    print("Separating the stages. Found: fixtures that expose broken / expose the attempt / are controls.\n")
-    show_table(
-        ["fault", "baseline\nCPU s", "found", "ours\nCPU s", "found", "times\ncheaper", "floor:\ninputs a second"],
-        [
-            [each.fault, *each.baseline.cells(), *each.ours.cells(), f"{each.ratio:.1f}", round(each.floor)]
-            for result in results
-            for each in result.faults
-        ],
-    )
-    print("The whole of `mine-fixtures NAME --jobs 1`, with start-up, imports and mutants.\n")
-    heading = ["mechanism", "baseline\nCPU s", "ours\nCPU s", "times\ncheaper", "peak\nMB", "faults\nseparated"]
-    show_table([*heading, "processes\nleft unreaped"], map(_whole_row, results))
-    return conclude(_targets(results))
+        root = suite.workspace(folder / "selection", options.names)
+        _mine(suite.workspace(folder / "warm-up", ["skill-threshold"]))
+        if options.baseline:
+            return conclude([_beside_find(root, options.names, options.jobs)])
+        release, roots = unpack_release(folder / "release"), {f"{len(options.names)} selected mechanisms": root}
+        _mine(folder / "warm-up", release)
+        if options.names == suite.TUNING:
+            shutil.copytree(release / "mechanisms", folder / "catalogue/mechanisms")
+            roots[f"{COMMIT}'s catalogue"] = folder / "catalogue"
+        return conclude([*_beside_release(roots, release, options.rounds), _after_an_edit(root)])
 
 
-def _measure(folder: Path, seed: int, name: str) -> Costs:
-    """Both sides run in this one task, so that they meet the same load."""
-    root = suite.workspace(folder / name, [name])
-    mechanism = suite.load(root, name)
-    whole = fm_author(root, "mine-fixtures", name, "--seed", seed, "--jobs", 1, may_fail=True)
-    if not (fixtures := suite.saved(root, name)):
-        raise SystemExit(f"{name} could not be mined:\n{whole.stderr}")
-    faults = []
+def _mine(root: Path, source: Path = CHECKOUT, *, afresh: bool = True) -> Run:
+    """The first run of a source also compiles it, and fills Hypothesis's tables."""
+    for path in root.glob(f"mechanisms/*/{FIXTURES_FILE}") if afresh else ():
+        path.unlink()
+    return fm_author(root, "mine-fixtures", "--jobs", 1, may_fail=True, source=source)
+
+
+def _stored(root: Path) -> dict[Path, bytes]:
+    return {path: path.read_bytes() for path in root.glob(f"mechanisms/*/{FIXTURES_FILE}")}
+
+
+def _separated(root: Path) -> int:
+    return sum("problem" not in each for text in _stored(root).values() for each in json.loads(text)["faults"].values())
+
+
+def _beside_release(roots: dict[str, Path], release: Path, rounds: int) -> list[Target]:
+    """They take turns, so that a busy spell slows both."""
+    rows, targets = [], []
+    for title, root in roots.items():
+        turns = [[(_mine(root, source), _separated(root)) for source in (release, CHECKOUT)] for _ in range(rounds)]
+        seconds, separated = [], []
+        for version, runs in zip((COMMIT, "this checkout"), zip(*turns)):
+            seconds.append(median(run.cpu_seconds for run, _ in runs))
+            separated.append(runs[0][1])
+            rows.append([f"{title}, {version}", separated[-1], f"{seconds[-1]:.1f}", round(runs[0][0].megabytes)])
+        share = seconds[1] / seconds[0]
+        targets += [
+            Target(f"{title}: share of {COMMIT}'s CPU time", "<= 0.5", f"{share:.2f}", share <= 0.5),
+            Target(f"{title}: faults separated", f">= {separated[0]}", str(separated[1]), separated[1] >= separated[0]),
+        ]
+    show_table(["mine-fixtures --jobs 1", "faults separated", "CPU s", "peak MB"], rows)
+    return targets
+
+
+def _after_an_edit(root: Path) -> Target:
+    """In each mined mechanism, one fault's broken code and attempt change places."""
+    idle, before = _mine(root, afresh=False), _stored(root)
+    for spec in root.glob(f"mechanisms/*/{SPEC_FILE}"):
+        swapped = _STAGE_KEYS.sub(r"\1attempt:\2\1broken:", spec.read_text(encoding="utf-8"), count=1)
+        spec.write_text(swapped, encoding="utf-8")
+    again, kept = _mine(root, afresh=False), _stored(root)
+    scratch, fresh = _mine(root), _stored(root)
+    edited = [path for path in fresh if fresh[path] != before.get(path)]
+    runs = {"nothing changed": idle, f"one fault edited in {len(edited)} mechanisms": again, "from scratch": scratch}
+    show_table(["mining again", "CPU s"], [[title, f"{run.cpu_seconds:.1f}"] for title, run in runs.items()])
+    same = sum(kept.get(path) == fresh[path] for path in edited)
+    return Target("after an edit: the same bytes as from scratch", str(len(edited)), str(same), 0 < same == len(edited))
+
+
+def _beside_find(root: Path, names: Sequence[str], jobs: int) -> Target:
+    rows = [row for each in parallel.each(partial(_find, root), names, jobs) for row in each]
+    ours, total = _mine(root).cpu_seconds, sum(seconds for _, seconds, _ in rows)
+    table = [[fault, f"{seconds:.1f}", "/".join(map(str, found))] for fault, seconds, found in rows]
+    table += [["all", f"{total:.1f}", f"{sum(all(found[:2]) for *_, found in rows)} separated"]]
+    table += [["mine-fixtures --jobs 1", f"{ours:.1f}", f"{_separated(root)} separated"]]
+    show_table(["hypothesis.find", "CPU s", "found: broken fails / attempt fails / controls"], table)
+    return Target("times cheaper than hypothesis.find", ">= 20", f"{total / ours:.1f}", total / ours >= 20)
+
+
+def _find(root: Path, name: str) -> list[tuple[str, float, list[int]]]:
+    mechanism, rows = suite.load(root, name), []
     for fault in mechanism.active_faults(drafts=False):
-        ours = _separate(mechanism, fault, seed)
-        baseline, floor = _baseline(mechanism, fault, seed, root / fault.name)
-        faults.append(Comparison(f"{name}/{fault.name}", baseline, ours, floor))
-    return Costs(name, faults, whole, sum(not section.problem for section in fixtures.faults.values()))
-
-
-def _separate(mechanism: Mechanism, fault: Fault, seed: int) -> Search:
-    subject = Subject(mechanism)
-
-    def timed() -> tuple[float, list[int]]:
-        subject.load()
-        began = time.process_time()
-        pool = Pool.draw(subject, seed)
-        separation = Separation(pool, formatted(fault.broken), formatted(fault.attempt))
-        separation.separate(pool.draws, 1)
-        return time.process_time() - began, list(separation.counts().values())
-
-    try:
-        return Search(*subject.lab.watchdog.isolated(timed))
-    finally:
-        # The watchdog leaves its timers running, and they would end this process while it waits.
-        for timer in (signal.ITIMER_REAL, signal.ITIMER_PROF):
-            signal.setitimer(timer, 0)
-
-
-def _baseline(mechanism: Mechanism, fault: Fault, seed: int, folder: Path) -> tuple[Search, float]:
-    folder.mkdir()
-    for module, code in {"model": mechanism.model, **mechanism.stages(fault)}.items():
-        (folder / f"{module}.py").write_text(code, encoding="utf-8")
-    command = [sys.executable, "-m", "benchmarks.baseline", str(folder), str(seed)]
-    report = json.loads(subprocess.run(command, cwd=suite.HERE.parent, stdout=subprocess.PIPE, check=True).stdout)
-    return Search(report["cpu_seconds"], report["found"]), report["floor"]
-
-
-def _whole_row(costs: Costs) -> list[object]:
-    baseline, whole = costs.baseline_seconds, costs.whole
-    times = [f"{baseline:.2f}", f"{whole.cpu_seconds:.2f}", f"{baseline / whole.cpu_seconds:.1f}"]
-    return [costs.name, *times, round(whole.megabytes), f"{costs.separated}/{len(costs.faults)}", whole.orphans]
-
-
-def _targets(results: Sequence[Costs]) -> list[Target]:
-    separating = geometric_mean(each.ratio for result in results for each in result.faults)
-    whole = sum(each.baseline_seconds for each in results) / sum(each.whole.cpu_seconds for each in results)
-    middle = median(each.whole.cpu_seconds for each in results)
-    peak = max(each.whole.megabytes for each in results)
-    separated, faults = sum(each.separated for each in results), sum(len(each.faults) for each in results)
-    return [
-        Target("separating: times cheaper, geometric mean", ">= 30", f"{separating:.1f}", separating >= 30),
-        Target("whole command: times cheaper over the set", ">= 5", f"{whole:.1f}", whole >= 5),
-        Target("whole command: median CPU seconds", "<= 2", f"{middle:.2f}", middle <= 2),
-        Target("whole command: peak MB", "< 300", f"{peak:.0f}", peak < 300),
-        Target("whole command: faults separated", str(faults), str(separated), separated == faults),
-    ]
+        (folder := root / "baseline" / name / fault.name).mkdir(parents=True)
+        for module, code in {"model": mechanism.model, **mechanism.stages(fault)}.items():
+            (folder / f"{module}.py").write_text(code, encoding="utf-8")
+        command = [sys.executable, "-m", "benchmarks.baseline", str(folder), "1"]
+        report = json.loads(subprocess.run(command, cwd=CHECKOUT, stdout=subprocess.PIPE, check=True).stdout)
+        rows.append((f"{name}/{fault.name}", report["cpu_seconds"], report["found"]))
+    return rows
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """On how many seeds the default budget separates faults that random inputs almost never show."""
 
+import json
 import sys
 from functools import partial
 from pathlib import Path
@@ -7,8 +8,9 @@ from pathlib import Path
 from authoring.fixtures.format import Fixtures
 from authoring.spec.mechanism import Mechanism
 from benchmarks import parallel, suite
-from benchmarks.judging import Program
 from benchmarks.tables import Target, conclude, show_table
+from benchmarks.timed_mining import mine
+from benchmarks.trials import Oracle, try_programs
 
 NEEDLES = ("skill-threshold", "century-leap-year", "free-shipping", "derived-jackpot", "leaderboard-ties")
 
@@ -28,23 +30,22 @@ def main() -> int:
         missed = [str(seed) for seed, exposing in zip(seeds, counts) if not all(exposing)]
         rows.append([name, *(f"{min(column)} to {max(column)}" for column in zip(*counts)), " ".join(missed) or "none"])
         targets.append(Target(f"{name}: seeds separated", str(len(seeds)), str(len(seeds) - len(missed)), not missed))
-    show_table(["mechanism", "fixtures that\nexpose broken", "fixtures that\nexpose the attempt", "seeds missed"], rows)
+    show_table(["mechanism", "fixtures that expose broken", "fixtures that expose the attempt", "seeds missed"], rows)
     return conclude(targets)
 
 
 def _measure(folder: Path, seeds: range, name: str) -> list[Exposing]:
-    root = suite.workspace(folder / name, [name])
-    mechanism = suite.load(root, name)
-    return [_exposing(mechanism, suite.mine(root, name, seed)) for seed in seeds]
+    mechanism = suite.load(suite.workspace(folder / name, [name]), name)
+    return [_exposing(mechanism, mine(mechanism, seed)[0]) for seed in seeds]
 
 
 def _exposing(mechanism: Mechanism, fixtures: Fixtures) -> Exposing:
     """Counted by running the stages again on the mined inputs, without the author's examples, for the worst fault."""
-    reference, counts = Program(mechanism.reference), []
+    counts = []
     for fault in mechanism.active_faults(drafts=False):
-        rows = [(each.args, reference.result(each.args)) for each in fixtures.faults[fault.name].inputs]
-        stages = Program(fault.broken), Program(fault.attempt)
-        counts.append([sum(bool(stage.first_failure([row])) for row in rows) for stage in stages])
+        inputs = [json.dumps(each.args) for each in fixtures.faults[fault.name].inputs]
+        stages = try_programs(mechanism, [fault.broken, fault.attempt], Oracle(inputs), [[each] for each in inputs])
+        counts.append([sum(wrong.caught) if wrong else 0 for wrong in stages])
     broken, attempt = map(min, zip(*counts))
     return broken, attempt
 

@@ -1,136 +1,162 @@
-"""The share of wrong mutants that one variant's visible checks kill."""
+"""How many wrong programs the visible checks catch and `score` accepts, and how many correct ones it rejects."""
 
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import cycle, islice, permutations
 from pathlib import Path
 from statistics import mean
+from typing import NamedTuple
 
-from authoring.cases.variants import plan_variants
-from authoring.fixtures.format import Fixtures
+from authoring.fixtures.reading import read_fixtures
 from authoring.spec.mechanism import Mechanism
-from benchmarks import oracle, parallel, suite
-from benchmarks.judging import Row, limit_memory
+from authoring.spec.workspace import FIXTURES_FILE
+from benchmarks import parallel, suite
+from benchmarks.correct_programs import correct_rewrites
+from benchmarks.emitted import Emitted, Record, Sample, inputs_of
+from benchmarks.held_out import CHANGES
+from benchmarks.oracle import mined_inputs
+from benchmarks.released import CHECKOUT, COMMIT, unpack_release
+from benchmarks.reported_repairs import REPORTED, judge_reported
+from benchmarks.set_aside.slips import SLIPS
 from benchmarks.tables import Target, conclude, percent, show_table
-from benchmarks.wrong_programs import Judged, described, selection_mutants, wrong_held_out
+from benchmarks.timed_mining import mine
+from benchmarks.trials import Oracle, try_programs
+from benchmarks.written_programs import written_programs
+from benchmarks.wrong_programs import changed_lines, is_plausible, unseen_mutants
 
-SEED = 1
+MUTANT, WRITTEN, SIBLING, CORRECT = KINDS = ("mutants", "wrong repairs", "other faults' stages", "correct rewrites")
+_NOW = "this checkout"
 
 
-@dataclass(frozen=True)
-class Kills:
-    wrong: int
-    shares: list[float]
-    """One for each variant of each fault."""
-    survivors: list[str]
+class Candidate(NamedTuple):
+    mechanism: str
+    kind: str
+    description: str
+    sample: Sample | None
+    """What is left for `score` to judge. None for a wrong program that every case's checks were seen to catch."""
+    caught_visibly: float = 0
+    """The share of the cases whose visible checks catch it."""
+
+
+class Tally(NamedTuple):
+    counts: Counter[str]
+    mistakes: Counter[str]
+    caught_visibly: float
+
+    @property
+    def wrong(self) -> int:
+        return self.counts[MUTANT] + self.counts[WRITTEN]
+
+    @property
+    def accepted(self) -> int:
+        return self.mistakes[MUTANT] + self.mistakes[WRITTEN]
 
     def cells(self) -> list[object]:
-        return [self.wrong, percent(mean(self.shares)), percent(min(self.shares))]
-
-
-@dataclass(frozen=True)
-class Strength:
-    name: str
-    checks: int
-    oracle_inputs: int
-    selection: Kills
-    held_out: Kills
-    undistinguished: int
-    overlooked: list[str]
-    """The mutants that the miner calls undistinguished and the oracle shows to be wrong."""
+        return [percent(self.caught_visibly), *(f"{self.mistakes[kind]} of {self.counts[kind]:,}" for kind in KINDS)]
 
 
 def main() -> int:
-    parser = suite.options(__doc__, list(suite.FOLDERS))
-    parser.add_argument("--draws", type=int, default=oracle.DRAWS, help="plain draws in the oracle")
-    parser.add_argument("--other-seeds", type=int, default=oracle.OTHER_SEEDS, help="seeds mined for the oracle")
-    parser.add_argument("--survivors", action="store_true", help="show each wrong mutant that was missed")
+    parser = suite.options(__doc__, suite.TUNING)
+    parser.add_argument("--set-aside", action="store_true", help="measure the mechanisms that nothing was tuned on")
+    parser.add_argument("--release", action="store_true", help=f"also try the same programs on {COMMIT}'s cases")
+    parser.add_argument("--draws", type=int, default=300, help="plain draws in the oracle")
+    parser.add_argument("--neighbours", type=int, default=2000, help="neighbours of mined inputs in the oracle")
+    parser.add_argument("--other-seeds", type=int, default=2, help="seeds mined for the oracle")
+    parser.add_argument("--mistakes", action="store_true", help="show each program that gets a wrong verdict")
     options = parser.parse_args()
+    names = list(suite.SET_ASIDE) if options.set_aside else options.names
     with suite.scratch() as folder:
-        results = parallel.each(partial(_measure, options, folder), options.names, options.jobs)
-    for each in results if options.survivors else ():
-        for title, mutants in (
-            ("selection", each.selection.survivors),
-            ("held out", each.held_out.survivors),
-            ("called undistinguished", each.overlooked),
-        ):
-            print("".join(f"[{title}] {mutant}\n\n" for mutant in mutants), end="")
-    heading = ["mechanism", "checks", "oracle\ninputs", "selection's\nmutants", "mean\nkilled", "lowest"]
-    heading += ["held-out\nmutants", "mean\nkilled", "lowest", "called\nundistinguished", "of which\nwrong"]
-    show_table(heading, map(_row, results))
-    return conclude(_targets(results))
+        sources = {COMMIT: unpack_release(folder / "release")} if options.release else {}
+        versions = {
+            title: Emitted(suite.workspace(folder / title, names), options.jobs, source)
+            for title, source in (sources | {_NOW: CHECKOUT}).items()
+        }
+        made = parallel.each(partial(_candidates, options, versions), names, options.jobs)
+        totals = {
+            title: _report(title, emitted, [one for each in made for one in each[title]], options.mistakes)
+            for title, emitted in versions.items()
+        }
+        targets = _targets(totals[_NOW], sum(bool(each[_NOW]) for each in made), len(names))
+        if REPORTED.exists() and names == suite.TUNING:
+            targets.append(judge_reported(folder / "catalogue", options.jobs))
+    return conclude(targets)
 
 
-def _measure(options: argparse.Namespace, folder: Path, name: str) -> Strength:
-    root = suite.workspace(folder / name, [name])
-    mechanism, fixtures = suite.load(root, name), suite.mine(root, name, SEED)
-    rows = oracle.oracle(mechanism, fixtures, root / "oracle", options.draws, options.other_seeds)
-    variants = _variants(mechanism, fixtures)
-    limit_memory()
-    selection = selection_mutants(mechanism, rows)
-    return Strength(
-        name,
-        max(map(len, variants)),
-        len(rows),
-        _kills(mechanism, [each for each in selection if each.failure], variants),
-        _kills(mechanism, wrong_held_out(mechanism, rows), variants),
-        len(fixtures.undistinguished),
-        [described(mechanism, each) for each in _overlooked(selection, fixtures)],
-    )
-
-
-def _variants(mechanism: Mechanism, fixtures: Fixtures) -> list[list[Row]]:
-    """A fault that was not separated has no checks, and so kills nothing."""
-    variants: list[list[Row]] = []
-    for fault in mechanism.active_faults(drafts=False):
-        section = fixtures.of(fault)
-        if section and not section.problem:
-            planned = plan_variants(fault, section, SEED)
-            variants += [[(check.args, check.expected) for check in variant.checks] for variant in planned]
-        else:
-            variants.append([])
-    return variants
-
-
-def _kills(mechanism: Mechanism, wrong: Sequence[Judged], variants: list[list[Row]]) -> Kills:
-    killed = [[bool(mutant.program.first_failure(checks)) for checks in variants] for mutant in wrong]
-    survivors = [
-        f"{described(mechanism, mutant)}\n    survives {row.count(False)} of {len(row)} variants"
-        for mutant, row in zip(wrong, killed)
-        if not all(row)
+def _candidates(options: argparse.Namespace, versions: dict[str, Emitted], name: str) -> dict[str, list[Candidate]]:
+    """For each version, the same programs."""
+    mechanism, written = suite.load(versions[_NOW].root, name), written_programs(name)
+    cases = {title: emitted.records(name) for title, emitted in versions.items()}
+    inputs = _oracle(options, mechanism, [emitted.root for emitted in versions.values()])
+    programs = unseen_mutants(mechanism.reference, SLIPS if name in suite.SET_ASIDE else CHANGES) | written.wrong
+    suites = [
+        inputs_of(record, *kinds)
+        for records in cases.values()
+        for kinds in (["visible"], ["visible", "hidden"])
+        for record in records
     ]
-    return Kills(len(wrong), [sum(column) / len(wrong) for column in zip(*killed)], survivors)
+    found = try_programs(mechanism, list(programs), inputs._replace(guesses=written.witnesses), suites)
+    candidates = {title: [*_to_score(mechanism, written.correct, records)] for title, records in cases.items()}
+    for (code, what), wrong in zip(programs.items(), found):
+        if wrong and (code in written.wrong or is_plausible(wrong)):
+            kind, caught = WRITTEN if code in written.wrong else MUTANT, iter(wrong.caught)
+            description = f"{what}\n{changed_lines(mechanism.reference, code)}\n    wrong for {wrong.witness}"
+            for title, records in cases.items():
+                visibly, at_all = ([*islice(caught, len(records))] for _ in range(2))
+                passed = ((record["id"], code) for record, is_caught in zip(records, at_all) if not is_caught)
+                if records:
+                    candidates[title].append(Candidate(name, kind, description, next(passed, None), mean(visibly)))
+    return candidates
 
 
-def _overlooked(selection: Sequence[Judged], fixtures: Fixtures) -> list[Judged]:
-    # Mutants of two equal lines have one description, so those that are never wrong use it up first.
-    listed = Counter((each["operator"], each["before"], each["after"]) for each in fixtures.undistinguished)
-    found = []
-    for mutant in sorted(selection, key=lambda each: bool(each.failure)):
-        listed[description := (mutant.operator, *mutant.lines)] -= 1
-        if mutant.failure and listed[description] >= 0:
-            found.append(mutant)
-    return found
+def _oracle(options: argparse.Namespace, mechanism: Mechanism, roots: Sequence[Path]) -> Oracle:
+    mined = [read_fixtures(root / "mechanisms" / mechanism.name / FIXTURES_FILE) for root in roots]
+    mined += [mine(mechanism, 2 + index)[0] for index in range(options.other_seeds)]
+    known = [text for fixtures in mined if fixtures for text in mined_inputs(fixtures)]
+    return Oracle(known, draws=options.draws, neighbours=options.neighbours)
 
 
-def _row(result: Strength) -> list[object]:
-    kills = [*result.selection.cells(), *result.held_out.cells()]
-    return [result.name, result.checks, result.oracle_inputs, *kills, result.undistinguished, len(result.overlooked)]
+def _to_score(mechanism: Mechanism, independent: Sequence[str], records: Sequence[Record]) -> Iterator[Candidate]:
+    """The correct rewrites, for which the cases take turns, and each fault's wrong stages as repairs of the others."""
+    if mechanism.convention.is_plain:
+        for (code, what), record in zip(correct_rewrites(mechanism.reference, independent).items(), cycle(records)):
+            yield Candidate(mechanism.name, CORRECT, f"{what}\n{code}", (record["id"], code))
+    for record, other in permutations({record["family"]: record for record in records}.values(), 2):
+        for stage in ("broken", "attempt"):
+            sample = record["id"], other["implementations"][stage]["source"]
+            yield Candidate(mechanism.name, SIBLING, f"{other['family']}'s {stage}", sample)
 
 
-def _targets(results: Sequence[Strength]) -> list[Target]:
-    targets = []
-    for each in results:
-        if checks := suite.ARCHIVE_CHECKS.get(each.name):
-            lowest = min(each.selection.shares)
-            what = f"{each.name}: selection's mutants, lowest variant"
-            measured = f"{percent(lowest)} with {each.checks}"
-            targets.append(Target(what, f">= 98% with {checks}", measured, lowest >= 0.98 and each.checks <= checks))
-    overall = mean(mean(each.held_out.shares) for each in results)
-    return [*targets, Target("held-out mutants, mean of the mechanisms", ">= 95%", percent(overall), overall >= 0.95)]
+def _report(title: str, emitted: Emitted, candidates: list[Candidate], shows_mistakes: bool) -> Tally:
+    scored = [each for each in candidates if each.sample]
+    repaired = emitted.are_repaired([each.sample for each in scored])
+    mistakes = [each for each, is_repaired in zip(scored, repaired) if is_repaired != (each.kind == CORRECT)]
+    for each in mistakes if shows_mistakes else ():
+        print(f"[{title}, {each.mechanism}, {each.sample[0]}, {each.kind}] {each.description}\n")
+
+    def tally(*names: str) -> Tally:
+        own, mistaken = ([each for each in group if each.mechanism in names] for group in (candidates, mistakes))
+        shares = [each.caught_visibly for each in own if each.kind in (MUTANT, WRITTEN)]
+        return Tally(*(Counter(each.kind for each in group) for group in (own, mistaken)), mean(shares or [0]))
+
+    names = list(dict.fromkeys(each.mechanism for each in candidates))
+    rows = {name: tally(name) for name in names} | {"all": tally(*names)}
+    columns = [f"{kind} {'rejected' if kind == CORRECT else 'accepted'}" for kind in KINDS]
+    show_table([title, "caught by visible checks", *columns], [[name, *each.cells()] for name, each in rows.items()])
+    return rows["all"]
+
+
+def _targets(total: Tally, emitted: int, mechanisms: int) -> list[Target]:
+    caught, accepted = total.caught_visibly, total.accepted / max(1, total.wrong)
+    return [
+        Target("mechanisms with cases", str(mechanisms), str(emitted), emitted == mechanisms),
+        Target("wrong programs caught by visible checks", ">= 97%", percent(caught), caught >= 0.97),
+        Target("wrong programs accepted", "<= 0.1%", f"{accepted:.2%}", accepted <= 0.001),
+        Target(f"{SIBLING} accepted", "0", str(total.mistakes[SIBLING]), not total.mistakes[SIBLING]),
+        Target(f"{CORRECT} rejected", "0", str(total.mistakes[CORRECT]), not total.mistakes[CORRECT]),
+    ]
 
 
 if __name__ == "__main__":

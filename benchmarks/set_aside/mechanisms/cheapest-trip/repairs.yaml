@@ -29,6 +29,24 @@ correct:
       found = trip(origin, limit)
       return found and list(found)
 wrong:
+- name: visits each town once
+  witness: '[[[0, 1, 1], [1, 2, 1], [0, 2, 5], [2, 3, 1], [3, 4, 1]], 0, 4, 3]'
+  code: |
+    import heapq
+
+    def solve(flights, origin, goal, limit):
+        heap, seen = [(0, 0, origin)], set()
+        while heap:
+            cost, legs, town = heapq.heappop(heap)
+            if town == goal:
+                return [cost, legs]
+            state = town
+            if legs < limit and state not in seen:
+                seen.add(state)
+                for source, target, price in flights:
+                    if source == town:
+                        heapq.heappush(heap, (cost + price, legs + 1, target))
+        return None
 - name: one flight for each pair
   witness: '[[[0, 1, 1], [0, 1, 2]], 0, 1, 1]'
   code: |

@@ -11,7 +11,7 @@ def reference(size, base):
     if size < base:
         return f"{size} B"
     divisor = 1
-    for prefix in "KMGTPE":
+    for prefix in "KMGTPE":  # noqa: B007
         divisor *= base
         tenths = (size * 20 + divisor) // (divisor * 2)
         if tenths < base * 10:

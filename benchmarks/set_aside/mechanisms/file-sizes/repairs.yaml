@@ -41,6 +41,23 @@ wrong:
             if shown < base:
                 break
         return "%g %s" % (shown, unit)
+- name: float division
+  witness: '[6449999999999999, 1000]'
+  code: |
+    from fractions import Fraction
+
+    UNITS = {1000: ["kB", "MB", "GB", "TB", "PB", "EB"], 1024: ["KiB", "MiB", "GiB", "TiB", "PiB", "EiB"]}
+
+    def solve(size, base):
+        if size < base:
+            return "%d B" % size
+        value = float(size)
+        for unit in UNITS[base]:
+            value /= base
+            shown = int(value * 10 + Fraction(1, 2)) / 10
+            if shown < base:
+                break
+        return "%g %s" % (shown, unit)
 - name: units end at tera
   witness: '[1000000000000000, 1000]'
   code: |

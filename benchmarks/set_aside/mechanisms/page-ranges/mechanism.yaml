@@ -6,8 +6,6 @@ contract: A document has 1 to 500 pages. text, of up to 100 characters, is items
   the pages that exist, each once, in the order of first mention.
 relevance: A print dialogue that misreads a range wastes paper.
 source: Model-written for the benchmarks.
-raises:
-- ValueError
 faults:
   repeats:
     title: A page prints twice
