@@ -42,7 +42,7 @@ contract: |
 relevance: Order types that are simple alone interact in a matching engine, and a slip trades other people's money.
 scope: A stipulated book for one instrument, with no auctions, fees or clock.
 source: Model-written.
-checks: 10
+checks: 12
 examples:
   - label: an iceberg order goes to the back of its queue
     args:
@@ -159,6 +159,12 @@ faults:
             - [new, {id: 2, owner: a, side: sell, price: 10, size: 1, cancels: 3}]
             - [new, {id: 3, owner: b, side: buy, price: 9, size: 1, stop: 10}]
             - [new, {id: 4, owner: c, side: buy, price: 10, size: 2}]
+      - label: one triggered order cancels the next
+        args:
+          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 3}]
+            - [new, {id: 2, owner: b, side: buy, price: 10, size: 1, stop: 10, cancels: 3}]
+            - [new, {id: 3, owner: b, side: buy, price: 9, size: 1, stop: 10}]
+            - [new, {id: 4, owner: c, side: buy, price: 10, size: 1}]
   link-fires-again:
     title: A link cancels an order that came later
     abstract: An order can be dropped as linked by one that had already traded before it arrived.

@@ -111,23 +111,24 @@ faults:
     title: A long chain of symlinks is let through
     abstract: A path can follow more symlinks than the limit allows.
     root_cause: The count is taken back after each symlink, so it limits their nesting and not their total.
-    failed_approach: Counting once for each part of the path overlooks the symlinks inside their targets.
+    failed_approach: Keeping the count for the symlinks before a last part still forgets those at the end of a target.
     repair: Keep one count for the whole lookup.
-    broken:
+    broken: &give-back
       replace: return self.locate(directory, node.target, True)
       with: |
         found = self.locate(directory, node.target, True)
         self.follows -= 1
         return found
     attempt:
-      replace: _, _, directory = self.step(directory, name, True)
-      with: |
-        earlier = self.follows
-        _, _, directory = self.step(directory, name, True)
-        self.follows = earlier + (self.follows > earlier)
+      - *give-back
+      - replace: _, _, directory = self.step(directory, name, True)
+        with: |
+          is_symlink = isinstance(directory.entries.get(name), Symlink)
+          _, _, directory = self.step(directory, name, True)
+          self.follows += is_symlink
     examples:
-      - label: five symlinks in one path
-        args: [[[symlink, ., s], [symlink, s/s, t], [stat, t/s/s]]]
+      - label: five symlinks in each of two paths
+        args: [[[symlink, ., s], [symlink, s, t], [stat, s/s/s/s/s], [stat, t/t/s]]]
   shared-tally:
     title: Directories share one tally of files
     abstract: After a directory has moved into an empty one, usage can be counted twice or in the wrong place.

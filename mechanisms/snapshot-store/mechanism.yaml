@@ -189,8 +189,8 @@ faults:
     root_cause: The limit is noticed only on reaching a further key, so the range is not narrowed when there is none.
     failed_approach: Narrowing every limited scan to its last row misses keys that would have filled a short page.
     repair: Narrow the range as soon as the limit is reached.
-    broken:
-      replace: &page |
+    broken: &late-limit
+      replace: |
         value = self.visible(key)
         if value is not None:
             rows.append([key, value])
@@ -205,11 +205,12 @@ faults:
         if value is not None:
             rows.append([key, value])
     attempt:
-      replace: self.read_ranges.append((low, high))
-      with: |
-        if limit is not None and rows:
-            low, high = (rows[-1][0], high) if backwards else (low, rows[-1][0] + "a")
-        self.read_ranges.append((low, high))
+      - *late-limit
+      - replace: self.read_ranges.append((low, high))
+        with: |
+          if limit is not None and rows:
+              low, high = (rows[-1][0], high) if backwards else (low, rows[-1][0] + "a")
+          self.read_ranges.append((low, high))
     examples:
       - label: a key is added beyond a full page
         args:

@@ -37,7 +37,7 @@ contract: |
 relevance: A resolver that prunes its search wrongly calls a project impossible, or silently installs older releases.
 scope: A stipulated resolver and range syntax, like those of common package managers but identical to none.
 source: Model-written.
-checks: 10
+checks: 12
 examples:
   - label: the newest release needs too much
     args:
@@ -157,18 +157,21 @@ faults:
     examples:
       - label: only the other alternative names a prerelease
         args: [[{name: a, version: 2.0.0-rc.1}], [[a, '2.0.0-1 || 2']], {}]
+      - label: only the later alternative names a prerelease
+        args: [[{name: a, version: 2.0.0-rc.1}], [[a, '2 || 2.0.0-1']], {}]
   retracted-once:
     title: A rejected release leaves a demand behind
     abstract: After going back on a release that names one package twice, that package stays needed or restricted.
     root_cause: One demand is removed for each package that the release names, however often it names it.
     failed_approach: Clearing all demands on those packages also removes the ones that others made.
     repair: Remove one demand for each that was imposed.
-    broken:
+    broken: &each-name
       replace: 'for name, _ in release.demands:'
       with: 'for name in dict(release.demands):'
     attempt:
-      replace: self.demands[name].pop()
-      with: self.demands[name] = [demand for demand in self.demands[name] if demand.source == PROJECT]
+      - *each-name
+      - replace: self.demands[name].pop()
+        with: self.demands[name] = [demand for demand in self.demands[name] if demand.source == PROJECT]
     examples:
       - label: a release both needs and limits a package
         args:
@@ -220,4 +223,4 @@ faults:
   going-back:
     combine: [retracted-once, silent-dead-end, limit-takes-blame, own-package]
   leftovers:
-    combine: [own-package, retracted-once, lapsed-context, limit-takes-blame]
+    combine: [own-package, retracted-once, lapsed-context, shared-previews]
