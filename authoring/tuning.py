@@ -12,6 +12,7 @@ Heuristic = Literal[
     "planting",
     "substitution",
     "joining",
+    "relations",
     "line-hunt",
     "drift",
     "stretching",
@@ -34,7 +35,7 @@ FEWEST_DRAWS = 20
 DRAWING = 12_000
 ENOUGH_DRAWS = 30
 EXPLORE = 1300
-HUNT = 1200
+HUNT = 500
 LINE_HUNT = 1600
 LINE_HUNT_EACH = 400
 FAR_HUNT = 600
@@ -42,6 +43,7 @@ DRIFT = 1200
 SHARED_SUITE = 350
 SHARED_SUITE_SIZE = 4
 RATED = 36
+EASY_SHARE = 0.5
 # Rating one input against the mutants may cost this much. Past it, the mutation score is taken over a sample of them.
 RATING = 250
 FEWEST_SCORED = 300
@@ -75,12 +77,14 @@ OPEN_LENGTH: dict[type, int] = {list: 120, dict: 120, str: 300}
 
 # How often the search makes each kind of move.
 CLIMB = 0.25
+DISPLACE = 1000
 RENEW = 0.05
 HUGE = 0.2
 WALK_ON = 0.2
 SUBSTITUTE = 0.15
 PLANT = 0.2
 
+CHANGE_ALIKE = 0.15
 REDRAW = 0.01
 FRESH_DRAW = 0.15
 CLIMB_FROM_ELSEWHERE = 0.3

@@ -11,21 +11,24 @@ from authoring.values.convention import Convention
 
 Answer = tuple[list[Any], Any]
 
-_FAILURES_PER_SIBLING_STAGE = 3
+_FAILURES_PER_SIBLING_STAGE = 2
+# Inputs near one fault also catch wrong repairs of another.
+_SIBLINGS_INPUTS = 60
 
 
 def saved_answers(mechanism: Mechanism, fixtures: Fixtures, section: FaultFixtures) -> list[Answer]:
-    """The inputs that all faults share, one fault's own, and some that each stage of every other fault fails."""
+    """The inputs that all faults share, one fault's own, and enough of every other fault's to fail its stages."""
     answers = [(row["args"], row["expected"]) for row in fixtures.hidden]
     answers += [(fixture.args, fixture.expected) for fixture in (*section.inputs, *section.given)]
-    for fault in mechanism.faults:
-        if sibling := fixtures.of(fault):
-            answers += _failures(sibling)
+    siblings = [each for fault in mechanism.faults if (each := fixtures.of(fault)) and each is not section]
+    for sibling in siblings:
+        answers += _from_sibling(sibling, _SIBLINGS_INPUTS // len(siblings))
     return answers
 
 
-def _failures(section: FaultFixtures) -> Iterator[Answer]:
-    trusted = [fixture for fixture in (*section.inputs, *section.given) if not fixture.doubtful]
+def _from_sibling(section: FaultFixtures, spare: int) -> Iterator[Answer]:
+    trusted = [fixture for fixture in (*section.given, *section.inputs) if not fixture.doubtful]
+    yield from ((each.args, each.expected) for each in trusted[: len(section.given) + spare])
     for stage in (BROKEN, ATTEMPT):
         failing = sorted((each for each in trusted if each.exposes in (stage, BOTH)), key=lambda each: each.hangs)
         yield from ((each.args, each.expected) for each in failing[:_FAILURES_PER_SIBLING_STAGE])

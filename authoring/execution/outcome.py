@@ -28,6 +28,7 @@ Outcome = Frozen | Raised | Stop
 UNCARRIABLE = "returned non-JSON"
 # Version 2 has no back-references, so a copy shares no parts.
 MARSHAL_VERSION = 2
+_TUPLE_MARK = ord("(")
 _SCALARS = (int, float, str, bool, type(None))
 
 
@@ -61,15 +62,23 @@ class Codec:
             return UNCARRIABLE
 
 
-def same_json(value: Any, expected: Any) -> bool:
-    """Whether a plain call's value gives the same result as `expected`, which JSON can hold. Nothing is encoded."""
+def is_other_json(frozen: Frozen, expected: Frozen, expected_value: Any) -> bool:
+    """Whether a plain call's value gives another result than one that JSON can hold. Nothing is encoded."""
+    value = marshal.loads(frozen)
+    # Only a tuple can make unequal values the same result, and marshal marks each with a bracket.
+    if value != expected_value and _TUPLE_MARK not in frozen and _TUPLE_MARK not in expected:
+        return True
+    return not _same_json(value, expected_value)
+
+
+def _same_json(value: Any, expected: Any) -> bool:
     kind = type(expected)
     if kind is list or kind is tuple:
-        return type(value) in (list, tuple) and len(value) == len(expected) and all(map(same_json, value, expected))
+        return type(value) in (list, tuple) and len(value) == len(expected) and all(map(_same_json, value, expected))
     if kind is dict:
         return (
             type(value) is dict
             and value.keys() == expected.keys()
-            and all(same_json(item, expected[key]) for key, item in value.items())
+            and all(_same_json(item, expected[key]) for key, item in value.items())
         )
     return bool(value == expected and type(value) in _SCALARS and (kind is bool) == (type(value) is bool))

@@ -15,7 +15,7 @@ from authoring.execution import instrument, refusals
 from authoring.execution.budget import Budget
 from authoring.execution.doubts import ACCIDENT, UNCARRIABLE, Doubts
 from authoring.execution.lab import Lab, Namespace, Program
-from authoring.execution.outcome import Frozen, Outcome, Raised, Stop, freeze, same_json, size_of
+from authoring.execution.outcome import Frozen, Outcome, Raised, Stop, freeze, is_other_json, size_of
 from authoring.execution.samples import Sample
 from authoring.execution.units import compiled, compiled_unit, units_of
 from authoring.running.guest.loading import load_program
@@ -259,7 +259,7 @@ class Subject:
         if type(outcome) is not Frozen or type(sample.outcome) is not Frozen:
             return True
         if self._compares_exactly:
-            return not same_json(marshal.loads(outcome), sample.returned)
+            return is_other_json(outcome, sample.outcome, sample.returned)
         return not self.accepts(sample, self.codec.result(outcome), sample.expected)
 
 

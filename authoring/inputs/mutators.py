@@ -12,7 +12,7 @@ from authoring.inputs.constants import Constants
 from authoring.inputs.provider import lottery
 from authoring.inputs.shapes import Shape, kind_of
 from authoring.inputs.text_numbers import DATE, DIGITS, days_later, with_number
-from authoring.values import leaves, replaced
+from authoring.values import entries, leaves, replaced
 
 _ODD_CHARACTERS = " -_.,:/\\'\"0A\t\n\u00e9"
 _NEAR = (0, 0, 0, 1, -1)
@@ -35,11 +35,18 @@ class Mutators:
 
     def mutated(self, args: list[Any], donor: list[Any]) -> list[Any]:
         """`donor` is another input, to take parts from."""
-        if args is not self._whole:
-            self._whole, self._whole_leaves = args, None
+        self._work_on(args)
         for _ in range(self.random.choice(tuning.STACKED_MUTATIONS)):
             args = self._with_part_changed(args, self.shape, donor)
         return args
+
+    def changed_in(self, args: list[Any], part: Any, shape: Shape) -> Any:
+        self._work_on(args)
+        return self.changed(part, shape)
+
+    def _work_on(self, args: list[Any]) -> None:
+        if args is not self._whole:
+            self._whole, self._whole_leaves = args, None
 
     def changed(self, value: Any, shape: Shape, donor: Any = None) -> Any:
         random, kind = self.random, type(value)
@@ -218,7 +225,8 @@ class Mutators:
             copies = random.choice((0, 2))
             new = [row[:key] + row[key : key + 1] * copies + row[key + 1 :] for row in rows]
         else:
-            new = replaced(rows, (target, key), source[key]) if len(rows[target]) == len(source) else rows
+            has_column = key in dict(entries(rows[target]))
+            new = replaced(rows, (target, key), source[key]) if has_column else rows
         return new if shape.admits(new) else rows
 
     def swap_fields(self, record: Any, shape: Shape) -> Any:

@@ -17,6 +17,7 @@ from authoring.inputs.choice_mutators import ChoiceMutators
 from authoring.inputs.constants import Constants
 from authoring.inputs.drawing import Drawing
 from authoring.inputs.mutators import Mutators
+from authoring.inputs.relations import changed_alike
 from authoring.inputs.shapes import Shape
 from authoring.inputs.shrinking import plainer, smaller
 from authoring.values import leaves, replaced
@@ -58,6 +59,8 @@ class Space:
     def mutated(self, sample: Sample, donor: Sample) -> Sample | None:
         # A strict `valid`, as for a checksum, rejects most mutations, while the strategy keeps to it.
         if self.by_value(sample) and self.random.random() > tuning.REDRAW:
+            if self.random.random() < tuning.CHANGE_ALIKE and self.budget.uses("relations"):
+                return self.subject.sample(changed_alike(sample.args, self.shape, self.mutators))
             return self.subject.sample(self.mutators.mutated(sample.args, donor.args))
         if not sample.choices or self.random.random() < tuning.FRESH_DRAW:
             return self.draw(far=self.random.random() < tuning.FAR_DRAW)

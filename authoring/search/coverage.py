@@ -6,6 +6,7 @@ from itertools import cycle
 
 from authoring import tuning
 from authoring.execution.samples import Sample
+from authoring.inputs.knobs import knobs_of
 from authoring.inputs.space import Space
 from authoring.search.branch_distance import Boundary, Trace, Tracer
 from authoring.search.climbing import Climb
@@ -106,9 +107,8 @@ class Explorer:
         if self._favourites and random.getrandbits(1):
             return random.choice(random.choice(list(self._favourites.values())))
         on_a_boundary = self.hits.get((random.choice(self._boundaries or [0]), random.choice(_GOALS)))
-        return random.choice(
-            random.choice((on_a_boundary, on_a_boundary, self.corpus, self.corpus, None)) or self._starts
-        )
+        groups = [on_a_boundary or self._starts] * 2 + [self.corpus or self._starts] * 2 + [self._starts]
+        return random.choice(random.choice(groups))
 
     def _around(self, parent: Sample) -> Iterator[Sample]:
         random, space, uses = self.random, self.space, self.budget.uses
@@ -140,7 +140,18 @@ class Explorer:
         return self._climb_and_look(start, target)
 
     def _climb_and_look(self, start: Sample, target: Target) -> Iterator[Sample]:
+        if self.trace(start).gaps.get(target[0]) == target[1]:
+            start = self._displaced(start, target)
         climb = self.climb(start, target)
         yield from climb
         if not climb.gap:
             yield from self._around(climb.best)
+
+    def _displaced(self, start: Sample, target: Target) -> Sample:
+        """The input pushed off a boundary, so that climbing back reaches another point on it."""
+        random, knobs = self.random, knobs_of(self.space.genes(start))
+        for knob in random.sample(knobs, min(len(knobs), _NEIGHBOURS)):
+            moved = self.space.turned(start, [(knob, random.choice((1, -1)) * tuning.DISPLACE ** random.random())])
+            if moved and self.trace(moved).gaps.get(target[0], target[1]) != target[1]:
+                return moved
+        return start

@@ -119,7 +119,7 @@ class _Selection:
                 minimal=self.witness is not None and sample.frozen == self.witness.frozen,
                 kills=self.search.mutants.kills(sample, self.rating.hard),
                 traits=self.search.traits(sample),
-                doubtful=sample.doubt in TOLERABLE and not sample.is_given,
+                doubtful=sample.doubt in TOLERABLE,
                 mended_by=self.parts.mended_by(sample) if self.parts else 0,
             )
             self._samples[fixture] = sample

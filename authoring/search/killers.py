@@ -11,6 +11,8 @@ from authoring.search.context import Search
 from authoring.search.coverage import Explorer
 from authoring.search.stretching import far_turned
 
+_Inputs = Callable[[list[int], list[Sample], float], Iterator[Sample]]
+
 _STARTS_PER_LINE = 12
 _CLIMB_BACK = 12
 _DRIFT_STEPS = 6
@@ -54,13 +56,10 @@ class Killers:
     def hunt(self) -> None:
         """Line by line, start from inputs that kill a survivor's neighbours, which already make the line matter."""
         search, explorer = self.search, self.explorer
-        for _ in range(2):
-            before = self.alive
-            if search.budget.uses("line-hunt"):
-                self._line_by_line(tuning.LINE_HUNT, explorer.near)
-            self._try(explorer.inputs(tuning.HUNT * search.size), self.mutants.everything)
-            if self.alive & ~self.mutants.for_hidden_checks == before & ~self.mutants.for_hidden_checks:
-                return
+        wanted = self.mutants.everything & ~self.mutants.for_hidden_checks
+        self._try(explorer.inputs(tuning.HUNT * search.size), wanted)
+        if search.budget.uses("line-hunt"):
+            self._line_by_line(tuning.LINE_HUNT, explorer.near, wanted)
 
     def hunt_far(self) -> None:
         """Some mutants, such as those that compute with floats, differ only on large numbers."""
@@ -73,24 +72,32 @@ class Killers:
                     yield far
                     yield from self.explorer.near(boundaries, [far], _CLIMB_BACK) if not huge else ()
 
-        self._line_by_line(tuning.FAR_HUNT, far_inputs)
+        self._line_by_line(tuning.FAR_HUNT, far_inputs, self.mutants.for_hidden_checks)
 
-    def _line_by_line(self, tries: float, inputs: Callable[[list[int], list[Sample], float], Iterator[Sample]]) -> None:
+    def _line_by_line(self, tries: float, inputs: _Inputs, wanted: int) -> None:
         search, entries = self.search, self.mutants.entries
         on_line: dict[tuple[int, int], list[int]] = {}
         for index, entry in enumerate(entries):
             on_line.setdefault((entry.unit, entry.line), []).append(index)
-        lines = dict.fromkeys((entries[index].unit, entries[index].line) for index in bits(self.alive))
+        lines = dict.fromkeys((entries[index].unit, entries[index].line) for index in bits(self.alive & wanted))
+        share = min(tuning.LINE_HUNT_EACH, tries * search.size / (len(lines) or 1))
         for unit, line in lines:
-            # The rarest kills first: those inputs are nearest to whatever the survivor needs.
-            neighbours = sorted(on_line[unit, line], key=self._ease)
-            starts = list(dict.fromkeys(each for index in neighbours for each in self.of[index]))[:_STARTS_PER_LINE]
-            targets = bit_set(neighbours)
-            starts = starts or [each for each in self.explorer.corpus if self.mutants.reached_by(each) & targets]
-            if starts:
-                boundaries = search.tracer.boundaries_on(search.subject.units[unit], line)
-                share = min(tuning.LINE_HUNT_EACH, tries * search.size / len(lines))
-                self._try(inputs(boundaries, starts, share), targets)
+            boundaries, targets = (
+                search.tracer.boundaries_on(search.subject.units[unit], line),
+                bit_set(on_line[unit, line]),
+            )
+            before = 0
+            # A line's hunt goes on for as long as it pays.
+            while (alive := self.alive & targets & wanted) and alive != before:
+                before = alive
+                if starts := self._starts_for(on_line[unit, line]):
+                    self._try(inputs(boundaries, starts, share), targets)
+
+    def _starts_for(self, neighbours: list[int]) -> list[Sample]:
+        """The rarest kills first: those inputs are nearest to whatever a survivor needs."""
+        killers = dict.fromkeys(each for index in sorted(neighbours, key=self._ease) for each in self.of[index])
+        reaching = (each for each in self.explorer.corpus if self.mutants.reached_by(each) >> neighbours[0] & 1)
+        return list(islice(killers or reaching, _STARTS_PER_LINE))
 
     def _try(self, samples: Iterable[Sample], targets: int) -> None:
         for sample in samples:

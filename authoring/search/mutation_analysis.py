@@ -120,8 +120,10 @@ class MutationAnalysis:
         return self._reached[flags] & ~self.stopped
 
     def kills(self, sample: Sample, among: int) -> int:
-        if untested := among & ~sample.tested and among & ~sample.tested & self.reached_by(sample):
-            sample.kills |= bit_set(index for index in bits(untested) if self._is_killed(index, sample))
+        untested = among & ~sample.tested
+        for index in bits(untested & self.reached_by(sample)) if untested else ():
+            if self._is_killed(index, sample):
+                sample.kills |= 1 << index
         sample.tested |= among
         return sample.kills & among & ~self.stopped
 

@@ -6,11 +6,11 @@ from itertools import islice
 
 from authoring import tuning
 from authoring.execution.samples import Sample
-from authoring.fixtures.bit_sets import bits, union
+from authoring.fixtures.bit_sets import bit_set, bits, union
 from authoring.search.context import Search
 
 _TRIES_PER_TURN = 8
-_EASY_SHARE = 2 / 3
+_FEW = 2
 
 
 @dataclass
@@ -25,7 +25,12 @@ class Rating:
         for sample in self.rated:
             for index in bits(sample.kills & self.scored):
                 self.killers[index].append(sample)
-        self.hard = union(1 << i for i, each in self.killers.items() if len(each) <= _EASY_SHARE * len(self.rated))
+        # Mutants that the same inputs kill mostly stand or fall together, so a few of each such group serve for all.
+        groups: dict[tuple[Sample, ...], list[int]] = {}
+        for index, killers in self.killers.items():
+            if len(killers) <= tuning.EASY_SHARE * len(self.rated):
+                groups.setdefault(tuple(killers), []).append(index)
+        self.hard = bit_set(i for killers, group in groups.items() for i in group[: _FEW if killers[_FEW:] else None])
         """Those that many inputs miss. Only they need watching."""
 
 

@@ -1,7 +1,6 @@
 """Seeded properties of the search's parts. Those that run programs do so in a fork, as the worker does."""
 
 import json
-import marshal
 from random import Random
 from types import SimpleNamespace
 
@@ -13,7 +12,7 @@ from hypothesis.internal.conjecture.data import ConjectureData
 
 from authoring import runtime
 from authoring.execution.budget import Budget
-from authoring.execution.outcome import freeze, same_json
+from authoring.execution.outcome import freeze, is_other_json
 from authoring.execution.refusals import is_json
 from authoring.execution.samples import Sample
 from authoring.fixtures.bit_sets import Numbering, bit_set, bits
@@ -74,7 +73,8 @@ def test_the_fast_comparison_agrees_with_the_scripts(options):
     for expected in options:
         assert is_json(expected) == (result(expected) != "returned non-JSON")
         for value in options if is_json(expected) else ():
-            assert same_json(marshal.loads(freeze(value)), expected) == runtime.equal(result(value), result(expected))
+            is_other = is_other_json(freeze(value), freeze(expected), expected)
+            assert is_other != runtime.equal(result(value), result(expected))
 
 
 @seeded

@@ -29,6 +29,14 @@ def wrong_number(node: ast.Constant, site: Site) -> Iterator[str]:
         yield from (repr(node.value * 2 or 1.0), repr(node.value / 2))
 
 
+@operator(ast.Constant, "A constant has the wrong scale", 2, "return a + 100", "return a + 10")
+def wrong_scale(node: ast.Constant, site: Site) -> Iterator[str]:
+    if type(node.value) is int and node.value > 2:
+        yield from (repr(node.value * 2), repr(node.value // 2))
+        if node.value % 10 == 0:
+            yield repr(node.value // 10)
+
+
 @operator(ast.Constant, "A default has the wrong value", 3, "return True", "return False")
 def wrong_default(node: ast.Constant, site: Site) -> Iterator[str]:
     if type(node.value) is bool:
