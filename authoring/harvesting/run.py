@@ -9,10 +9,9 @@ from typing import NamedTuple
 from authoring.errors import AuthoringError, Problem
 from authoring.files import replace_folder
 from authoring.harvesting.converting import Converted, Order, Wanted, convert
-from authoring.harvesting.finding.definitions import SuiteCalls
 from authoring.harvesting.journal import Journal, stored_spec
 from authoring.harvesting.sources import Sources
-from authoring.harvesting.targets import Cause, Passed, Skip, Target
+from authoring.harvesting.targets import Cause, Passed, Skip, SuiteCalls, Target
 from authoring.running.choosing import chosen_sandbox
 from authoring.running.tasks import Executors
 from authoring.spec.scaffold import provide_schema
@@ -42,7 +41,8 @@ def harvest(
     sources = Sources(paths)
     if not executors.scheduler:
         chosen_sandbox(True)
-    suite, problems = sources.record(tests) if tests else (SuiteCalls(), [])
+    suite = sources.record(tests) if tests else SuiteCalls()
+    problems = [Problem(each, str(tests), kind="warning") for each in suite.warnings]
     workspace = Workspace(root.absolute())
     workspace.mechanisms.mkdir(parents=True, exist_ok=True)
     with workspace.locked(executors.progress.say):

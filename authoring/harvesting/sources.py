@@ -8,11 +8,11 @@ from pathlib import Path
 from authoring import limits
 from authoring.errors import AuthoringError, Problem, WorkerError, bad_input
 from authoring.files import read_python
-from authoring.harvesting.finding.definitions import SuiteCalls, file_targets
+from authoring.harvesting.finding.definitions import file_targets
 from authoring.harvesting.finding.describing import public_definitions
 from authoring.harvesting.finding.library import import_root, python_files
 from authoring.harvesting.finding.tasks import dataset_lines, dataset_targets, is_dataset
-from authoring.harvesting.targets import Passed, Target
+from authoring.harvesting.targets import Passed, SuiteCalls, Target
 from authoring.running.jobs import run_job
 from authoring.source.text import parse
 
@@ -46,7 +46,7 @@ class Sources:
             except AuthoringError as error:
                 yield Problem(error.problems[0].message, str(file), error.problems[0].line)
 
-    def record(self, tests: Path) -> tuple[SuiteCalls, list[Problem]]:
+    def record(self, tests: Path) -> SuiteCalls:
         """Run a pytest suite once, on this machine, since only it has the files."""
         if not tests.exists():
             raise bad_input("does not exist", tests)
@@ -60,7 +60,7 @@ class Sources:
         roots = list(dict.fromkeys(roots))
         wanted = {str(file): _public_names(file) or [] for file in files}
         try:
-            sessions, failures, errors, count = run_job(
+            suite: SuiteCalls = run_job(
                 "authoring.harvesting.modelling.suites:record_suite",
                 str(tests.resolve()),
                 list(map(str, roots)),
@@ -72,10 +72,8 @@ class Sources:
                 memory_bytes=2 * limits.MEMORY_BYTES,
             )
         except WorkerError as error:
-            return SuiteCalls(), [Problem(f"no calls were recorded: {error}", str(tests), kind="warning")]
-        if not any(sessions.values()):
-            errors.append(f"none of its {count} tests passed and called the harvested code with plain data")
-        return SuiteCalls(sessions, failures), [Problem(each, str(tests), kind="warning") for each in errors]
+            return SuiteCalls(warnings=[f"no calls were recorded: {error}"])
+        return suite
 
 
 def _public_names(file: Path) -> list[str] | None:

@@ -6,8 +6,8 @@ from pathlib import Path
 from authoring.errors import bad_input, failure
 from authoring.harvesting import writing
 from authoring.harvesting.converting import loaded, modelled
-from authoring.harvesting.finding.definitions import SuiteCalls, definition_target, file_at
-from authoring.harvesting.targets import Unfit
+from authoring.harvesting.finding.definitions import definition_target, file_at
+from authoring.harvesting.targets import SuiteCalls, Unfit
 from authoring.source.text import Definition
 from authoring.spec.scaffold import Scaffold, place_mechanism, require_name
 from authoring.spec.workspace import SPEC_FILE, Workspace

@@ -1,7 +1,7 @@
 """A function or class that may become a mechanism, and the reasons why one doesn't."""
 
 import traceback
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
@@ -95,6 +95,14 @@ class Call(NamedTuple):
 
 
 Session = list[Call]
+
+
+class SuiteCalls(NamedTuple):
+    """What a test suite did with each definition, under `PATH::NAME` with the path resolved."""
+
+    sessions: Mapping[str, list[Session]] = {}
+    failures: Mapping[str, str] = {}
+    warnings: Sequence[str] = ()
 
 
 @dataclass(frozen=True)

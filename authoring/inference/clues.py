@@ -20,6 +20,10 @@ _SPAN = re.compile(
 _CEILING = re.compile(rf"(?:(less than|below|under|<)|at most|up to|(?:no|not) (?:more than|exceed)|<=) ?({_NUMBER})")
 _EXAMPLE = re.compile(r"^[ \t]*>>>.*(\n[ \t]*\S.*)*", re.MULTILINE)
 _ENUMERATION = re.compile(r"\b([01])(?:s?,? (?:and |or )?(\d)\b)+")
+_RESULT_ORDER = re.compile(
+    r"(result|output)( \w+)? (is|are|\w+ be) (sorted|ordered|in \w+ing order)( in \w+ing order)?"
+    r"|returns?:? (an? |the |them )?(new )?sorted|^sort [^.]*"
+)
 _ASIDES = re.compile(r"\S+://\S+|\bo\(.*")
 _OPPOSITES = {ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Eq: ast.NotEq, ast.In: ast.NotIn, ast.Is: ast.IsNot}
 _OPPOSITES |= {other: one for one, other in _OPPOSITES.items()}
@@ -64,6 +68,10 @@ class Clues:
 
     def say(self, pattern: str) -> bool:
         return re.search(pattern, " ".join(self.text.split())) is not None
+
+    def say_of_input(self, pattern: str) -> bool:
+        """As `say`, but for what is promised of the result's order."""
+        return re.search(pattern, _RESULT_ORDER.sub("", " ".join(self.text.split()))) is not None
 
     def say_of(self, parameter: str, pattern: str) -> bool:
         """Whether the parameter's own entry matches or, if it has none, a sentence that names it."""

@@ -28,6 +28,7 @@ class Fact(NamedTuple):
 
 _ORDER = r"sorted|ascending|increasing|decreasing|descending|ordered|monoton|binary search|bisect|cumulative"
 _GRAPH = r"graph|adjacen|edge|vertex|vertices|node|network"
+_SPANS = r"interval|span|overlap|start|segment|left|schedul"
 ASCENDING = Fact("list({0}) == sorted({0})", "in ascending order", _ORDER, 4, "sorted")
 _DESCENDING = Fact(
     "list({0}) == sorted({0}, reverse=True)", "in descending order", _ORDER, 4, "lambda items: sorted(items)[::-1]"
@@ -72,7 +73,7 @@ RECORD_FACTS = (
         r"interval|range|start|segment|left|chain|schedul",
         8,
     ),
-    Fact("{0}[0] != {0}[1]", "the first unlike the second", _GRAPH + "|interval|start|left"),
+    Fact("{0}[0] != {0}[1]", "the first unlike the second", f"{_GRAPH}|{_SPANS}"),
 )
 DICT_FACTS = (
     Fact("all(n in {0} for ns in {0}.values() for n in ns)", "whose values hold only its keys", _GRAPH, 2),
@@ -123,4 +124,4 @@ def _is_kept(fact: Fact, telling: int, place: Place) -> bool:
         return False
     if fact in INTEGER_FACTS:  # a small number is odd or prime by chance, and texts speak of primes as results
         return not clues.is_predicate and place.is_said(fact.cue)
-    return clues.say(fact.cue) or (place.is_strict and telling > 0 and fact.evidence <= _COMMON)
+    return clues.say_of_input(fact.cue) or (place.is_strict and telling > 0 and fact.evidence <= _COMMON)

@@ -28,7 +28,7 @@ HAS_SYNTAX = (
     r"|time\b|duration|fraction|templat|serializ|equation|formula|camel|snake)"
 )
 _ROMAN = "M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})"
-_MOST_LAYOUTS = _MOST_REUSED = 8
+_MOST_SHOWN, _MOST_REUSED = 3, 8
 
 
 def texts(values: Sequence[str], place: Place, infer: Infer) -> Shape:
@@ -120,8 +120,9 @@ def _layouts(values: Sequence[str], place: Place) -> Shape | None:
     has_syntax = place.clues.say(HAS_SYNTAX) and not place.clues.is_predicate
     if not is_mixed or not (has_syntax or place.is_strict):
         return None
-    layouts = dict.fromkeys("".join(_run_pattern(run, place) for run in _runs(value)) for value in values)
-    return _matching("|".join(layouts), place, f"a string laid out like {max(values[:_MOST_LAYOUTS], key=len)!r}")
+    layouts = {"".join(_run_pattern(run, place) for run in _runs(value)): value for value in values}
+    shown = " or ".join(map(repr, list(layouts.values())[:_MOST_SHOWN])) + " and so on" * (len(layouts) > _MOST_SHOWN)
+    return _matching("|".join(layouts), place, f"a string laid out like {shown}")
 
 
 def _runs(value: str) -> list[str]:

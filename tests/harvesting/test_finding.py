@@ -7,10 +7,9 @@ import textwrap
 import pytest
 
 from authoring.errors import Problem
-from authoring.harvesting.finding.definitions import SuiteCalls
 from authoring.harvesting.grouping import Groups, likeness
 from authoring.harvesting.sources import Sources
-from authoring.harvesting.targets import Cause, Target
+from authoring.harvesting.targets import Cause, SuiteCalls, Target
 
 TASK = {
     "task_id": "Demo/1",

@@ -51,6 +51,7 @@ CASES = {
     "digits": ("digits", [[[1, 2, 9]]], "A number as a list of digits.", [[[9, 9]]], [[[1, 10]], [[]]]),
     "sorted by the text": ("xs x", [[[1, 4, 6], 4]], "Search sorted xs.", [[[2, 3], 7]], [[[3, 2], 3]]),
     "sorted by chance": ("xs", [[[1, 4, 6]]], "The largest of xs.", [[[3, 2, 2]]], [[[1] * 99]]),
+    "sorted result": ("xs", [[[1, 4, 6]]], "Double each; the result is sorted.", [[[3, 2]]], [[[]]]),
     "sorted throughout": ("xs", [[[1, n, 9]] for n in (2, 3, 4)] + [[[2, 5]]], "", [[[1, 2]]], [[[2, 1]]]),
     "index": ("xs i", [[[5, 6, 7], 0], [[8, 9], 1]], "The item at index i.", [[[5] * 6, 5]], [[[5, 6], 2], [[5], -1]]),
     "size": ("xs n", [[[5, 6, 7], 3]], "", [[[5], 1]], [[[5, 6], 1]]),

@@ -6,8 +6,8 @@ import pytest
 
 from authoring.harvesting import writing
 from authoring.harvesting.converting import loaded, modelled
-from authoring.harvesting.finding.definitions import SuiteCalls, file_targets
-from authoring.harvesting.targets import Cause, Unfit
+from authoring.harvesting.finding.definitions import file_targets
+from authoring.harvesting.targets import Cause, SuiteCalls, Unfit
 from authoring.spec.workspace import SPEC_FILE
 
 

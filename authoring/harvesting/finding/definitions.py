@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -13,20 +13,13 @@ from authoring.harvesting.finding.library import File, module_parts, open_file
 from authoring.harvesting.finding.licences import attribution
 from authoring.harvesting.finding.linking import Linker, Scope
 from authoring.harvesting.finding.screening import screen_code, screen_definition
-from authoring.harvesting.targets import Cause, Passed, Session, Target, Test, Unfit, costing_only_itself
+from authoring.harvesting.targets import Cause, Passed, SuiteCalls, Target, Test, Unfit, costing_only_itself
 from authoring.source.text import Definition
 from authoring.spec.workspace import slug
 from authoring.values import to_json
 
 _STEM_LENGTH = 80
 _NO_DESCRIPTION = "Starter: state the rule, exactly enough for a stranger to write the reference."
-
-
-class SuiteCalls(NamedTuple):
-    """What a test suite did with each definition, under `PATH::NAME` with the path resolved."""
-
-    sessions: Mapping[str, list[Session]] = {}
-    failures: Mapping[str, str] = {}
 
 
 class Linked(NamedTuple):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from enum import Enum
 from typing import Any, NamedTuple
 
 from authoring.harvesting.modelling.recording import PYTHON_VALUES, snapshot
@@ -111,7 +112,8 @@ class Binder:
             yield {name: value for name, value in named.items() if name not in [each.name for each in optional]}
         for each in optional:
             is_described = self.clues.say_of(each.name, "") and not self.clues.say_of(each.name, "internal")
-            if each.name not in named and is_described and type(each.default) in (bool, int, float, str):
+            is_setting = is_described and type(each.default) in (bool, int, float, str)
+            if each.name not in named and (is_setting or isinstance(each.default, Enum)):
                 yield named | {each.name: each.default}
         for name, value in named.items():
             if annotations.get(name) == "float" and type(value) is int:

@@ -40,7 +40,7 @@ class Recorder:
         self.obstacle = ""
         """An argument that could not be recorded."""
         self._on_call = on_call
-        self._is_inside = False
+        self.is_inside = False
         self._instances: dict[int, tuple[object, Session]] = {}
 
     def watching(self, subject: Any) -> Any:
@@ -58,10 +58,10 @@ class Recorder:
         def recorded(*args: Any, **keywords: Any) -> Any:
             if function is object.__init__:  # it refuses arguments once it is no longer the class's own
                 args, keywords = args[:1], {}
-            if self._is_inside:
+            if self.is_inside:
                 return function(*args, **keywords)
             self._on_call()
-            self._is_inside = True
+            self.is_inside = True
             try:
                 call = self._noted(method, args, keywords)
                 result = function(*args, **keywords)
@@ -69,7 +69,7 @@ class Recorder:
                     call.result.append(snapshot(result))
                 return result
             finally:
-                self._is_inside = False
+                self.is_inside = False
 
         if hasattr(function, "cache_clear"):
             recorded.__dict__.update(cache_clear=function.cache_clear, cache_info=getattr(function, "cache_info", None))

@@ -37,9 +37,9 @@ def loaded(target: Target, helpers: Namespace | None = None) -> Namespace:
 
 
 @contextmanager
-def time_limit(seconds: float, error: Callable[[], BaseException] = OutOfSteps) -> Iterator[None]:
+def time_limit(seconds: float) -> Iterator[None]:
     def interrupt(*_: object) -> None:
-        raise error()
+        raise OutOfSteps
 
     signal.signal(signal.SIGPROF, interrupt)
     signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
