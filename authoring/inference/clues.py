@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import takewhile
 
 from authoring.source.text import parse
 
@@ -91,17 +92,21 @@ class Clues:
         )
 
     @cached_property
+    def guard_statements(self) -> list[ast.Assert | ast.If]:
+        """The function's opening `assert` and `if ...: raise` statements."""
+        body = self.function.body if self.function else []
+        opening = takewhile(lambda each: isinstance(each, ast.Assert | ast.If), body)
+        return [
+            each
+            for each in opening
+            if isinstance(each, ast.Assert) or (isinstance(each, ast.If) and isinstance(each.body[-1], ast.Raise))
+        ]
+
+    @cached_property
     def guards(self) -> list[str]:
-        """What the function's opening `assert` and `if ...: raise` statements require."""
-        found = []
-        for statement in self.function.body if self.function else ():
-            if isinstance(statement, ast.Assert):
-                found += _required(statement.test, True)
-            elif isinstance(statement, ast.If) and isinstance(statement.body[-1], ast.Raise):
-                found += _required(statement.test, False)
-            elif not isinstance(statement, ast.If):
-                break
-        return [ast.unparse(each) for each in found]
+        """What they require."""
+        required = (_required(each.test, isinstance(each, ast.Assert)) for each in self.guard_statements)
+        return [ast.unparse(condition) for conditions in required for condition in conditions]
 
     def bounds(self, term: str, step: float) -> Iterator[Bounds]:
         """Each bound that a guard or the text puts on a term such as `n`, `len(a)` or `a[i]`."""

@@ -17,6 +17,7 @@ from authoring.source.text import parse
 NO_DEFAULT: Any = object()
 _TAKEN = {*dir(builtins), *IMPORTS, *HELPERS, *ITEM_NAMES, "draw", "value", "width", "node", "edge", "reference"}
 _SAFE_BUILTINS = {"len", "min", "max", "sum", "abs", "all", "any", "set", "sorted", "range"}
+_SAFE_BUILTINS |= {"isinstance", "type", "int", "float", "bool", "str", "list", "tuple", "dict"}
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def infer_domain(
         values = [call[parameter.variable] for call in named]
         values = values if elsewhere is None else distinct([*values, *elsewhere.get(parameter.name, ())])
         is_alone, depth = len(parameters) == 1 and elsewhere is None, int(bool(elsewhere))
-        place = Place(parameter.variable, parameter.name, clues, parameter.name, depth, is_alone)
+        place = Place(parameter.variable, parameter.name, clues, shape_of, parameter.name, depth, is_alone)
         shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)
     lengths = [link for link in relations.lengths() if not dependents.keys() & _names_in(link.condition)]
     links = [*lengths, *relations.others()]
@@ -76,7 +77,7 @@ def infer_domain(
             *(link.mend for link in links if link.mend),
             *(f"{name} = draw({each.strategy})" for name, each in dependents.items()),
         ],
-        list(dict.fromkeys([*conditions, *_usable_guards(parameters, clues)])),
+        list(dict.fromkeys([*conditions, *usable_guards(parameters, clues)])),
         sentences,
     )
 
@@ -91,12 +92,8 @@ def _names_in(expression: str) -> set[str]:
     return {node.id for node in ast.walk(parse(expression)) if isinstance(node, ast.Name)}
 
 
-def _usable_guards(parameters: Sequence[Parameter], clues: Clues) -> list[str]:
-    """Those that relate parameters. One that bounds a single parameter is already in its range."""
-    variables = {parameter.name for parameter in parameters if parameter.variable == parameter.name}
-    return [
-        guard
-        for guard in clues.guards
-        if _names_in(guard) <= variables | _SAFE_BUILTINS and len(_names_in(guard) & variables) > 1
-        for guard in [f"({guard})" if " or " in guard or " if " in guard else guard]
-    ]
+def usable_guards(parameters: Sequence[Parameter], clues: Clues) -> list[str]:
+    """Those that `valid` can repeat, since they use only its parameters."""
+    known = {parameter.name for parameter in parameters if parameter.variable == parameter.name} | _SAFE_BUILTINS
+    guards = [guard for guard in clues.guards if _names_in(guard) <= known]
+    return [f"({guard})" if " or " in guard or " if " in guard else guard for guard in guards]

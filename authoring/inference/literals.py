@@ -14,6 +14,7 @@ from typing import Any
 
 from authoring.inference import helpers
 from authoring.source.stripping import stripped
+from authoring.values.instances import attributes_of, has_only_attributes
 
 IMPORTS = {
     "collections": "import collections",
@@ -30,17 +31,6 @@ _PREFIXES = {collections: "collections.", datetime: "dt.", decimal: "decimal.", 
 
 def type_name(kind: type) -> str:
     return _PREFIXES.get(inspect.getmodule(kind), "") + kind.__name__  # type: ignore[arg-type]
-
-
-def attributes(value: Any) -> dict[str, Any]:
-    slots = [name for kind in type(value).__mro__ for name in getattr(kind, "__slots__", ()) if hasattr(value, name)]
-    return {name: getattr(value, name) for name in slots if not name.startswith("__")} | getattr(value, "__dict__", {})
-
-
-def is_instance(value: Any) -> bool:
-    """Whether it is an object of a class of the author's, known by its attributes."""
-    kind = type(value)
-    return type_name(kind) == kind.__name__ and kind.__module__ != "builtins" and not isinstance(value, enum.Enum)
 
 
 def literal(value: Any) -> str:
@@ -64,8 +54,8 @@ def literal(value: Any) -> str:
         return f"{type_name(kind)}({literal(dict(value) if isinstance(value, dict) else list(value))})"
     if isinstance(value, tuple):
         return f"{kind.__name__}({', '.join(map(literal, value))})"
-    if is_instance(value):
-        fields = "".join(f", {name}={literal(item)}" for name, item in attributes(value).items())
+    if has_only_attributes(kind):
+        fields = "".join(f", {name}={literal(item)}" for name, item in attributes_of(value).items())
         return f"instance_with({kind.__name__}{fields})"
     if isinstance(value, decimal.Decimal | fractions.Fraction):
         return f"{type_name(kind)}('{value}')"

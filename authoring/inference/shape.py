@@ -1,11 +1,11 @@
 """The values allowed at one place in the arguments, said three ways."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from authoring.inference.clues import Caution, Clues
-from authoring.inference.literals import distinct, literal
+from authoring.inference.literals import distinct, literal, type_name
 
 ITEM_NAMES = ("item", "part", "piece", "bit")
 _CHOICES_IN_WORDS = 120
@@ -31,6 +31,8 @@ class Place:
     """The value, in `valid`."""
     parameter: str
     clues: Clues
+    infer: Callable[[Sequence[Any], "Place"], Shape]
+    """Gives the shape of a value's parts, whatever their types."""
     term: str = ""
     """The value, as a guard or the description would write it."""
     depth: int = 0
@@ -69,6 +71,15 @@ def choice(values: Sequence[Any], place: Place) -> Shape:
     if len(values) == 1:
         return Shape(f"st.just({listed[1:-1]})", (f"{place.expression} == {listed[1:-1]}",), words)
     return Shape(f"st.sampled_from({listed})", (f"{place.expression} in {listed}",), f"one of {words}")
+
+
+def converted(shape: Shape, kind: type, drawn: type) -> Shape:
+    """A shape that draws one type of container, made to draw another."""
+    if kind is drawn:
+        return shape
+    maker = type_name(kind) + "._make" * hasattr(kind, "_fields")
+    words = shape.words.replace(f"a {drawn.__name__}", f"a {kind.__name__}", 1)
+    return Shape(f"{shape.strategy}.map({maker})", shape.conditions, words)
 
 
 def between(low: object, expression: str, high: object) -> str:

@@ -2,16 +2,13 @@
 
 import re
 import string
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from authoring.inference.facts import BALANCED, with_facts
 from authoring.inference.ranges import length_range
 from authoring.inference.scalars import integers
 from authoring.inference.shape import Place, Shape, between, choice, span
-
-Infer = Callable[[Sequence[Any], Place], Shape]
 
 _SEPARATORS = ("\n", ", ", " ", ",", ";", "/", ":", "-", ".", "_")
 _CLASSES = {"a-z": string.ascii_lowercase, "A-Z": string.ascii_uppercase, "0-9": string.digits}
@@ -31,13 +28,12 @@ _ROMAN = "M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})"
 _MOST_SHOWN, _MOST_REUSED = 3, 8
 
 
-def texts(values: Sequence[str], place: Place, infer: Infer) -> Shape:
-    """`infer` gives the shape of a list of fields."""
+def texts(values: Sequence[str], place: Place) -> Shape:
     shape = (
         _options(values, place)
         or _numerals(values, place)
         or _roman_numerals(values, place)
-        or _fields(values, place, infer)
+        or _fields(values, place)
         or _layouts(values, place)
         or _characters(values, place)
     )
@@ -90,7 +86,7 @@ def _matching(pattern: str, place: Place, words: str) -> Shape:
     return Shape(f"st.from_regex({pattern!r}, fullmatch=True)", (condition,), words)
 
 
-def _fields(values: Sequence[str], place: Place, infer: Infer) -> Shape | None:
+def _fields(values: Sequence[str], place: Place) -> Shape | None:
     filled = [value for value in values if value]
     for separator in _SEPARATORS:
         rows = [value.split(separator) for value in filled]
@@ -102,7 +98,7 @@ def _fields(values: Sequence[str], place: Place, infer: Infer) -> Shape | None:
             fields_place = place.derived(f"{{}}.split({separator!r})")
             if is_record:
                 fields_place = replace(fields_place, depth=place.depth + 1)
-            fields = infer([tuple(row) for row in rows] if is_record else rows, fields_place)
+            fields = place.infer([tuple(row) for row in rows] if is_record else rows, fields_place)
             strategy, condition = f"{fields.strategy}.map({separator!r}.join)", fields.condition
             words = f"a string that splits at {separator!r} into {fields.words}"
             if len(filled) < len(values):

@@ -1,6 +1,7 @@
 """What running a function's examples teaches about it."""
 
 import textwrap
+from contextlib import suppress
 
 import pytest
 
@@ -41,6 +42,7 @@ def valid(mechanism):
         (("f(*xs)", "The mean.", "f(1, 2)", "1.5", "return sum(xs) / len(xs)"), {"tolerance": 1e-6}),
         (("f(xs)", "Sort them.", "x = [2, 1]; f(x); x", "[1, 2]", "xs.sort()"), {"observe": ("arguments",)}),
         (("f(xs)", "The largest.", "f([2, 1])", "2", "xs.sort(); return xs.pop()"), {}),
+        (("f(xs)", "Take the last.", "x = [2, 1]; _ = f(x); x", "[2]", "return xs.pop()"), {"observe": ("arguments",)}),
         (("f(n, *, by=2)", "Scale it.", "f(2, by=3)", "6", "return n * by"), {"keywords": ("by",), "positional": 1}),
     ],
 )
@@ -50,15 +52,14 @@ def test_results_are_compared_in_the_simplest_way_that_loses_nothing(mechanism_o
     assert f">>> {parts[2]}" in mechanism.contract
 
 
-def test_an_exception_is_checked_only_if_the_description_names_it(mechanism_of):
-    body = "if n < 0:\n        raise ValueError\n    if n == 7:\n        raise KeyError\n    return n + 1"
-    mechanism = mechanism_of(
-        code("f(n)", "The next. ValueError if negative.", "f(4)", "5", body.replace("n == 7", "(n := n) == 7"))
-    )
+@pytest.mark.parametrize("between", ["", "n = abs(n)"], ids=["in a guard", "further in"])
+def test_an_exception_is_checked_only_if_the_description_names_it(mechanism_of, between):
+    body = f"if n < 0: raise ValueError\n    {between}\n    if n % 9 == 7: raise KeyError\n    return n + 1"
+    mechanism = mechanism_of(code("f(n)", "The next. ValueError if negative.", "f(4)", "5", body))
     assert (mechanism.raises, mechanism.examples[-1].expected) == (("ValueError",), "raised ValueError")
     assert valid(mechanism)(-1) and valid(mechanism)(0)
-    with pytest.raises(KeyError):
-        valid(mechanism)(7)
+    with suppress(KeyError):  # raising means no
+        assert not valid(mechanism)(7)
 
 
 @pytest.mark.parametrize(("text", "is_open"), [("The longest.", True), ("The longest; the first of ties.", False)])

@@ -98,3 +98,9 @@ def ignore_order(target: Target) -> bool:
             elif name in ("sorted", "set", "Counter"):
                 wrapped.update(ast.walk(node))
     return bool(calls) and calls <= wrapped
+
+
+def show_arguments(target: Target) -> bool:
+    """Whether a doctest prints an argument after the call."""
+    sources = "\n".join(test.source for test in target.tests if test.output is not None)
+    return re.search(r"(?ms)\breference\((\w+)[,)].*(^|; )\1$", sources) is not None

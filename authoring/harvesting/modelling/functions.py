@@ -10,14 +10,14 @@ from typing import Any
 from authoring.execution.perturbing import WithSetsReversed
 from authoring.harvesting.modelling import probing
 from authoring.harvesting.modelling.binding import Binder, Binding, Row
-from authoring.harvesting.modelling.examples import ignore_order
+from authoring.harvesting.modelling.examples import ignore_order, show_arguments
 from authoring.harvesting.modelling.model import Model
 from authoring.harvesting.modelling.recording import PYTHON_VALUES
 from authoring.harvesting.modelling.ties import with_other_ties
 from authoring.harvesting.modelling.trials import Namespace, Trial, loaded, tried
 from authoring.harvesting.targets import Call, Cause, Target, Unfit
 from authoring.inference.clues import Caution, Clues
-from authoring.inference.domain import Domain, infer_domain
+from authoring.inference.domain import Domain, infer_domain, usable_guards
 from authoring.inference.rendering import function_inputs
 from authoring.source.renaming import renamed
 from authoring.source.text import parse
@@ -25,7 +25,7 @@ from authoring.values import leaves, to_json
 from authoring.values.convention import Convention
 
 _EXAMPLES, _MOST_REFUSED, _RECORDED_BYTES = 2, 8, 2500
-_IN_PLACE = r"in[- ]place|mutat|modif(y|ies) the|updates the"
+_IN_PLACE = r"(?<!not )(in[- ]place|\bmutates|modifies the|updates the)"
 _UNTOUCHED = (
     r"(not|n't|never|without) (modif|chang|mutat|alter)\w* (the|its|any) (given|input|original|argument|list|array)"
     r"|(input|original|argument)[\w ]* (un|not )(changed|modified|touched|mutated)"
@@ -83,12 +83,11 @@ class _Study:
             self.general, [*usable, *refused], observes_arguments=self._observes(usable)
         )
         examples = [*probing.telling_examples(recorded or usable, _EXAMPLES), *refused[:1]]
-        undocumented = [n for each in probe.trials for n, meant in each.errors if meant and not self._documents(n)]
         inputs = render(
             domain(probe.caution),
             recorded=self._within_size([each for each in recorded if each not in examples]),
             refused=[self._values(each) for each in refused],
-            asks_reference=bool(undocumented or self._undocumented_raises()),
+            asks_reference=self._raises_undocumented(),
         )
         raised = {name for each in (*probe.trials, *refused) for name, _ in each.errors}
         final = partial(tried, self.namespace["reference"], namespace=self.namespace, convention=convention)
@@ -148,27 +147,29 @@ class _Study:
         }
         return list(refused.values())[:_MOST_REFUSED]
 
-    def _undocumented_raises(self) -> bool:
-        """Whether the code can raise on purpose what the description doesn't name, other than in its opening guards."""
-        opening = self.clues.function.body if self.clues.function else []
-        guarded = {each.lineno for top in opening if isinstance(top, ast.If) for each in top.body}
-        raises = [each for each in ast.walk(parse(self.target.code)) if isinstance(each, ast.Raise) and each.exc]
-        names = [ast.unparse(each.exc).partition("(")[0] for each in raises if each.exc and each.lineno not in guarded]
-        return not all(map(self._documents, names))
+    def _raises_undocumented(self) -> bool:
+        """Whether the code can refuse an input in a way that neither the description nor `valid` knows of."""
+        are_repeated = len(usable_guards(self.binding.parameters, self.clues)) == len(self.clues.guards)
+        guards = self.clues.guard_statements if are_repeated else []
+        guarded = {(each.body[-1] if isinstance(each, ast.If) else each).lineno for each in guards}
+        return any(
+            not self._documents(re.split(r"\W+", ast.unparse(each).replace("assert", "raise AssertionError"))[1])
+            for each in ast.walk(parse(self.target.code))
+            if (isinstance(each, ast.Assert) or (isinstance(each, ast.Raise) and each.exc))
+            and each.lineno not in guarded
+        )
 
     def _observes(self, trials: Sequence[Trial]) -> bool:
         """Changes to the arguments count where they are the point, or where the text promises none."""
         changes = any(each.after is not None for each in trials)
-        if all(each.result is None for each in trials):
-            if not changes:
-                is_printer = "print(" in self.target.code
-                raise (
-                    Unfit(Cause.IMPURE, "it only prints")
-                    if is_printer
-                    else Unfit(Cause.TRIVIAL, "it always gives None")
-                )
-            return True
-        return self.clues.say(_IN_PLACE) and not self.clues.say(_UNTOUCHED) if changes else self.clues.say(_UNTOUCHED)
+        gives_nothing = all(each.result is None for each in trials)
+        if gives_nothing and not changes:
+            if "print(" in self.target.code:
+                raise Unfit(Cause.IMPURE, "it only prints")
+            raise Unfit(Cause.TRIVIAL, "it always gives None")
+        if changes:
+            return gives_nothing or show_arguments(self.target) or self.clues.say(_IN_PLACE)
+        return self.clues.say(_UNTOUCHED)
 
     def _within_size(self, trials: Sequence[Trial]) -> list[list[Any]]:
         kept, size = [], 0
