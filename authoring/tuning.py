@@ -36,11 +36,11 @@ DRAWING = 12_000
 ENOUGH_DRAWS = 30
 EXPLORE = 1300
 HUNT = 500
-LINE_HUNT = 1600
-LINE_HUNT_EACH = 400
+LINE_HUNT = 2000
+HUNT_PER_WEIGHT = 60
 FAR_HUNT = 600
-DRIFT = 1200
-SHARED_SUITE = 350
+DRIFT = 1600
+SHARED_SUITE = 300
 SHARED_SUITE_SIZE = 4
 RATED = 36
 EASY_SHARE = 0.5
@@ -51,14 +51,13 @@ FEWEST_SCORED = 300
 # The search of one fault.
 NEEDLE = 70_000
 QUOTA = 1200
-CLASS_HUNT = 700
+CLASS_HUNT = 400
 WITNESS = 600
-FAULT_SUITE = 180
+FAULT_SUITE = 100
 FAILING_WANTED = 10
 CONTROLS_WANTED = 5
-RATED_PER_CLASS = 8
+RATED_PER_CLASS = 6
 SPARES_PER_CLASS = 6
-ONE_PART_OPTIONS = 80
 HANG_PROOFS = 4
 
 # A visible check's arguments may be this many times as long as a long draw's, within these numbers of characters.
@@ -102,7 +101,7 @@ NUMBER_MUTATORS = {
 }
 TEXT_MUTATORS = {
     **{"drawn": 9, "donated": 12, "sibling_text": 9, "constant_text": 5, "number_in_text": 20},
-    **{"write_piece": 22, "cut_or_repeat": 14, "splice_text": 9},
+    **{"write_piece": 19, "cut_or_repeat": 11, "change_tokens": 12, "splice_text": 7},
 }
 ENUM_MUTATORS = {"drawn": 16, "donated": 2, "constant_text": 1, "write_piece": 1}
 LIST_MUTATORS = {
@@ -112,6 +111,7 @@ LIST_MUTATORS = {
 RECORD_MUTATORS = {"drawn": 2, "donated": 2, "swap_fields": 3}
 DICT_MUTATORS = {"drawn": 5, "donated": 10, "drop_key": 21, "add_key": 47, "shuffle_keys": 17}
 CHOICE_MUTATORS = {"change_choice": 12, "redraw_tail": 2, "drop_item": 2, "insert_item": 4}
+DRIFT_MOVES = {"far": 3, "grow": 3, "extreme": 1, "join": 1, "mutate": 2}
 SUITE_MOVES = {"mutate": 5, "from donor": 2, "join": 3, "extreme": 1}
 INTEGER_DRAWS = {"bound": 6, "constant": 12, "earlier": 10, "fresh": 72}
 CHARACTER_DRAWS = {"constant": 13, "earlier": 15, "unusual": 3, "plain": 69}

@@ -3,6 +3,7 @@
 Results share unchanged parts with their parents, so nothing here alters a value in place.
 """
 
+import re
 from contextlib import suppress
 from random import Random
 from typing import Any
@@ -15,6 +16,8 @@ from authoring.inputs.text_numbers import DATE, DIGITS, days_later, with_number
 from authoring.values import entries, leaves, replaced
 
 _ODD_CHARACTERS = " -_.,:/\\'\"0A\t\n\u00e9"
+_TOKEN = re.compile(r"\W?\w+|\W")
+_WORD = re.compile(r"\w+")
 _NEAR = (0, 0, 0, 1, -1)
 _LARGEST = 10**40
 
@@ -139,7 +142,9 @@ class Mutators:
 
     def sibling_text(self, text: str, shape: Shape) -> str:
         other: str = self._sibling(text)
-        return days_later(other, self.random.choice(_NEAR))
+        if DATE.search(other):
+            return days_later(other, self.random.choice(_NEAR))
+        return self.change_tokens(other, shape) if self.random.getrandbits(1) and not shape.is_enum else other
 
     def constant_text(self, text: str, shape: Shape) -> str:
         return self.random.choice(self.constants.texts or shape.texts)
@@ -172,6 +177,17 @@ class Mutators:
         middle = text[start:end]
         new = self.random.choice(("", "", "", middle * 2, middle * 2, middle * 4, middle.swapcase(), middle[::-1]))
         return text[:start] + new + text[end:]
+
+    def change_tokens(self, text: str, shape: Shape) -> str:
+        """Repeat, drop or replace a word together with its separator, which keeps a text's grammar."""
+        tokens, others = _TOKEN.findall(text), _TOKEN.findall(self.random.choice(shape.texts))
+        if not tokens or not others:
+            return self.write_piece(text, shape)
+        at = self.random.choice((len(tokens) - 1, self.random.randrange(len(tokens))))
+        old, new = tokens[at], self.random.choice(others)
+        reworded = _WORD.sub(lambda _: "".join(_WORD.findall(new)), old)
+        tokens[at] = self.random.choice(("", old + old, old + reworded, old + new, reworded, old + old[-1]))
+        return "".join(tokens)
 
     def splice_text(self, text: str, shape: Shape) -> str:
         other = self.random.choice(shape.texts)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, islice
 
 from authoring.execution.samples import Sample
-from authoring.inputs.knobs import Knob, knobs_of
+from authoring.inputs.knobs import Knob, knobs_of, position
 from authoring.inputs.space import Space
 
 Gap = Callable[[Sample], float | None]
@@ -14,7 +14,8 @@ Turns = list[tuple[Knob, float]]
 _ROUNDS = 5
 _KNOBS_PER_ROUND = 8
 _PAIRS_PER_ROUND = 8
-_SHAKES = 8
+_KNOWN_KNOBS = 2
+_SHAKES = 6
 _HALVINGS = 6
 _FAR = 2**53
 
@@ -22,7 +23,9 @@ _FAR = 2**53
 class Climb:
     """Measures each knob's slope and jumps by it, as Newton's method does. Iterate to see each input tried."""
 
-    def __init__(self, space: Space, start: Sample, gap_of: Gap) -> None:
+    def __init__(self, space: Space, start: Sample, gap_of: Gap, known: dict[Knob, float] | None = None) -> None:
+        """`known` has the slopes that earlier climbs to this boundary measured, and gains this one's."""
+        self.known = {} if known is None else known
         self.space = space
         self.gap_of = gap_of
         self.best = start
@@ -30,7 +33,8 @@ class Climb:
         self._last_gap: float | None = None
 
     def __iter__(self) -> Iterator[Sample]:
-        for _ in range(_ROUNDS):
+        yield from self._by_a_known_slope()
+        for _ in range(_ROUNDS if self.gap else 0):
             before, slopes = self.gap, list[tuple[Knob, float]]()
             knobs = knobs_of(self.space.genes(self.best))
             for knob in self.space.random.sample(knobs, min(len(knobs), _KNOBS_PER_ROUND)):
@@ -46,6 +50,12 @@ class Climb:
                 yield from self._shake()
             if self.gap == before and len(knobs) <= _KNOBS_PER_ROUND:
                 return
+
+    def _by_a_known_slope(self) -> Iterator[Sample]:
+        knobs = [each for each in self.known if position(self.space.genes(self.best), each) is not None]
+        for knob in self.space.random.sample(knobs, min(len(knobs), _KNOWN_KNOBS)):
+            if self.gap and abs(jump := self.gap / self.known[knob]) < _FAR:
+                yield from self._try(self.space.turned(self.best, [(knob, -jump)]))
 
     def _try(self, sample: Sample | None, *, keep: bool = True) -> Iterator[Sample]:
         """Without `keep`, it is only a measurement, and moves the climb only if it arrives."""
@@ -72,6 +82,8 @@ class Climb:
             if not 0 < abs(jump) < _FAR or self.gap != before:
                 return
             yield from self._try(self.space.turned(self.best, [(knob, jump)]))
+            if not self.gap:
+                self.known[knob] = slope
             jump = jump / 2 if abs(jump) > 1 else 0
 
     def _shake(self) -> Iterator[Sample]:

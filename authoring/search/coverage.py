@@ -6,7 +6,7 @@ from itertools import cycle
 
 from authoring import tuning
 from authoring.execution.samples import Sample
-from authoring.inputs.knobs import knobs_of
+from authoring.inputs.knobs import Knob, knobs_of
 from authoring.inputs.space import Space
 from authoring.search.branch_distance import Boundary, Trace, Tracer
 from authoring.search.climbing import Climb
@@ -33,6 +33,7 @@ class Explorer:
         self._boundaries: list[Boundary] = []
         self._reaching: dict[Boundary, list[Sample]] = {}
         self._climbs: Counter[Target] = Counter()
+        self._slopes: dict[Boundary, dict[Knob, float]] = {}
         self._mismatches: list[tuple[Sample, str, str]] = []
         self._favourites: dict[int, list[Sample]] = {}
         self._starts = list(starts)
@@ -76,7 +77,7 @@ class Explorer:
             gap = self.trace(sample).gaps.get(target[0])
             return None if gap is None else gap - target[1]
 
-        return Climb(self.space, start, gap_of)
+        return Climb(self.space, start, gap_of, self._slopes.setdefault(target[0], {}))
 
     def inputs(self, tries: float) -> Iterator[Sample]:
         """New inputs, until the tries are spent. Some repeat."""
@@ -92,10 +93,15 @@ class Explorer:
         """From some inputs, move to each of some boundaries in turn, and look around."""
         allowance = self.budget.allow(tries)
         known = [each for each in boundaries if each in self._reaching and self.budget.uses("climbing")]
-        targets = [(boundary, goal) for boundary in known for goal in _GOALS]
-        for target in cycle([None, *self.random.sample(targets, len(targets)), None]):
+        # Landing on a boundary matters more than landing beside it.
+        targets = [(boundary, goal) for boundary in known for goal in (0, *_GOALS)]
+        moves: list[Target | None] = [*targets, *[None] * (1 + len(targets) // 3)]
+        for target in cycle(self.random.sample(moves, len(moves))):
             start = self.random.choice(starts)
-            for sample in self._climb_and_look(start, target) if target else self._around(start):
+            if target:
+                options = self.random.sample(starts, len(starts))
+                start = next((each for each in options if target[0] in self.trace(each).gaps), start)
+            for sample in self._climb_and_look(start, target, 1) if target else self._around(start):
                 yield sample
                 if not allowance.lasts():
                     return
@@ -110,9 +116,9 @@ class Explorer:
         groups = [on_a_boundary or self._starts] * 2 + [self.corpus or self._starts] * 2 + [self._starts]
         return random.choice(random.choice(groups))
 
-    def _around(self, parent: Sample) -> Iterator[Sample]:
+    def _around(self, parent: Sample, count: int = _NEIGHBOURS) -> Iterator[Sample]:
         random, space, uses = self.random, self.space, self.budget.uses
-        for _ in range(_NEIGHBOURS):
+        for _ in range(count):
             if self._mismatches and random.random() < tuning.SUBSTITUTE and uses("substitution"):
                 source, *texts = self._mismatches.pop(random.randrange(len(self._mismatches)))
                 sample = space.substituted(source, *random.sample(texts, 2))
@@ -139,18 +145,19 @@ class Explorer:
             start = random.choice(self._reaching[target[0]])
         return self._climb_and_look(start, target)
 
-    def _climb_and_look(self, start: Sample, target: Target) -> Iterator[Sample]:
+    def _climb_and_look(self, start: Sample, target: Target, looks: int = _NEIGHBOURS) -> Iterator[Sample]:
         if self.trace(start).gaps.get(target[0]) == target[1]:
             start = self._displaced(start, target)
         climb = self.climb(start, target)
         yield from climb
         if not climb.gap:
-            yield from self._around(climb.best)
+            yield from self._around(climb.best, looks)
 
     def _displaced(self, start: Sample, target: Target) -> Sample:
         """The input pushed off a boundary, so that climbing back reaches another point on it."""
         random, knobs = self.random, knobs_of(self.space.genes(start))
-        for knob in random.sample(knobs, min(len(knobs), _NEIGHBOURS)):
+        moving = [each for each in knobs if each in self._slopes.get(target[0], ())]
+        for knob in random.sample(moving or knobs, min(len(moving or knobs), _NEIGHBOURS // 2)):
             moved = self.space.turned(start, [(knob, random.choice((1, -1)) * tuning.DISPLACE ** random.random())])
             if moved and self.trace(moved).gaps.get(target[0], target[1]) != target[1]:
                 return moved

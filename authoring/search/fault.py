@@ -45,7 +45,7 @@ def _fixtures(search: Search, fault: Fault, hidden: Sequence[Sample], rating: Ra
             parts = Parts(search, fault)
             if problem := parts.find_checks(starts):
                 raise _Unsound(problem)
-            starts = [*parts.found, *starts]
+            starts = [*rating.rated, *parts.found, *starts]
             found["checks"] = len(parts.checks)
     with budget.phase(f"{fault.name}: separate") as found:
         separation.separate(starts)
@@ -171,7 +171,7 @@ class _Selection:
             return []
         groups: dict[tuple[int, str, bool], list[Sample]] = {}
         for found in self.separation.found.values():
-            for sample in filter(self.search.pool.is_readable, found[: tuning.ONE_PART_OPTIONS]):
+            for sample in filter(self.search.pool.is_readable, found):
                 exposure = self.separation.exposures[sample]
                 groups.setdefault((parts.mended_by(sample), exposure.exposes, exposure.differ), []).append(sample)
         return [each for (mended_by, *_), found in groups.items() if mended_by for each in found[: places // 2 + 1]]

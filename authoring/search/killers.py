@@ -1,5 +1,6 @@
 """Hunt for inputs that kill each of the reference's mutants, several times over."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import cycle, islice
@@ -7,15 +8,17 @@ from itertools import cycle, islice
 from authoring import tuning
 from authoring.execution.samples import Sample
 from authoring.fixtures.bit_sets import bit_set, bits
+from authoring.inputs.provider import lottery
 from authoring.search.context import Search
 from authoring.search.coverage import Explorer
-from authoring.search.stretching import far_turned
+from authoring.search.stretching import far_turned, grown_a_little
 
 _Inputs = Callable[[list[int], list[Sample], float], Iterator[Sample]]
 
 _STARTS_PER_LINE = 12
 _CLIMB_BACK = 12
-_DRIFT_STEPS = 6
+_DRIFT_STEPS = 8
+_DRIFT_MOVES = lottery(tuning.DRIFT_MOVES)
 _SHRINK_TRIES = 60
 
 
@@ -24,8 +27,7 @@ class Killers:
         self.search, self.explorer, self.mutants = search, explorer, search.mutants
         self.of: list[list[Sample]] = [[] for _ in self.mutants.entries]
         """For each mutant, the trusted inputs that were kept because they kill it."""
-        self.drifted: dict[int, list[Sample]] = {}
-        """For each rare mutant, where walks from its killers ended."""
+        self.walk_ends: list[Sample] = []
         self.killed = 0
         self._wanting = self.mutants.everything
         self._offers = 0
@@ -79,9 +81,12 @@ class Killers:
         on_line: dict[tuple[int, int], list[int]] = {}
         for index, entry in enumerate(entries):
             on_line.setdefault((entry.unit, entry.line), []).append(index)
-        lines = dict.fromkeys((entries[index].unit, entries[index].line) for index in bits(self.alive & wanted))
-        share = min(tuning.LINE_HUNT_EACH, tries * search.size / (len(lines) or 1))
-        for unit, line in lines:
+        # A line's share grows with how likely its survivors' slips are.
+        weights: Counter[tuple[int, int]] = Counter()
+        for entry in (entries[index] for index in bits(self.alive & wanted)):
+            weights[entry.unit, entry.line] += entry.mutant.operator.likelihood or 1
+        for (unit, line), weight in weights.items():
+            share = min(tuning.HUNT_PER_WEIGHT * weight, tries * search.size * weight / weights.total())
             boundaries, targets = (
                 search.tracer.boundaries_on(search.subject.units[unit], line),
                 bit_set(on_line[unit, line]),
@@ -115,48 +120,38 @@ class Killers:
         A wrong repair may be right at a boundary for small values and wrong for others, or the other way round.
         """
         search, random = self.search, self.search.random
-        rare = {self.of[index][0]: index for index in sorted(bits(self.killed), key=self._ease, reverse=True)}
+        rarest = {self.of[index][0]: index for index in sorted(bits(self.killed), key=self._ease, reverse=True)}
         allowance, found = search.budget.allow(tuning.DRIFT * search.size), list[Sample]()
-        for index in cycle(sorted(rare.values(), key=self._ease)):
+        for index in cycle(sorted(rarest.values(), key=self._ease)):
             held = random.choice(self.of[index])
             for _ in range(_DRIFT_STEPS):
                 if not allowance.lasts():
                     return found
-                if (sample := self._step(held, 1 << index)) and sample is not held:
-                    held = sample
-                    found.append(sample)
-                    self.offer(sample, 1 << index)
-            if held is not self.of[index][0]:
-                self.drifted.setdefault(index, []).append(held)
+                if (sample := self._step(held, index)) and sample is not held:
+                    found.append(held := sample)
+                    self.offer(sample, self.alive | 1 << index)
+            self.walk_ends.append(held)
         return found
 
-    def _step(self, held: Sample, mutant: int) -> Sample | None:
-        space, random = self.search.space, self.search.random
-        move = random.choice(("far", "far", "extreme", "join", "mutate"))
-        donor = random.choice(self.search.pool.starts)
-        if move == "far":
-            sample = far_turned(space, held)
-        else:
-            sample = (
-                space.at_an_extreme(held)
-                if move == "extreme"
-                else space.joined(held, donor)
-                if move == "join"
-                else space.mutated(held, donor)
-            )
-        if not sample or sample.doubt:
-            return None
-        if self.mutants.kills(sample, mutant):
-            return sample
-        entry = self.mutants.entries[mutant.bit_length() - 1]
-        gaps = self.explorer.trace(held).gaps
-        on_line = self.search.tracer.boundaries_on(self.search.subject.units[entry.unit], entry.line)
-        hits = [(each, 0) for each in on_line if gaps.get(each) == 0]
-        if move != "far" or not hits or not self.search.budget.uses("climbing"):
-            return None
-        climb = self.explorer.climb(sample, min(hits, key=lambda hit: len(self.explorer.hits.get(hit, ()))))
-        list(islice(climb, _CLIMB_BACK))
-        return climb.best if self.mutants.kills(climb.best, mutant) else None
+    def _step(self, held: Sample, index: int) -> Sample | None:
+        """A move that keeps the kill. A far one may need a climb back to the boundary that the kill depends on."""
+        search, space, entry = self.search, self.search.space, self.mutants.entries[index]
+        move, donor = search.random.choice(_DRIFT_MOVES), search.random.choice(search.pool.starts)
+        sample = {
+            "far": lambda: far_turned(space, held),
+            "grow": lambda: grown_a_little(space, held),
+            "extreme": lambda: space.at_an_extreme(held),
+            "join": lambda: space.joined(held, donor),
+            "mutate": lambda: space.mutated(held, donor),
+        }[move]()
+        if sample and move == "far" and not self._kills(1 << index, sample) and search.budget.uses("climbing"):
+            gaps = self.explorer.trace(held).gaps
+            on_line = search.tracer.boundaries_on(search.subject.units[entry.unit], entry.line)
+            if hits := [(each, 0) for each in on_line if gaps.get(each) == 0]:
+                climb = self.explorer.climb(sample, min(hits, key=lambda hit: len(self.explorer.hits.get(hit, ()))))
+                list(islice(climb, _CLIMB_BACK))
+                sample = climb.best
+        return sample if sample and not sample.doubt and self._kills(1 << index, sample) else None
 
     def _kills(self, mutant: int, sample: Sample) -> bool:
         return bool(self.mutants.kills(sample, mutant))

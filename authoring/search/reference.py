@@ -66,7 +66,7 @@ def search_reference(search: Search) -> Findings:
             *far,
             *rating.rated,
         ]
-        hidden += [each for kept in (*killers.of, *(ends[-2:] for ends in killers.drifted.values())) for each in kept]
+        hidden += [*killers.walk_ends, *(each for kept in killers.of for each in kept)]
         hidden = _usable(search, hidden)
         if budget.uses("pairs"):
             options = [

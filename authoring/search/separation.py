@@ -13,7 +13,7 @@ from authoring.fixtures.format import ATTEMPT, BOTH, BROKEN, CLASSES, CONTROL
 from authoring.search.context import Search
 from authoring.search.coverage import Explorer
 
-_KEPT_PER_CLASS = 150
+_KEPT_PER_CLASS = 60
 _RARE = 8
 _LARGEST_WRONG_RESULT = limits.RESULT_BYTES // 8
 

@@ -19,6 +19,7 @@ _HUGE = 10**19
 _RUNG = 8
 _FAILED_GROWTHS = 12
 _FAR_DRAWS = 40
+_MOST_GROWN = 12
 
 
 def stretched(space: Space, bases: Sequence[Sample]) -> Iterator[Sample]:
@@ -54,6 +55,25 @@ def far_turned(space: Space, sample: Sample, *, huge: bool = False) -> Sample | 
             return found
         size, sign = size ** (3 / 5), 1 if position(genes, knob) >= 0 else -1
     return None
+
+
+def grown_a_little(space: Space, sample: Sample) -> Sample | None:
+    """The input with a few more items in one list, table or text. Rows or texts that were alike stay so."""
+    places = (
+        [each for each in space.shape.places(sample.args) if _can_grow(each[2], each[0])]
+        if space.by_value(sample)
+        else []
+    )
+    if not places:
+        return space.mutated(sample, sample)
+    shape, path, value = space.random.choice(places)
+    count, args = space.random.randint(1, 4), sample.args
+    alike = [each for each in places if each[0] is shape] if space.random.getrandbits(1) else [(shape, path, value)]
+    state = space.random.getstate()
+    for _, path, value in alike[:_MOST_GROWN]:
+        space.random.setstate(state)  # each gets the same change
+        args = replaced(args, path, _with_more(space, value, shape, count))
+    return space.subject.sample(args) if space.shape.admits(args) else None
 
 
 def _is_valid(space: Space, args: list[Any]) -> bool:
@@ -130,6 +150,8 @@ def _with_more(space: Space, value: Any, shape: Shape, count: int) -> Any:
         return value
     at = random.randint(0, len(value) * 3 // 4)
     if type(value) is str:
+        if count < _RUNG and random.getrandbits(1):
+            return max((mutators.change_tokens(value, shape) for _ in range(3)), key=len)
         # Repeating a stretch of a text keeps its grammar more often than anything else does.
         piece = value[at : at + random.randint(1, 8)] or random.choice(shape.characters)
         return value[:at] + piece * max(1, count // len(piece)) + value[at:]

@@ -7,10 +7,12 @@ from itertools import islice
 from authoring import tuning
 from authoring.execution.samples import Sample
 from authoring.fixtures.bit_sets import bit_set, bits, union
+from authoring.inputs.provider import lottery
 from authoring.search.context import Search
 
 _TRIES_PER_TURN = 8
 _FEW = 2
+_MOVES = lottery(tuning.SUITE_MOVES)
 
 
 @dataclass
@@ -77,6 +79,3 @@ def _proposal(search: Search, rating: Rating, held: Sample, alive: int) -> Sampl
     if move == "join":
         return space.joined(held, donor)
     return space.mutated(donor, held) if move == "from donor" and killers else space.mutated(held, donor)
-
-
-_MOVES = [move for move, weight in tuning.SUITE_MOVES.items() for _ in range(weight)]
