@@ -130,8 +130,10 @@ class Clues:
     def base_cases(self, name: str) -> list[int]:
         """0 and 1, where the function takes care of them."""
         patterns = {0: "== 0|in [(\\[{]0, 1", 1: "== 1|<= 1|< 2"}
-        code = ast.unparse(self.function) if self.function else ""
-        return [n for n, pattern in patterns.items() if re.search(rf"if {re.escape(name)} ({pattern})\b", code)]
+        code = "\n".join(map(ast.unparse, self.function.body)) if self.function else ""
+        return [
+            n for n, pattern in patterns.items() if re.search(rf"(?m)^(\S.*)?if {re.escape(name)} ({pattern})\b", code)
+        ]
 
     @cached_property
     def option_sets(self) -> list[list[str]]:

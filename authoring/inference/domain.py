@@ -63,7 +63,7 @@ def infer_domain(
         place = Place(parameter.variable, parameter.name, clues, shape_of, parameter.name, depth, is_alone)
         shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)
     lengths = [link for link in relations.lengths() if not dependents.keys() & _names_in(link.condition)]
-    links = [*lengths, *relations.others()]
+    links = [*lengths, *relations.orders(), *relations.shared_keys()]
     conditions = [each for shape in shapes.values() for each in shape.conditions]
     conditions += [link.condition for link in links]
     sentences = [f"`{'*' * each.is_variadic}{each.name}` is {shapes[each.variable].words}" for each in parameters]

@@ -28,13 +28,14 @@ class Fact(NamedTuple):
 
 _ORDER = r"sorted|ascending|increasing|decreasing|descending|ordered|monoton|binary search|bisect|cumulative"
 _GRAPH = r"graph|adjacen|edge|vertex|vertices|node|network"
+_ONCE_EACH = r"permutation|exactly once"
 _SPANS = r"interval|span|overlap|start|segment|left|schedul"
 ASCENDING = Fact("list({0}) == sorted({0})", "in ascending order", _ORDER, 4, "sorted")
 _DESCENDING = Fact(
     "list({0}) == sorted({0}, reverse=True)", "in descending order", _ORDER, 4, "lambda items: sorted(items)[::-1]"
 )
 LIST_FACTS = (
-    Fact("len({0}) % 2 == 0", "of even length", r"even (number|length|size)", 8),
+    Fact("len({0}) % 2 == 0", "of even length", r"even (number of|length|size)", 16),
     Fact("len({0}) & len({0}) - 1 == 0", "whose length is a power of two", r"power of (2|two)", 8),
     Fact(
         "len(set({0})) == len({0})",
@@ -46,9 +47,16 @@ LIST_FACTS = (
     Fact(
         "sorted({0}) == list(range(len({0})))",
         "a permutation of 0, 1, 2 and so on",
-        r"permutation",
+        _ONCE_EACH,
         3,
         "lambda items: sorted(range(len(items)), key=items.__getitem__)",
+    ),
+    Fact(
+        "[list({0})] == ranked_cells([{0}])",
+        "a permutation of 1, 2, 3 and so on",
+        _ONCE_EACH,
+        4,
+        "lambda items: ranked_cells([items])[0]",
     ),
     ASCENDING,
     _DESCENDING,
@@ -56,6 +64,7 @@ LIST_FACTS = (
     Fact("all(n in range(len({0})) for ns in {0} for n in ns)", "holding only its own indices", r"adjacency list"),
 )
 GRID_FACTS = (
+    Fact("{0} == ranked_cells({0})", "holding 1, 2, 3 and so on once each", _ONCE_EACH, 3, "ranked_cells"),
     Fact("{0} == mirrored_matrix({0})", "symmetric", r"symmetric|undirected|distance", 3, "mirrored_matrix"),
     Fact("{0} == with_zero_diagonal({0})", "zero on its diagonal", _GRAPH + "|distance", 3, "with_zero_diagonal"),
     Fact(
@@ -86,6 +95,7 @@ INTEGER_FACTS = (
     Fact("{0} % 2 == 1", "odd", r"(\ban|\bbe|positive|:) odd\b", 12),
     Fact("{0} % 2 == 0", "even", r"(\ban|\bbe|positive|:) even\b", 12),
     Fact("is_prime_number({0})", "prime", r"(\bbe|: an?( odd)?|given a|:) prime\b|prime modul|modulo a prime", 8),
+    Fact("not is_prime_number({0})", "not prime", r"is not (a )?prime|composite"),
     Fact("{0} & {0} - 1 == 0", "a power of two", r"(\bbe|:) a power of (2|two)", 6),
 )
 BALANCED = Fact("{0} == balanced_brackets({0})", "with balanced brackets", r"", 1, "balanced_brackets")

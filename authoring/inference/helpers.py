@@ -30,6 +30,11 @@ def mirrored_matrix(rows: list[list[Any]]) -> list[list[Any]]:
     return [[rows[min(i, j)][max(i, j)] for j in range(len(rows))] for i in range(len(rows))]
 
 
+def ranked_cells(rows: list[list[Any]]) -> list[list[int]]:
+    order = sorted((cell, i, j) for i, row in enumerate(rows) for j, cell in enumerate(row))
+    return [[order.index((cell, i, j)) + 1 for j, cell in enumerate(row)] for i, row in enumerate(rows)]
+
+
 def with_zero_diagonal(rows: list[list[Any]]) -> list[list[Any]]:
     return [[0 if i == j else cell for j, cell in enumerate(row)] for i, row in enumerate(rows)]
 

@@ -19,7 +19,8 @@ _FIRST_THEN_LAST = (
 _PAIRED = r"(same|equal) (length|size|dimension)|correspond|element-?wise|parallel|each (item|element)'s|dot product"
 _INDEX = r"index|idx|\bpos|vertex|node|sink|source"
 _PART = r"^([ijkn]|lo|low|left|start)$|first|last|top|window"
-_CALLS_BEYOND_CHANCE = 3
+# An order holds by chance in half of all calls, so it takes more of them.
+_ENOUGH_CALLS, _ENOUGH_FOR_AN_ORDER = 3, 5
 
 
 class Link(NamedTuple):
@@ -45,10 +46,10 @@ class Relations:
     def _always(self, expression: str) -> bool:
         return all(holds(expression, dict(call)) for call in self.calls)
 
-    def _is_beyond_chance(self, expression: str) -> bool:
+    def _is_beyond_chance(self, expression: str, enough: int = _ENOUGH_CALLS) -> bool:
         """Whether enough different values of the expression were seen."""
         seen = distinct(eval(expression, dict(call)) for call in self.calls)
-        return len(seen) >= _CALLS_BEYOND_CHANCE or self.clues.caution is Caution.STRICT
+        return len(seen) >= enough or self.clues.caution is Caution.STRICT
 
     def dependents(self) -> dict[str, Shape]:
         """The arguments that are drawn from others, which are not."""
@@ -106,19 +107,17 @@ class Relations:
                     if self._always(f"len({one}[0]) == {size}"):
                         yield Link(f"len({one}[0]) == {size}", f"the rows of `{one}` have `{size}` cells")
 
-    def others(self) -> Iterator[Link]:
-        for pair in combinations(self.numbers, 2):
-            for low, high in (pair, pair[::-1]):
-                is_likely = re.fullmatch(_FIRST_THEN_LAST, f"{low} {high}") or self._is_beyond_chance(f"{low}, {high}")
-                is_guarded = any({low, high} <= set(re.findall(r"\w+", guard)) for guard in self.clues.guards)
-                if (
-                    is_likely
-                    and not is_guarded
-                    and self._always(f"{low} <= {high}")
-                    and not self._always(f"{low} == {high}")
-                ):
-                    relation = "<" if self._always(f"{low} < {high}") else "<="
-                    yield Link(f"{low} {relation} {high}", f"`{low} {relation} {high}`")
+    def orders(self) -> Iterator[Link]:
+        for low, high in permutations(self.numbers, 2):
+            is_guarded = any({low, high} <= set(re.findall(r"\w+", guard)) for guard in self.clues.guards)
+            if is_guarded or not self._always(f"{low} <= {high}") or self._always(f"{low} == {high}"):
+                continue
+            is_named_so = re.fullmatch(_FIRST_THEN_LAST, f"{low} {high}")
+            if is_named_so or self._is_beyond_chance(f"{low}, {high}", _ENOUGH_FOR_AN_ORDER):
+                relation = "<" if self._always(f"{low} < {high}") else "<="
+                yield Link(f"{low} {relation} {high}", f"`{low} {relation} {high}`")
+
+    def shared_keys(self) -> Iterator[Link]:
         for size in (name for name in self.integers if re.fullmatch(_SIZE_NAME + "|.*vert.*|.*nodes", name)):
             for edges in self.sequences if self.clues.say(r"edge|vertex|vertices|node") else ():
                 if self._always(condition := f"all(max(edge[:2]) < {size} for edge in {edges})"):

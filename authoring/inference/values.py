@@ -25,7 +25,9 @@ def shape_of(values: Sequence[Any], place: Place) -> Shape:
     for value in values:
         by_kind.setdefault(type(value), []).append(value)
     if int in by_kind and float in by_kind:  # they share one range
+        whole = [int(value) for value in by_kind[float] if math.isfinite(value)]
         by_kind[float] += [float(value) for value in by_kind[int] if abs(value) < 2**53]
+        by_kind[int] += whole
     if len(by_kind) == 1:
         return _of_one_kind(values, place)
     shapes = {kind: _of_one_kind(group, place) for kind, group in by_kind.items()}

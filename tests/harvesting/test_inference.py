@@ -59,6 +59,7 @@ CASES = {
     "equal lengths": ("a b", [[[1, 2], [3, 4]]], "Both have the same length.", [[[1], [2]]], [[[1], [2, 3]]]),
     "order": ("low high", [[2, 9]], "", [[3, 4]], [[4, 3]]),
     "matrix": ("m", [[[[1, 2, 3], [4, 5, 6]]]], "Transpose a matrix.", [[[[1], [2]]]], [[[[1, 2], [3]]]]),
+    "once each": ("m", [[[[1, 3], [4, 2]]]], "A grid with each exactly once.", [[[[1]]]], [[[[1, 1], [2, 3]]]]),
     "intervals": ("spans", [[[[1, 4], [2, 8]]]], "Merge intervals.", [[[[2, 3]]]], [[[[3, 2]]], [[[1, 2, 3]]]]),
     "graph": (
         "g",
