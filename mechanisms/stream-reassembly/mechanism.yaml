@@ -50,7 +50,7 @@ contract: |
 relevance: Overlapping, repeated and late segments are where receivers corrupt data or stall a connection.
 scope: A stipulated receiver in the manner of TCP with selective acknowledgements. It is not an implementation of TCP.
 source: Model-written.
-checks: 10
+checks: 12
 examples:
   - label: a gap is filled across the wrap
     args: [6, 62, 8, 2, [[segment, 0, '|c', false], [segment, 62, ab, false], [line]]]
