@@ -23,8 +23,9 @@ from benchmarks.reported_repairs import REPORTED, judge_reported
 from benchmarks.set_aside.slips import SLIPS
 from benchmarks.tables import Target, conclude, percent, show_table
 from benchmarks.timed_mining import mine
+from benchmarks.trees import normalised
 from benchmarks.trials import Oracle, try_programs
-from benchmarks.written_programs import written_programs
+from benchmarks.written_programs import Written, written_programs
 from benchmarks.wrong_programs import changed_lines, is_plausible, unseen_mutants
 
 MUTANT, WRITTEN, SIBLING, CORRECT = KINDS = ("mutants", "wrong repairs", "other faults' stages", "correct rewrites")
@@ -90,7 +91,7 @@ def _candidates(options: argparse.Namespace, versions: dict[str, Emitted], name:
     mechanism, written = suite.load(versions[_NOW].root, name), written_programs(name)
     cases = {title: emitted.records(name) for title, emitted in versions.items()}
     inputs = _oracle(options, mechanism, [emitted.root for emitted in versions.values()])
-    programs = unseen_mutants(mechanism.reference, SLIPS if name in suite.SET_ASIDE else CHANGES) | written.wrong
+    programs = _suspects(mechanism, written)
     suites = [
         inputs_of(record, *kinds)
         for records in cases.values()
@@ -102,13 +103,22 @@ def _candidates(options: argparse.Namespace, versions: dict[str, Emitted], name:
     for (code, what), wrong in zip(programs.items(), found):
         if wrong and (code in written.wrong or is_plausible(wrong)):
             kind, caught = WRITTEN if code in written.wrong else MUTANT, iter(wrong.caught)
-            description = f"{what}\n{changed_lines(mechanism.reference, code)}\n    wrong for {wrong.witness}"
+            description = f"{what}\n    wrong for {wrong.witness}"
             for title, records in cases.items():
                 visibly, at_all = ([*islice(caught, len(records))] for _ in range(2))
                 passed = ((record["id"], code) for record, is_caught in zip(records, at_all) if not is_caught)
                 if records:
                     candidates[title].append(Candidate(name, kind, description, next(passed, None), mean(visibly)))
     return candidates
+
+
+def _suspects(mechanism: Mechanism, written: Written) -> dict[str, str]:
+    """Each program's code and description. A model writes in its own style, so slips are also made in the rewrites."""
+    is_set_aside, found = mechanism.name in suite.SET_ASIDE, {}
+    for right in (mechanism.reference, *written.correct) if is_set_aside else [mechanism.reference]:
+        for code, operator in unseen_mutants(right, SLIPS if is_set_aside else CHANGES).items():
+            found[code] = f"{operator}\n{changed_lines(normalised(right), code)}"
+    return found | written.wrong
 
 
 def _oracle(options: argparse.Namespace, mechanism: Mechanism, roots: Sequence[Path]) -> Oracle:

@@ -16,7 +16,7 @@ _ILL_TYPED = [f"raised {name}" for name in ("TypeError", "AttributeError", "Name
 def unseen_mutants(reference: str, changes: Iterable[Change]) -> dict[str, str]:
     """Each mutant's code and its operator, less any that has the syntax tree of one of the miner's own."""
     code = formatted(reference)
-    taken = {normalised(code)}
+    taken = {normalised(code), normalised(reference)}
     for mutant in mutants(Source(code)):
         with suppress(SyntaxError):
             taken.add(normalised(mutant.apply(code)))
@@ -33,6 +33,6 @@ def is_plausible(wrong: Wrong) -> bool:
     return not any(error in str(wrong.actual) for error in _ILL_TYPED)
 
 
-def changed_lines(reference: str, code: str) -> str:
-    diff = difflib.ndiff(normalised(reference).splitlines(), normalised(code).splitlines())
+def changed_lines(before: str, after: str) -> str:
+    _, _, *diff = difflib.unified_diff(before.splitlines(), after.splitlines(), n=0)
     return "\n".join(f"    {line[0]} {line[1:].strip()}" for line in diff if line[0] in "+-")

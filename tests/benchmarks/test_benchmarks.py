@@ -7,6 +7,7 @@ from benchmarks import suite
 from benchmarks.held_out import CHANGES, OPERATORS, Operator
 from benchmarks.trees import normalised, replacements
 from benchmarks.trials import Oracle, try_programs
+from benchmarks.written_programs import written_programs
 from benchmarks.wrong_programs import unseen_mutants
 
 
@@ -50,3 +51,10 @@ def test_a_trial_tells_right_from_wrong_and_which_checks_catch_what() -> None:
     assert found[:3] == [None] * 3
     assert found[3] == (century, [1900, 2, 29], [False, True])
     assert found[4].caught == [True, True]
+
+
+@pytest.mark.parametrize("name", suite.SET_ASIDE)
+def test_valid_witnesses_refute_the_wrong_repairs_and_no_correct_one(name: str) -> None:
+    written = written_programs(name)
+    found = try_programs(loaded(name), [*written.correct, *written.wrong], Oracle([], written.witnesses))
+    assert [bool(wrong) for wrong in found] == [False] * 2 + [True] * 6
