@@ -15,7 +15,7 @@ REPORTED = CHECKOUT.parent / "shared/faults/checks/wrong-repairs.jsonl"
 
 
 def judge_reported(root: Path, jobs: int) -> Target:
-    """Their mechanisms are mined afresh. A repair counts if `valid` accepts the input on which it is wrong."""
+    """Their mechanisms are mined afresh. No check can catch a repair that is wrong only outside `valid`."""
     rows, catalogue = [*map(json.loads, REPORTED.read_bytes().splitlines())], CHECKOUT / "mechanisms"
     families = json.loads((catalogue / "ids.json").read_bytes())["families"]
     mechanisms = {case: family.partition("/")[0] for family, cases in families.items() for case in cases}
@@ -23,11 +23,10 @@ def judge_reported(root: Path, jobs: int) -> Target:
         shutil.copytree(catalogue / name, root / "mechanisms" / name, ignore=shutil.ignore_patterns(FIXTURES_FILE))
     shutil.copy(catalogue / "ids.json", root / "mechanisms")
     repaired = Emitted(root, jobs).are_repaired([(row["task_id"], row["solution"]) for row in rows])
-    table, accepted = [], 0
+    table, accepted = [], sum(repaired)
     for row, is_repaired in zip(rows, repaired):
         name, witness = mechanisms[row["task_id"]], Oracle([], [json.dumps(row["args"])])
         [wrong] = try_programs(suite.load(root, name), [row["solution"]], witness)
-        accepted += bool(wrong and is_repaired)
         table.append([f"{name}: {row['name']}", "yes" if wrong else "no", "accepted" if is_repaired else "rejected"])
     show_table(["reported repair", "its input is valid", "score"], table)
     return Target("reported wrong repairs accepted", "0", str(accepted), not accepted)
