@@ -21,5 +21,6 @@ def draft_faults(
         unfinished={"given": given} if given else {},
         combine=combine,
         combinations=max(1, count // 2),
+        is_choosy=True,
     )
     return {draft.name: draft.fault for draft in drafts_for(mechanism, request)}

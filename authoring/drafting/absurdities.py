@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
+from authoring.source.pieces import shared_source
 from authoring.source.text import Function, last_name, parse
 
 _JUMPS = (ast.Return, ast.Raise, ast.Break, ast.Continue)
@@ -12,6 +13,7 @@ _IDLE_RIGHT: dict[type, tuple[int, ...]] = {
     **dict.fromkeys((ast.Add, ast.Sub, ast.LShift, ast.RShift, ast.BitOr, ast.BitAnd, ast.BitXor), (0,)),
     **dict.fromkeys((ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow), (0, 1)),
 }
+_DIRECTIONS: dict[type, int] = {ast.Lt: 1, ast.LtE: 1, ast.Gt: -1, ast.GtE: -1}
 _IDEMPOTENT = {"abs", "int", "round", "sorted", "list", "set", "str", "strip", "lower", "upper"}
 
 
@@ -22,11 +24,20 @@ def new_absurdities(before: str, after: str) -> list[str]:
     return list({kind: f"{kind}, `{code}`" for kind, code in new if kind in more and (kind, code) not in old}.values())
 
 
-@lru_cache(maxsize=256)
 def _absurdities(code: str) -> list[tuple[str, str]]:
+    source = shared_source(code)
+    members = (each for node in source.tree.body for each in (node.body if isinstance(node, ast.ClassDef) else [node]))
+    return [
+        found for each in members for found in _in_member(source.indent_at(source.start(each)), source.segment(each))
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _in_member(indent: str, code: str) -> list[tuple[str, str]]:
+    """Of one top-level statement or method, most of which every stage shares."""
     return [
         (kind, ast.unparse(culprit).partition("\n")[0])
-        for node in ast.walk(parse(code))
+        for node in ast.walk(parse(f"class _:\n{indent}{code}" if indent else code))
         for kind, culprit in (_in_expression(node) if isinstance(node, ast.expr) else _in_statement(node))
     ]
 
@@ -75,6 +86,12 @@ def _is_idle(node: ast.expr) -> bool:
             return is_idle_left or is_idle_right or is_arithmetic or adds_a_negative or len(numbers) > 1
         case ast.Slice(lower=lower, upper=upper, step=step):
             return _number(upper) == 0 and not step or _number(step) in (0, 1) or _number(lower) == 0 and not upper
+        case ast.Call(func=ast.Name(id="range"), args=[_, _, step]):
+            return _number(step) in (0, 1)
+        case ast.Compare(left=ast.BinOp(op=ast.Add() | ast.Sub(), right=offset), ops=[_], comparators=[limit]):
+            return None not in (_number(offset), _number(limit))
+        case ast.Compare(ops=[_, _, *_] as ops):
+            return len({_DIRECTIONS.get(type(op)) for op in ops}) > 1
         case ast.Call(func=ast.Name(id="abs" | "int" | "round" | "len"), args=[ast.Constant()]):
             return True
         case ast.Call(func=ast.Name(id="abs"), args=[ast.Call(func=ast.Name(id="len"))]):
@@ -94,13 +111,23 @@ def _meets_itself(node: ast.expr) -> bool:
             return _repeats([left, *others]) or (
                 len(others) == 1 and _repeats([*_variables(left), *_variables(others[0])])
             )
-        case ast.BoolOp(values=values) | ast.Call(func=ast.Name(id="min" | "max" | "range" | "zip"), args=values):
+        case ast.Call(func=ast.Name(id="min" | "max")):
+            return _repeats(_extremes(node))
+        case ast.BoolOp(values=values) | ast.Call(func=ast.Name(id="range" | "zip"), args=values):
             return _repeats([each for each in values if _number(each) is None])
+        case ast.Dict(keys=keys):
+            return _repeats(list(filter(None, keys)))
         case ast.IfExp(body=first, orelse=second) | ast.Slice(lower=ast.expr() as first, upper=ast.expr() as second):
             return _repeats([first, second])
         case ast.Subscript(value=first, slice=second):
             return _repeats([first, second])
     return False
+
+
+def _extremes(node: ast.expr) -> list[ast.expr]:
+    if isinstance(node, ast.Call) and last_name(node) in ("min", "max") and len(node.args) > 1:
+        return [each for argument in node.args for each in _extremes(argument)]
+    return [node]
 
 
 def _variables(node: ast.expr) -> list[ast.expr]:
@@ -117,6 +144,11 @@ def _is_foregone(node: ast.expr) -> bool:
                     return limit < 0 or (limit == 0 and isinstance(op, ast.Lt | ast.GtE))
                 case ast.BinOp(op=ast.Mod(), right=ast.Constant(value=int(modulus))):
                     return not 0 <= limit < modulus or (limit == 0 and isinstance(op, ast.Lt | ast.GtE))
+        case ast.BoolOp(op=op, values=values):
+            # Nothing equals two constants at once.
+            exact = ast.Eq if isinstance(op, ast.And) else ast.NotEq
+            tests = [each for each in values if isinstance(each, ast.Compare) and isinstance(each.ops[0], exact)]
+            return _repeats([each.left for each in tests if isinstance(each.comparators[0], ast.Constant)])
         case ast.ListComp() | ast.SetComp() | ast.DictComp() | ast.GeneratorExp():
             return any(isinstance(test, ast.Constant) for each in node.generators for test in each.ifs)
     return False
@@ -141,9 +173,10 @@ def _in_statement(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
 
 
 def unused_variables(code: str) -> set[str]:
-    """Locals that are given a value and never read."""
+    """Locals and parameters that are never read."""
     unused = set()
-    for function in (node for node in ast.walk(parse(code)) if isinstance(node, Function)):
+    for function in (node for node in ast.walk(shared_source(code).tree) if isinstance(node, Function)):
         names = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
-        unused |= {each.id for each in names} - {each.id for each in names if isinstance(each.ctx, ast.Load)}
+        bound = {each.id for each in names} | {each.arg for each in function.args.args if each.arg != "self"}
+        unused |= bound - {each.id for each in names if isinstance(each.ctx, ast.Load)}
     return unused

@@ -1,47 +1,29 @@
 """Find a failed fix: a change that someone would try on the broken code, which mends some inputs and not all."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import islice
-from typing import NamedTuple
 
 from authoring.drafting.absurdities import new_absurdities, unused_variables
-from authoring.drafting.differences import hunks
+from authoring.drafting.differences import differing
+from authoring.drafting.edit_finding import difference
 from authoring.drafting.leaks import holds_repair
-from authoring.drafting.remedies import Remedies
-from authoring.drafting.slips import slips_in
-from authoring.drafting.versions import Bench, Failures, Version, by_simplicity
+from authoring.drafting.remedies import HARD_CODED, Remedies
+from authoring.drafting.tweaks import Option, near_misses, tweaks
+from authoring.drafting.versions import Bench, Broken, Failures, Version, by_simplicity
 from authoring.execution.lab import Program
 from authoring.execution.outcome import Raised
 from authoring.execution.samples import Sample
+from authoring.source.text import Splice
 
-# The operators whose change a person might also make on purpose, and how readily.
-_TWEAKS = {
-    **dict.fromkeys(("boundary", "rounding-mode", "clamped-difference", "wrong-pattern", "wrong-format"), 4),
-    **dict.fromkeys(("wrong-number", "shifted-limit", "shifted-range", "shifted-index", "off-by-one"), 3.5),
-    **dict.fromkeys(("lookalike", "equality", "truthiness", "connective", "regrouped", "early-limit"), 3),
-    **dict.fromkeys(("reversed-key", "first-match-only", "reordered-loop", "wrong-end", "lost-repeats"), 2.5),
-    **dict.fromkeys(("dropped-condition", "half-range", "wrong-default", "wrong-jump", "shifted-amount"), 2),
-    **dict.fromkeys(("unwrapped-call", "dropped-argument", "truncated-loop", "split-chain", "joined-chain"), 1),
-}
-_ELSEWHERE = -1.5
-_NEAR_LINES = 6
-_MOST_RESTORED_TOKENS = 8
-_MOST_TRIED = 120
-_FIRST_LOOK = 12
-_NEIGHBOURS = 40
+GOOD_MERIT = 3
+
+_MOST_TRIED = 70
+_FEWEST_FAILURES, _MOST_FAILURES, _FIRST_LOOK = 12, 40, 10
 _MOST_SPOILED = 0.25
 _FOR_MENDING = 2
-
-
-@dataclass(frozen=True)
-class Broken:
-    version: Version
-    program: Program
-    failures: Failures
-    line: int
-    """Where its text first differs from the reference's."""
+# Of the results that a change alters, it must mend this share, or it mends them by luck. People try less sure
+# changes at the slip itself.
+_PRECISION_AT_THE_SLIP, _PRECISION_ELSEWHERE, _GOOD_PRECISION = 0.3, 0.5, 0.75
 
 
 @dataclass(frozen=True)
@@ -56,105 +38,91 @@ class Attempt:
     merit: float
 
 
-class _Option(NamedTuple):
-    appeal: float
-    version: Version
-    doing: str = ""
+class Attempts:
+    def __init__(self, bench: Bench, broken: Broken) -> None:
+        self.bench, self.broken = bench, broken
+        # An attempt is known by the failures that it mends, so there must be several.
+        near = bench.near([*broken.failures]) if len(broken.failures) < _FEWEST_FAILURES else []
+        found = bench.failures(broken.program, near) or {}
+        self.failures = broken.failures | {each: found[each] for each in found if bench.search.can_show(each)}
+        self.failing = _spread(by_simplicity(self.failures), _MOST_FAILURES)
+        self.passing = [each for each in bench.samples if each not in self.failures]
+
+    def best_first(self, *, may_hard_code: bool = False) -> Iterator[Attempt]:
+        """Options are tried from the most natural, and only until one is good enough."""
+        found: list[Attempt] = []
+        for index, option in enumerate(self._options()):
+            while found and found[-1].merit >= min(GOOD_MERIT + 1, option.appeal + _FOR_MENDING / 2):
+                yield found.pop()
+            if (index < _MOST_TRIED if option.appeal > HARD_CODED else may_hard_code) and (
+                attempt := self._tried(option)
+            ):
+                found = sorted([attempt, *found], key=lambda each: each.merit)
+        yield from reversed(found)
+
+    def _options(self) -> list[Option]:
+        bench, broken = self.bench, self.broken
+        options = [*tweaks(bench.reference, broken), *near_misses(bench.reference, broken)]
+        remedies = Remedies(bench, broken, {each: self.failures[each] for each in by_simplicity(self.failures)}).all()
+        options += [Option(each.appeal, broken.version.changed(each.splice), remedy=each) for each in remedies]
+        distinct = {each.version.text: each for each in sorted(options, key=lambda each: each.appeal)}
+        return sorted(distinct.values(), key=lambda each: (-each.appeal, len(each.version.text)))
+
+    def _tried(self, option: Option) -> Attempt | None:
+        bench, old, remedy = self.bench, self.failures, option.remedy
+        glimpse = self.failing if remedy and remedy.is_known_to_mend else _spread(self.failing, _FIRST_LOOK)
+        if not (program := bench.load(option.version)):
+            return None
+        if all(bench.fails(program, sample) and not program.stops for sample in glimpse) or program.stops:
+            return None
+        if (left := bench.failures(program, self.failing, may_hang=old)) is None:
+            return None
+        mended = [each for each in self.failing if each not in left and bench.is_plain_to_see(each, old[each])]
+        unmended = [each for each in left if bench.is_plain_to_see(each, left[each])]
+        altered = sum(left.get(each) != old[each] for each in self.failing)
+        least = _PRECISION_AT_THE_SLIP if option.is_at_the_slip else _PRECISION_ELSEWHERE
+        if not (mended and unmended) or len(mended) < least * altered:
+            return None
+        # Whoever tried it would have seen at once if it did more harm than good. A guard or a clamp may do none.
+        stands_for = len(old) / len(self.failing)
+        most = 0 if remedy else min((len(mended) / least - altered) * stands_for, _MOST_SPOILED * len(self.passing))
+        spoiled = bench.failures(program, self.passing, most=most)
+        if spoiled is None or not self._is_presentable(option.version):
+            return None
+        if remedy and not self._is_harmless(remedy.splice, mended):
+            return None
+        precision = len(mended) / (altered + len(spoiled) / stands_for)
+        merit = (
+            option.appeal
+            + _FOR_MENDING * min(1, 2 * len(mended) / len(self.failing))
+            - 2 * (1 - precision)
+            - 1.5 * (precision < _GOOD_PRECISION and not option.is_at_the_slip)
+            - 2 * any(each.is_given for each in spoiled)
+            - 2 * any(isinstance(each, Raised) for each in spoiled.values())
+        )
+        return Attempt(option.version, program, left | spoiled, mended, unmended, remedy.doing if remedy else "", merit)
+
+    def _is_presentable(self, attempt: Version) -> bool:
+        right, wrong, tried = differing(*(each.code for each in (self.bench.reference, self.broken.version, attempt)))
+        is_absurd = new_absurdities(wrong, tried) or unused_variables(tried) - unused_variables(wrong)
+        return not is_absurd and not holds_repair(right, wrong, tried)
+
+    def _is_harmless(self, patch: Splice, mended: list[Sample]) -> bool:
+        """A guard or a clamp that the contract justifies leaves the reference right. One on the slip can't be tried."""
+        bench, reference = self.bench, self.bench.reference
+        start, end, written = difference(reference.text, self.broken.version.text)
+        if patch.end > start and patch.start <= start + len(written):
+            return True
+        shift = (end - start - len(written)) * (patch.end > start)
+        program = bench.load(reference.changed(Splice(patch.start + shift, patch.end + shift, patch.text)))
+        if program is None:
+            return True
+        if bench.failures(program, self.failing, most=0) is None:
+            return False
+        return not any(bench.fails(program, each) and bench.subject.trusts(each) for each in bench.near(mended))
 
 
-def attempts_at(bench: Bench, broken: Broken, most: int) -> list[Attempt]:
-    """The best first. Options are tried from the most natural, until none that is left could beat the best."""
-    samples, failures = _with_neighbours(bench, broken)
-    options = [*_tweaks(bench, broken), *_near_misses(bench, broken)]
-    for appeal, splice, doing in Remedies(bench, broken.version, broken.line, samples, failures).all():
-        options.append(_Option(appeal, broken.version.changed(splice), doing))
-    distinct = {each.version.text: each for each in sorted(options, key=lambda each: each.appeal)}
-    ranked = sorted(distinct.values(), key=lambda each: (-each.appeal, len(each.version.text)))
-    found: list[Attempt] = []
-    for index, option in enumerate(ranked):
-        if found and found[0].merit >= option.appeal + _FOR_MENDING / 2:
-            break
-        if (index < _MOST_TRIED or option.appeal < 0) and (attempt := _tried(bench, broken, option, samples, failures)):
-            found = sorted([*found, attempt], key=lambda each: -each.merit)
-    return found[:most]
-
-
-def _with_neighbours(bench: Bench, broken: Broken) -> tuple[list[Sample], Failures]:
-    """More inputs like those that fail, since an attempt is known by which of them it mends."""
-    search, failing = bench.search, by_simplicity(broken.failures)
-    parents = search.random.choices(failing, k=_NEIGHBOURS if len(failing) < _NEIGHBOURS / 2 else 0)
-    near = [search.space.mutated(parent, search.random.choice(bench.samples)) for parent in parents]
-    known = {each.frozen for each in (*bench.samples, *failing)}
-    fresh = [each for each in near if each and each.frozen not in known and search.can_show(each)]
-    more = bench.failures(broken.program, fresh)
-    failures = broken.failures | (more or {})
-    samples = by_simplicity([*bench.samples, *failing, *(() if more is None else fresh)])
-    return samples, {sample: failures[sample] for sample in samples if sample in failures}
-
-
-def _tweaks(bench: Bench, broken: Broken) -> Iterator[_Option]:
-    """Small changes of the broken code: on the slip's line, or on a line nearby that shares a variable with it."""
-    version, line = broken.version, broken.line
-    lines = version.source.lines
-    for slip in slips_in(version, range(line - _NEAR_LINES, line + _NEAR_LINES + 1)):
-        if appeal := _TWEAKS.get(slip.operator.name):
-            if slip.line == line:
-                yield _Option(appeal, version.changed(slip.splice))
-            elif appeal > 3 and _names(lines[slip.line - 1]) & _names(" ".join(lines[line - 2 : line])):
-                yield _Option(appeal + _ELSEWHERE, version.changed(slip.splice))
-
-
-def _names(line: str) -> set[str]:
-    return set(re.findall(r"\b(?!(?:if|for|in|self|return|not|and|or)\b)[^\W\d]\w*\b(?!\()", line))
-
-
-def _near_misses(bench: Bench, broken: Broken) -> Iterator[_Option]:
-    """The right idea, carried out wrongly. If much was lost, that would publish most of the repair."""
-    reference, version = bench.reference, broken.version
-    slip = hunks(reference.unlike(version), version.unlike(reference))
-    if len(version.spans) == len(reference.spans) and slip and slip[-1].end - slip[0].start <= _MOST_RESTORED_TOKENS:
-        for other in slips_in(reference, range(broken.line, broken.line + 1)):
-            changed = reference.changed(other.splice)
-            if (appeal := _TWEAKS.get(other.operator.name)) and _is_one_change(version, changed):
-                yield _Option(appeal, changed)
-
-
-def _is_one_change(before: Version, after: Version) -> bool:
-    changes = hunks(before.unlike(after), after.unlike(before))
-    return bool(changes) and changes[-1].new_end - changes[0].new_start <= _MOST_RESTORED_TOKENS + 2
-
-
-def _tried(bench: Bench, broken: Broken, option: _Option, samples: Sequence[Sample], old: Failures) -> Attempt | None:
-    program = bench.load(option.version)
-    glimpse = islice(old, 0, None, 1) if len(old) <= _FIRST_LOOK or option.doing else islice(old, _FIRST_LOOK)
-    if not program or all(bench.fails(program, sample) and not program.stops for sample in glimpse):
-        return None
-    if program.stops or (new := bench.failures(program, samples, may_hang=old)) is None:
-        return None
-    mended = [each for each in old if each not in new and bench.is_plain_to_see(each, old[each])]
-    unmended = [each for each in old if each in new and bench.is_plain_to_see(each, new[each])]
-    spoiled = [each for each in new if each not in old]
-    spoiled_share = len(spoiled) / max(1, len(samples) - len(old))
-    # Whoever tried it would have seen at once that it does more harm than good.
-    if not (mended and unmended) or spoiled_share > _MOST_SPOILED or len(spoiled) > 2 * len(mended):
-        return None
-    if not _is_presentable(bench.reference, broken.version, option.version):
-        return None
-    merit = (
-        option.appeal
-        + _FOR_MENDING * min(1, 2 * len(mended) / len(old))
-        - 3 * len(spoiled) / (len(spoiled) + len(mended))
-        - 2 * any(each.is_given for each in spoiled)
-        - 2 * any(isinstance(new[each], Raised) for each in spoiled)
-    )
-    return Attempt(option.version, program, new, mended, unmended, option.doing, merit)
-
-
-def _is_presentable(reference: Version, broken: Version, attempt: Version) -> bool:
-    shared = set(reference.statements) & set(broken.statements) & set(attempt.statements)
-    right, wrong, tried = (
-        "".join(f"{each}\n" for each in version.statements if each not in shared)
-        for version in (reference, broken, attempt)
-    )
-    is_absurd = new_absurdities(wrong, tried) or unused_variables(tried) - unused_variables(wrong)
-    return not is_absurd and not holds_repair(right, wrong, tried)
+def _spread(samples: list[Sample], most: int) -> list[Sample]:
+    """The simplest, and some of every size."""
+    simplest, rest = samples[: most // 2], samples[most // 2 :]
+    return simplest + rest[:: 1 + len(rest) // (most // 2 + 1)]

@@ -7,7 +7,9 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
-from authoring.source.text import Source
+from authoring.source.module import Module
+from authoring.source.pieces import pieces
+from authoring.source.text import Source, spliced
 
 _LAYOUT = {tokenize.INDENT: "<indent>", tokenize.DEDENT: "<dedent>", tokenize.NEWLINE: "<newline>"}
 _IGNORED = {tokenize.COMMENT, tokenize.NL, tokenize.ENDMARKER}
@@ -34,11 +36,12 @@ class Contrast(NamedTuple):
     """Whether putting `new` for `old` is all of the change."""
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=16)
 def _tokens(code: str) -> list[tokenize.TokenInfo]:
     return [each for each in tokenize.generate_tokens(io.StringIO(code).readline) if each.type not in _IGNORED]
 
 
+@lru_cache(maxsize=64)
 def words(code: str) -> list[str]:
     return [_LAYOUT.get(each.type) or each.string.replace("'", '"') for each in _tokens(code)]
 
@@ -57,10 +60,22 @@ def hunks(before: str, after: str) -> list[Hunk]:
     return [Hunk(*(start + at for at in places)) for kind, *places in changes if kind != "equal"]
 
 
+def surroundings(code: str, hunk: Hunk) -> range:
+    """The tokens of the smallest telling expression that holds a hunk of this code, or else of its lines."""
+    start, end = hunk.start, hunk.end
+    spans = [span for span, node in _expressions(code).items() if not isinstance(node, _ATOMS)]
+    around = [range(first, last) for first, last in spans if first <= start and end <= last]
+    breaks = [index for index, each in enumerate(_tokens(code)) if each.type == tokenize.NEWLINE]
+    first = max((each for each in breaks if each < start), default=0)
+    return min(
+        around, key=len, default=range(first, min((each + 1 for each in breaks if each >= end - 1), default=end))
+    )
+
+
 def contrast(before: str, after: str) -> Contrast:
     start, end, _, new_end = _extent(words(before), words(after))
     sources = Source(before), Source(after)
-    old, new = (_expressions(source) for source in sources)
+    old, new = _expressions(before), _expressions(after)
     around = [
         (old[first, last], new[first, last + new_end - end])
         for first, last in sorted(old, key=lambda span: span[1] - span[0])
@@ -86,8 +101,24 @@ def changed_lines(before: str, after: str) -> tuple[list[str], list[str]]:
     return [x for _, a, b, _, _ in changes for x in old[a:b]], [x for _, _, _, a, b in changes for x in new[a:b]]
 
 
-def _expressions(source: Source) -> dict[tuple[int, int], ast.expr]:
+def differing(*codes: str) -> list[str]:
+    """Each without the top-level statements that they all have, which is quicker to compare."""
+    cut = [[piece.text for piece in pieces(code)] for code in codes]
+    shared = set(cut[0]).intersection(*cut)
+    return ["".join(each for each in texts if each not in shared) for texts in cut]
+
+
+def comparable(code: str, other: str) -> str:
+    """A stage without the imports, constants and helpers that the other has no use for."""
+    module, names = Module(code), {name for each in Module(other).statements for name in each.binds}
+    unused = [node for node, each in zip(module.nodes, module.statements) if each.binds and not each.binds & names]
+    return spliced(code, [module.source.replace(node, "") for node in unused])
+
+
+@lru_cache(maxsize=8)
+def _expressions(code: str) -> dict[tuple[int, int], ast.expr]:
     """By the tokens that each covers."""
+    source = Source(code)
     tokens = [(index, each) for index, each in enumerate(_tokens(source.text)) if each.type not in _LAYOUT]
     starts = {source.line_starts[each.start[0] - 1] + each.start[1]: index for index, each in tokens}
     ends = {source.line_starts[each.end[0] - 1] + each.end[1]: index + 1 for index, each in tokens}

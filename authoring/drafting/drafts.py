@@ -24,6 +24,8 @@ class Request:
     """How many faults to make of `combine` parts each."""
     parts: Mapping[str, FaultSpec] = field(default_factory=dict)
     """The existing faults that may be parts, beside the new ones."""
+    is_choosy: bool = False
+    """Nobody will pick among the faults, so fewer are better than poor ones."""
 
 
 class Evidence(NamedTuple):

@@ -1,25 +1,34 @@
 """Choose the slips that make the best faults, spread over the program."""
 
 import heapq
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import islice
 
 from authoring.drafting.absurdities import new_absurdities, unused_variables
-from authoring.drafting.attempts import Attempt, Broken, attempts_at
-from authoring.drafting.slips import slips_in
-from authoring.drafting.versions import Bench, Failures
+from authoring.drafting.attempts import GOOD_MERIT, Attempt, Attempts
+from authoring.drafting.differences import differing
+from authoring.drafting.slips import oddness, slips_in
+from authoring.drafting.versions import Bench, Broken, Failures
 from authoring.execution.samples import Sample
 from authoring.source.mutants import Mutant
 
-_TRIES_PER_FAULT = 5000
-_ATTEMPTS_KEPT = 3
-_GOOD_ATTEMPT = 3
-_LAST_RESORT = -20
+_TRIES_PER_FAULT = 2200
+_TRIES_FOR_THE_FIRST = 20_000
+_ALWAYS_WRONG = -20
+_LAST_RESORTS = 5
+_POOR, _ENOUGH_FAULTS = -0.5, 2
 _USUAL_FAILING_SHARE = 0.5
 _REGIONS = 8
+# Code that raises one of these has never been run, unless what it lacks is a guard.
+_ILL_TYPED = {"TypeError", "AttributeError", "NameError", "UnboundLocalError"}
+_LOST_GUARDS = {"dropped-statement", "dropped-condition", "single-branch"}
 # What each earlier fault that shares a trait takes from a slip's appeal.
-_REPEATS = {"line": 2, "operator": 1.5, "failing": 2, "region": 0.7}
+_REPEATS = {"line": 2, "operator": 1.5, "failing": 2, "attempt": 1.5, "region": 0.7}
+# A slip without an attempt counts as this much of a fault, so that the search turns to other kinds and places.
+_DEAD_END = 0.25
 
 
 @dataclass
@@ -29,17 +38,18 @@ class Candidate:
     """It starts as the most that the slip could have, and falls as more is known."""
     traits: dict[str, object]
     broken: Broken | None = None
-    attempts: list[Attempt] = field(default_factory=list)
+    attempt: Attempt | None = None
 
 
 class Chooser:
     """A best-first search that runs a slip, and then seeks its attempt, only once it leads the rest."""
 
-    def __init__(self, bench: Bench) -> None:
-        self.bench = bench
-        self._used: Counter[tuple[str, object]] = Counter()
+    def __init__(self, bench: Bench, *, is_choosy: bool) -> None:
+        self.bench, self._is_choosy = bench, is_choosy
+        self._used: defaultdict[tuple[str, object], float] = defaultdict(float)
         self._behaviours: list[Failures] = []
-        self._has_faults = False
+        self._taken = 0
+        self._without_attempts: list[Candidate] = []
 
     def avoid(self, failures: Failures | None) -> None:
         """No later fault will behave like this."""
@@ -47,39 +57,48 @@ class Chooser:
             self._behaviours.append(self._on_the_bench(failures))
 
     def take(self, candidate: Candidate) -> None:
-        self._used.update(candidate.traits.items())
-        self._has_faults = True
+        self._use(candidate, 1)
+        self._taken += 1
         assert candidate.broken
         self.avoid(candidate.broken.failures)
-        self.avoid(candidate.attempts[0].failures)
 
     def candidates(self, count: int) -> Iterator[Candidate]:
         """From the best, given those that have been taken."""
         bench, search = self.bench, self.bench.search
-        allowance = search.budget.allow(_TRIES_PER_FAULT * (count + 1) * search.size)
+        allowance = search.budget.allow(_TRIES_PER_FAULT * (count + 1) * search.size * (1 if self._is_choosy else 3))
+        first = search.budget.allow(_TRIES_FOR_THE_FIRST * search.size)
         lines = bench.reference.text.count("\n") + 1
         waiting = []
         for slip in slips_in(bench.reference):
             traits = {"line": slip.line, "operator": slip.operator.name, "region": slip.line * _REGIONS // lines}
-            candidate = Candidate(slip, slip.operator.likelihood - len(slip.splice.text) / 200, traits)
+            appeal = slip.operator.likelihood + oddness(bench.reference.text, slip) - len(slip.splice.text) / 200
+            candidate = Candidate(slip, appeal, traits)
             waiting.append((-candidate.appeal, search.random.random(), candidate))
         heapq.heapify(waiting)
         while waiting:
             rank, lot, candidate = heapq.heappop(waiting)
-            if -rank > self._appeal(candidate):
-                is_left = True
-            elif candidate.broken and self._on_the_bench(candidate.broken.failures) in self._behaviours:
-                is_left = False
-            elif candidate.attempts:
-                is_left = False
-                if not (self._has_faults and candidate.appeal < _LAST_RESORT / 2):
+            if not self._is_worth_it(candidate):
+                continue
+            if -rank <= self._appeal(candidate):
+                if candidate.attempt:
                     yield candidate
-            elif self._has_faults and candidate.appeal < _LAST_RESORT / 2:
-                return
-            else:
-                is_left = allowance.lasts() and (self._attempt if candidate.broken else self._run)(candidate)
-            if is_left:
-                heapq.heappush(waiting, (-self._appeal(candidate), lot, candidate))
+                    continue
+                may_go_on = allowance.lasts() or (not self._taken and first.lasts())
+                if not (may_go_on and (self._attempt if candidate.broken else self._run)(candidate)):
+                    continue
+            heapq.heappush(waiting, (-self._appeal(candidate), lot, candidate))
+        yield from self._last_resorts()
+
+    def _is_worth_it(self, candidate: Candidate) -> bool:
+        if candidate.broken and self._on_the_bench(candidate.broken.failures) in self._behaviours:
+            return False
+        if self._is_choosy and self._taken >= _ENOUGH_FAULTS:
+            return candidate.appeal >= _POOR
+        return not self._taken or candidate.appeal > _ALWAYS_WRONG / 2
+
+    def _use(self, candidate: Candidate, share: float) -> None:
+        for trait in candidate.traits.items():
+            self._used[trait] += share
 
     def _appeal(self, candidate: Candidate) -> float:
         return candidate.appeal - sum(_REPEATS[trait[0]] * self._used[trait] for trait in candidate.traits.items())
@@ -95,15 +114,17 @@ class Chooser:
         if not (program and (failures := bench.failures(program, bench.samples))):
             return False
         shown = [each for each in failures if bench.is_plain_to_see(each, failures[each]) and self._is_promised(each)]
-        right, wrong = reference.unlike(version), version.unlike(reference)
+        right, wrong = differing(reference.code, version.code)
         if 2 * len(shown) < len(failures) or new_absurdities(right, wrong):
             return False
-        crashes = sum(self._crashes(sample, failures) for sample in shown)
+        crashes = [name for sample in shown for name in self._new_exceptions(sample, failures)[:1]]
+        if not _ILL_TYPED.isdisjoint(crashes) and candidate.slip.operator.name not in _LOST_GUARDS:
+            return False
         share = len(failures) / len(bench.samples)
         candidate.appeal += (
-            _LAST_RESORT * (share == 1)
+            _ALWAYS_WRONG * (share == 1 or len({failures.get(each, each.outcome) for each in bench.samples}) == 1)
             - 6 * max(0, share - _USUAL_FAILING_SHARE)
-            - 4 * (crashes / len(shown)) * min(1, 0.5 + 2 * share)
+            - 4 * (len(crashes) / len(shown)) * min(1, 0.5 + 2 * share)
             - 2 * bench.ordinary.isdisjoint(shown)
             - 3 * bool(unused_variables(wrong) - unused_variables(right))
         )
@@ -121,14 +142,29 @@ class Chooser:
         in_examples = any(convention.unobserved(each.expected) == raised for each in self.bench.examples)
         return in_examples or raised.removeprefix("raised ") in mechanism.contract
 
-    def _crashes(self, sample: Sample, failures: Failures) -> bool:
-        actual = self.bench.subject.codec.result(failures[sample])
-        return str(actual).count("raised ") > str(sample.expected).count("raised ")
+    def _new_exceptions(self, sample: Sample, failures: Failures) -> list[str]:
+        results = self.bench.subject.codec.result(failures[sample]), sample.expected
+        raised, expected = (Counter(re.findall(r"raised (\w+)", str(each))) for each in results)
+        return list(raised - expected)
 
     def _attempt(self, candidate: Candidate) -> bool:
         assert candidate.broken
-        candidate.attempts = attempts_at(self.bench, candidate.broken, _ATTEMPTS_KEPT)
-        if candidate.attempts:
-            merit = candidate.attempts[0].merit
-            candidate.appeal += _LAST_RESORT if merit < 0 else min(0, merit - _GOOD_ATTEMPT)
-        return bool(candidate.attempts)
+        found = Attempts(self.bench, candidate.broken).best_first()
+        attempt = next(found, None)
+        if attempt and self._used["attempt", attempt.doing] >= 1:
+            attempt = next((each for each in islice(found, 1) if each.merit >= GOOD_MERIT), attempt)
+        candidate.attempt = attempt
+        if attempt:
+            candidate.traits["attempt"] = attempt.doing or candidate.slip
+            candidate.appeal += min(0, attempt.merit - GOOD_MERIT)
+        else:
+            self._use(candidate, _DEAD_END)
+            self._without_attempts.append(candidate)
+        return bool(attempt)
+
+    def _last_resorts(self) -> Iterator[Candidate]:
+        """Rather than no fault at all, one whose attempt answers the reported input by name."""
+        for candidate in sorted(self._without_attempts, key=lambda each: -each.appeal)[:_LAST_RESORTS]:
+            if candidate.broken and not self._taken:
+                candidate.attempt = next(Attempts(self.bench, candidate.broken).best_first(may_hard_code=True), None)
+                yield from [candidate] if candidate.attempt else ()

@@ -3,13 +3,14 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
-from authoring.drafting.attempts import Attempt, Broken
+from authoring.drafting.attempts import Attempt
+from authoring.drafting.differences import differing
 from authoring.drafting.drafts import Draft, Evidence, Stage, stage_spec
 from authoring.drafting.edit_finding import as_edits
 from authoring.drafting.leaks import holds_repair
 from authoring.drafting.prose import Story
-from authoring.drafting.versions import Bench
-from authoring.drafting.vetting import fails_soundly, idle_branches
+from authoring.drafting.versions import Bench, Broken
+from authoring.drafting.vetting import fails_soundly, has_dead_code
 from authoring.execution.lab import Program
 from authoring.execution.outcome import Stop
 from authoring.execution.samples import Sample
@@ -31,10 +32,10 @@ def finished(
         tried = edits and bench.model.edited_stage(edits)
     except SourceError:
         return None
-    samples = [*bench.samples, *attempt.mended, *attempt.unmended]
-    if not (edits and tried) or holds_repair(reference, code, tried):
+    samples = [*attempt.mended, *attempt.unmended, *bench.samples]
+    if not (edits and tried) or holds_repair(*differing(reference, code, tried)):
         return None
-    if idle_branches(bench, tried, samples) > idle_branches(bench, code, samples):
+    if has_dead_code(bench, tried, code + reference, samples):
         return None
     witness = small_example(
         bench,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import count, islice
 
-from authoring.drafting.attempts import attempts_at
+from authoring.drafting.attempts import Attempts
 from authoring.drafting.combining import Combiner
 from authoring.drafting.drafts import Draft, Request, Stage
 from authoring.drafting.edit_finding import as_edit
@@ -13,7 +13,7 @@ from authoring.drafting.faults import Candidate, Chooser
 from authoring.drafting.finishing import finished
 from authoring.drafting.known_faults import as_broken, operator_of, stage_code
 from authoring.drafting.versions import Bench
-from authoring.drafting.vetting import idle_branches
+from authoring.drafting.vetting import has_dead_code
 from authoring.execution.budget import Budget
 from authoring.execution.subject import Subject
 from authoring.inputs import hypothesis_adapter
@@ -49,8 +49,8 @@ def _draft(subject: Subject, request: Request) -> list[Draft]:
         return name
 
     parts = dict(request.parts)
-    for new in islice(_new_faults(bench, request.count, drafts), request.count):
-        parts[add(new)] = FaultSpec.model_validate(new.fault)
+    for new in islice(_new_faults(bench, request, drafts), request.count):
+        parts[add(new)] = FaultSpec.model_validate(new.fault | {"examples": []})  # their text needs a spec to read it
     for new in Combiner(bench, parts).drafts(request.combine, request.combinations) if request.combine else ():
         add(new)
     return drafts
@@ -60,35 +60,31 @@ def _completed(bench: Bench, name: str, stage: Stage) -> Draft | None:
     if not (broken := as_broken(bench, stage)):
         return None
     code, operator = stage_code(bench, stage), operator_of(bench, broken)
-    for attempt in attempts_at(bench, broken, _ATTEMPTS_TRIED):
+    for attempt in islice(Attempts(bench, broken).best_first(may_hard_code=True), _ATTEMPTS_TRIED):
         if found := finished(bench, stage, code, broken, attempt, operator):
             return replace(found, name=name)
     return None
 
 
-def _new_faults(bench: Bench, wanted: int, completed: Sequence[Draft]) -> Iterator[Draft]:
-    chooser, mechanism = Chooser(bench), bench.mechanism
+def _new_faults(bench: Bench, request: Request, completed: Sequence[Draft]) -> Iterator[Draft]:
+    chooser, mechanism = Chooser(bench, is_choosy=request.is_choosy), bench.mechanism
     known = [code for each in mechanism.faults for code in (each.broken, each.attempt) if code]
     for code in (*known, *(each.broken for each in completed)):
         chooser.avoid(bench.failures(bench.subject.stage(code, "a stage"), bench.samples, may_hang=bench.samples))
-    idle = idle_branches(bench, mechanism.reference, bench.samples)
-    for candidate in chooser.candidates(wanted):
-        if new := _new(bench, candidate, idle):
+    for candidate in chooser.candidates(request.count):
+        if new := _new(bench, candidate):
             chooser.take(candidate)
             yield new
 
 
-def _new(bench: Bench, candidate: Candidate, idle_in_the_reference: int) -> Draft | None:
-    assert candidate.broken
+def _new(bench: Bench, candidate: Candidate) -> Draft | None:
+    assert candidate.broken and candidate.attempt
     if not (edit := as_edit(bench.model.editor, candidate.slip.splice)):
         return None
     try:
         code = bench.model.edited_stage([edit])
     except SourceError:
         return None
-    if idle_branches(bench, code, bench.samples) > idle_in_the_reference:
+    if has_dead_code(bench, code, bench.mechanism.reference, [*candidate.broken.failures, *bench.samples]):
         return None
-    for attempt in candidate.attempts:
-        if found := finished(bench, [edit], code, candidate.broken, attempt, candidate.slip.operator):
-            return found
-    return None
+    return finished(bench, [edit], code, candidate.broken, candidate.attempt, candidate.slip.operator)

@@ -2,11 +2,10 @@
 
 import ast
 
-from authoring.drafting.attempts import Broken
-from authoring.drafting.differences import contrast, words
+from authoring.drafting.differences import contrast, differing, hunks
 from authoring.drafting.drafts import Stage
 from authoring.drafting.slips import slips_in
-from authoring.drafting.versions import Bench, Version, by_simplicity, definition_of
+from authoring.drafting.versions import Bench, Broken, Version, by_simplicity, definition_of
 from authoring.fixtures.format import BOTH
 from authoring.search.separation import Separation
 from authoring.source.operators import Operator
@@ -69,7 +68,7 @@ def _body(version: Version, node: ast.stmt) -> tuple[int, int]:
 def operator_of(bench: Bench, broken: Broken) -> Operator | None:
     """The one that makes the same slip, whose words then describe it."""
     reference, version = bench.reference, broken.version
-    line, wanted = contrast(reference.text, version.text).old_line, words(version.unlike(reference))
+    line = contrast(reference.text, version.text).old_line
     slips = slips_in(reference, range(line - 1, line + 1))
-    same = [each.operator for each in slips if words(reference.changed(each.splice).unlike(reference)) == wanted]
+    same = [each.operator for each in slips if not hunks(*differing(reference.changed(each.splice).code, version.code))]
     return max(same, key=lambda each: each.likelihood, default=None)

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from authoring.drafting.differences import Hunk, hunks
+from authoring.drafting.differences import Hunk, hunks, surroundings
 from authoring.source.text import Source
 
 _QUOTABLE = ast.expr | ast.Assign | ast.AugAssign | ast.Return | ast.Delete
@@ -11,9 +11,17 @@ _FEWEST_TOKENS = 3
 
 
 def holds_repair(reference: str, broken: str, attempt: str) -> bool:
-    """Whether the attempt has the reference's code wherever `broken` differs from it."""
+    """Whether the attempt has the reference's tokens wherever `broken` differs from it. No draft may."""
     slips, changes = hunks(reference, broken), hunks(reference, attempt)
     return bool(slips) and not any(_touch(slip, change) for slip in slips for change in changes)
+
+
+def repairs_and_slips_elsewhere(reference: str, broken: str, attempt: str) -> bool:
+    """Whether it also leaves the code around them alone. An author's attempt may well overshoot in the right place."""
+    if not holds_repair(reference, broken, attempt):
+        return False
+    places, changes = [surroundings(reference, slip) for slip in hunks(reference, broken)], hunks(reference, attempt)
+    return not any(change.start <= place.stop and place.start <= change.end for place in places for change in changes)
 
 
 def _touch(slip: Hunk, change: Hunk) -> bool:
@@ -28,9 +36,9 @@ def spaced(text: str) -> str:
     return f" {' '.join(signs)} "
 
 
-def repaired_code(reference: str, broken: str) -> list[str]:
-    """The pieces of the reference that `broken` lacks, as `spaced` gives them."""
-    source, wrong, wrong_lines = Source(reference), spaced(broken), set(broken.split("\n"))
+def repaired_code(reference: str, broken: str, *also_public: str) -> list[str]:
+    """The pieces of the reference that neither `broken` nor another public text has, as `spaced` gives them."""
+    source, public, wrong_lines = Source(reference), spaced(" ".join([broken, *also_public])), set(broken.split("\n"))
     lines = {number for number, line in enumerate(source.lines, 1) if line not in wrong_lines}
     pieces = [
         spaced(source.segment(node))
@@ -41,7 +49,7 @@ def repaired_code(reference: str, broken: str) -> list[str]:
     return [
         each
         for each in dict.fromkeys(pieces)
-        if len(each.split()) >= _FEWEST_TOKENS and re.search(r'[^\w\s",]', each) and each not in wrong
+        if len(each.split()) >= _FEWEST_TOKENS and re.search(r'[^\w\s",]', each) and each not in public
     ]
 
 

@@ -1,13 +1,13 @@
 """A draft's name and prose. All but `repair` is public, so only that may quote the reference."""
 
 import ast
-import re
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from authoring.drafting.causes import CAUSES, REPLACE
-from authoring.drafting.differences import Contrast, changed_lines, contrast
+from authoring.drafting.differences import Contrast, changed_lines, comparable, contrast
 from authoring.drafting.drafts import Evidence
 from authoring.drafting.leaks import quotes_any, repaired_code
 from authoring.drafting.symptoms import Symptoms, listed, quoted
@@ -18,6 +18,7 @@ from authoring.values.convention import Convention
 
 _MOST_LINES_QUOTED = 4
 _NAME_LENGTH = 30
+_MODULES = sys.stdlib_module_names - {"array", "queue", "string", "numbers", "time", "code", "token", "operator"}
 
 
 @dataclass(frozen=True)
@@ -37,12 +38,16 @@ class Story:
     attempt_witness: Evidence
 
     @cached_property
+    def _codes(self) -> tuple[str, str]:
+        return comparable(self.reference, self.broken), comparable(self.broken, self.reference)
+
+    @cached_property
     def _slip(self) -> Contrast:
-        return contrast(self.reference, self.broken)
+        return contrast(*self._codes)
 
     @cached_property
     def _changes(self) -> tuple[list[str], list[str]]:
-        return changed_lines(self.reference, self.broken)
+        return changed_lines(*self._codes)
 
     @cached_property
     def _is_omission(self) -> bool:
@@ -52,7 +57,8 @@ class Story:
     @cached_property
     def _statements(self) -> list[ast.stmt]:
         """Those that hold the slip, from the outermost."""
-        code, line = (self.reference, self._slip.old_line) if self._is_omission else (self.broken, self._slip.new_line)
+        right, wrong = self._codes
+        code, line = (right, self._slip.old_line) if self._is_omission else (wrong, self._slip.new_line)
         nodes = (node for node in ast.walk(parse(code)) if isinstance(node, ast.stmt))
         return [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
 
@@ -79,11 +85,13 @@ class Story:
         }
 
     def _public(self, text: str, otherwise: str) -> str:
-        return otherwise if quotes_any(text, repaired_code(self.reference, self.broken)) else text
+        return otherwise if quotes_any(text, repaired_code(self.reference, self.broken, self.attempt)) else text
 
     def _mistake(self) -> tuple[str, str, str]:
         slip, place = self._slip, quoted(self._function) if self._function else _place(self._statements[-1])
-        title = f"{self.operator.slip if self.operator else 'There is a mistake'} in {place}"
+        title = (self.operator.slip if self.operator else "A step is done wrongly") + (place and f" in {place}")
+        if title.startswith("A loop") and place.startswith("the loop"):
+            title = title.removesuffix(f" in {place}").replace("A loop", f"T{place[1:]}")
         cause = CAUSES.get(self.operator.name) if self.operator else None
         if not cause:
             lines = self._changes[1] if not slip.is_whole and self._changes[1] else [slip.new]
@@ -93,8 +101,8 @@ class Story:
         root_cause, repair = (form.format(old=quoted(slip.old), new=quoted(slip.new)) for form in cause)
         if self._function:
             root_cause = f"In {place}, {root_cause[0].lower()}{root_cause[1:]}"
-        is_empty = quoted(slip.old) == quoted(slip.new) and "{old}" in cause.repair
-        return title, self._public(root_cause, f"{title}."), self._repair() if is_empty else repair
+        is_cut_short = quoted(slip.old) != quoted(slip.old, len(slip.old)) and slip.is_whole
+        return title, self._public(root_cause, f"{title}."), self._repair() if is_cut_short else repair
 
     def _repair(self) -> str:
         slip, (lost, added) = self._slip, self._changes
@@ -127,10 +135,14 @@ class Story:
         return title, f"{cause}.", f"Restore the missing step: {quoted(step, 2 * len(step))}."
 
     def _failed_approach(self, symptoms: Symptoms) -> str:
-        change = contrast(self.broken, self.attempt)
-        quoting = f"Changing {quoted(change.old)} to {quoted(change.new)}"
-        vague = "A change near the fault"
-        doing = self.doing or (quoting if change.is_whole and quoted(change.old) != quoted(change.new) else vague)
+        codes = comparable(self.broken, self.attempt), comparable(self.attempt, self.broken)
+        change, (lost, added), vague = contrast(*codes), changed_lines(*codes), "A change near the fault"
+        if self.doing:
+            doing = self.doing
+        elif change.is_whole and quoted(change.old) != quoted(change.new):
+            doing = f"Changing {quoted(change.old)} to {quoted(change.new)}"
+        else:
+            doing = f"Adding {_some(added[:1])}" if added and not lost else vague
         rest = symptoms.example(self.attempt_witness, "still")
         return f"{self._public(doing, vague)} mends the reported example, but {rest}."
 
@@ -147,28 +159,23 @@ def _subject(statement: ast.stmt) -> str:
             pass
         case ast.For(iter=node) | ast.If(test=node) | ast.While(test=node) | ast.Delete(targets=[node, *_]):
             pass
-        case ast.Expr(value=ast.Call(func=ast.Attribute(value=node)) | node):
-            pass
+        case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner), args=args)):
+            node = args[0] if last_name(owner) in _MODULES and args else owner
         case _:
             return ""
     callees = {each.func for each in ast.walk(node) if isinstance(each, ast.Call)}
-    modules = {getattr(each, "value", None) for each in callees if re.match(r"(math|heapq|re)\.", ast.unparse(each))}
     names = [
         each
         for each in ast.walk(node)
-        if isinstance(each, ast.Name | ast.Attribute) and each not in callees | modules and last_name(each) != "self"
+        if isinstance(each, ast.Name | ast.Attribute) and each not in callees
+        if last_name(each) not in ("self", *_MODULES)
     ]
     return last_name(min(names, key=lambda each: (each.lineno, each.col_offset))) if names else ""
 
 
 def _place(statement: ast.stmt) -> str:
-    if not (subject := _subject(statement)):
-        return (
-            "the result"
-            if isinstance(statement, ast.Return)
-            else "a loop"
-            if isinstance(statement, ast.For | ast.Break | ast.Continue)
-            else "the function"
-        )
+    if isinstance(statement, Function):
+        return "a default argument"
     kinds = {ast.For: "the loop over", ast.While: "the loop on", ast.If: "the test of", ast.Assign: "the value of"}
-    return f"{kinds.get(type(statement), 'the update of')} `{subject}`"
+    subject = _subject(statement)
+    return subject and f"{kinds.get(type(statement), 'the update of')} `{subject}`"

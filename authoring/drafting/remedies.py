@@ -5,11 +5,10 @@ import re
 import textwrap
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import combinations
 from typing import Any, NamedTuple
 
-from authoring.drafting.versions import Bench, Failures, Version, definition_of
+from authoring.drafting.special_cases import Observation, observed, special_cases
+from authoring.drafting.versions import Bench, Broken, Failures, definition_of
 from authoring.execution.samples import Sample
 from authoring.source.text import Splice, last_name
 from authoring.values.showing import as_python
@@ -18,22 +17,21 @@ from authoring.values.wire import split_tag
 HARD_CODED = -6
 """The appeal of answering the reported input by name, which is the last resort."""
 
-_NUMBER_EDGES = ("{0} == 0", "{0} == 1", "{0} < 0", "{0} <= 0", "{0} <= 1", "{0} == 2", "{0} == -1")
-_SIZED_EDGES = ("not {0}", "len({0}) == 1", "len({0}) < 2", "len(set({0})) == 1", "len({0}) == 2")
-_ANSWERS = ("{0}", "{0}[0]", "len({0})", "[{0}]", "list({0})", "str({0})", "-{0}")
 _CLAMPS = {
     int: ("max(0, {0})", "max(1, {0})", "abs({0})", "int({0})", "round({0})"),
     float: ("max(0.0, {0})", "abs({0})", "round({0}, 2)"),
     str: ("{1}.strip()", "{1}.rstrip()", "{1}.lower()"),
     list: ("sorted({0})", "list(dict.fromkeys({0}))", "[item for item in {0} if item]"),
 }
+_LOCAL_CLAMPS = ("max(0, {0})", "abs({0})", "int({0})", "round({0})", "{1}.strip()")
 _CLEANINGS = {
     int: ("abs({0})", "max(0, {0})"),
     float: ("abs({0})",),
     str: ("{0}.strip()", "{0}.lower()"),
-    list: ("sorted({0})", "list(dict.fromkeys({0}))", "[item for item in {0} if item]"),
+    list: ("sorted({0})", "list(dict.fromkeys({0}))"),
 }
-_SHORT_ANSWER, _SHORT_BODY, _NEAREST_NAMES = 24, 8, 3
+_NEUTRAL = {"None", "0", "0.0", "-1", "1", "False", "True", "''", "[]", "{}", "()"}
+_SHORT_ANSWER, _SHORT_BODY, _MOST_TERMS = 24, 8, 6
 
 
 class Remedy(NamedTuple):
@@ -41,20 +39,21 @@ class Remedy(NamedTuple):
     splice: Splice
     doing: str
     """As the subject of a sentence."""
+    is_known_to_mend: bool = False
 
 
 class Remedies:
-    def __init__(self, bench: Bench, broken: Version, line: int, samples: Sequence[Sample], failures: Failures) -> None:
-        self.convention, self.source = bench.subject.convention, broken.source
-        self.samples, self.failures, self.result_of = samples, failures, bench.subject.codec.result
+    def __init__(self, bench: Bench, broken: Broken, failures: Failures) -> None:
+        self.bench, self.failures = bench, failures
+        self.convention, self.source = bench.subject.convention, broken.version.source
         self.around = [
             node
             for node in ast.walk(self.source.tree)
-            if isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or 0)
+            if isinstance(node, ast.stmt) and node.lineno <= broken.line <= (node.end_lineno or 0)
         ]
         """The statements that hold the slip, from the outermost."""
         self.home = next((each for each in reversed(self.around) if isinstance(each, ast.FunctionDef)), None)
-        entry = None if self.convention.class_name else definition_of(broken.text, "reference")
+        entry = None if self.convention.class_name else definition_of(broken.version.text, "reference")
         self.entry = entry if isinstance(entry, ast.FunctionDef) and self._has_a_block(entry) else None
         arguments = self.entry.args if self.entry else None
         self.parameters = [each.arg for each in (*arguments.posonlyargs, *arguments.args)] if arguments else []
@@ -70,9 +69,11 @@ class Remedies:
             yield from self._clamped_results(function)
             yield from self._caught_errors(function)
         if self.home:
-            yield from self._at_the_slip(self.around[-1])
+            yield from self._local_cases(self.around[-1])
+            yield from self._clamped_value(self.around[-1])
+            yield from self._skipped_step(self.around[-1])
             yield from self._skipped_items()
-            yield from self._empty_arguments(self.home) if self.home.name != getattr(self.entry, "name", "") else ()
+            yield from self._repeated_step(self.around[-1])
 
     def _has_a_block(self, node: ast.FunctionDef | ast.For) -> bool:
         return self._starts_its_line(node.body[0])
@@ -89,7 +90,7 @@ class Remedies:
 
     def _guard(self, function: ast.FunctionDef, appeal: float, edge: str, answer: str) -> Remedy:
         splice = self._before(self._body(function)[0], f"if {edge}:\n    {answer}")
-        return Remedy(appeal, splice, f"Adding a special case for `{edge}`")
+        return Remedy(appeal, splice, f"Adding a special case for `{edge}`", is_known_to_mend=True)
 
     def _arguments(self, sample: Sample) -> dict[str, Any]:
         """Wire forms, so that trying an edge on them runs nobody's code. Tuples and sets count as lists."""
@@ -97,7 +98,7 @@ class Remedies:
         return {name: body for name, (tag, _, body) in zip(self.parameters, parts) if tag in ("", "tuple", "set")}
 
     def _expected(self, sample: Sample) -> Any:
-        return self.convention.split(sample.expected)[0]
+        return sample.returned if self.convention.is_plain else self.convention.split(sample.expected)[0]
 
     def _giving(self, wire: Any) -> str:
         """The statement that gives this result."""
@@ -105,36 +106,42 @@ class Remedies:
             return f"raise {raised[1]}({raised[2] or 'invalid input'!r})"
         return f"return {as_python(wire) if self.convention.values == 'python' else repr(wire)}"
 
-    def _edges(self) -> Iterator[str]:
-        seen = [self._arguments(sample) for sample in self.failures]
-        for name in self.parameters:
-            values = [each[name] for each in seen if name in each]
-            kinds = set(map(type, values))
-            edges = _NUMBER_EDGES * bool(kinds & {int, float}) + _SIZED_EDGES * bool(kinds & {str, list, dict})
-            yield from (edge.format(name) for edge in edges + ("{0} is None",) * (type(None) in kinds))
-        yield from (f"{first} == {second}" for first, second in combinations(self.parameters, 2))
-
     def _edge_cases(self, entry: ast.FunctionDef) -> Iterator[Remedy]:
-        """Only special cases that are true: the answer is right for every input that meets the edge."""
-        arguments = {sample: self._arguments(sample) for sample in self.samples}
-        for rank, edge in enumerate(self._edges()):
-            met = [sample for sample, value in zip(arguments, _values(edge, arguments.values())) if value is True]
-            if self.failures.keys().isdisjoint(met) or (len(met) < 3 and len(self.parameters) > 1):
-                continue
-            results = [self._expected(sample) for sample in met]
-            constant = self._giving(results[0])
-            is_short = len(constant) <= _SHORT_ANSWER or constant.startswith("raise")
-            answers = [constant] * (is_short and all(each == results[0] for each in results))
-            for answer in (form.format(name) for form in _ANSWERS for name in self.parameters):
-                if not answers and _values(answer, [arguments[sample] for sample in met]) == results:
-                    answers.append(f"return {answer}")
-            yield from (self._guard(entry, 3.5 - rank / 20, edge, answer) for answer in answers)
+        samples = dict.fromkeys([*self.bench.samples, *self.failures])
+        seen = [Observation(self._arguments(each), self._expected(each), each in self.failures) for each in samples]
+        for case in special_cases(seen):
+            answer = f"return {case.answer}" if case.answer else self._giving(case.value)
+            is_one_input = case.sightings == 1 and not case.answer and answer.removeprefix("return ") not in _NEUTRAL
+            if len(answer) <= _SHORT_ANSWER or answer.startswith("raise"):
+                yield self._guard(entry, 3.5 + min(case.oddness, -2.5 * is_one_input), case.edge, answer)
+
+    def _local_cases(self, statement: ast.stmt) -> Iterator[Remedy]:
+        """Special cases in the statement that holds the slip, if the reference has the same but for its expression."""
+        twin = self._twin(statement)
+        wrong, right = _expression_of(statement), _expression_of(twin) if type(twin) is type(statement) else None
+        if not (wrong and right) or ast.dump(wrong) == ast.dump(right):
+            return
+        text, is_a_test = self.source.segment(wrong), isinstance(statement, ast.If | ast.While)
+        terms = _terms([wrong, right, *filter(None, map(_expression_of, reversed(self.around[:-1])))])
+        samples = [*self.failures, *self.bench.samples[::3]]
+        for case in special_cases(observed(self.bench, right, text, terms, samples, is_a_test=is_a_test)):
+            answer, appeal = case.answer or repr(case.value), 3 + case.oddness
+            if (is_a_test or type(case.value) is bool) and not case.answer:
+                narrower = f"({text})" if isinstance(wrong, ast.BoolOp) and isinstance(wrong.op, ast.Or) else text
+                code = f"{text} or {case.edge}" if case.value else f"{narrower} and {case.opposite}"
+                yield Remedy(appeal, self.source.replace(wrong, code), "", is_known_to_mend=True)
+            elif not is_a_test and (case.answer or answer in _NEUTRAL) and not isinstance(wrong, ast.IfExp):
+                value = f"({text})" if isinstance(wrong, ast.Tuple) and not text.startswith("(") else text
+                splice = self.source.replace(wrong, f"{answer} if {case.edge} else {value}")
+                if isinstance(statement, ast.Return) and self._starts_its_line(statement):
+                    splice = self._before(statement, f"if {case.edge}:\n    return {answer}")
+                yield Remedy(appeal, splice, f"Adding a special case for `{case.edge}`", is_known_to_mend=True)
 
     def _hard_coded(self, entry: ast.FunctionDef) -> Iterator[Remedy]:
         for sample in list(self.failures)[:3]:
             tests = [f"{name} == {self._giving(value)[7:]}" for name, value in zip(self.parameters, sample.args)]
             remedy = self._guard(entry, HARD_CODED, " and ".join(tests), self._giving(self._expected(sample)))
-            yield remedy._replace(doing="Adding a special case for the reported input")
+            yield remedy._replace(doing="Hard-coding the right answer")
 
     def _cleaned_arguments(self, entry: ast.FunctionDef) -> Iterator[Remedy]:
         for name, value in self._arguments(next(iter(self.failures))).items():
@@ -153,7 +160,7 @@ class Remedies:
         last = function.body[-1]
         if not (isinstance(last, ast.Return) and last.value) or isinstance(last.value, ast.Constant | ast.Compare):
             return
-        kinds = [type(self._expected(next(iter(self.failures))))] if function is self.entry else [int, str, list]
+        kinds = [type(self._expected(next(iter(self.failures))))] if function is self.entry else [int, str]
         for form in (form for kind in kinds for form in _CLAMPS.get(kind, ())):
             yield self._wrapped(last.value, form, 3)
 
@@ -161,7 +168,11 @@ class Remedies:
         crashes = {
             sample: match[1]
             for sample, outcome in self.failures.items()
-            if (match := re.fullmatch(r"raised (\w+).*", str(self.convention.split(self.result_of(outcome))[0])))
+            if (
+                match := re.fullmatch(
+                    r"raised (\w+).*", str(self.convention.split(self.bench.subject.codec.result(outcome))[0])
+                )
+            )
         }
         body = self._body(function)
         start, end = self.source.start(body[0]), self.source.end(body[-1])
@@ -171,63 +182,64 @@ class Remedies:
         block = textwrap.indent(indent + self.source.text[start:end], "    ")
         usual = Counter((name, self._giving(self._expected(sample))) for sample, name in crashes.items())
         for (name, answer), _ in usual.most_common(2):
-            if len(answer) <= _SHORT_ANSWER:
+            if answer.removeprefix("return ") in _NEUTRAL:
                 code = f"try:\n{block}\n{indent}except {name}:\n{indent}    {answer}"
                 yield Remedy(3.5, Splice(start, end, code), f"Catching the {name}")
 
-    def _at_the_slip(self, statement: ast.stmt) -> Iterator[Remedy]:
-        match statement:
-            case ast.If(test=test) | ast.While(test=test):
-                text = self.source.segment(test)
-                narrower = f"({text})" if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.Or) else text
-                for term in self._terms(test):
-                    codes = [f"{narrower} and {term} {edge}" for edge in ("> 0", "!= 0", "> 1")]
-                    codes += [f"{text} or {term} {edge}" for edge in ("== 0", "< 0", "== 1")]
-                    codes += [f"{term} and {narrower}", f"not {term} or {text}"]
-                    yield from (Remedy(2.5, self.source.replace(test, code), "") for code in codes)
-            case ast.Assign(value=value) | ast.AugAssign(value=value) | ast.Return(value=ast.expr() as value):
-                if isinstance(value, ast.BinOp | ast.Call | ast.Subscript):
-                    yield from (self._wrapped(value, form, 3) for form in (*_CLAMPS[int], _CLAMPS[str][0]))
+    def _clamped_value(self, statement: ast.stmt) -> Iterator[Remedy]:
+        value = None if isinstance(statement, ast.If | ast.While) else _expression_of(statement)
+        if isinstance(value, ast.BinOp | ast.Call | ast.Subscript):
+            yield from (self._wrapped(value, form, 3) for form in _LOCAL_CLAMPS)
+
+    def _skipped_step(self, statement: ast.stmt) -> Iterator[Remedy]:
         if isinstance(statement, ast.AugAssign | ast.Expr) and self._starts_its_line(statement):
             indent, text = self.source.indent_at(self.source.start(statement)), self.source.segment(statement)
-            for edge in (form.format(term) for term in self._terms(statement) for form in ("{0}", "{0} > 0")):
+            for edge in (form.format(term) for term in _terms([statement])[:2] for form in ("{0}", "{0} > 0")):
                 code = f"if {edge}:\n" + textwrap.indent(indent + text, "    ")
                 yield Remedy(2.5, self.source.replace(statement, code), f"Doing that step only `if {edge}`")
 
-    def _terms(self, node: ast.AST) -> list[str]:
-        """The variables that it reads, and the fields and items that it compares."""
-        callees = {each.func for each in ast.walk(node) if isinstance(each, ast.Call)}
-        terms = [
-            self.source.segment(each)
-            for each in ast.walk(node)
-            if isinstance(each, ast.Name | ast.Attribute | ast.Subscript) and isinstance(each.ctx, ast.Load)
-            if each not in callees and last_name(each) != "self" and not last_name(each).isupper()
-        ]
-        return list(dict.fromkeys(terms))[:_NEAREST_NAMES]
+    def _repeated_step(self, statement: ast.stmt) -> Iterator[Remedy]:
+        """Where once is not enough, twice may be."""
+        if isinstance(statement, ast.If) and not statement.orelse and isinstance(self._twin(statement), ast.While):
+            start, text = self.source.start(statement), self.source.segment(statement)
+            if text.count("\n") < _SHORT_BODY:
+                splice = Splice(start, start, f"{text}\n{self.source.indent_at(start)}")
+                yield Remedy(3.5, splice, "Doing that step a second time")
+
+    def _twin(self, statement: ast.stmt) -> ast.stmt | None:
+        """The statement that the reference has in its place."""
+        nodes = (node for node in ast.walk(self.bench.reference.source.tree) if isinstance(node, ast.stmt))
+        return next((node for node in nodes if node.lineno == statement.lineno), None)
 
     def _skipped_items(self) -> Iterator[Remedy]:
         loop = next((each for each in reversed(self.around) if isinstance(each, ast.For)), None)
         if loop and self._has_a_block(loop):
             names = [each.id for each in ast.walk(loop.target) if isinstance(each, ast.Name)]
+            names = names[last_name(loop.iter) == "enumerate" :]
             for edge in (form.format(name) for name in names for form in ("{0} == 0", "not {0}", "{0} < 0")):
                 splice = self._before(loop.body[0], f"if {edge}:\n    continue")
                 yield Remedy(2.5, splice, f"Skipping the rounds of the loop in which `{edge}`")
 
-    def _empty_arguments(self, function: ast.FunctionDef) -> Iterator[Remedy]:
-        """What a helper or a method is given is not known, so these are guesses."""
-        returned = [each.value for each in ast.walk(function) if isinstance(each, ast.Return) and each.value]
-        constants = [f"return {each.value!r}" for each in returned if isinstance(each, ast.Constant)]
-        answers = list(dict.fromkeys([*constants, "return 0", "return None", "return []"])) if returned else ["return"]
-        names = [each.arg for each in function.args.args if each.arg not in ("self", "cls")]
-        for edge in (form.format(name) for name in names[:_NEAREST_NAMES] for form in ("not {0}", "{0} < 0")):
-            yield from (self._guard(function, 2, edge, answer) for answer in answers[:3] if self._has_a_block(function))
+
+def _expression_of(statement: ast.AST | None) -> ast.expr | None:
+    """The one that it tests, stores, returns or appends."""
+    match statement:
+        case ast.If(test=value) | ast.While(test=value) | ast.Assign(value=value) | ast.AugAssign(value=value):
+            return value
+        case ast.Return(value=ast.expr() as value) | ast.Expr(value=ast.Call(func=ast.Attribute(), args=[value])):
+            return value
+    return None
 
 
-def _values(expression: str, scopes: Any) -> list[Any]:
-    """Of one of this module's own forms, for each input. Where it doesn't apply, the value equals nothing."""
-    code, values = compile(expression, "<edge>", "eval"), []
-    for scope in scopes:
-        values.append(object())
-        with suppress(TypeError, LookupError, NameError):
-            values[-1] = eval(code, {}, scope)
-    return values
+def _terms(nodes: Sequence[ast.AST]) -> list[str]:
+    """The variables, fields and items that they read."""
+    parts = [each for node in nodes for each in ast.walk(node)]
+    callees = {each.func for each in parts if isinstance(each, ast.Call)}
+    holders = {each.value for each in parts if isinstance(each, ast.Attribute) and each not in callees}
+    terms = [
+        ast.unparse(each)
+        for each in parts
+        if isinstance(each, ast.Name | ast.Attribute | ast.Subscript) and isinstance(each.ctx, ast.Load)
+        if each not in callees | holders and last_name(each) != "self" and not last_name(each).isupper()
+    ]
+    return [each for each in dict.fromkeys(terms) if not re.search(r"[(:]", each)][:_MOST_TERMS]

@@ -109,8 +109,9 @@ class Symptoms:
 
 
 def _items(wire: Any) -> Any:
+    """Nothing more is said of a value that is neither plain nor a plain collection."""
     tag, _, body = split_tag(wire)
-    return body if tag in ("tuple", "set", "frozenset", "deque") else wire
+    return body if tag in ("", "tuple", "set", "frozenset", "deque") else object()
 
 
 def _value_kinds(actual: Any, expected: Any) -> list[str]:

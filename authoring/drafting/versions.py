@@ -3,12 +3,13 @@
 Edits must quote the file as its author wrote it, so that is the text which is changed, not a stage's.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 
 from authoring import tuning
-from authoring.execution.lab import Program
+from authoring.execution.lab import Namespace, Program
 from authoring.execution.outcome import Outcome, Stop, size_of
 from authoring.execution.samples import Sample
 from authoring.execution.units import compiled_unit
@@ -23,10 +24,11 @@ from authoring.values.convention import Convention
 Failures = dict[Sample, Outcome]
 
 _EXPLORE = 500
-_MOST_SAMPLES, _FEWEST_SAMPLES = 160, 40
-_STEPS_PER_VERSION = 25_000
+_NEIGHBOURS = 40
+_MOST_SAMPLES, _FEWEST_SAMPLES = 130, 40
+_STEPS_PER_VERSION = 40_000
 _LARGEST_RESULT = 4000
-_CHARACTERS_PER_TRY = 60
+_CHARACTERS_PER_TRY = 80
 _FLOAT_NOISE = 1e-9
 
 
@@ -50,9 +52,18 @@ class Version:
     def source(self) -> Source:
         return Source(self.text)
 
-    def unlike(self, other: "Version") -> str:
-        """The statements that the other doesn't have."""
-        return "".join(f"{each}\n" for each in self.statements if each not in other.statements)
+    @cached_property
+    def code(self) -> str:
+        return "".join(f"{each}\n" for each in self.statements)
+
+
+@dataclass(frozen=True)
+class Broken:
+    version: Version
+    program: Program
+    failures: Failures
+    line: int
+    """Where its text first differs from the reference's."""
 
 
 class Bench:
@@ -72,7 +83,7 @@ class Bench:
         """Inputs that cover the reference and sit on its boundaries, and then draws, while a run stays cheap."""
         search, subject = self.search, self.subject
         explorer = search.explorer([*search.pool.starts, *self.examples])
-        for _ in explorer.inputs(_EXPLORE * search.size):
+        for _ in explorer.inputs(_EXPLORE * search.size**0.5):
             pass
         found = filter(search.can_show, [*explorer.corpus, *(hits[-1] for hits in explorer.hits.values())])
         own = [subject.sample(each.args) for fault in self.mechanism.faults for each in fault.examples]
@@ -80,11 +91,18 @@ class Bench:
         kept = dict.fromkeys([*self.examples, *filter(subject.trusts, filter(None, own))])
         given, steps = {each.frozen for each in self.examples}, 0
         for sample in (*draws[:_FEWEST_SAMPLES], *found, *draws[_FEWEST_SAMPLES:]):
-            has_room = steps < _STEPS_PER_VERSION * search.size and len(kept) < _MOST_SAMPLES * search.size**0.5
+            has_room = steps < _STEPS_PER_VERSION and len(kept) < _MOST_SAMPLES
             if has_room or len(kept) < _FEWEST_SAMPLES:
                 steps += sample.steps * (sample not in kept)
                 kept[sample] = None
         return [each for each in kept if each.is_given or each.frozen not in given]
+
+    def near(self, samples: Sequence[Sample]) -> list[Sample]:
+        """Some new inputs that are like these. They may not be trusted."""
+        search, known = self.search, {each.frozen for each in (*self.samples, *samples)}
+        parents = search.random.choices(samples, k=_NEIGHBOURS)
+        found = dict.fromkeys(search.space.mutated(each, search.random.choice(self.samples)) for each in parents)
+        return [each for each in found if each and each.frozen not in known]
 
     def version(self, text: str) -> Version:
         """Any edited copy of model.py, which may need other statements than the reference does."""
@@ -92,13 +110,14 @@ class Bench:
         nodes = [module.nodes[index] for index in module.needed_by_all([*self.model.classes, self.model.root])[0]]
         return Version(text, tuple((module.source.start(node), module.source.end(node)) for node in nodes))
 
-    def load(self, version: Version) -> Program | None:
+    def load(self, version: Version, helpers: Namespace | None = None) -> Program | None:
         lab = self.subject.lab
-        self.subject.budget.spend(1 + len(version.unlike(self.reference)) / _CHARACTERS_PER_TRY)
+        changed = set(version.statements).difference(self.reference.statements)
+        self.subject.budget.spend(1 + sum(map(len, changed)) / _CHARACTERS_PER_TRY)
         try:
             # What only an annotation names is not among the statements.
             codes = [compiled_unit(f"from __future__ import annotations\n{each}") for each in version.statements]
-            return lab.stage(lab.execute(codes, 2 * lab.call_seconds), self.model.root)
+            return lab.stage(lab.execute(codes, 2 * lab.call_seconds, helpers), self.model.root)
         except (Exception, SystemExit, Interrupted):
             return None
 
@@ -111,9 +130,14 @@ class Bench:
     def fails(self, program: Program, sample: Sample) -> bool:
         return self.subject.is_wrong(sample, self.outcome(program, sample))
 
-    def failures(self, program: Program, samples: Sequence[Sample], may_hang: Iterable[Sample] = ()) -> Failures | None:
-        """None for a program that passes a limit, since proving that it is wrong would make mining slow."""
-        found = {}
+    def failures(
+        self, program: Program, samples: Sequence[Sample], may_hang: Container[Sample] = (), most: float = inf
+    ) -> Failures | None:
+        """None for a program that passes a limit, since proving that it is wrong would make mining slow.
+
+        It is also None as soon as there are more than `most`.
+        """
+        found: Failures = {}
         for sample in samples:
             outcome = self.outcome(program, sample)
             is_stopped = isinstance(outcome, Stop) and (outcome is Stop.LIMIT or sample not in may_hang)
@@ -121,6 +145,8 @@ class Bench:
                 return None
             if self.subject.is_wrong(sample, outcome):
                 found[sample] = outcome
+                if len(found) > most:
+                    return None
         return found
 
     def is_plain_to_see(self, sample: Sample, outcome: Outcome) -> bool:

@@ -44,14 +44,20 @@ def _copy(bench: Bench, code: str, change: WithoutFloatNoise | WithSetsReversed)
     return None
 
 
-def idle_branches(bench: Bench, code: str, samples: Sequence[Sample]) -> int:
-    """How many of its branches no input takes. More than the reference has means dead code."""
-    lab, marker = bench.subject.lab, instrument.BlockMarker()
-    trees = [ast.parse(unit) for unit in units_of(code)]
-    for tree in trees:
-        marker.mark(tree)
+def has_dead_code(bench: Bench, code: str, before: str, samples: Sequence[Sample]) -> bool:
+    """Whether no input reaches a line that `before` lacks, or the block that such a line opens."""
+    lab, marker, units = bench.subject.lab, instrument.BlockMarker(), units_of(code)
+    old = {line for unit in units_of(before) for line in unit.split("\n")}
+    trees, new_blocks = [ast.parse(unit) for unit in units], set[int | None]()
+    for unit, tree in zip(units, trees):
+        blocks = marker.mark(tree)
+        for number, line in enumerate(unit.split("\n"), 1):
+            if line not in old:
+                new_blocks.add(blocks.get(number + line.endswith(":")))
     flags = bytearray(instrument.FLAGS_PER_BLOCK * marker.count)
     program = lab.stage(lab.execute(list(map(compiled, trees)), helpers={instrument.BLOCKS: flags}))
     for sample in samples:
         bench.outcome(program, sample)
-    return flags[:: instrument.FLAGS_PER_BLOCK].count(0)
+        if all(flags[instrument.FLAGS_PER_BLOCK * block] for block in new_blocks if block is not None):
+            return False
+    return True

@@ -51,3 +51,44 @@ def test_an_existing_fault_is_not_suggested_again(project):
     project.run("suggest", "fee", "--write")
     assert len({fault.broken for fault in authoring.load("fee", root=project.root).faults}) == 12
     assert "duplicates" not in project.run("check").stdout
+
+
+def suggested(project, *args):
+    return json.loads(project.run("suggest", *args, "--json").stdout)["suggestions"]
+
+
+def without_attempts(project, name):
+    spec = project.read(f"mechanisms/{name}/mechanism.yaml").split("\n")
+    kept = "\n".join(line for line in spec if not line.startswith(("    attempt:", "    failed_approach:")))
+    project.write(f"mechanisms/{name}/mechanism.yaml", kept)
+    return kept
+
+
+def test_faults_without_an_attempt_are_completed_and_no_line_changes(project):
+    model = FEE_MODEL + "\ndef known(days, rate):\n    return min(500, (days - 14) * rate)\n"
+    project.add(model=model, faults={"no-cap": (("min(500, ", "min(50000, "), "-"), "negative": ("known", "-")})
+    before = without_attempts(project, "fee").split("\n")
+    assert "suggest" in project.run("emit", code=2).stderr
+
+    found = suggested(project, "fee", "--write")
+    assert [(each["name"], each["attempt_mends_witness"]) for each in found] == [("no-cap", True), ("negative", True)]
+    after = iter(project.read("mechanisms/fee/mechanism.yaml").split("\n"))
+    assert all(line in after for line in before)
+    project.run("emit")
+    assert len(project.records()) == 10
+    assert "leak" not in project.run("check").stdout
+
+
+def test_combinations_emit_and_leave_out_a_part_that_another_always_hides(project):
+    faults = {
+        "free-period": (("days - 14", "days - 13"), ("days - 14", "days - 15")),
+        "low-cap": (("500, max", "400, max"), ("500, max", "450, max")),
+        "free-of-charge": (("* rate", "* 0"), ("* rate", "* 1")),
+    }
+    project.add(faults=faults)
+    found = suggested(project, "fee", "--combine", 2, "--write")
+    assert [each["fault"]["combine"] for each in found] == [["free-period", "low-cap"]]
+    project.run("emit", "--drafts")
+    assert len(project.records(f"fee/{found[0]['name']}")) == 5
+    assert "no 2 faults make a new combination" in project.run("suggest", "fee", "--combine", 2, code=1).stderr
+    assert "needs 4 faults" in project.run("suggest", "fee", "--combine", 4, code=1).stderr

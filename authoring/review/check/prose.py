@@ -5,6 +5,9 @@ import sys
 from collections.abc import Iterator
 from functools import cache
 
+from authoring.drafting.absurdities import new_absurdities
+from authoring.drafting.differences import differing
+from authoring.drafting.leaks import quotes_any, repaired_code, repairs_and_slips_elsewhere
 from authoring.errors import Problem
 from authoring.source.module import Module
 from authoring.spec.mechanism import Fault, Mechanism
@@ -19,6 +22,7 @@ _PLACEHOLDER = re.compile(r"^Starter:|\b(TODO|FIXME)\b")
 _TELLING = {"bug", "buggy", "bugged", "broken", "wrong", "faulty", "incorrect", "correct", "fixed", "fix", "repaired"}
 _TELLING_IN_ONE_STAGE = _TELLING | {"attempt", "bad", "good", "naive", "fault", "reference"}
 _QUOTED_WORDS = 8
+_SAME_FOR_SAME = re.compile(r"^\w+ (.+?),? (?:in place of|instead of|rather than|with|by|to|for|not) \1$")
 
 
 def proofread(mechanism: Mechanism) -> Iterator[Problem]:
@@ -37,6 +41,7 @@ def proofread(mechanism: Mechanism) -> Iterator[Problem]:
     for fault in mechanism.faults:
         if mechanism.repair_access == "members":
             yield from _repair_leaks(mechanism, fault, texts)
+        yield from _needs_an_editor(mechanism, fault)
         yield from _telling_names(mechanism, fault)
     if drafts := [fault for fault in mechanism.faults if fault.draft]:
         message = f"still drafts: {', '.join(fault.name for fault in drafts)}"
@@ -47,7 +52,12 @@ def proofread(mechanism: Mechanism) -> Iterator[Problem]:
 
 
 def _at(mechanism: Mechanism, place: Place, message: str) -> Problem:
-    return Problem(message, mechanism.spec_path, mechanism.spec_lines.get(place, 1), "warning")
+    return Problem(
+        message,
+        mechanism.spec_path,
+        mechanism.spec_lines.get(place) or mechanism.spec_lines.get(place[:2], 1),
+        "warning",
+    )
 
 
 def _prose(mechanism: Mechanism) -> dict[Place, str]:
@@ -72,14 +82,10 @@ def _starter_texts() -> set[str]:
 
 
 def _repair_leaks(mechanism: Mechanism, fault: Fault, texts: dict[Place, str]) -> Iterator[Problem]:
-    words = _words(fault.repair).split()
+    words, public_code = _words(fault.repair).split(), _words(f"{fault.broken} {fault.attempt}")
     runs = {" ".join(words[at : at + _QUOTED_WORDS]) for at in range(max(1, len(words) - _QUOTED_WORDS + 1))}
-    wrong_lines = {_squeezed(line) for line in fault.broken.split("\n")}
-    repaired_lines = {
-        _squeezed(line).removeprefix("return")
-        for line in mechanism.reference.split("\n")
-        if _squeezed(line) not in wrong_lines
-    }
+    runs = {run for run in runs if run not in public_code}
+    secrets = repaired_code(mechanism.reference, fault.broken, fault.attempt, mechanism.contract)
     for place, text in texts.items():
         # The contract has to state the rule, so only the whole repair counts there.
         is_own = place[:2] == ("faults", fault.name)
@@ -88,12 +94,25 @@ def _repair_leaks(mechanism: Mechanism, fault: Fault, texts: dict[Place, str]) -
             yield _at(
                 mechanism, place, f"the public `{place[-1]}` repeats the repair of `{fault.name}`, which would leak"
             )
-        elif is_own and place[-1] != "repair" and any(len(x) > 11 and x in _squeezed(text) for x in repaired_lines):
+        elif is_own and place[-1] != "repair" and quotes_any(text, secrets):
             yield _at(mechanism, place, f"the public `{place[-1]}` quotes the repaired code, which would leak")
+    if fault.attempt and repairs_and_slips_elsewhere(*differing(mechanism.reference, fault.broken, fault.attempt)):
+        message = (
+            f"the public attempt of `{fault.name}` holds the whole repair, which would leak; its edits apply to the "
+            "reference, so they must change the code that `broken` changes"
+        )
+        yield _at(mechanism, ("faults", fault.name, "attempt"), message)
 
 
-def _squeezed(code: str) -> str:
-    return re.sub(r"[\s'\"]|:$", "", code)
+def _needs_an_editor(mechanism: Mechanism, fault: Fault) -> Iterator[Problem]:
+    if _SAME_FOR_SAME.search(" ".join(fault.repair.replace("`", "").rstrip(".").split())):
+        message = f"the `repair` of `{fault.name}` says nothing: it puts some code in place of the same code"
+        yield _at(mechanism, ("faults", fault.name, "repair"), message)
+    right, wrong, tried = differing(mechanism.reference, fault.broken, fault.attempt or fault.broken)
+    for absurdity in () if fault.parts else new_absurdities(wrong, tried):
+        if absurdity in new_absurdities(right, tried):
+            message = f"the attempt of `{fault.name}` is not one that a person would make: it has {absurdity}"
+            yield _at(mechanism, ("faults", fault.name, "attempt"), message)
 
 
 def _telling_names(mechanism: Mechanism, fault: Fault) -> Iterator[Problem]:
