@@ -12,7 +12,8 @@ from authoring.source.mutants import Mutant, mutants
 from authoring.source.operators import OPERATORS
 from authoring.source.text import Splice
 
-_OPERATORS = [each for each in OPERATORS if not each.is_for_repairs and each.name != "fixed-condition"]
+_NEVER_WRITTEN = {"fixed-condition", "short-loop"}
+_OPERATORS = [each for each in OPERATORS if not each.is_for_repairs and each.name not in _NEVER_WRITTEN]
 # The operators write what is safe for any value. A draft is run before it is used, so it can be more natural.
 _RESPELLINGS = {
     "truthiness": (r"^bool\((.*)\)$", r"\1"),

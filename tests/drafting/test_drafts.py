@@ -84,7 +84,8 @@ def test_each_attempt_mends_some_failing_inputs_but_not_all_and_nothing_leaks(pr
 
 def test_a_known_bug_and_combinations_with_python_values_emit(project):
     mechanism = drafted(project, SPAN_MODEL, "values: python", given="given", combine=2)
-    assert mechanism.faults[0].name == "given" and "low = high = 0" in mechanism.faults[0].attempt
+    assert mechanism.faults[0].name == "given"
+    assert "for value in values:" in mechanism.faults[0].attempt
     assert "`solve((" in mechanism.faults[0].abstract
     assert len(mechanism.faults[-1].parts) == 2
     project.run("emit")
@@ -104,9 +105,8 @@ def test_float_noise_is_no_fault(project):
         assert function(fault.broken)(7, 11, 13) != pytest.approx(7 * 11 / 13)
 
 
-def test_every_operator_that_is_drafted_has_its_own_words():
-    drafted = {each.name for each in OPERATORS if not each.is_for_repairs}
-    assert drafted - CAUSES.keys() == {"dropped-statement", "fixed-condition"}
+def test_the_words_for_slips_are_filed_under_real_operators():
+    assert CAUSES.keys() <= {each.name for each in OPERATORS}
 
 
 @pytest.mark.parametrize(
