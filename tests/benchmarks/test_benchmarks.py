@@ -33,7 +33,7 @@ def test_a_mutant_that_the_miner_also_makes_is_dropped() -> None:
 
 def test_stars_slices_and_f_strings_are_mutated_around() -> None:
     code = function("a.append(*b)\na[1:] = divmod(*b)\nreturn max(*a), f'{b * 14:>{a}}'")
-    assert code.replace("14", "28") in unseen_mutants(code, CHANGES)
+    assert code.replace("14", "28") in [each for change in CHANGES for each in replacements(code, change)]
 
 
 def test_a_trial_tells_right_from_wrong_and_which_checks_catch_what() -> None:
