@@ -108,7 +108,8 @@ class _Emission:
         build = partial(_build, request.seed, generated_at)
         for (mechanism, fixtures, _), results in executors.map(build, self._tasks(numbered, numbering.ids)):
             found = problems_of(mechanism, results) if isinstance(results, AuthoringError) else results
-            self._save(mechanism, [*fault_problems(mechanism, fixtures, request.drafts), *found])
+            of_faults = [each for each in fault_problems(mechanism, fixtures, request.drafts) if each.kind != "notice"]
+            self._save(mechanism, [*of_faults, *found])
             executors.progress.advance()
 
     def _tasks(self, mechanisms: list[Mechanism], ids: dict[str, dict[str, list[str]]]) -> Iterator[_Task]:

@@ -2,10 +2,10 @@
 title: Autotile mask for walls
 category: Procedural level generation constraints
 contract: >
-  grid is a list of equally long strings, with row 0 at the north edge. A '#' is a wall; '.', 'D' and '~' are not.
-  A wall's mask adds 1 for a wall to its north, 2 for one to its east, 4 for south and 8 for west. A position beyond
-  the edge is a wall exactly when same_oob is true. Return one list of integers for each row, with the mask for a
-  wall and -1 for any other cell.
+  grid is a list of one or more equally long, non-empty strings of the four characters below, with row 0 at the north
+  edge. A '#' is a wall; '.', 'D' and '~' are not. A wall's mask adds 1 for a wall to its north, 2 for one to its east,
+  4 for south and 8 for west. A position beyond the edge is a wall exactly when same_oob is true. Return one list of
+  integers for each row, with the mask for a wall and -1 for any other cell.
 relevance: A renderer picks each wall's sprite by this mask, so one wrong bit leaves seams all over a level.
 scope: A stipulated four-neighbour rule, not that of any engine.
 source: Model-written from the contract of Failure Map case FA-86661.

@@ -13,9 +13,7 @@ inputs = st.tuples(st.integers(1, 5).flatmap(grids), st.booleans())
 
 def valid(grid, same_oob):
     width = len(grid[0])
-    return 1 <= len(grid) <= 6 and 1 <= width <= 6 and all(
-        len(line) == width and set(line) <= set(TILES) for line in grid
-    )
+    return width >= 1 and all(len(line) == width and set(line) <= set(TILES) for line in grid)
 
 
 def is_wall(grid, y, x, outside):

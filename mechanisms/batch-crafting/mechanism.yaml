@@ -4,9 +4,11 @@ category: Game economy crafting balance
 contract: >
   recipe has inputs (material to amount for one craft), output, yield and stack. The number of crafts is requested,
   limited by what inventory affords and never below 0; a material that inventory lacks counts as 0. Each craft makes
-  yield items. At skill 50 or more, every five whole crafts make one item more. Return crafts, made (all items),
-  stacks (the size of each full stack, then of a partial one if items remain) and left (the amount remaining of every
-  material in inventory or in the recipe, by name).
+  yield items. At skill 50 or more, every five whole crafts make one item more. Return crafts, made (all items), stacks
+  (the size of each full stack, then of a partial one if items remain) and left (the amount remaining of every material
+  in inventory or in the recipe, by name). All numbers are whole. A recipe has at least one input, its amounts and
+  stack are at least 1, its yield is 1 to 100, and its output is none of the materials. skill and the amounts in
+  inventory are 0 or more, and requested is at most 1000.
 relevance: Players find and exploit any slip in a crafting rule, and an economy drifts with each batch.
 scope: A stipulated rule in whole numbers, not that of any game.
 source: Model-written from the contract of Failure Map case FA-85846.

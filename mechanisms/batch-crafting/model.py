@@ -11,16 +11,15 @@ inputs = st.tuples(recipes, st.dictionaries(materials, st.integers(0, 80)), st.i
 
 
 def valid(recipe, inventory, requested, skill):
-    names = [*recipe["inputs"], *inventory, recipe["output"]]
     return (
-        all(name.isascii() and name.isalpha() and name.islower() and len(name) <= 8 for name in names)
-        and 1 <= len(recipe["inputs"]) <= 4
-        and all(1 <= amount <= 9 for amount in recipe["inputs"].values())
-        and 1 <= recipe["yield"] <= 5
-        and 1 <= recipe["stack"] <= 20
-        and all(0 <= amount <= 200 for amount in inventory.values())
-        and -5 <= requested <= 30
-        and 0 <= skill <= 120
+        len(recipe["inputs"]) >= 1
+        and all(amount >= 1 for amount in recipe["inputs"].values())
+        and 1 <= recipe["yield"] <= 100
+        and recipe["stack"] >= 1
+        and all(amount >= 0 for amount in inventory.values())
+        and requested <= 1000
+        and skill >= 0
+        and recipe["output"] not in [*recipe["inputs"], *inventory]
     )
 
 

@@ -3,10 +3,10 @@ title: An order in which to build targets
 category: Scheduling
 contract: >
   needs maps a task's name to the list of tasks that it needs; a task without an entry needs nothing. The required
-  tasks are those in the list targets and all that they need, directly or not. Names may repeat in any list. Return a
-  list that has each required task exactly once and no other, with every task after all those that it needs. Any such
-  order is accepted, and no targets give an empty list. Raise ValueError if a required task needs itself, directly or
-  not. Cycles among other tasks are ignored.
+  tasks are those in the list targets and all that they need, directly or not. Names are any text, and may repeat in
+  any list. Return a list that has each required task exactly once and no other, with every task after all those that
+  it needs. Any such order is accepted, and no targets give an empty list. Raise ValueError if a required task needs
+  itself, directly or not. Cycles among other tasks are ignored.
 relevance: Build tools, migrations and installers rely on this order, and a bad one often works until the cache is cold.
 scope: A stipulated rule for small graphs, with one task run at a time.
 source: Model-written.

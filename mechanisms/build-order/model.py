@@ -14,9 +14,7 @@ inputs = st.tuples(graphs, st.lists(tasks, max_size=3))
 
 
 def valid(needs, targets):
-    return set(needs) <= set(TASKS) and all(
-        len(names) <= 4 and set(names) <= set(TASKS) for names in [targets, *needs.values()]
-    )
+    return all(isinstance(name, str) for names in [targets, *needs.values()] for name in names)
 
 
 def accept(args, actual, expected):

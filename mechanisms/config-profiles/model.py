@@ -12,18 +12,14 @@ settings = st.integers(0, 3) | st.booleans() | st.sampled_from(["", "auto"]) | s
 inputs = st.tuples(objects(settings, 3), st.lists(objects(st.none() | settings, 3), max_size=2))
 
 
-def allowed(value, depth, nulls):
-    if isinstance(value, dict):
-        return depth > 0 and all(key in KEYS and allowed(item, depth - 1, nulls) for key, item in value.items())
-    if isinstance(value, list):
-        return len(value) <= 3 and all(type(item) is int and 0 <= item <= 9 for item in value)
-    return nulls if value is None else value in ["", "auto", *range(10)]
+def has_null(value):
+    if isinstance(value, (dict, list)):
+        return any(map(has_null, value.values() if isinstance(value, dict) else value))
+    return value is None
 
 
 def valid(defaults, patches):
-    return len(patches) <= 3 and allowed(defaults, 3, False) and all(
-        isinstance(patch, dict) and allowed(patch, 3, True) for patch in patches
-    )
+    return isinstance(defaults, dict) and not has_null(defaults) and all(isinstance(patch, dict) for patch in patches)
 
 
 def merge(old, patch):

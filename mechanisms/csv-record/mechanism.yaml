@@ -2,8 +2,8 @@
 title: One record of comma-separated fields
 category: Parsing
 contract: >
-  line holds letters, spaces, commas and double quotes. Commas outside quotes separate fields, so there is always one
-  more field than such commas, even in an empty line. Spaces at either end of a field, outside any quotes, are
+  line holds ASCII letters, spaces, commas and double quotes. Commas outside quotes separate fields, so there is always
+  one more field than such commas, even in an empty line. Spaces at either end of a field, outside any quotes, are
   dropped. A field is either bare, with no double quote in it, or quoted, with one at each end. Between those two,
   commas and spaces are kept, and double quotes come only in adjacent pairs, each of which stands for one. Return the
   list of the fields' texts, with null for an empty bare field and an empty string for an empty quoted one. Raise
@@ -58,15 +58,14 @@ faults:
     title: An empty quoted field becomes null
     abstract: An empty string that was quoted on purpose is read as a missing value.
     root_cause: Empty text is turned into null for quoted fields as well as bare ones.
-    failed_approach: >
-      Removing the conversion from both kinds keeps empty strings, but missing values now become empty strings too.
+    failed_approach: Keeping the empty text of a field that begins with a quote misses one with spaces before the quote.
     repair: Convert empty text to null in the bare branch only.
     broken:
       replace: quoted.replace('""', '"')
       with: quoted.replace('""', '"') or None
     attempt:
-      replace: bare.rstrip() or None
-      with: bare.rstrip()
+      replace: quoted.replace('""', '"')
+      with: quoted.replace('""', '"') or ("" if line[position] == '"' else None)
   skipped-junk:
     title: Malformed fields are skipped over
     abstract: A line with a stray quote gives fields with text missing, and no error.

@@ -11,7 +11,7 @@ inputs = st.tuples(st.lists(cells, max_size=4).map(",".join))
 
 
 def valid(line):
-    return re.fullmatch('[a-z ,"]{0,60}', line) is not None
+    return re.fullmatch('[A-Za-z ,"]*', line) is not None
 
 
 def reference(line):

@@ -7,7 +7,8 @@ contract: >
   Taking k of the n units that a lot still has costs its remaining value times k over n, rounded down; the lot loses
   those units and that cost, and is gone once it has no units. An issue of more units than are in stock is refused and
   changes nothing. Return an object with costs (for each issue its total cost, or null if refused) and lots (the
-  [units, value] of each remaining lot, oldest first). Either list may be empty.
+  [units, value] of each remaining lot, oldest first). Either list may be empty. Units and cents are whole numbers of
+  any size.
 relevance: Cost of sales and closing stock must add up to what was bought, or the ledger and the warehouse drift apart.
 scope: A stipulated rule for one item in whole cents, not an accounting standard.
 source: Model-written.

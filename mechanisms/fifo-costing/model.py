@@ -7,10 +7,8 @@ inputs = st.tuples(st.lists(receipts | st.tuples(st.just("issue"), st.integers(1
 
 
 def valid(movements):
-    return len(movements) <= 8 and all(
-        (kind, len(rest)) in [("issue", 0), ("receive", 1)]
-        and 1 <= units <= 20
-        and all(0 <= value <= 2000 for value in rest)
+    return all(
+        (kind, len(rest)) in [("issue", 0), ("receive", 1)] and units >= 1 and all(value >= 0 for value in rest)
         for kind, units, *rest in movements
     )
 

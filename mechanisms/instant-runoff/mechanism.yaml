@@ -2,13 +2,14 @@
 title: An instant-runoff count
 category: Voting and apportionment
 contract: >
-  candidates is a non-empty list of distinct names. ballots is a possibly empty list of [count, ranking]: that many
-  voters ranked some of the candidates, or none, best first and without repeats. In each round a ballot counts for its
-  best candidate still standing, or for nobody if it has none. A candidate wins by being the only one standing or by
-  having more than half of the votes counted in that round. Otherwise the one with the fewest votes, which may be 0,
-  is eliminated. A tie for fewest is narrowed to those with the fewest in the round before, then in the round before
-  that, and so on; of any still tied, the one latest in candidates goes. Return an object with winner, votes (the
-  winner's in the last round) and eliminated (the names in order of elimination).
+  candidates is a non-empty list of distinct names, which are any text. ballots is a possibly empty list of [count,
+  ranking]: that many voters, any number from 1 up, ranked some of the candidates, or none, best first and without
+  repeats. In each round a ballot counts for its best candidate still standing, or for nobody if it has none. A
+  candidate wins by being the only one standing or by having more than half of the votes counted in that round.
+  Otherwise the one with the fewest votes, which may be 0, is eliminated. A tie for fewest is narrowed to those with
+  the fewest in the round before, then in the round before that, and so on; of any still tied, the one latest in
+  candidates goes. Return an object with winner, votes (the winner's in the last round) and eliminated (the names in
+  order of elimination).
 relevance: >
   Close ranked elections turn on exhausted ballots and tie-breaks, the parts of a count that are exercised least.
 scope: A stipulated counting rule, not that of any jurisdiction.

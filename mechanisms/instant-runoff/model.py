@@ -11,13 +11,10 @@ def with_ballots(candidates):
 inputs = st.builds(lambda names, size: names[:size], st.permutations(NAMES), st.integers(1, 5)).flatmap(with_ballots)
 
 
-def distinct_among(names, allowed):
-    return len(set(names)) == len(names) and set(names) <= set(allowed)
-
-
 def valid(candidates, ballots):
-    return len(candidates) >= 1 and distinct_among(candidates, NAMES) and len(ballots) <= 8 and all(
-        1 <= count <= 20 and distinct_among(ranking, candidates) for count, ranking in ballots
+    return len(set(candidates)) == len(candidates) >= 1 and all(
+        count >= 1 and len(set(ranking)) == len(ranking) and set(ranking) <= set(candidates)
+        for count, ranking in ballots
     )
 
 

@@ -2,12 +2,13 @@
 title: Invoice with a discount and several tax rates
 category: Billing and payments
 contract: >
-  lines is a list of [quantity, unit price in cents, tax rate in percent]; a negative quantity is a return. discount
-  is a percentage. A line's amount is quantity times price, and its net is that amount less its discount, which is
-  rounded to whole cents line by line. The nets of each tax rate are added up, and the tax on that sum is rounded
-  once. All rounding is to the nearest cent, with halves away from zero. Return an object with subtotal (the sum of
-  the nets), taxes (a [rate, tax] pair for every rate that occurs in lines, even if its tax is 0, lowest rate first)
-  and total (subtotal plus all taxes). No lines give 0, an empty list and 0.
+  lines is a list of [quantity, unit price in cents, tax rate in percent]; a negative quantity is a return. discount is
+  a percentage from 0 to 100. All are whole numbers, and prices and rates are 0 or more, with no upper limit. A line's
+  amount is quantity times price, and its net is that amount less its discount, which is rounded to whole cents line by
+  line. The nets of each tax rate are added up, and the tax on that sum is rounded once. All rounding is to the nearest
+  cent, with halves away from zero. Return an object with subtotal (the sum of the nets), taxes (a [rate, tax] pair for
+  every rate that occurs in lines, even if its tax is 0, lowest rate first) and total (subtotal plus all taxes). No
+  lines give 0, an empty list and 0.
 relevance: An invoice that is one cent away from the buyer's own calculation fails automatic matching and is paid late.
 scope: A stipulated rule in whole cents, not the tax law of any country.
 source: Model-written.

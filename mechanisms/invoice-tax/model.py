@@ -1,13 +1,12 @@
 from hypothesis import strategies as st
 
-line = st.tuples(st.integers(-3, 9), st.integers(1, 60) | st.integers(1, 2000), st.sampled_from([0, 5, 7, 10, 20, 25]))
-inputs = st.tuples(st.lists(line, max_size=5), st.sampled_from([0, 10, 25, 50]) | st.integers(0, 100))
+prices = st.integers(1, 60) | st.integers(1, 2000) | st.sampled_from([50, 90, 150])
+line = st.tuples(st.integers(-3, 9), prices, st.sampled_from([0, 5, 7, 10, 20, 25, 35]))
+inputs = st.tuples(st.lists(line, max_size=5), st.sampled_from([0, 10, 25, 29, 50]) | st.integers(0, 100))
 
 
 def valid(lines, discount):
-    return len(lines) <= 6 and 0 <= discount <= 100 and all(
-        -9 <= quantity <= 20 and 1 <= price <= 5000 and 0 <= rate <= 30 for quantity, price, rate in lines
-    )
+    return 0 <= discount <= 100 and all(price >= 0 and rate >= 0 for _, price, rate in lines)
 
 
 def percent_of(cents, percent):

@@ -2,12 +2,13 @@
 title: Justified lines with alternating slack
 category: Text layout
 contract: >
-  lines is a paragraph already broken into lines, each a non-empty list of words that fits in width with single
-  spaces. Return one string of exactly width characters for each line, or an empty list for no lines. The last line,
-  and any line of one word, has single spaces between words and is padded with spaces on the right. Every other line
-  is spread: its spaces all go between the words, shared so that gaps differ by at most one. The wider gaps are the
-  leftmost ones in the first spread line, the rightmost in the second spread line, and so on by turns. Every spread
-  line takes a turn, even if its gaps are all equal; other lines take none.
+  lines is a paragraph already broken into lines, each a non-empty list of words that fits in width with single spaces.
+  A word is one or more visible ASCII characters, and width is 1 to 10,000. Return one string of exactly width
+  characters for each line, or an empty list for no lines. The last line, and any line of one word, has single spaces
+  between words and is padded with spaces on the right. Every other line is spread: its spaces all go between the
+  words, shared so that gaps differ by at most one. The wider gaps are the leftmost ones in the first spread line, the
+  rightmost in the second spread line, and so on by turns. Every spread line takes a turn, even if its gaps are all
+  equal; other lines take none.
 relevance: Fixed-width reports look ragged, or grow rivers of white space, when the slack is shared badly.
 scope: A stipulated rule in which every character is one column wide.
 source: Model-written.

@@ -13,8 +13,8 @@ inputs = st.lists(st.lists(words, min_size=1, max_size=4), max_size=5).flatmap(w
 
 
 def valid(lines, width):
-    return len(lines) <= 6 and 1 <= width <= 30 and all(
-        1 <= len(words) <= 5 and len(" ".join(words)) <= width and all(re.fullmatch("[a-z]+", word) for word in words)
+    return 1 <= width <= 10_000 and all(
+        words and len(" ".join(words)) <= width and all(re.fullmatch("[!-~]+", word) for word in words)
         for words in lines
     )
 

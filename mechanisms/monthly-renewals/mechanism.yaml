@@ -2,10 +2,11 @@
 title: Renewal dates of a monthly plan
 category: Calendars and deadlines
 contract: >
-  start is a Gregorian date written YYYY-MM-DD. Renewal k falls in the month that is k times every months after
-  start's month. If start is the last day of its month, each renewal is on the last day of its own month. Otherwise it
-  is on start's day of the month, or on the last day of a month too short for that. Return the dates of renewals 1 to
-  count as a list of YYYY-MM-DD strings, which is empty when count is 0.
+  start is a Gregorian date written YYYY-MM-DD. Renewal k falls in the month that is k times every months after start's
+  month. If start is the last day of its month, each renewal is on the last day of its own month. Otherwise it is on
+  start's day of the month, or on the last day of a month too short for that. Return the dates of renewals 1 to count
+  as a list of YYYY-MM-DD strings, which is empty when count is 0. every is at least 1, and start and all the renewals
+  are in the years 1000 to 9998.
 relevance: A renewal on the wrong day charges a customer early or lets a service lapse.
 scope: A stipulated rule for whole dates, without time zones or working days.
 source: Model-written.

@@ -8,14 +8,15 @@ def written(year, month, day):
     return date(year, month, min(day, calendar.monthrange(year, month)[1])).isoformat()
 
 
-years = st.integers(2023, 2028) | st.sampled_from([1999, 2000, 2099, 2100])
+years = st.integers(2023, 2028) | st.sampled_from([1899, 1999, 2000, 2099, 2100, 2399, 2400, 2999])
 starts = st.builds(written, years, st.integers(1, 12), st.integers(1, 31) | st.integers(28, 31))
 inputs = st.tuples(starts, st.integers(1, 3) | st.integers(1, 12), st.integers(0, 5))
 
 
 def valid(start, every, count):
     first = date.fromisoformat(start)
-    return first.isoformat() == start and 1990 <= first.year <= 2110 and 1 <= every <= 12 and 0 <= count <= 6
+    last_year = first.year + (first.month - 1 + every * count) // 12
+    return first.isoformat() == start and every >= 1 and count >= 0 and 1000 <= first.year <= last_year <= 9998
 
 
 def month_length(year, month):

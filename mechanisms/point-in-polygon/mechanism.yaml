@@ -2,10 +2,10 @@
 title: A point against a polygon, by winding number
 category: Geometry
 contract: >
-  polygon is a list of three or more distinct [x, y] vertices in whole numbers, each joined to the next and the last
-  to the first. It may run either way round, cross or overlap itself, or have no area. point is [x, y]. Return
-  "boundary" if the point lies on any edge, ends included. Otherwise return "inside" if the outline's winding number
-  around the point is not zero, and "outside" if it is zero.
+  polygon is a list of three or more distinct [x, y] vertices in integers of any size, each joined to the next and the
+  last to the first. It may run either way round, cross or overlap itself, or have no area. point is [x, y], in
+  integers too. Return "boundary" if the point lies on any edge, ends included. Otherwise return "inside" if the
+  outline's winding number around the point is not zero, and "outside" if it is zero.
 relevance: Hit tests and geofences fail on the points that line up with a vertex or an edge, which are common on a grid.
 scope: Exact integer geometry in the plane, with one outline and no tolerance.
 source: Model-written.

@@ -5,9 +5,8 @@ inputs = st.tuples(st.lists(corners, min_size=3, max_size=7, unique=True), corne
 
 
 def valid(polygon, point):
-    return 3 <= len({tuple(vertex) for vertex in polygon}) == len(polygon) <= 8 and all(
-        -9 <= x <= 9 and -9 <= y <= 9 for x, y in [point, *polygon]
-    )
+    is_distinct = len({tuple(vertex) for vertex in polygon}) == len(polygon)
+    return len(polygon) >= 3 and is_distinct and all(len(pair) == 2 for pair in [point, *polygon])
 
 
 def between(value, a, b):

@@ -3,13 +3,14 @@ title: Freshness of a cached response
 category: Caches
 contract: >
   header is a possibly empty list of directives in one string, separated by commas with an optional space. Names match
-  in any letter case, and the first of a repeated name counts. max-age, s-maxage and stale-while-revalidate have whole
-  seconds after an equals sign, bare or in double quotes. no-store, private, must-revalidate and public (which has no
-  effect) have no value. Return [state, seconds]. With no-store, or with private when shared is true, return
-  ["uncacheable", 0]. The lifetime is s-maxage if shared is true and it is present, else max-age, else 60. While age
-  is below the lifetime, return "fresh" and the lifetime less age. The stale period ends stale-while-revalidate
-  seconds (0 if absent) after the lifetime does. While age is below that end and must-revalidate is absent, return
-  "stale" and that end less age. Otherwise return ["expired", 0].
+  in any letter case, and the first of a repeated name counts. max-age, s-maxage and stale-while-revalidate have
+  seconds, in any number of the digits 0 to 9, after an equals sign, bare or in double quotes. no-store, private,
+  must-revalidate and public (which has no effect) have no value. There are no other directives. age is whole seconds,
+  0 or more. Return [state, seconds]. With no-store, or with private when shared is true, return ["uncacheable", 0].
+  The lifetime is s-maxage if shared is true and it is present, else max-age, else 60. While age is below the lifetime,
+  return "fresh" and the lifetime less age. The stale period ends stale-while-revalidate seconds (0 if absent) after
+  the lifetime does. While age is below that end and must-revalidate is absent, return "stale" and that end less age.
+  Otherwise return ["expired", 0].
 relevance: >
   A proxy that misreads these directives serves outdated or private pages, or sends needless traffic to the origin.
 scope: A stipulated subset of HTTP Cache-Control with a default lifetime of its own; not a conforming cache.

@@ -15,10 +15,8 @@ inputs = st.tuples(headers, seconds | st.integers(0, 200), st.booleans())
 
 
 def valid(header, age, shared):
-    number = "(0|[1-9][0-9]{0,2})"
-    one = "|".join(FLAGS + [f'{name}=({number}|"{number}")' for name in TIMED])
-    pattern = f"(({one})(, ?({one})){{0,4}})?"
-    return 0 <= age <= 999 and re.fullmatch(pattern, header, re.IGNORECASE | re.ASCII) is not None
+    one = "|".join(FLAGS + [f'{name}=([0-9]+|"[0-9]+")' for name in TIMED])
+    return age >= 0 and re.fullmatch(f"(({one})(, ?({one}))*)?", header, re.IGNORECASE | re.ASCII) is not None
 
 
 def reference(header, age, shared):

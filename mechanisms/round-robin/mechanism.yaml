@@ -2,12 +2,12 @@
 title: Round-robin finishing times
 category: Scheduling
 contract: >
-  jobs is a list of [arrival time, work], in any order, with work at least 1. One processor serves a first-in,
-  first-out queue. Jobs join it in order of arrival, and in list order when they arrive together. The job at the front
-  runs for quantum or for its remaining work, whichever is less. If unfinished, it rejoins at the back, behind every
-  job that arrived during its turn or exactly at the end of it. Switching takes no time, and with an empty queue the
-  processor waits for the next arrival. Return the list of finishing times in the order of jobs, which is empty if
-  there are none.
+  jobs is a list of [arrival time, work], in any order. All numbers are whole: arrivals are 0 to 10,000, work is 1 to
+  1000, and quantum is at least 1. One processor serves a first-in, first-out queue. Jobs join it in order of arrival,
+  and in list order when they arrive together. The job at the front runs for quantum or for its remaining work,
+  whichever is less. If unfinished, it rejoins at the back, behind every job that arrived during its turn or exactly at
+  the end of it. Switching takes no time, and with an empty queue the processor waits for the next arrival. Return the
+  list of finishing times in the order of jobs, which is empty if there are none.
 relevance: Simulators and fair-share workers that order their queue differently disagree about the latency of every job.
 scope: A stipulated single-processor model in whole time units.
 source: Model-written.
@@ -29,7 +29,8 @@ faults:
       the preempted one.
     repair: Admit everything that has arrived by the end of the turn, and only then requeue.
     broken:
-      - replace: |-
+      - &no-late-requeue
+        replace: |-
           if left[job] > 0:
                       ready.append(job)
                   else:
@@ -40,13 +41,14 @@ faults:
                   if left[job] > 0:
                       ready.append(job)
     attempt:
-      - replace: '<= clock:'
-        with: '< clock:'
-      - replace: finished[job] = clock
-        with: |-
-          finished[job] = clock
-                  while pending and jobs[pending[0]][0] == clock:
-                      ready.append(pending.popleft())
+      - *no-late-requeue
+      - replace: left[job] -= turn
+        with: |
+          left[job] -= turn
+          while pending and jobs[pending[0]][0] < clock:
+              ready.append(pending.popleft())
+          if left[job] > 0:
+              ready.append(job)
   full-quantum:
     title: A job's last turn takes a whole quantum
     abstract: Jobs whose work is not a multiple of the quantum finish late and hold up the others.

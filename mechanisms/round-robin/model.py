@@ -6,9 +6,7 @@ inputs = st.tuples(st.lists(st.tuples(st.integers(0, 12), st.integers(1, 8)), ma
 
 
 def valid(jobs, quantum):
-    return len(jobs) <= 6 and 1 <= quantum <= 6 and all(
-        0 <= arrival <= 30 and 1 <= work <= 12 for arrival, work in jobs
-    )
+    return quantum >= 1 and all(0 <= arrival <= 10_000 and 1 <= work <= 1000 for arrival, work in jobs)
 
 
 def reference(jobs, quantum):

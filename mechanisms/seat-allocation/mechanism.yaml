@@ -2,12 +2,13 @@
 title: Seats by highest averages with a threshold
 category: Voting and apportionment
 contract: >
-  votes maps lower-case party names to positive vote counts. A party qualifies if it has at least threshold percent of
-  all the votes, compared exactly. Raise ValueError if no party qualifies or there are none, even when seats is 0.
-  Otherwise the seats are given out one at a time, each to the qualifying party with the highest exact quotient: its
-  votes divided by 1.4 while it has no seat, and then by 3, 5, 7 and so on once it has 1, 2, 3 and more. Equal
-  quotients favour the party with more votes, and then the name that is first alphabetically. Return an object that
-  maps every party in votes to its seats, 0 included.
+  votes maps party names, of the letters a to z, to positive vote counts of any size. seats is 0 or more, and threshold
+  is a whole number from 0 to 100. A party qualifies if it has at least threshold percent of all the votes, compared
+  exactly. Raise ValueError if no party qualifies or there are none, even when seats is 0. Otherwise the seats are
+  given out one at a time, each to the qualifying party with the highest exact quotient: its votes divided by 1.4 while
+  it has no seat, and then by 3, 5, 7 and so on once it has 1, 2, 3 and more. Equal quotients favour the party with
+  more votes, and then the name that is first alphabetically. Return an object that maps every party in votes to its
+  seats, 0 included.
 relevance: >
   The last seat of a district often hangs on a fraction of a vote, or on a party that only just meets the threshold.
 scope: A stipulated form of the modified Sainte-Lague method, not any country's electoral law.

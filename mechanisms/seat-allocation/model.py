@@ -1,3 +1,4 @@
+import re
 from fractions import Fraction
 
 from hypothesis import strategies as st
@@ -5,12 +6,22 @@ from hypothesis import strategies as st
 PARTIES = ["amber", "blue", "green", "red", "teal"]
 
 counts = st.integers(1, 30) | st.sampled_from([7, 14, 15, 25, 30, 35]) | st.integers(1, 500)
-inputs = st.tuples(st.dictionaries(st.sampled_from(PARTIES), counts), st.integers(0, 12), st.integers(0, 30))
+
+
+def at_threshold(threshold, scale, short):
+    """A party with exactly the share that qualifies, or one vote less."""
+    return {"blue": threshold * scale - short, "red": (100 - threshold) * scale + short}, 5, threshold
+
+
+inputs = st.one_of(
+    st.tuples(st.dictionaries(st.sampled_from(PARTIES), counts), st.integers(0, 12), st.integers(0, 30)),
+    st.builds(at_threshold, st.sampled_from([29, 20, 57]), st.sampled_from([1, 1000]), st.integers(0, 1)),
+)
 
 
 def valid(votes, seats, threshold):
-    return 0 <= seats <= 15 and 0 <= threshold <= 40 and all(
-        party in PARTIES and 1 <= count <= 1000 for party, count in votes.items()
+    return seats >= 0 and 0 <= threshold <= 100 and all(
+        re.fullmatch("[a-z]+", party) and count >= 1 for party, count in votes.items()
     )
 
 

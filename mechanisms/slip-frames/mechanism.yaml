@@ -6,7 +6,7 @@ contract: >
   a frame, and the next begins afresh. Inside a frame, 219 starts an escape: 219 220 stands for 192 and 219 221 for
   219. If 219 is followed by anything else, the frame's ending 192 included, the frame is damaged. Any other byte
   stands for itself. Return the list of decoded frames, each a list of bytes, in order. Leave out frames that are
-  damaged, empty or longer than limit bytes once decoded, and any bytes after the last 192.
+  damaged, empty or longer than limit bytes once decoded, and any bytes after the last 192. limit is at least 1.
 relevance: >
   Serial links deliver bytes in arbitrary pieces, so a decoder that passes tests on whole frames can still corrupt
   real traffic.

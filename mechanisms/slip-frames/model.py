@@ -16,8 +16,7 @@ inputs = st.tuples(streams, st.integers(1, 4))
 
 
 def valid(chunks, limit):
-    stream = [byte for chunk in chunks for byte in chunk]
-    return len(chunks) <= 5 and len(stream) <= 24 and 1 <= limit <= 8 and all(0 <= byte <= 255 for byte in stream)
+    return limit >= 1 and all(0 <= byte <= 255 for chunk in chunks for byte in chunk)
 
 
 def reference(chunks, limit):

@@ -2,12 +2,12 @@
 title: A refund shared between payments
 category: Billing and payments
 contract: >
-  paid maps lower-case payment names to the positive number of cents that each paid. amount, 0 or more, is the refund
-  in cents. Raise ValueError if it exceeds the total paid. Otherwise a payment's exact share is amount times its cents
-  over the total, and it first gets the whole cents of that share. The cents still left go, one each, to the payments
-  whose shares have the largest fractions. Between equal fractions the larger payment comes first, and between equal
-  payments the name that is first alphabetically. Return an object that maps every name in paid to its refund, 0
-  included; it is empty if paid is.
+  paid maps payment names, of the letters a to z, to the positive number of cents that each paid. amount, 0 or more, is
+  the refund in cents. Cents are whole numbers of any size. Raise ValueError if it exceeds the total paid. Otherwise a
+  payment's exact share is amount times its cents over the total, and it first gets the whole cents of that share. The
+  cents still left go, one each, to the payments whose shares have the largest fractions. Between equal fractions the
+  larger payment comes first, and between equal payments the name that is first alphabetically. Return an object that
+  maps every name in paid to its refund, 0 included; it is empty if paid is.
 relevance: Refunds to several cards and vouchers have to add up to the cent and come out the same on every run.
 scope: A stipulated largest-remainder rule, not that of any payment provider.
 source: Model-written.

@@ -1,3 +1,5 @@
+import re
+
 from hypothesis import strategies as st
 
 METHODS = ["bank", "card", "cash", "points", "voucher"]
@@ -12,7 +14,7 @@ inputs = st.dictionaries(st.sampled_from(METHODS), cents, max_size=5).flatmap(wi
 
 
 def valid(amount, paid):
-    return 0 <= amount <= 50_000 and all(name in METHODS and 1 <= cents <= 9000 for name, cents in paid.items())
+    return amount >= 0 and all(re.fullmatch("[a-z]+", name) and cents >= 1 for name, cents in paid.items())
 
 
 def reference(amount, paid):

@@ -6,6 +6,8 @@ contract: >
   handicap H of 0 or more gives H // 18 strokes on every hole, and one more where the index is at most H % 18. A
   negative H takes one stroke back where the index is above 18 + H. Net strokes are strokes less those given. A hole
   scores 2 + par - net strokes, but never below 0, and an unfinished hole scores 0. Return [total, points by hole].
+  There is at least one hole, and indexes may repeat. All numbers are whole: par and strokes are at least 1, and H is
+  at least -18, with no upper limit.
 relevance: Club competitions are ranked on these totals, and a point on one hole can decide a place.
 scope: A stipulated rule, not the whole of any governing body's.
 source: Model-written from the contract of Failure Map case FA-84161.

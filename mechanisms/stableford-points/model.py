@@ -5,9 +5,8 @@ inputs = st.tuples(st.lists(hole, min_size=1, max_size=6), st.integers(-6, 54))
 
 
 def valid(holes, handicap):
-    return 1 <= len(holes) <= 9 and -10 <= handicap <= 54 and all(
-        3 <= par <= 5 and 1 <= index <= 18 and (strokes is None or 1 <= strokes <= 12)
-        for par, index, strokes in holes
+    return len(holes) >= 1 and handicap >= -18 and all(
+        par >= 1 and 1 <= index <= 18 and (strokes is None or strokes >= 1) for par, index, strokes in holes
     )
 
 

@@ -2,10 +2,11 @@
 title: A deadline in working minutes
 category: Calendars and deadlines
 contract: >
-  opened is a local time written YYYY-MM-DDTHH:MM, minutes is at least 1, and holidays is a list of YYYY-MM-DD dates
-  in any order. Working time runs from 09:00 to 17:00 on Monday to Thursday and from 09:00 to 15:00 on Friday, except
-  on holidays. Return the earliest time, written like opened, at which that many working minutes have passed since
-  opened. A deadline may therefore fall exactly at closing time. Clocks never change.
+  opened is a local time written YYYY-MM-DDTHH:MM, minutes is 1 to 15,000, and holidays is a list of YYYY-MM-DD dates
+  in any order, perhaps repeated. All dates are in the Gregorian years 1000 to 9000. Working time runs from 09:00 to
+  17:00 on Monday to Thursday and from 09:00 to 15:00 on Friday, except on holidays. Return the earliest time, written
+  like opened, at which that many working minutes have passed since opened. A deadline may therefore fall exactly at
+  closing time. Clocks never change.
 relevance: >
   Response targets and their penalties are counted in working time, and most disputes are about nights, weekends and
   holidays.

@@ -13,9 +13,9 @@ inputs = st.tuples(times, allowances, st.lists(days, max_size=3, unique=True))
 def valid(opened, minutes, holidays):
     return (
         datetime.strptime(opened, "%Y-%m-%dT%H:%M").isoformat(timespec="minutes") == opened
-        and 1 <= minutes <= 2400
-        and len(set(holidays)) == len(holidays) <= 4
-        and all(date.fromisoformat(day).isoformat() == day and day[:4] == "2025" for day in [opened[:10], *holidays])
+        and 1 <= minutes <= 15_000
+        and all(date.fromisoformat(day).isoformat() == day for day in holidays)
+        and all("1000" <= day[:4] <= "9000" for day in [opened, *holidays])
     )
 
 

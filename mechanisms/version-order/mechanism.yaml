@@ -2,13 +2,14 @@
 title: Sorting semantic versions
 category: Versioning and configuration
 contract: >
-  Each string in versions is MAJOR.MINOR.PATCH, then optionally a hyphen and a pre-release, then optionally a plus
-  sign and build data. A pre-release is dot-separated identifiers made of lower-case letters, digits and hyphens.
-  Numbers have no leading zeros. Return the strings as a list, lowest first. The three numbers are compared first, by
-  value and from the left. If they are equal, a version with a pre-release is below one without. Two pre-releases are
-  compared identifier by identifier: those of digits alone by value, and below all others, which are compared in ASCII
-  order. If one runs out with all equal so far, it is the lower. Build data is ignored. Versions that compare equal,
-  duplicates included, keep their input order, and an empty list stays empty.
+  Each string in versions is MAJOR.MINOR.PATCH, then optionally a hyphen and a pre-release, then optionally a plus sign
+  and build data. A pre-release and build data are dot-separated identifiers, each one or more of a to z, 0 to 9 and
+  hyphens in any order. Outside build data, numbers have no leading zeros. They may be of any size. Return the strings
+  as a list, lowest first. The three numbers are compared first, by value and from the left. If they are equal, a
+  version with a pre-release is below one without. Two pre-releases are compared identifier by identifier: those of
+  digits alone by value, and below all others, which are compared in ASCII order. If one runs out with all equal so
+  far, it is the lower. Build data is ignored. Versions that compare equal, duplicates included, keep their input
+  order, and an empty list stays empty.
 relevance: A resolver that misorders versions installs a release candidate over the release, or never offers an upgrade.
 scope: The precedence rule of Semantic Versioning for well-formed lower-case versions; nothing is validated.
 source: Model-written.

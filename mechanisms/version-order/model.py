@@ -10,10 +10,10 @@ inputs = st.tuples(st.lists(st.tuples(cores, prereleases, builds).map("".join), 
 
 
 def valid(versions):
-    number = "(0|[1-9][0-9]{0,2})"
-    part = f"({number}|[0-9]*[a-z][a-z0-9]*(-[a-z0-9]+)?)"
-    pattern = rf"{number}\.{number}\.{number}(-{part}(\.{part}){{0,2}})?(\+[a-z0-9]+(-[a-z0-9]+)?)?"
-    return len(versions) <= 5 and all(len(version) <= 30 and re.fullmatch(pattern, version) for version in versions)
+    number = "(0|[1-9][0-9]*)"
+    part = f"({number}|[0-9]*[a-z-][a-z0-9-]*)"
+    pattern = rf"{number}\.{number}\.{number}(-{part}(\.{part})*)?(\+[a-z0-9-]+(\.[a-z0-9-]+)*)?"
+    return all(re.fullmatch(pattern, version) for version in versions)
 
 
 def identifier_key(part):

@@ -2,12 +2,13 @@
 title: An LRU cache with sized entries
 category: Caches
 contract: >
-  A cache starts empty and runs operations in order. ["get", key] reads the entry's size, or null if there is none,
-  and makes an entry that it finds the most recently used. ["put", key, size], with size 0 or more, first discards any
-  entry under key. If size exceeds capacity, nothing more happens. Otherwise the entry is stored as the most recently
-  used, and the least recently used entries, those of size 0 too, are evicted one by one while the sizes add up to
-  more than capacity. Return an object with three lists: reads (the result of each get), evicted (the keys evicted, in
-  order; discarding is not eviction) and keys (those left, least recently used first).
+  A cache starts empty and runs operations in order. Keys are any text, and capacity is a whole number, 0 or more.
+  ["get", key] reads the entry's size, or null if there is none, and makes an entry that it finds the most recently
+  used. ["put", key, size], with a whole size of 0 or more, first discards any entry under key. If size exceeds
+  capacity, nothing more happens. Otherwise the entry is stored as the most recently used, and the least recently used
+  entries, those of size 0 too, are evicted one by one while the sizes add up to more than capacity. Return an object
+  with three lists: reads (the result of each get), evicted (the keys evicted, in order; discarding is not eviction)
+  and keys (those left, least recently used first).
 relevance: >
   A cache that miscounts or misorders its entries serves stale data, overruns its memory or throws away what is hot.
 scope: A stipulated single-threaded cache that stores only sizes.

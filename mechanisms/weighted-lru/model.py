@@ -10,8 +10,8 @@ inputs = st.tuples(st.integers(1, 10), st.lists(puts | st.tuples(st.just("get"),
 
 
 def valid(capacity, operations):
-    return 1 <= capacity <= 20 and len(operations) <= 10 and all(
-        key in KEYS and (kind, len(rest)) in [("get", 0), ("put", 1)] and all(size in range(25) for size in rest)
+    return capacity >= 0 and all(
+        isinstance(key, str) and (kind, len(rest)) in [("get", 0), ("put", 1)] and all(size >= 0 for size in rest)
         for kind, key, *rest in operations
     )
 

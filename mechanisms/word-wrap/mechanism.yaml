@@ -2,12 +2,13 @@
 title: Word wrap with a hanging indent
 category: Text layout
 contract: >
-  text holds letters, spaces and newlines. Every newline separates two paragraphs, so an empty text is one empty
+  text holds ASCII letters, spaces and newlines. Every newline separates two paragraphs, so an empty text is one empty
   paragraph and a final newline is followed by another. Words are the runs of letters. Each paragraph is filled
   greedily, with one space between words, into lines of at most width characters. All its lines but the first begin
-  with indent spaces, which count towards width; indent is less than width. A word that does not fit after earlier
-  words moves to a new line. If it does not fit on a line that has no word yet, as much as fits is put there and the
-  rest is treated as the next word. A paragraph without words gives one empty string. Return the list of all lines.
+  with indent spaces, which count towards width; indent is 0 or more and less than width, which is at most 10,000. A
+  word that does not fit after earlier words moves to a new line. If it does not fit on a line that has no word yet, as
+  much as fits is put there and the rest is treated as the next word. A paragraph without words gives one empty string.
+  Return the list of all lines.
 relevance: Help screens, receipts and plain-text mail overflow or lose their paragraph breaks when wrapping slips.
 scope: A stipulated rule in which every character is one column wide.
 source: Model-written.

@@ -9,7 +9,7 @@ inputs = st.integers(2, 14).flatmap(lambda width: st.tuples(texts, st.just(width
 
 
 def valid(text, width, indent):
-    return re.fullmatch(r"[a-z \n]{0,180}", text) is not None and 0 <= indent < width <= 20
+    return re.fullmatch(r"[A-Za-z \n]*", text) is not None and 0 <= indent < width <= 10_000
 
 
 def reference(text, width, indent):

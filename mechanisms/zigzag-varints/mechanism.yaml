@@ -75,8 +75,8 @@ faults:
       replace: value |= (byte & 0x7F) << shift
       with: value = value << 7 | byte & 0x7F
     attempt:
-      replace: shift += 7
-      with: shift += 8
+      replace: value |= (byte & 0x7F) << shift
+      with: value += (byte & 0x7F) * 256 ** (shift // 7)
   plain-zero:
     title: The number zero is refused as padding
     abstract: Any stream that holds a 0 raises ValueError.

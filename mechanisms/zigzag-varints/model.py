@@ -8,7 +8,7 @@ inputs = st.tuples(st.builds(lambda parts, tail: sum(parts, []) + tail, st.lists
 
 
 def valid(data):
-    return len(data) <= 16 and all(0 <= byte <= 255 for byte in data)
+    return all(0 <= byte <= 255 for byte in data)
 
 
 def reference(data):
