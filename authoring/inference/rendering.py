@@ -47,7 +47,8 @@ def function_inputs(
             for each in domain.parameters
         )
         body += [f"if not ({condition}): return False", "# The contract doesn't say when this raises."]
-        body += [f"result = reference({passed})", "if hasattr(result, '__next__'): list(result)", "return True"]
+        body += ["try:", f"    result = reference({passed})", "    if hasattr(result, '__next__'): list(result)"]
+        body += ["except Exception: return False", "return True"]
     else:
         body.append(f"return bool({condition})" if "re.fullmatch" in condition else f"return {condition}")
     valid = _function("valid", _signature(domain, fewest), body)

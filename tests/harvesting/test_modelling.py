@@ -1,7 +1,6 @@
 """What running a function's examples teaches about it."""
 
 import textwrap
-from contextlib import suppress
 
 import pytest
 
@@ -57,9 +56,7 @@ def test_an_exception_is_checked_only_if_the_description_names_it(mechanism_of, 
     body = f"if n < 0: raise ValueError\n    {between}\n    if n % 9 == 7: raise KeyError\n    return n + 1"
     mechanism = mechanism_of(code("f(n)", "The next. ValueError if negative.", "f(4)", "5", body))
     assert (mechanism.raises, mechanism.examples[-1].expected) == (("ValueError",), "raised ValueError")
-    assert valid(mechanism)(-1) and valid(mechanism)(0)
-    with suppress(KeyError):  # raising means no
-        assert not valid(mechanism)(7)
+    assert [valid(mechanism)(n) for n in (-1, 0, 7)] == [True, True, False]
 
 
 @pytest.mark.parametrize(("text", "is_open"), [("The longest.", True), ("The longest; the first of ties.", False)])
