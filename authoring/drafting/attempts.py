@@ -96,7 +96,7 @@ class Attempts:
             option.appeal
             + _FOR_MENDING * min(1, 2 * len(mended) / len(self.failing))
             - 2 * (1 - precision)
-            - 1.5 * (precision < _GOOD_PRECISION and not option.is_at_the_slip)
+            - 2.5 * (precision < _GOOD_PRECISION and not option.is_at_the_slip)
             - 2 * any(each.is_given for each in spoiled)
             - 2 * any(isinstance(each, Raised) for each in spoiled.values())
         )

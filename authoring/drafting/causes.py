@@ -50,7 +50,6 @@ CAUSES = {
     "reversed-key": Cause("One part of the key {new} sorts in the wrong direction.", "Sort by {old}."),
     "wrong-number": Cause("A number in {new} is wrong."),
     "wrong-scale": Cause("A number in {new} is of the wrong size."),
-    "zero-as-missing": Cause("{new} takes a zero for a missing value.", "Let zero count: {old}."),
     "needless-condition": Cause("{new} leaves out an empty or zero argument, to which the rule also applies."),
     "tidied-argument": Cause("{new} throws away a part of the argument that matters.", "Remove {new}."),
     "wrong-default": Cause("{new} has the wrong constant."),

@@ -119,7 +119,7 @@ class Remedies:
         """Special cases in the statement that holds the slip, if the reference has the same but for its expression."""
         twin = self._twin(statement)
         wrong, right = _expression_of(statement), _expression_of(twin) if type(twin) is type(statement) else None
-        if not (wrong and right) or ast.dump(wrong) == ast.dump(right):
+        if not (wrong and right) or isinstance(wrong, ast.Constant) or ast.dump(wrong) == ast.dump(right):
             return
         text, is_a_test = self.source.segment(wrong), isinstance(statement, ast.If | ast.While)
         terms = _terms([wrong, right, *filter(None, map(_expression_of, reversed(self.around[:-1])))])

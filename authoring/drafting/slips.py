@@ -12,7 +12,7 @@ from authoring.source.mutants import Mutant, mutants
 from authoring.source.operators import OPERATORS
 from authoring.source.text import Splice
 
-_NEVER_WRITTEN = {"fixed-condition", "short-loop"}
+_NEVER_WRITTEN = {"fixed-condition", "short-loop", "zero-as-missing"}
 _OPERATORS = [each for each in OPERATORS if not each.is_for_repairs and each.name not in _NEVER_WRITTEN]
 # The operators write what is safe for any value. A draft is run before it is used, so it can be more natural.
 _RESPELLINGS = {
@@ -82,6 +82,8 @@ def oddness(text: str, slip: Mutant) -> float:
             is_odd = len(old) > 3 and not re.search(r"(\bin |strip\(|\w = )$", before)
         case "off-by-one":
             is_odd = re.search(r"[%|&^]|\*\*| / ", old)
+        case "opposite":
+            is_odd = True  # the first run would show it
         case "lookalike":
             is_odd = "sum" in lost_calls
         case "equality":

@@ -90,7 +90,7 @@ def _hunks(before: Version, after: Version) -> list[Hunk]:
 def _is_deliberate(version: Version, slip: Mutant) -> bool:
     (start, end, new), name = slip.splice, slip.operator.name
     loses_a_slice = name == "shifted-index" and new.count("[") < version.text.count("[", start, end)
-    takes_another_item = version.text[start - 1 : end + 1] in ("[0]", "[1]")
+    takes_another_item = version.text[start - 1 : end + 1] in ("[0]", "[1]") or new.endswith(("[0]", "[-1]"))
     narrows_a_range = name == "equality" and re.search("[<>]", version.text[start:end])
     return not (loses_a_slice or takes_another_item or narrows_a_range or oddness(version.text, slip))
 
