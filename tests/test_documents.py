@@ -1,41 +1,93 @@
-"""The manual's examples, run as written."""
+"""The manual's examples run as written, and what it names exists."""
 
 import re
 import shlex
 import subprocess
 import sys
 
+import typer
 from support import REPOSITORY, environment
 
-PAGES = [REPOSITORY / "README.md", *sorted(REPOSITORY.glob("docs/*.md"))]
+from authoring.cli import app
+
+README, DOCS = REPOSITORY / "README.md", REPOSITORY / "docs"
+PAGES = {page: page.read_text("utf-8") for page in (README, *sorted(DOCS.glob("*.md")))}
 BLOCK = re.compile(r"(?:Save this as `([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
+FLAG = re.compile(r"(?<![\w-])--[a-z][a-z-]*")
+FLAGS = {
+    name: {flag for parameter in command.params for flag in parameter.opts if flag.startswith("--")}
+    for name, command in typer.main.get_command(app).commands.items()
+}
 
 
-def blocks(page):
-    return BLOCK.findall((REPOSITORY / "docs" / page).read_text(encoding="utf-8"))
-
-
-def test_the_tutorial_works_step_by_step(project):
+def follow(page, project):
+    """Save the page's files and run its commands in an empty folder. Returns what they printed."""
     (project.root / "mechanisms").rmdir()
     printed = ""
-    for path, language, text in blocks("tutorial.md"):
+    for path, language, text in BLOCK.findall(PAGES[page]):
         if path:
             project.write(path, text)
         for command in text.splitlines() if language == "sh" else ():
-            printed += project.run(*shlex.split(command)[1:]).stdout
+            printed += project.run(*shlex.split(command, comments=True)[1:]).stdout
+    return printed
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", BLOCK.sub("", PAGES[page]))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_both_of_the_readmes_ways_in_work(project):
+    follow(README, project)
+    assert len(project.records("autotile-mask/*")) == 10
+    assert len(project.records("clock-duration/*")) == 20
+
+
+def test_the_tutorial_works_step_by_step_and_makes_the_readmes_case(project):
+    printed = follow(DOCS / "tutorial.md", project)
+    [output] = [text for _, language, text in BLOCK.findall(PAGES[DOCS / "tutorial.md"]) if language == "text"]
+    assert output in printed
     assert '"verdict": "repaired"' in printed
     assert len(project.records()) == 5
     assert (project.root / "site/index.html").is_file()
 
+    rows = re.findall(r"(?m)^\| `solve\((\d+, \d+)\)` (.*)", PAGES[README])
+    assert rows
+    for args, results in rows:
+        shown = project.run("try", "parking-fee/started-hour", f"[{args}]").stdout
+        assert re.findall(r"\d+", shown) == re.findall(r"\d+", results)
+
 
 def test_the_api_example_runs(project):
     project.run("new", "autotile-mask")
-    code = blocks("api.md")[0][2] + "print(len(report.new), reward(report.new[0], mechanism.reference))"
+    example = BLOCK.findall(PAGES[DOCS / "api.md"])[0][2]
+    code = example + "print(len(report.new), reward(report.new[0], mechanism.reference))"
     result = subprocess.run([sys.executable, "-c", code], cwd=project.root, env=environment(), capture_output=True)
     assert result.stdout.split() == [b"10", b"1.0"], result.stderr
 
 
-def test_links_between_pages_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text("utf-8"))]
+def test_the_table_of_commands_has_every_command_and_flag_and_no_other():
+    rows = re.findall(r"(?m)^\| \[`([a-z-]+).*\|(.*)\|$", PAGES[DOCS / "commands.md"])
+    listed = {name: set(FLAG.findall(options)) for name, options in rows}
+    assert listed == {name: flags - {"--root", "--json"} for name, flags in FLAGS.items()}
+
+
+def test_every_command_line_in_the_manual_has_real_flags():
+    lines = [line for text in PAGES.values() for line in re.findall(r"(?:`|  |\n)fm-author ([a-z-]+)([^`\n#]*)", text)]
+    used = {(name, flag) for name, rest in lines if name in FLAGS for flag in FLAG.findall(rest)}
+    assert used
+    assert {(name, flag) for name, flag in used if flag not in FLAGS[name]} == set()
+
+
+def test_links_lead_to_pages_and_headings_that_exist():
+    links = [
+        (page.name, (page.parent / path).resolve() if path else page, anchor)
+        for page, text in PAGES.items()
+        for path, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]+))?\)", BLOCK.sub("", text))
+    ]
     assert links
-    assert [link for page, link in links if not (page.parent / link).exists()] == []
+    assert [link for link in links if not link[1].exists() or (link[2] and link[2] not in anchors(link[1]))] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in DOCS.glob("*.md") if f"](docs/{page.name}) |" not in PAGES[README]] == []
