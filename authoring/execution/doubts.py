@@ -90,7 +90,8 @@ class Doubts:
         return {
             FLOAT_NOISE: f"{unused}, because their results hang on float rounding: {gives}, but {detail} without the "
             "noise in the last digits. Compute with integers, Fraction or Decimal",
-            FLOAT_RESULT: f"{gives}, whose last digits a right repair may round otherwise; add `tolerance: 1.0e-9`",
+            FLOAT_RESULT: f"the reference returns a float: {gives}. A right repair may round it otherwise, "
+            "so add `tolerance: 1.0e-9` to mechanism.yaml",
             SET_ORDER: f"{unused}, because their results hang on the order of a set: {gives}, but {detail} in another "
             "order. Sort it, or define `accept` if any order is right",
             TUPLES: f"`inputs` draws tuples, which reach a stage as lists, and that matters: {gives}, but {detail} "

@@ -10,6 +10,7 @@ Unit = str
 """One statement in a fixed layout, with each simple statement and each header on a line of its own."""
 
 
+@cache
 def units_of(code: str) -> list[Unit]:
     lines, units = code.split("\n"), []
     for node in ast.parse(code).body:

@@ -11,6 +11,7 @@ from authoring.execution import doubts, refusals
 from authoring.execution.opinions import SecondOpinions
 from authoring.execution.samples import Sample
 from authoring.execution.subject import Subject
+from authoring.execution.units import units_of
 from authoring.inputs import hypothesis_adapter as hypothesis
 from authoring.inputs.constants import Constants
 from authoring.inputs.drawing import Drawing
@@ -52,7 +53,10 @@ class Pool:
         return len(text) <= self._readable_length and sample.can_be_shown and not self._long_number.search(text)
 
     def learn_constants(self, code: str) -> None:
-        _learn_constants(self.space.subject, self.space.constants, code, self.space.random)
+        """Those of another program, in the statements that the reference lacks."""
+        subject = self.space.subject
+        own = "\n".join(unit for unit in units_of(code) if unit not in subject.units)
+        _learn_constants(subject, self.space.constants, own, self.space.random)
 
 
 def draw_pool(subject: Subject, seed: int | str, examples: Sequence[Example]) -> Pool:

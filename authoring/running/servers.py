@@ -144,5 +144,6 @@ def _environment(profile: Profile) -> dict[str, str]:
     if profile.preload:
         # black cannot be imported without a home folder's name, and the sandbox hides the list of users.
         environment |= {"HOME": "/nonexistent", "HYPOTHESIS_STORAGE_DIRECTORY": str(_hypothesis_cache())}
+        environment["HYPOTHESIS_NO_PLUGINS"] = "1"  # draws must not depend on what else is installed
         kept += ["HOME", "XDG_CACHE_HOME", "TMPDIR"] if profile.sandbox == "none" else []
     return environment | {name: os.environ[name] for name in kept if name in os.environ}

@@ -11,7 +11,7 @@ from authoring.fixtures.bit_sets import bit_set, bits
 from authoring.inputs.provider import lottery
 from authoring.search.context import Search
 from authoring.search.coverage import Explorer
-from authoring.search.stretching import far_turned, grown_a_little
+from authoring.search.stretching import far_turned, grown_a_little, with_a_huge_number
 
 _Inputs = Callable[[list[int], list[Sample], float], Iterator[Sample]]
 
@@ -31,6 +31,9 @@ class Killers:
         self.killed = 0
         self._wanting = self.mutants.everything
         self._offers = 0
+        self._on_line: dict[tuple[int, int], list[int]] = {}
+        for index, entry in enumerate(self.mutants.entries):
+            self._on_line.setdefault((entry.unit, entry.line), []).append(index)
         self._satisfied_at: dict[int, int] = {}
 
     @property
@@ -64,38 +67,44 @@ class Killers:
             self._line_by_line(tuning.LINE_HUNT, explorer.near, wanted)
 
     def hunt_far(self) -> None:
-        """Some mutants, such as those that compute with floats, differ only on large numbers."""
+        """Some mutants, such as those that cap a loop or compute with floats, differ only on large inputs."""
+        search, random = self.search, self.search.random
 
         def far_inputs(boundaries: list[int], starts: list[Sample], tries: float) -> Iterator[Sample]:
-            allowance, random = self.search.budget.allow(tries), self.search.random
+            allowance = search.budget.allow(tries)
             while allowance.lasts():
-                huge = random.random() < tuning.HUGE
-                if far := far_turned(self.search.space, random.choice(starts), huge=huge):
+                if far := far_turned(search.space, random.choice(starts)):
                     yield far
-                    yield from self.explorer.near(boundaries, [far], _CLIMB_BACK) if not huge else ()
+                    yield from self.explorer.near(boundaries, [far], _CLIMB_BACK)
 
         self._line_by_line(tuning.FAR_HUNT, far_inputs, self.mutants.for_hidden_checks)
+        # A number too large for a float shows every way of using one, and not only the ways that our mutants have.
+        for neighbours in self._on_line.values():
+            floats = bit_set(i for i in neighbours if self.mutants.entries[i].mutant.operator.name.startswith("float"))
+            starts = self._starts_for(neighbours)[: tuning.KILLERS] if floats else []
+            for sample in (each for start in starts for each in with_a_huge_number(search.space, start)):
+                if self._wanting & floats:
+                    self.offer(sample, floats)
 
     def _line_by_line(self, tries: float, inputs: _Inputs, wanted: int) -> None:
         search, entries = self.search, self.mutants.entries
-        on_line: dict[tuple[int, int], list[int]] = {}
-        for index, entry in enumerate(entries):
-            on_line.setdefault((entry.unit, entry.line), []).append(index)
         # A line's share grows with how likely its survivors' slips are.
         weights: Counter[tuple[int, int]] = Counter()
         for entry in (entries[index] for index in bits(self.alive & wanted)):
-            weights[entry.unit, entry.line] += entry.mutant.operator.likelihood or 1
+            weights[entry.unit, entry.line] += entry.mutant.operator.likelihood or tuning.REPAIR_WEIGHTS.get(
+                entry.mutant.operator.name, 1
+            )
         for (unit, line), weight in weights.items():
             share = min(tuning.HUNT_PER_WEIGHT * weight, tries * search.size * weight / weights.total())
             boundaries, targets = (
                 search.tracer.boundaries_on(search.subject.units[unit], line),
-                bit_set(on_line[unit, line]),
+                bit_set(self._on_line[unit, line]),
             )
             before = 0
             # A line's hunt goes on for as long as it pays.
             while (alive := self.alive & targets & wanted) and alive != before:
                 before = alive
-                if starts := self._starts_for(on_line[unit, line]):
+                if starts := self._starts_for(self._on_line[unit, line]):
                     self._try(inputs(boundaries, starts, share), targets)
 
     def _starts_for(self, neighbours: list[int]) -> list[Sample]:

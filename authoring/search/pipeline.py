@@ -125,4 +125,8 @@ def _adopted(search: Search, shared: Fixtures) -> tuple[list[Sample], Rating]:
             if "kills" in row:
                 sample.kills, sample.tested = scored.unpacked(int(row["kills"], 16)), scored.universe
                 rated.append(sample)
-    return hidden, Rating(scored.universe, rated)
+    # Once here, rather than in each fault's fork.
+    showable = [sample for sample in hidden if sample.can_be_shown]
+    for sample in rated:
+        search.traits(sample)
+    return showable, Rating(scored.universe, rated)

@@ -17,6 +17,7 @@ from authoring.values import replaced
 # A number that `valid` accepts at this size has no bound. It is well past the integers that a float holds.
 _HUGE = 10**19
 _RUNG = 8
+_PROBE = 300
 _FAILED_GROWTHS = 12
 _FAR_DRAWS = 40
 _MOST_GROWN = 12
@@ -41,20 +42,30 @@ def stretched(space: Space, bases: Sequence[Sample]) -> Iterator[Sample]:
                 yield from _grown(space, base, path, value, shape)
 
 
-def far_turned(space: Space, sample: Sample, *, huge: bool = False) -> Sample | None:
-    """The input with one number set far from where it was. If that is refused, a nearer one is tried."""
+def far_turned(space: Space, sample: Sample) -> Sample | None:
+    """The input with one number moved far from where it was. If that is refused, a shorter move is tried."""
     genes, random = space.genes(sample), space.random
     if not (knobs := knobs_of(genes)):
         return None
-    knob = random.choice(knobs)
-    size = (_HUGE if huge else tuning.OPEN_NUMBER) ** random.uniform(3 / 4 if huge else 1 / 4, 1)
-    sign = -1 if position(genes, knob) < 0 or not random.randrange(8) else 1
-    for _ in range(4):
-        # Rounding the size off would leave the digits that make a large number awkward for a float.
-        if found := space.turned(sample, [(knob, sign * (int(size) + random.randrange(1000) * (size > 10**6)))]):
+    knob, size = random.choice(knobs), tuning.OPEN_NUMBER ** random.uniform(1 / 4, 1)
+    outwards = -1 if position(genes, knob) < 0 else 1
+    for sign in (outwards if random.randrange(_RUNG) else -outwards, outwards, outwards, outwards):
+        if found := space.turned(sample, [(knob, sign * int(size))]):
             return found
-        size, sign = size ** (3 / 5), 1 if position(genes, knob) >= 0 else -1
+        size **= 3 / 5
     return None
+
+
+def with_a_huge_number(space: Space, sample: Sample) -> Iterator[Sample]:
+    """The input with each of some numbers in turn past what a float holds exactly."""
+    knobs = [knob for knob in knobs_of(space.genes(sample)) if knob.run is None]
+    for knob in space.random.sample(knobs, min(len(knobs), _RUNG)):
+        genes = turned(space.genes(sample), [(knob, space.random.randrange(_HUGE // 100, _HUGE // 10))])
+        # Going there at once is safe only if the number isn't a count of steps or items, which a smaller move shows.
+        nearer = space.turned(sample, [(knob, _PROBE)])
+        is_cheap = nearer and nearer.steps < sample.steps + _PROBE / 2 and nearer.size < sample.size + _PROBE / 2
+        if is_cheap and (found := space.rebuilt(sample, genes)):
+            yield found
 
 
 def grown_a_little(space: Space, sample: Sample) -> Sample | None:

@@ -244,3 +244,11 @@ def test_methods_are_laid_over_a_class(reply):
     tally = loaded(reply, TALLY, "Tally")()
     tally.add()
     assert tally.total() == 1
+
+
+def test_a_changed_class_keeps_the_methods_that_only_unchanged_code_calls():
+    broken = "class Box:\n    def __init__(self): self.n = 0\n    def get(self): return self.n\n"
+    broken += "def read(box): return box.get()\ndef solve(): return read(Box())\n"
+    reply = fenced("class Box:\n    def __init__(self): self.n = 1\ndef solve(): return read(Box()) + 1\n")
+    exec(candidate_source(reply, broken), namespace := {})
+    assert namespace["solve"]() == 2

@@ -69,6 +69,7 @@ class _Survey:
         samples += [*pool.draws, *explored(Search(pool)).corpus]
         yield from self._unportable_integers([each for each in samples if each.is_given or pool.is_readable(each)])
         samples = in_order([*samples, *filter(None, map(subject.sample, saved_inputs))])
+        self._note_float_results(samples)
         yield from unreached_lines(subject, samples)
         samples = [
             each for each in samples if subject.trusts(each) or (each.is_given and each.doubt in doubts.TOLERABLE)
@@ -77,6 +78,12 @@ class _Survey:
             yield self._at("reference", problem, "failure")
         else:
             yield from self._faults([each for each in samples if each.can_be_shown])
+
+    def _note_float_results(self, samples: list[Sample]) -> None:
+        """The miner warns only of floats that show noise. A reviewer would ask about any."""
+        for sample in () if self.mechanism.accept or self.mechanism.convention.tolerance else samples:
+            if any(type(value) is float for _, value in leaves(sample.expected)):
+                self.subject.doubts.note(sample, doubts.FLOAT_RESULT, "")
 
     def _unportable_integers(self, samples: list[Sample]) -> Iterator[Problem]:
         """A record holds a visible check's values as JSON numbers, and a hidden one's inside a text."""

@@ -9,16 +9,22 @@ from authoring.source.text import Definition, Function, Import
 
 
 def completed(program: list[ast.stmt], below: list[ast.stmt], entry: str) -> list[ast.stmt]:
-    program = _without_stubs(program, below)
+    whole = _with_whole_classes(_without_stubs(program, below), below, entry)
+    own = binds(*whole)
+    if entry in own and not _lacks_any(whole, own, binds(*below) - own):
+        return whole
+    # The code that comes back may call members that the changes never name.
+    return _with_whole_classes(_merged(below, whole), below, entry)
+
+
+def _with_whole_classes(program: list[ast.stmt], below: list[ast.stmt], entry: str) -> list[ast.stmt]:
     classes = {each.name: each for each in below if isinstance(each, ast.ClassDef)}
-    whole = [
+    return [
         _with_missing_members(each, classes[each.name], program, is_entry=each.name == entry)
         if isinstance(each, ast.ClassDef) and each.name in classes
         else each
         for each in program
     ]
-    own = binds(*whole)
-    return whole if entry in own and not _lacks_any(whole, own, binds(*below) - own) else _merged(below, whole)
 
 
 def _without_stubs(changes: list[ast.stmt], below: list[ast.stmt]) -> list[ast.stmt]:

@@ -18,31 +18,36 @@ def _factors(node: ast.expr) -> list[str]:
     return [code(node)]
 
 
-def _float_quotients(dividend: ast.expr, divisor: str) -> Iterator[str]:
-    """The floor of a quotient, computed with floats in each likely order."""
-    yield f"int({code(dividend)} / {divisor} // 1)"
-    product, rest = dividend, ""
-    if isinstance(dividend, ast.BinOp) and isinstance(dividend.op, ast.Add):
-        product, rest = dividend.left, f" + {code(dividend.right)} / {divisor}"
-    for first, second in permutations(_factors(product), 2):
-        yield f"int(({first} / {divisor} * {second}{rest}) // 1)"
+def _division(node: ast.BinOp | ast.Call) -> tuple[ast.expr, str, str] | None:
+    """The dividend and the divisor of a floor division, and the code that follows its quotient."""
+    if isinstance(node, ast.BinOp):
+        return (node.left, code(node.right), "") if isinstance(node.op, ast.FloorDiv) else None
+    if called_name(node) != "divmod" or len(node.args) != 2:
+        return None
+    return node.args[0], code(node.args[1]), f", {code(node.args[0])} % {code(node.args[1])}"
 
 
 @operator(
-    ast.BinOp | ast.Call,
-    "A float stands in for an exact number",
-    FOR_REPAIRS,
-    "return a * b // c",
-    "return int(a / c * b // 1)",
+    ast.BinOp | ast.Call, "A quotient passes through a float", FOR_REPAIRS, "return a // b", "return int(a / b // 1)"
 )
 def float_quotient(node: ast.BinOp | ast.Call, site: Site) -> Iterator[str]:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.FloorDiv):
-        yield from _float_quotients(node.left, code(node.right))
-    elif isinstance(node, ast.Call) and called_name(node) == "divmod" and len(node.args) == 2:
-        dividend, divisor = map(code, node.args)
-        yield from (f"({each}, {dividend} % {divisor})" for each in _float_quotients(node.args[0], divisor))
+    if division := _division(node):
+        dividend, divisor, remainder = division
+        yield f"int({code(dividend)} / {divisor} // 1){remainder}"
     elif isinstance(node, ast.Call) and called_name(node) == "Fraction" and len(node.args) in (1, 2):
         yield " / ".join([*map(code, node.args), "1"][:2])
+
+
+@operator(
+    ast.BinOp | ast.Call, "A share is taken as a float", FOR_REPAIRS, "return a * b // c", "return int(a / c * b // 1)"
+)
+def float_product(node: ast.BinOp | ast.Call, site: Site) -> Iterator[str]:
+    if division := _division(node):
+        (product, divisor, remainder), addend = division, ""
+        if isinstance(product, ast.BinOp) and isinstance(product.op, ast.Add):
+            product, addend = product.left, f" + {code(product.right)} / {divisor}"
+        for first, second in permutations(_factors(product), 2):
+            yield f"int(({first} / {divisor} * {second}{addend}) // 1){remainder}"
 
 
 @operator(
