@@ -1,7 +1,7 @@
 """Hunt for inputs that kill each of the reference's mutants, several times over."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import cycle, islice
 
@@ -40,8 +40,8 @@ class Killers:
     def alive(self) -> int:
         return self.mutants.everything & ~self.killed & ~self.mutants.stopped
 
-    def offer(self, sample: Sample, among: int = -1) -> bool:
-        """Keep an input if it kills one of `among` that still wants killers."""
+    def offer(self, sample: Sample, among: int, *, only: bool = False) -> bool:
+        """Keep an input if it kills one of `among` that wants killers. It is then tried on the rest, unless `only`."""
         self._offers += 1
         if (
             sample.doubt
@@ -49,7 +49,7 @@ class Killers:
             or not self.search.subject.trusts(sample)
         ):
             return False
-        for index in bits(self.mutants.kills(sample, self._wanting)):
+        for index in bits(self.mutants.kills(sample, self._wanting & (among if only else -1))):
             if sample not in self.of[index]:
                 self.of[index].append(sample)
                 self.killed |= 1 << index
@@ -57,6 +57,17 @@ class Killers:
                 self._wanting &= ~(1 << index)
                 self._satisfied_at[index] = self._offers
         return True
+
+    def offer_all(self, samples: Sequence[Sample]) -> None:
+        """A mutant that outlives many of them is left to the hunt, or a large program's cost would grow as a square."""
+        tried: Counter[int] = Counter()
+        patient = self.mutants.everything
+        for sample in samples:
+            self.offer(sample, patient, only=True)
+            for index in bits(self._wanting & patient & self.mutants.reached_by(sample)):
+                tried[index] += 1
+                if tried[index] == tuning.PATIENCE:
+                    patient &= ~(1 << index)
 
     def hunt(self) -> None:
         """Line by line, start from inputs that kill a survivor's neighbours, which already make the line matter."""

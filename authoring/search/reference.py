@@ -36,8 +36,8 @@ def search_reference(search: Search) -> Findings:
         found["inputs that did something new"] = len(explorer.corpus)
     with budget.phase("hunt") as found:
         killers = Killers(search, explorer)
-        for sample in dict.fromkeys([*explorer.corpus, *_on_boundaries(explorer), *pool.draws, *pool.examples]):
-            killers.offer(sample)
+        inputs = list(dict.fromkeys([*explorer.corpus, *_on_boundaries(explorer), *pool.draws]))
+        killers.offer_all([*search.random.sample(inputs, len(inputs)), *pool.examples])
         killers.hunt()
         found |= {"mutants killed": killers.killed.bit_count(), "alive": killers.alive.bit_count()}
     with budget.phase("stretch") as found:
