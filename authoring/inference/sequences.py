@@ -7,7 +7,7 @@ from typing import Any
 from authoring.inference.facts import ASCENDING, GRID_FACTS, LIST_FACTS, RECORD_FACTS, holds, with_facts
 from authoring.inference.literals import distinct, literal
 from authoring.inference.ranges import length_range
-from authoring.inference.shape import Place, Shape, between, choice, converted, for_all, span
+from authoring.inference.shape import Place, Shape, between, choice, converted, either, for_all, span, type_test
 
 _GRID = r"matri|grid|board|\brows?\b|2-?d|two-dim|maze|image|\btable"
 _NOT_GRID = r"adjacency list|ragged|jagged|nested|triangle"
@@ -62,6 +62,23 @@ def _records(values: Sequence[Any], place: Place) -> Shape:
 
 
 def _lists(values: Sequence[Any], place: Place) -> Shape:
+    """Examples that each keep to one type of item, if not to the same one, don't vouch for a mixture."""
+    by_kinds: dict[frozenset[type], list[Any]] = {}
+    for value in filter(None, values):
+        by_kinds.setdefault(frozenset(float if type(item) is int else type(item) for item in value), []).append(value)
+    if len(by_kinds) < 2 or any(len(kinds) > 1 for kinds in by_kinds):
+        return _alike_items(values, place)
+    shapes = []
+    for group in by_kinds.values():
+        shape, item = _alike_items([*group, *(value for value in values if not value)], place), place.item()
+        tests = " or ".join(dict.fromkeys(type_test(type(each), item) for value in group for each in value))
+        shapes.append(
+            replace(shape, conditions=(f"all({tests} for {item.expression} in {place.expression})", *shape.conditions))
+        )
+    return either(shapes)
+
+
+def _alike_items(values: Sequence[Any], place: Place) -> Shape:
     low, high = length_range([len(value) for value in values], place)
     item = place.infer([item for value in values for item in value], place.item())
     shape = Shape(

@@ -73,6 +73,19 @@ def choice(values: Sequence[Any], place: Place) -> Shape:
     return Shape(f"st.sampled_from({listed})", (f"{place.expression} in {listed}",), f"one of {words}")
 
 
+def either(shapes: Sequence[Shape]) -> Shape:
+    """Each shape's conditions must be safe to ask of the others' values."""
+    strategies, conditions = (
+        " | ".join(each.strategy for each in shapes),
+        " or ".join(each.condition for each in shapes),
+    )
+    return Shape(f"({strategies})", (f"({conditions})",), ", or ".join(each.words for each in shapes))
+
+
+def type_test(kind: type, place: Place) -> str:
+    return f"{place.expression} is None" if kind is type(None) else f"type({place.expression}) is {type_name(kind)}"
+
+
 def converted(shape: Shape, kind: type, drawn: type) -> Shape:
     """A shape that draws one type of container, made to draw another."""
     if kind is drawn:

@@ -12,10 +12,9 @@ from typing import Any
 
 from authoring.inference import scalars
 from authoring.inference.instances import instances
-from authoring.inference.literals import type_name
 from authoring.inference.mappings import dicts
 from authoring.inference.sequences import sequences, sets
-from authoring.inference.shape import Place, Shape, choice, converted
+from authoring.inference.shape import Place, Shape, choice, converted, either, type_test
 from authoring.inference.texts import texts
 from authoring.values.instances import has_only_attributes
 
@@ -31,13 +30,9 @@ def shape_of(values: Sequence[Any], place: Place) -> Shape:
     if len(by_kind) == 1:
         return _of_one_kind(values, place)
     shapes = {kind: _of_one_kind(group, place) for kind, group in by_kind.items()}
-    tests = (" and ".join([_is_a(kind, place), *shape.conditions]) for kind, shape in shapes.items())
-    strategies, words = ([getattr(shape, key) for shape in shapes.values()] for key in ("strategy", "words"))
-    return Shape(f"({' | '.join(strategies)})", (f"({' or '.join(tests)})",), ", or ".join(words))
-
-
-def _is_a(kind: type, place: Place) -> str:
-    return f"{place.expression} is None" if kind is type(None) else f"type({place.expression}) is {type_name(kind)}"
+    return either(
+        [replace(each, conditions=(type_test(kind, place), *each.conditions)) for kind, each in shapes.items()]
+    )
 
 
 def _of_one_kind(values: Sequence[Any], place: Place) -> Shape:
@@ -75,8 +70,4 @@ def _floats(values: Sequence[float], place: Place) -> Shape:
         return scalars.floats(values, place)
     special = [value for value in values if not math.isfinite(value)]
     odd = replace(choice(special, place), conditions=(f"str({place.expression}) in {sorted(set(map(str, special)))}",))
-    if not finite:
-        return odd
-    usual = scalars.floats(finite, place)
-    condition = f"({odd.condition} or {usual.condition})"
-    return Shape(f"({usual.strategy} | {odd.strategy})", (condition,), f"{usual.words}, or {odd.words}")
+    return either([odd, scalars.floats(finite, place)]) if finite else odd

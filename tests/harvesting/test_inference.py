@@ -53,6 +53,7 @@ CASES = {
     "sorted by chance": ("xs", [[[1, 4, 6]]], "The largest of xs.", [[[3, 2, 2]]], [[[1] * 99]]),
     "sorted result": ("xs", [[[1, 4, 6]]], "Double each; the result is sorted.", [[[3, 2]]], [[[]]]),
     "sorted throughout": ("xs", [[[1, n, 9]] for n in (2, 3, 4)] + [[[2, 5]]], "", [[[1, 2]]], [[[2, 1]]]),
+    "one type each": ("xs", [[[3, 1]], [["b", "a"]]], "", [[[2]], [["c"]]], [[[1, "a"]]]),
     "index": ("xs i", [[[5, 6, 7], 0], [[8, 9], 1]], "The item at index i.", [[[5] * 6, 5]], [[[5, 6], 2], [[5], -1]]),
     "size": ("xs n", [[[5, 6, 7], 3]], "", [[[5], 1]], [[[5, 6], 1]]),
     "key": ("ages who", [[{"al": 3, "bo": 4}, "al"]], "", [[{"cy": 2}, "cy"]], [[{"cy": 2}, "al"]]),
