@@ -140,7 +140,7 @@ def _rating(search: Search, killers: Killers) -> tuple[Rating, list[Note]]:
         )
         notes.append(Note("notice", "sampled mutants", message))
     if stopped := mutants.stopped.bit_count():
-        message = f"{stopped:,} of the mutants crashed or ran out of time or memory; that is no kill, so the score leaves them out"
+        message = f"{stopped:,} of the mutants crashed or ran out of time or memory, so the score leaves them out"
         notes.append(Note("notice", "stopped mutants", message))
     rated = [each for each in dict.fromkeys(readable[index] for index in bits(scored)) if not each.is_given]
     rated = search.random.sample(rated, min(len(rated), tuning.RATED))

@@ -31,9 +31,7 @@ scalars = st.sampled_from([None, True, False, 0, 1, 1.0, 2, "", "a", b"a", 1j, f
 keys = st.sampled_from(["a", "b", 1])
 values = st.recursive(
     scalars,
-    lambda inner: (
-        st.lists(inner, max_size=2) | st.tuples(inner) | st.dictionaries(keys, inner)
-    ),
+    lambda inner: st.lists(inner, max_size=2) | st.tuples(inner) | st.dictionaries(keys, inner),
     max_leaves=3,
 )
 
