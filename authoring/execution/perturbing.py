@@ -4,20 +4,25 @@ Where such a copy gives another result, the program's own is an accident of Pyth
 """
 
 import ast
+import copy
 import decimal
 import math
+import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from authoring.execution.instrument import call_of
 
 _DIGITS = 12
+_NOISELESS_FROM = 10 ** (_DIGITS - 2)
 _DECIDING = {"int", "ceil", "floor", "trunc", "bool", "is_integer"}
-_RANKING = {"min", "max", "sorted", "sort"}
+_PRINTING = {"str", "repr", "format"}
+_RANKING = {"min", "max", "sorted", "sort", "nsmallest", "nlargest"}
 _ITERATING = {
     *("list", "tuple", "iter", "enumerate", "zip", "map", "filter", "min", "max", "sorted", "dict", "str", "repr"),
     *("join", "extend", "fromkeys", "deque", "Counter", "chain", "islice", "product", "combinations", "permutations"),
-    *("reduce", "accumulate", "groupby", "nsmallest", "nlargest"),
+    *("reduce", "accumulate", "groupby", "nsmallest", "nlargest", "cycle", "zip_longest", "pairwise", "format"),
+    *("from_iterable", "extendleft", "starmap", "takewhile", "dropwhile", "bytes", "bytearray", "mode", "multimode"),
 }
 
 
@@ -25,27 +30,52 @@ def _called(node: ast.Call) -> str:
     return str(getattr(node.func, "id", None) or getattr(node.func, "attr", ""))
 
 
+def _wrap_arguments(node: ast.Call, helper: str) -> None:
+    node.args = [each if isinstance(each, ast.Starred) else call_of(helper, each, like=each) for each in node.args]
+    for keyword in node.keywords:
+        keyword.value = call_of(helper, keyword.value, like=keyword.value)
+
+
 def snapped(value: Any) -> Any:
     """A float without its last few digits, where the noise is. A whole number that is too large to have any stays."""
     if type(value) is float:
-        return float(f"{round(value, _DIGITS + 2):.{_DIGITS}g}") if abs(value) < 10 ** (_DIGITS - 2) else value
+        return float(f"{round(value, _DIGITS + 2):.{_DIGITS}g}") if abs(value) < _NOISELESS_FROM else value
     return type(value)(map(snapped, value)) if type(value) in (tuple, list) else value
 
 
-def _as_written(value: Any) -> Any:
-    """A float as the decimal that a person would read it as, so that 2.675 is a tie."""
-    return decimal.Decimal(repr(snapped(value))) if type(value) is float and math.isfinite(value) else value
+def _mirrored(value: Any) -> Any:
+    """A float with its noise on the other side of the decimal that it stands for, so a tie rounds the other way."""
+    if type(value) is not float or not abs(value) < _NOISELESS_FROM:
+        return value
+    meant = snapped(value)
+    side = int(decimal.Decimal(repr(meant)).compare(decimal.Decimal.from_float(value)))
+    return meant + side * max(abs(meant - value), math.ulp(meant)) if side else value
 
 
-def _rounded(value: Any, *digits: Any, **options: Any) -> Any:
-    result = round(_as_written(value), *digits, **options)
-    return float(result) if type(value) is float and not isinstance(result, int) else result
+class _Printed(float):
+    """Rounds as the mirrored float does, and is written in full as the snapped one."""
+
+    def __repr__(self) -> str:
+        return repr(snapped(float(self)))
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self) if "." in spec else snapped(float(self)), spec)
+
+
+def _printed(value: Any) -> Any:
+    if type(value) is tuple:
+        return tuple(map(_printed, value))
+    return _Printed(_mirrored(value)) if type(value) is float else value
 
 
 def _divided(left: Any, right: Any, function: Callable[[Any, Any], Any]) -> Any:
     if {type(left), type(right)} in ({float}, {float, int}) and right and snapped(left / right) % 1 == 0:
         return function(snapped(left / right), 1.0)
     return function(left, right)
+
+
+def _modulo(left: Any, right: Any) -> Any:
+    return left % _printed(right) if isinstance(left, str) else _divided(left, right, operator.mod)
 
 
 def _ranking(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -60,12 +90,37 @@ class WithoutFloatNoise(ast.NodeTransformer):
 
     HELPERS = {
         "_fm_snap": snapped,
-        "_fm_decimal": _as_written,
-        "_fm_round": _rounded,
+        "_fm_mirror": _mirrored,
+        "_fm_print": _printed,
         "_fm_ranking": _ranking,
-        "_fm_FloorDiv": lambda left, right: _divided(left, right, lambda a, b: a // b),
-        "_fm_Mod": lambda left, right: _divided(left, right, lambda a, b: a % b),
+        "_fm_FloorDiv": lambda left, right: _divided(left, right, operator.floordiv),
+        "_fm_Mod": _modulo,
+        "_fm_divmod": lambda left, right: _divided(left, right, divmod),
+        "_fm_fmod": lambda left, right: _divided(left, right, math.fmod),
     }
+
+    def visit_If(self, node: ast.If | ast.While | ast.IfExp) -> ast.AST:
+        self.generic_visit(node)
+        node.test = call_of("_fm_snap", node.test, like=node.test)
+        return node
+
+    visit_While = visit_IfExp = visit_If
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> ast.AST:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Not):
+            node.operand = call_of("_fm_snap", node.operand, like=node)
+        return node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        """A target with a call in it is left alone, since it would be evaluated twice."""
+        has_call = any(isinstance(each, ast.Call | ast.NamedExpr) for each in ast.walk(node.target))
+        if has_call or not isinstance(node.op, ast.FloorDiv | ast.Mod):
+            return self.generic_visit(node)
+        before = copy.deepcopy(node.target)
+        before.ctx = ast.Load()
+        value = ast.copy_location(ast.BinOp(before, node.op, node.value), node)
+        return ast.copy_location(ast.Assign([node.target], self.visit(value)), node)
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
         self.generic_visit(node)
@@ -83,30 +138,39 @@ class WithoutFloatNoise(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
         name = _called(node)
-        if name == "round" and isinstance(node.func, ast.Name):
-            node.func.id = "_fm_round"
+        if name in ("divmod", "fmod") and len(node.args) == 2:
+            return call_of(f"_fm_{name}", *node.args, like=node)
+        if name in _PRINTING:
+            _wrap_arguments(node, "_fm_print")
+        elif name == "round":
+            _wrap_arguments(node, "_fm_mirror")
         elif name in _RANKING:
             node.func = call_of("_fm_ranking", node.func, like=node)
         elif name == "is_integer" and isinstance(node.func, ast.Attribute):
             node.func.value = call_of("_fm_snap", node.func.value, like=node)
-        elif name in _DECIDING and node.args and not isinstance(node.args[0], ast.Starred):
-            node.args[0] = call_of("_fm_snap", node.args[0], like=node)
+        elif name in _DECIDING:
+            _wrap_arguments(node, "_fm_snap")
         return node
 
     def visit_FormattedValue(self, node: ast.FormattedValue) -> ast.AST:
         self.generic_visit(node)
-        is_fixed_point = node.format_spec and ast.unparse(node.format_spec).rstrip("'\"").endswith(("f", "%"))
-        node.value = call_of("_fm_decimal" if is_fixed_point else "_fm_snap", node.value, like=node)
+        node.value = call_of("_fm_print", node.value, like=node)
         return node
 
 
 class _Backwards(frozenset[Any]):
+    order: list[Any]
+
     def __iter__(self) -> Iterator[Any]:
-        yield from reversed(list(super().__iter__()))
+        yield from reversed(self.order)
 
 
 def _backwards(value: Any) -> Any:
-    return _Backwards(value) if type(value) in (set, frozenset) else value
+    if type(value) not in (set, frozenset):
+        return value
+    backwards = _Backwards(value)
+    backwards.order = list(value)  # a copy of a set may have another order
+    return backwards
 
 
 def _pop_last(holder: Any) -> Any:
@@ -133,8 +197,12 @@ class WithSetsReversed(ast.NodeTransformer):
         return node if isinstance(getattr(node, "ctx", None), ast.Store) else self._reverse(node, "value")
 
     def visit_Assign(self, node: ast.Assign) -> Any:
-        unpacks = isinstance(node.targets[0], ast.Tuple | ast.List)
+        target = node.targets[0]
+        unpacks = isinstance(target, ast.Tuple | ast.List) or isinstance(getattr(target, "slice", None), ast.Slice)
         return self._reverse(node, "value") if unpacks else self.generic_visit(node)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        return self._reverse(node, "value") if isinstance(node.op, ast.Add) else self.generic_visit(node)
 
     visit_comprehension, visit_YieldFrom = visit_For, visit_Starred
 
@@ -143,5 +211,5 @@ class WithSetsReversed(ast.NodeTransformer):
         if _called(node) == "pop" and not node.args and isinstance(node.func, ast.Attribute):
             return call_of("_fm_pop", node.func.value, like=node)
         if _called(node) in _ITERATING:
-            node.args = [x if isinstance(x, ast.Starred) else call_of("_fm_backwards", x, like=x) for x in node.args]
+            _wrap_arguments(node, "_fm_backwards")
         return node

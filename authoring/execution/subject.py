@@ -7,6 +7,7 @@ import traceback
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from authoring import limits, runtime
@@ -155,13 +156,22 @@ class Subject:
             if len(self._samples) > _MOST_REMEMBERED:
                 self._samples.clear()
             canonical = self.if_valid(args, frozen) if len(frozen) <= _LARGEST_FROZEN else args
-            if canonical is None:
+            if canonical is None or self._calls_unknown_method(canonical):
                 self.refused[refusals.INVALID] += 1
                 self._samples[frozen] = None
             else:
                 key = frozen if canonical is args else freeze(canonical)
                 self._samples[frozen] = self._samples[key] = self._samples.get(key) or self._new_sample(canonical, key)
         return self._samples[frozen]
+
+    @cached_property
+    def _methods(self) -> list[str]:
+        in_examples = [call[0] for example in _all_examples(self.mechanism) for call in example.args[1]]
+        return [*self.model["methods"], *in_examples]
+
+    def _calls_unknown_method(self, args: list[Any]) -> bool:
+        """A mutator varies a method's name as it does any text, and `valid` is not expected to check it."""
+        return bool(self.convention.class_name) and not all(call and call[0] in self._methods for call in args[1])
 
     def _new_sample(self, args: list[Any], frozen: Frozen) -> Sample | None:
         if len(frozen) > _LARGEST_FROZEN or self.reference.is_exhausted:
@@ -263,9 +273,12 @@ class Subject:
         return not self.accepts(sample, self.codec.result(outcome), sample.expected)
 
 
+def _all_examples(mechanism: Mechanism) -> list[Example]:
+    return [*mechanism.examples, *(each for fault in mechanism.faults for each in fault.examples)]
+
+
 def _named_exceptions(mechanism: Mechanism) -> set[str]:
     """Those that `raises` names, or that an example or an imported check expects."""
-    examples = [*mechanism.examples, *(each for fault in mechanism.faults for each in fault.examples)]
     imported = [check for fault in mechanism.faults for variant in fault.published or () for check in variant]
-    expected = to_json([[each.expected for each in examples], [each.expected for each in imported]])
+    expected = to_json([[each.expected for each in _all_examples(mechanism)], [each.expected for each in imported]])
     return {*mechanism.raises, *re.findall(r'"raised (\w+)', expected)}
