@@ -109,7 +109,7 @@ def _checks(mechanism: Mechanism, fixtures: Fixtures) -> tuple[list[list[Input]]
         if (section := fixtures.of(fault)) and not section.problem:
             variants = plan_variants(fault, section, fixtures.seed)
             visible += [[json.dumps(check.args) for check in variant.checks] for variant in variants]
-            whole.append([json.dumps(args) for args, _ in saved_answers(mechanism, fixtures, section)])
+            whole.append([json.dumps(args) for args, _ in saved_answers(mechanism, fixtures, fault, section)])
     return visible, whole
 
 

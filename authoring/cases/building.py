@@ -62,7 +62,7 @@ class _Family:
         self.seed, self.generated_at = seed, generated_at
         self.variants = plan_variants(fault, section, seed, observes=bool(mechanism.convention.observe))
         self.parts = part_checks(fault, section)
-        saved = saved_answers(mechanism, fixtures, section)
+        saved = saved_answers(mechanism, fixtures, fault, section)
         self.hidden = hidden_rows(saved)
         self.convention = _without_unused_keywords(mechanism.convention, [args for args, _ in saved])
         self.difficulty = describing.difficulty(fault, formatted(fault.broken), formatted(mechanism.reference))

@@ -16,11 +16,15 @@ _FAILURES_PER_SIBLING_STAGE = 2
 _SIBLINGS_INPUTS = 60
 
 
-def saved_answers(mechanism: Mechanism, fixtures: Fixtures, section: FaultFixtures) -> list[Answer]:
-    """The inputs that all faults share, one fault's own, and enough of every other fault's to fail its stages."""
+def saved_answers(mechanism: Mechanism, fixtures: Fixtures, fault: Fault, section: FaultFixtures) -> list[Answer]:
+    """The inputs that all faults share, one fault's own, and enough of every other fault's to fail its stages.
+
+    Drafts count only for each other, so that trying one changes no published digest.
+    """
     answers = [(row["args"], row["expected"]) for row in fixtures.hidden]
     answers += [(fixture.args, fixture.expected) for fixture in (*section.inputs, *section.given)]
-    siblings = [each for fault in mechanism.faults if (each := fixtures.of(fault)) and each is not section]
+    sections = map(fixtures.of, mechanism.active_faults(drafts=fault.draft))
+    siblings = [each for each in sections if each and each is not section]
     for sibling in siblings:
         answers += _from_sibling(sibling, _SIBLINGS_INPUTS // len(siblings))
     return answers

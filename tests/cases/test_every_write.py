@@ -90,9 +90,9 @@ class Scenario:
 def once(function):
     results = {}
 
-    def remembered(first, *rest):
+    def remembered(first, *rest, **options):
         if first not in results:
-            results[first] = function(first, *rest)
+            results[first] = function(first, *rest, **options)
         return results[first]
 
     return remembered

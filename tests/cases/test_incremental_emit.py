@@ -121,10 +121,13 @@ def test_fixtures_that_lost_an_example_are_stale(fee):
     assert "stale (new or changed: low-cap)" in errors(emit(fee, frozen=True))[0].message
 
 
-def test_mining_a_changed_fault_leaves_the_other_faults_cases_alone(fee):
+def test_a_changed_fault_changes_only_the_hidden_checks_of_the_other_faults_cases(fee):
+    before = fee.records("fee/free-period")
     edit(fee, SPEC, "400, max", "300, max")
-    report = emit(fee)
-    assert (report.unchanged, report.changed) == (ids(1, 5), ids(6, 10))
+    assert set(ids(6, 10)) <= set(emit(fee).changed)
+    after = fee.records("fee/free-period")
+    assert [each["harness"]["visible"] for each in after] == [each["harness"]["visible"] for each in before]
+    assert [each["id"] for each in after] == ids(1, 5)
 
 
 def test_current_fixtures_are_not_mined_again(fee):

@@ -127,7 +127,7 @@ def test_a_record_of_a_newer_format_says_so_whatever_else_changed(fee):
         ('"args": [14, 25]', '"args": "14, 25"', "`args` is missing or has the wrong type"),
         ('"kills": "', '"kills": "-', "hexadecimal"),
         ('"budget": 1', '"budget": null', "`budget` is missing or has the wrong type"),
-        ('"format": 1', '"format": 2', "needs a newer fm-author"),
+        ('"format": 1', '"format": 3', "needs a newer fm-author"),
         (' "seed"', '<<<<<<< ours\n "seed"', "unresolved merge conflict"),
     ],
 )

@@ -52,6 +52,8 @@ def _from_reply(text: str, broken: str, entry: str) -> str:
     for choice in (blocks, answer.blocks[-_MOST_BLOCKS:], answer.mentions[-1:]):
         if any(binds(each) & names or filled_names(each) & names for block in choice for each in block.statements):
             return _assembled(choice, old, entry)
+    if answer.blocks and statements_of(text):
+        return text  # a program may define the name in a way that only running it shows
     if answer.blocks:
         raise NoCode(f"it does not define `{entry}`")
     raise NoCode("no code was found " + ("outside its reasoning" if answer.has_reasoning else "in it"))

@@ -45,7 +45,7 @@ def float_product(node: ast.BinOp | ast.Call, site: Site) -> Iterator[str]:
     if division := _division(node):
         (product, divisor, remainder), addend = division, ""
         if isinstance(product, ast.BinOp) and isinstance(product.op, ast.Add):
-            product, addend = product.left, f" + {code(product.right)} / {divisor}"
+            addend, product = f" + {code(product.right)} / {divisor}", product.left
         for first, second in permutations(_factors(product), 2):
             yield f"int(({first} / {divisor} * {second}{addend}) // 1){remainder}"
 
