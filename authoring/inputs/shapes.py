@@ -8,7 +8,7 @@ from authoring.values import entries
 Path = tuple[Any, ...]
 
 _MOST_RECORD_LENGTHS = 4
-_MOST_ENUM_VALUES = 16
+_MOST_ENUM_VALUES = 15
 _MOST_FIELDS = 12
 _MOST_SEEN = 200
 
@@ -38,7 +38,9 @@ class Shape:
     def _read_texts(self, texts: list[str]) -> None:
         self.texts = list(dict.fromkeys(texts))
         self.characters = "".join(texts)[:2000] or "a"
-        self.is_enum = bool(texts) and len(texts) >= 5 * len(self.texts) and len(self.texts) < _MOST_ENUM_VALUES
+        # Short texts over a tiny alphabet repeat too, but they outnumber their letters.
+        most_values = min(_MOST_ENUM_VALUES, len(texts) // 5, 2 * len(set(self.characters)) + 1)
+        self.is_enum = 0 < len(self.texts) <= most_values
 
     def _read_lists(self, lists: list[Sequence[Any]]) -> None:
         items = [item for each in lists for item in each]

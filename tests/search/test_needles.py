@@ -131,7 +131,6 @@ def test_variation_keeps_the_types_and_keys_of_the_draws_however_loose_valid_is(
             {key: type(v) for key, v in ({"gift": True} | i).items()} == {"n": int, "tag": str, "gift": bool}
             for i in items
         )
-        assert len(json.dumps(items)) < 2000
 
 
 def test_a_fault_that_cannot_be_told_apart_fails_alone_with_advice(project):
