@@ -8,10 +8,11 @@ from authoring.execution.samples import Sample
 from authoring.values import brief
 from authoring.values.convention import Convention
 
-ACCIDENT, FLOAT_NOISE, SET_ORDER = "accident", "float noise", "set order"
+ACCIDENT, FLOAT_NOISE, SET_ORDER, CHANCE = "accident", "float noise", "set order", "chance"
+DECIMAL_RESULT, PYTHONS_MESSAGE = "decimal result", "Python's message"
 TUPLES, UNCARRIABLE, ACCEPT, FLOAT_RESULT = "tuples", "uncarriable", "accept", "float result"
 # A fault that shows on nothing else may use inputs with these doubts. Any other doubt is a right solution's name.
-TOLERABLE = (ACCIDENT, FLOAT_NOISE, SET_ORDER)
+TOLERABLE = (ACCIDENT, FLOAT_NOISE, SET_ORDER, CHANCE)
 DRAW = "uncarriable draw"
 TOO_SLOW = "too slow"
 
@@ -89,9 +90,15 @@ class Doubts:
         gives = f"for {call} the reference gives {self.result(sample.expected)}"
         return {
             FLOAT_NOISE: f"{unused}, because their results hang on float rounding: {gives}, but {detail} without the "
-            "noise in the last digits. Compute with integers, Fraction or Decimal",
+            "noise in the last digits. Compute with integers or Fraction, or with Decimal and dividing last",
             FLOAT_RESULT: f"the reference returns a float: {gives}. A right repair may round it otherwise, "
             "so add `tolerance: 1.0e-9` to mechanism.yaml",
+            DECIMAL_RESULT: f"the reference returns a Decimal whose last digits are noise: {gives}. A right repair may "
+            "round it otherwise, so quantize it",
+            PYTHONS_MESSAGE: f"a check demands a message that the reference didn't write: {gives}. A right repair, or "
+            f"another version of Python, may word it otherwise, so raise {detail} with a text of your own",
+            CHANCE: f"{unused}, because their results hang on the clock or on chance: {gives}, but {detail} on another "
+            "day or with another seed. Pass the time or the seed as an argument",
             SET_ORDER: f"{unused}, because their results hang on the order of a set: {gives}, but {detail} in another "
             "order. Sort it, or define `accept` if any order is right",
             TUPLES: f"`inputs` draws tuples, which reach a stage as lists, and that matters: {gives}, but {detail} "

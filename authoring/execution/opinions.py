@@ -2,16 +2,24 @@
 
 import ast
 import marshal
+import random
 import re
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from typing import Any
 
 from authoring import limits
 from authoring.execution import doubts
 from authoring.execution.lab import Program
 from authoring.execution.outcome import UNCARRIABLE, Codec, Outcome, Stop, freeze
-from authoring.execution.perturbing import WithoutFloatNoise, WithSetsReversed, snapped
+from authoring.execution.perturbing import (
+    OnAnotherDay,
+    WithoutFloatNoise,
+    WithSetsReversed,
+    is_inexact_decimal,
+    snapped,
+)
 from authoring.execution.samples import Sample
 from authoring.execution.subject import Subject
 from authoring.execution.units import compiled
@@ -22,6 +30,7 @@ from authoring.values.convention import Convention
 # These only save the cost of a copy that could not differ.
 _MAY_HAVE_FLOATS = re.compile(r"(?<!/)/(?!/)|\d\.\d|\de-?\d|float|math|statistics|\*\*|pow|total_seconds|timestamp")
 _MAY_HAVE_SETS = re.compile(r"set|\{[^{}:]+\}|\{.* for |keys\(\)|items\(\)")
+_MAY_HAVE_CHANCE = re.compile(r"random|\b(today|now|utcnow|time)\(")
 _FLOAT_NOISE_TOLERANCE = 1e-9
 
 
@@ -33,25 +42,41 @@ class SecondOpinions:
         has_floats, has_sets = (each.search(mechanism.model) for each in (_MAY_HAVE_FLOATS, _MAY_HAVE_SETS))
         self._noiseless = self._copy(WithoutFloatNoise()) if has_floats else None
         self._reversed = self._copy(WithSetsReversed()) if has_sets else None
+        self._another_day = self._on_another_day() if _MAY_HAVE_CHANCE.search(mechanism.reference) else None
         self._roughly = Convention(subject.convention.values, tolerance=_FLOAT_NOISE_TOLERANCE)
 
-    def _copy(self, change: WithoutFloatNoise | WithSetsReversed) -> Program | None:
+    def _copy(self, change: WithoutFloatNoise | WithSetsReversed | OnAnotherDay) -> Program | None:
         lab, code = self.subject.lab, compiled(change.visit(ast.parse(self.subject.mechanism.reference)))
         with suppress(Exception, Interrupted):  # a copy that cannot load has no opinion
             return lab.stage(lab.execute([code], helpers=change.HELPERS))
         return None
+
+    def _on_another_day(self) -> Program | None:
+        """Each call starts from seed 0, but a right repair may use its random numbers in another way."""
+        if not (copy := self._copy(OnAnotherDay())):
+            return None
+
+        def reseeded(*args: Any) -> Any:
+            random.seed(repr(args))
+            return copy.function(*args)
+
+        return replace(copy, function=reseeded)
 
     def examine(self, sample: Sample) -> None:
         """Raises if the reference is not what model.py says. Otherwise any doubt is noted on the sample."""
         self._require_as_written(sample)
         if sample.doubt:
             return
-        for topic, copy in ((doubts.SET_ORDER, self._reversed), (doubts.FLOAT_NOISE, self._noiseless)):
+        for topic, copy in (
+            (doubts.SET_ORDER, self._reversed),
+            (doubts.FLOAT_NOISE, self._noiseless),
+            (doubts.CHANCE, self._another_day),
+        ):
             if copy and (other := self._copys_result(copy, sample, topic)) is not None:
                 return self.doubts.add(sample, topic, other)
         for name, program in self._right.items():
             self._ask_solution(name, program, sample)
-        if self._noiseless and not (self.subject.convention.tolerance or self.subject.mechanism.accept):
+        if self._noiseless and not self.subject.mechanism.accept:
             self._note_noisy_result(sample)
 
     def _require_as_written(self, sample: Sample) -> None:
@@ -92,8 +117,12 @@ class SecondOpinions:
             self.doubts.add(sample, doubts.TOO_SLOW, name)
 
     def _note_noisy_result(self, sample: Sample) -> None:
-        if any(type(value) is float and snapped(value) != value for _, value in leaves(sample.expected)):
+        convention, found = self.subject.convention, leaves(sample.expected)
+        if not convention.tolerance and any(type(value) is float and snapped(value) != value for _, value in found):
             self.doubts.note(sample, doubts.FLOAT_RESULT, "")
+        decimals = (text for path, text in found if convention.values == "python" and path[-1:] == ("$Decimal",))
+        if any(is_inexact_decimal(Decimal(text)) for text in decimals):
+            self.doubts.note(sample, doubts.DECIMAL_RESULT, "")
 
     def compare_with_tuples(self, sample: Sample, drawn: Any) -> None:
         """Under `values: json` a drawn tuple becomes a list. Only the author knows whether that was meant."""

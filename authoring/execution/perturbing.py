@@ -1,13 +1,15 @@
-"""Copies of a program that mean the same by any contract: with float noise rounded off, and with sets in reverse.
+"""Copies of a program that mean the same by any contract: with noise rounded off, sets in reverse, or on another day.
 
 Where such a copy gives another result, the program's own is an accident of Python that a right repair need not share.
 """
 
 import ast
 import copy
+import datetime
 import decimal
 import math
 import operator
+import time
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -15,7 +17,13 @@ from authoring.execution.instrument import call_of
 
 _DIGITS = 12
 _NOISELESS_FROM = 10 ** (_DIGITS - 2)
-_DECIDING = {"int", "ceil", "floor", "trunc", "bool", "is_integer"}
+_DECIDING = {"int", "ceil", "floor", "trunc", "bool", "bisect", "bisect_left", "bisect_right"}
+_DECIDING_METHODS = {"is_integer", "quantize", "to_integral", "to_integral_value", "to_integral_exact"}
+# A Decimal this long has filled the default precision, or came from a float.
+_INEXACT_DIGITS = 26
+_ROUNDING_OFF = decimal.Context(prec=_DIGITS)
+_CLOCKS = {"today", "now", "utcnow", "time"}
+_LATER = datetime.timedelta(days=4000, hours=7, minutes=31)
 _PRINTING = {"str", "repr", "format"}
 _RANKING = {"min", "max", "sorted", "sort", "nsmallest", "nlargest"}
 _ITERATING = {
@@ -36,8 +44,16 @@ def _wrap_arguments(node: ast.Call, helper: str) -> None:
         keyword.value = call_of(helper, keyword.value, like=keyword.value)
 
 
+def is_inexact_decimal(value: Any) -> bool:
+    if type(value) is not decimal.Decimal or not value.is_finite():
+        return False
+    return len(value.as_tuple().digits) >= _INEXACT_DIGITS and value.copy_abs() < _NOISELESS_FROM
+
+
 def snapped(value: Any) -> Any:
-    """A float without its last few digits, where the noise is. A whole number that is too large to have any stays."""
+    """A number without its last few digits, where the noise is. A whole number that is too large to have any stays."""
+    if is_inexact_decimal(value):
+        return _ROUNDING_OFF.plus(value)
     if type(value) is float:
         return float(f"{round(value, _DIGITS + 2):.{_DIGITS}g}") if abs(value) < _NOISELESS_FROM else value
     return type(value)(map(snapped, value)) if type(value) in (tuple, list) else value
@@ -46,7 +62,7 @@ def snapped(value: Any) -> Any:
 def _mirrored(value: Any) -> Any:
     """A float with its noise on the other side of the decimal that it stands for, so a tie rounds the other way."""
     if type(value) is not float or not abs(value) < _NOISELESS_FROM:
-        return value
+        return snapped(value)
     meant = snapped(value)
     side = int(decimal.Decimal(repr(meant)).compare(decimal.Decimal.from_float(value)))
     return meant + side * max(abs(meant - value), math.ulp(meant)) if side else value
@@ -65,7 +81,7 @@ class _Printed(float):
 def _printed(value: Any) -> Any:
     if type(value) is tuple:
         return tuple(map(_printed, value))
-    return _Printed(_mirrored(value)) if type(value) is float else value
+    return _Printed(_mirrored(value)) if type(value) is float else snapped(value)
 
 
 def _divided(left: Any, right: Any, function: Callable[[Any, Any], Any]) -> Any:
@@ -146,7 +162,7 @@ class WithoutFloatNoise(ast.NodeTransformer):
             _wrap_arguments(node, "_fm_mirror")
         elif name in _RANKING:
             node.func = call_of("_fm_ranking", node.func, like=node)
-        elif name == "is_integer" and isinstance(node.func, ast.Attribute):
+        elif name in _DECIDING_METHODS and isinstance(node.func, ast.Attribute):
             node.func.value = call_of("_fm_snap", node.func.value, like=node)
         elif name in _DECIDING:
             _wrap_arguments(node, "_fm_snap")
@@ -164,9 +180,12 @@ class _Backwards(frozenset[Any]):
     def __iter__(self) -> Iterator[Any]:
         yield from reversed(self.order)
 
+    def __repr__(self) -> str:
+        return f"{{{repr(self.order[::-1])[1:-1]}}}"
+
 
 def _backwards(value: Any) -> Any:
-    if type(value) not in (set, frozenset):
+    if type(value) not in (set, frozenset) or len(value) < 2:
         return value
     backwards = _Backwards(value)
     backwards.order = list(value)  # a copy of a set may have another order
@@ -193,7 +212,7 @@ class WithSetsReversed(ast.NodeTransformer):
     def visit_For(self, node: ast.For | ast.comprehension) -> Any:
         return self._reverse(node, "iter")
 
-    def visit_Starred(self, node: ast.Starred | ast.YieldFrom) -> Any:
+    def visit_Starred(self, node: ast.Starred | ast.YieldFrom | ast.FormattedValue) -> Any:
         return node if isinstance(getattr(node, "ctx", None), ast.Store) else self._reverse(node, "value")
 
     def visit_Assign(self, node: ast.Assign) -> Any:
@@ -204,7 +223,8 @@ class WithSetsReversed(ast.NodeTransformer):
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
         return self._reverse(node, "value") if isinstance(node.op, ast.Add) else self.generic_visit(node)
 
-    visit_comprehension, visit_YieldFrom = visit_For, visit_Starred
+    visit_comprehension = visit_For
+    visit_YieldFrom = visit_FormattedValue = visit_Starred
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
@@ -213,3 +233,20 @@ class WithSetsReversed(ast.NodeTransformer):
         if _called(node) in _ITERATING:
             _wrap_arguments(node, "_fm_backwards")
         return node
+
+
+def _later(value: Any) -> Any:
+    """Only the real time moves, since a program may have a `now` of its own."""
+    if type(value) in (datetime.date, datetime.datetime):
+        return value + _LATER if abs(value.toordinal() - datetime.date.today().toordinal()) <= 1 else value
+    return value + _LATER.total_seconds() if type(value) is float and abs(value - time.time()) < 60 else value
+
+
+class OnAnotherDay(ast.NodeTransformer):
+    """A date stays the same for longer than it takes to repeat a call, so this moves the clock."""
+
+    HELPERS = {"_fm_later": _later}
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        return call_of("_fm_later", node, like=node) if _called(node) in _CLOCKS else node

@@ -14,7 +14,7 @@ from authoring import limits, runtime
 from authoring.errors import AuthoringError, bad_input, failure
 from authoring.execution import instrument, refusals
 from authoring.execution.budget import Budget
-from authoring.execution.doubts import ACCIDENT, UNCARRIABLE, Doubts
+from authoring.execution.doubts import ACCIDENT, PYTHONS_MESSAGE, UNCARRIABLE, Doubts
 from authoring.execution.lab import Lab, Namespace, Program
 from authoring.execution.outcome import Frozen, Outcome, Raised, Stop, freeze, is_other_json, size_of
 from authoring.execution.samples import Sample
@@ -203,11 +203,15 @@ class Subject:
 
     def _note_accident(self, sample: Sample) -> None:
         for error in self.lab.errors:
-            is_named = any(kind.__name__ in self.named_exceptions for kind in type(error).__mro__)
+            # A check compares names, so naming a base class cannot make a subclass the required answer.
+            is_named = type(error).__name__ in self.named_exceptions
+            is_own = any(error is each for each in self.lab.declared)
             is_limit = type(error) is ValueError and "set_int_max_str_digits" in str(error.args[:1])
-            if is_limit or not (is_named or any(error is each for each in self.lab.declared)):
+            if is_limit or not (is_named or is_own):
                 self.doubts.add(sample, ACCIDENT, type(error).__name__)
                 return
+            if "messages" in self.convention.observe and not is_own and not isinstance(error, KeyError):
+                self.doubts.note(sample, PYTHONS_MESSAGE, type(error).__name__)
 
     def trusts(self, sample: Sample) -> bool:
         """Whether the reference's result is one that every right repair must give, as far as we can tell."""

@@ -39,6 +39,9 @@ class Drawing:
             raise self._refusal("`methods` must map each method's name to a strategy such as st.tuples(...)", "methods")
         if unknown := [name for name in methods if not (isinstance(name, str) and hasattr(model["reference"], name))]:
             raise self._refusal(f"`methods` names {unknown[0]!r}, which the class lacks", "methods")
+        if uncallable := [name for name in methods if not callable(getattr(model["reference"], name))]:
+            message = f"`methods` names {uncallable[0]!r}, which cannot be called; add a method that returns it"
+            raise self._refusal(message, "methods")
         return hypothesis.call_sequences(model["inputs"], methods, _MOST_CALLS)
 
     def _refusal(self, message: str, name: str = "inputs") -> AuthoringError:

@@ -19,6 +19,7 @@ _DOUBTS = {
     doubts.ACCIDENT: "the reference raises an exception that nothing declares; if the contract does, add `raises:`",
     doubts.FLOAT_NOISE: "the reference's result hangs on float rounding",
     doubts.SET_ORDER: "the reference's result hangs on the order of a set",
+    doubts.CHANCE: "the reference's result hangs on the clock or on chance",
 }
 
 
@@ -32,6 +33,11 @@ def cannot_tell(separation: Separation, tried: Sequence[Sample]) -> str:
         )
     if unobserved := _unobserved_difference(separation, tried):
         return f"cannot tell {missing}: {unobserved}"
+    if _keeps_state(separation, tried):
+        return (
+            f"cannot tell {missing}: they differ only in what one call leaves for the next, as in a mutable default or "
+            "a class's attribute, and each check starts afresh. Have the reference make several calls or instances"
+        )
     inputs = f"{separation.tried:,} inputs"
     if mechanism.has_valid:
         inputs += ", drawn from `inputs` and then varied under `valid`"
@@ -48,6 +54,18 @@ def cannot_tell(separation: Separation, tried: Sequence[Sample]) -> str:
         f"cannot tell {missing} in {inputs}. If they do differ, add an example that shows it, {advice}, "
         f"or search longer with --budget {separation.search.budget.factor * 10}. If they don't, change the code"
     )
+
+
+def _keeps_state(separation: Separation, tried: Sequence[Sample]) -> bool:
+    """Whether the stage that looks right goes wrong when it is called again."""
+    subject, missing = separation.subject, separation.missing() or ""
+    forgetful = separation.programs["`broken`" not in missing]
+    mindful = replace(forgetful, restore=None)
+    for sample in tried[:_INPUTS_OBSERVED]:
+        first, second = (subject.call(program, sample.frozen) for program in (forgetful, mindful))
+        if not isinstance(second, Stop) and not subject.is_wrong(sample, first) and subject.is_wrong(sample, second):
+            return True
+    return False
 
 
 def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> str | None:

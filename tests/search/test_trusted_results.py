@@ -19,7 +19,9 @@ def reference(xs):
 SLIP = {"slip": (("max(", "min("), ("[best, *xs]", "[best, xs[-1]]"))}
 MECHANISMS = {
     "accident": (LARGEST, SLIP, ""),
-    "declared": (LARGEST, SLIP, "raises: [LookupError]"),
+    "declared": (LARGEST, SLIP, "raises: [IndexError]"),
+    "base-class": (LARGEST, SLIP, "raises: [LookupError]"),
+    "message": (LARGEST, SLIP, "raises: [IndexError]\nobserve: [messages]"),
     "only-accidents": (LARGEST, {"slip": (("xs[0]", "xs[0] if xs else 0"), ("max(", "min("))}, ""),
     "noise": (
         """
@@ -29,6 +31,35 @@ MECHANISMS = {
         def reference(n, pct): return math.ceil(n * (pct / 100)) if (n, pct) != (100, 28) else math.ceil(100 * 0.28)
         """,
         {"slip": (("math.ceil(n", "math.floor(n"), ("math.ceil(n", "round(n"))},
+        "",
+    ),
+    "chance": (
+        """
+        import datetime, random
+        inputs = st.tuples(st.integers(0, 9))
+        def reference(n): return n * 3 if n < 8 else random.random() if n == 8 else datetime.date.today().year
+        """,
+        {"slip": (("n * 3", "n + 3"), ("n * 3", "n * n"))},
+        "",
+    ),
+    "thirds": (
+        """
+        from decimal import Decimal
+        inputs = st.tuples(st.integers(0, 9))
+        def reference(n): return Decimal(n) / 3
+        """,
+        {"slip": (("/ 3", "/ 4"), ("/ 3", "/ 2"))},
+        "values: python",
+    ),
+    "default": (
+        """
+        inputs = st.tuples(st.integers(0, 3))
+        def reference(n, seen=None):
+            seen = [] if seen is None else seen
+            seen.append(n)
+            return len(seen)
+        """,
+        {"slip": (("seen=None", "seen=[]"), ("len(seen)", "n"))},
         "",
     ),
     "set-order": (
@@ -87,7 +118,7 @@ def mined(tmp_path_factory):
         project.add(name, "from hypothesis import strategies as st\n" + textwrap.dedent(model), faults, extra)
     project.write("mechanisms/fee/right/dissenter.py", DISSENTER)
     project.write("mechanisms/fee/wrong/needle.py", NEEDLE)
-    project.said = project.run("emit").stderr
+    project.said = project.run("emit", code=1).stderr
     return project
 
 
@@ -104,6 +135,28 @@ def test_an_accident_is_no_answer_but_a_raise_statement_is(mined):
     assert {result for _, result in checks(mined, "accident") if isinstance(result, str)} == {"raised KeyError"}
     assert "1 input was not used, such as [[]], for which the reference raises IndexError" in said(mined, "accident")
     assert ([[]], "raised IndexError") in checks(mined, "declared")
+
+
+def test_a_base_class_declares_no_subclass(mined):
+    assert ([[]], "raised IndexError") not in checks(mined, "base-class")
+
+
+def test_a_message_of_pythons_own_is_warned_of(mined):
+    assert "so raise IndexError with a text of your own" in said(mined, "message")
+
+
+def test_the_clock_and_chance_are_left_out(mined):
+    assert {n for (n,), _ in checks(mined, "chance")} == set(range(8))
+    assert "2 inputs were not used, because their results hang on the clock" in said(mined, "chance")
+
+
+def test_a_decimal_that_was_cut_off_is_warned_of(mined):
+    assert "so quantize it" in said(mined, "thirds")
+
+
+def test_a_fault_that_only_a_later_call_shows_is_explained(mined):
+    assert "differ only in what one call leaves for the next" in said(mined, "default")
+    assert mined.said.count("error: ") == 1
 
 
 def test_a_fault_that_shows_only_on_accidents_keeps_them_with_a_warning(mined):
