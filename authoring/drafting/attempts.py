@@ -1,14 +1,15 @@
-"""Find a failed fix: a change that someone would try on the broken code, which mends some inputs and not all."""
+"""Find a failed fix: a change that someone would try on the broken code, which mends some inputs and is still wrong."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from authoring.drafting.absurdities import new_absurdities, unused_variables
 from authoring.drafting.differences import differing
 from authoring.drafting.edit_finding import difference
 from authoring.drafting.leaks import holds_repair
 from authoring.drafting.remedies import HARD_CODED, Remedies
-from authoring.drafting.tweaks import Option, near_misses, tweaks
+from authoring.drafting.tweaks import Kind, Option, near_misses, nearby_limits, second_thoughts, tweaks
 from authoring.drafting.versions import Bench, Broken, Failures, Version, by_simplicity
 from authoring.execution.lab import Program
 from authoring.execution.outcome import Raised
@@ -19,11 +20,17 @@ GOOD_MERIT = 3
 
 _MOST_TRIED = 70
 _FEWEST_FAILURES, _MOST_FAILURES, _FIRST_LOOK = 12, 40, 10
-_MOST_SPOILED = 0.25
+_SHRINKING = 40
 _FOR_MENDING = 2
-# Of the results that a change alters, it must mend this share, or it mends them by luck. People try less sure
-# changes at the slip itself.
-_PRECISION_AT_THE_SLIP, _PRECISION_ELSEWHERE, _GOOD_PRECISION = 0.3, 0.5, 0.75
+# Of the results that a change alters, the share that it must mend, or it mends them by luck. Then the share of all
+# inputs that it may break, before whoever tried it would have seen that at once.
+_DEMANDS = {
+    Kind.REMEDY: (0.75, 0),
+    Kind.GUESS: (0.5, 0.15),
+    Kind.RIVAL: (0.3, 0.6),
+    Kind.HALF_MEASURE: (0, 0.6),
+    Kind.SECOND_THOUGHT: (0, 0.75),
+}
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Attempt:
     failures: Failures
     mended: list[Sample]
     unmended: list[Sample]
+    spoiled: list[Sample]
+    """Inputs that the broken code got right."""
     doing: str
     """What it does, if quoting the change would not say that well."""
     merit: float
@@ -41,34 +50,45 @@ class Attempt:
 class Attempts:
     def __init__(self, bench: Bench, broken: Broken) -> None:
         self.bench, self.broken = bench, broken
-        # An attempt is known by the failures that it mends, so there must be several.
-        near = bench.near([*broken.failures]) if len(broken.failures) < _FEWEST_FAILURES else []
-        found = bench.failures(broken.program, near) or {}
+        # An attempt is known by the failures that it mends, so there must be several, and small ones.
+        small = [self._shrunk(by_simplicity(broken.failures)[0])]
+        near = bench.near([*broken.failures, *small] if len(broken.failures) < _FEWEST_FAILURES else small)
+        found = bench.failures(broken.program, [*small, *near], may_hang=small) or {}
         self.failures = broken.failures | {each: found[each] for each in found if bench.search.can_show(each)}
         self.failing = _spread(by_simplicity(self.failures), _MOST_FAILURES)
         self.passing = [each for each in bench.samples if each not in self.failures]
 
-    def best_first(self, *, may_hard_code: bool = False) -> Iterator[Attempt]:
+    def _shrunk(self, start: Sample) -> Sample:
+        bench, program = self.bench, self.broken.program
+        return bench.search.space.shrunk(start, lambda each: bench.fails(program, each), _SHRINKING)
+
+    def best_first(self) -> Iterator[Attempt]:
         """Options are tried from the most natural, and only until one is good enough."""
         found: list[Attempt] = []
-        for index, option in enumerate(self._options()):
+        for option in self._options[:_MOST_TRIED]:
             while found and found[-1].merit >= min(GOOD_MERIT + 1, option.appeal + _FOR_MENDING / 2):
                 yield found.pop()
-            if (index < _MOST_TRIED if option.appeal > HARD_CODED else may_hard_code) and (
-                attempt := self._tried(option)
-            ):
+            if option.appeal > HARD_CODED and (attempt := self._tried(option)):
                 found = sorted([attempt, *found], key=lambda each: each.merit)
         yield from reversed(found)
 
+    def at_any_price(self) -> Iterator[Attempt]:
+        """After the good ones, hard-coded answers, and then changes of the slip that may do more harm than good."""
+        yield from self.best_first()
+        yield from filter(None, (self._tried(each) for each in self._options if each.appeal == HARD_CODED))
+        changes = (each._replace(appeal=HARD_CODED - 3) for each in self._options if not each.remedy)
+        yield from filter(None, (self._tried(each, may_harm=True) for each in changes))
+
+    @cached_property
     def _options(self) -> list[Option]:
         bench, broken = self.bench, self.broken
-        options = [*tweaks(bench.reference, broken), *near_misses(bench.reference, broken)]
+        options = [each for find in (tweaks, near_misses, second_thoughts, nearby_limits) for each in find(bench.reference, broken)]
         remedies = Remedies(bench, broken, {each: self.failures[each] for each in by_simplicity(self.failures)}).all()
-        options += [Option(each.appeal, broken.version.changed(each.splice), remedy=each) for each in remedies]
+        options += [Option(each.appeal, broken.version.changed(each.splice), Kind.REMEDY, each) for each in remedies]
         distinct = {each.version.text: each for each in sorted(options, key=lambda each: each.appeal)}
         return sorted(distinct.values(), key=lambda each: (-each.appeal, len(each.version.text)))
 
-    def _tried(self, option: Option) -> Attempt | None:
+    def _tried(self, option: Option, *, may_harm: bool = False) -> Attempt | None:
         bench, old, remedy = self.bench, self.failures, option.remedy
         glimpse = self.failing if remedy and remedy.is_known_to_mend else _spread(self.failing, _FIRST_LOOK)
         if not (program := bench.load(option.version)):
@@ -80,27 +100,27 @@ class Attempts:
         mended = [each for each in self.failing if each not in left and bench.is_plain_to_see(each, old[each])]
         unmended = [each for each in left if bench.is_plain_to_see(each, left[each])]
         altered = sum(left.get(each) != old[each] for each in self.failing)
-        least = _PRECISION_AT_THE_SLIP if option.is_at_the_slip else _PRECISION_ELSEWHERE
-        if not (mended and unmended) or len(mended) < least * altered:
+        least, most_broken = (0, 1) if may_harm else _DEMANDS[option.kind]
+        if option.kind is Kind.HALF_MEASURE or (remedy and remedy.is_known_to_mend):
+            altered = len(mended)
+        if not mended or len(mended) < least * altered:
             return None
-        # Whoever tried it would have seen at once if it did more harm than good. A guard or a clamp may do none.
-        stands_for = len(old) / len(self.failing)
-        most = 0 if remedy else min((len(mended) / least - altered) * stands_for, _MOST_SPOILED * len(self.passing))
-        spoiled = bench.failures(program, self.passing, most=most)
-        if spoiled is None or not self._is_presentable(option.version):
+        broke = bench.failures(program, self.passing, most=most_broken * len(bench.samples))
+        spoiled = [each for each in broke or () if bench.is_plain_to_see(each, (broke or {})[each])]
+        if broke is None or not (unmended or spoiled) or not self._is_presentable(option.version):
             return None
         if remedy and not self._is_harmless(remedy.splice, mended):
             return None
-        precision = len(mended) / (altered + len(spoiled) / stands_for)
+        precision = len(mended) / (altered + len(spoiled) * len(self.failing) / len(old))
         merit = (
             option.appeal
             + _FOR_MENDING * min(1, 2 * len(mended) / len(self.failing))
             - 2 * (1 - precision)
-            - 2.5 * (precision < _GOOD_PRECISION and not option.is_at_the_slip)
-            - 2 * any(each.is_given for each in spoiled)
-            - 2 * any(isinstance(each, Raised) for each in spoiled.values())
+            - any(each.is_given for each in spoiled)
+            - 2 * any(isinstance(each, Raised) for each in broke.values())
         )
-        return Attempt(option.version, program, left | spoiled, mended, unmended, remedy.doing if remedy else "", merit)
+        doing = remedy.doing if remedy else ""
+        return Attempt(option.version, program, left | broke, mended, unmended, spoiled, doing, merit)
 
     def _is_presentable(self, attempt: Version) -> bool:
         right, wrong, tried = differing(*(each.code for each in (self.bench.reference, self.broken.version, attempt)))

@@ -10,16 +10,16 @@ from itertools import islice
 from authoring.drafting.absurdities import new_absurdities, unused_variables
 from authoring.drafting.attempts import GOOD_MERIT, Attempt, Attempts
 from authoring.drafting.differences import differing
-from authoring.drafting.slips import oddness, slips_in
+from authoring.drafting.drafts import Request
+from authoring.drafting.slips import is_odd, slips_in
 from authoring.drafting.versions import Bench, Broken, Failures
 from authoring.execution.samples import Sample
 from authoring.source.mutants import Mutant
 
 _TRIES_PER_FAULT = 2200
 _TRIES_FOR_THE_FIRST = 20_000
-_ALWAYS_WRONG = -20
-_LAST_RESORTS = 5
-_POOR, _ENOUGH_FAULTS = -0.5, 2
+_ODD, _ALWAYS_WRONG = 12, -60
+_POOR, _ENOUGH_FAULTS = -0.5, 4
 _USUAL_FAILING_SHARE = 0.5
 _REGIONS = 8
 # Code that raises one of these has never been run, unless what it lacks is a guard.
@@ -27,7 +27,7 @@ _ILL_TYPED = {"TypeError", "AttributeError", "NameError", "UnboundLocalError"}
 _LOST_GUARDS = {"dropped-statement", "dropped-condition", "single-branch"}
 # What each earlier fault that shares a trait takes from a slip's appeal.
 _REPEATS = {"line": 2, "operator": 1.5, "failing": 2, "attempt": 1.5, "region": 0.7}
-# A slip without an attempt counts as this much of a fault, so that the search turns to other kinds and places.
+# A slip without a good attempt counts as this much of a fault, so that the search turns to other kinds and places.
 _DEAD_END = 0.25
 
 
@@ -37,6 +37,7 @@ class Candidate:
     appeal: float
     """It starts as the most that the slip could have, and falls as more is known."""
     traits: dict[str, object]
+    is_odd: bool
     broken: Broken | None = None
     attempt: Attempt | None = None
 
@@ -44,12 +45,11 @@ class Candidate:
 class Chooser:
     """A best-first search that runs a slip, and then seeks its attempt, only once it leads the rest."""
 
-    def __init__(self, bench: Bench, *, is_choosy: bool) -> None:
-        self.bench, self._is_choosy = bench, is_choosy
+    def __init__(self, bench: Bench, request: Request) -> None:
+        self.bench, self._request = bench, request
         self._used: defaultdict[tuple[str, object], float] = defaultdict(float)
         self._behaviours: list[Failures] = []
         self._taken = 0
-        self._without_attempts: list[Candidate] = []
 
     def avoid(self, failures: Failures | None) -> None:
         """No later fault will behave like this."""
@@ -62,17 +62,18 @@ class Chooser:
         assert candidate.broken
         self.avoid(candidate.broken.failures)
 
-    def candidates(self, count: int) -> Iterator[Candidate]:
+    def candidates(self) -> Iterator[Candidate]:
         """From the best, given those that have been taken."""
         bench, search = self.bench, self.bench.search
-        allowance = search.budget.allow(_TRIES_PER_FAULT * (count + 1) * search.size * (1 if self._is_choosy else 3))
+        effort = (self._request.count + 1) * (1 if self._request.is_choosy else 3)
+        allowance = search.budget.allow(_TRIES_PER_FAULT * effort * search.size)
         first = search.budget.allow(_TRIES_FOR_THE_FIRST * search.size)
         lines = bench.reference.text.count("\n") + 1
         waiting = []
         for slip in slips_in(bench.reference):
             traits = {"line": slip.line, "operator": slip.operator.name, "region": slip.line * _REGIONS // lines}
-            appeal = slip.operator.likelihood + oddness(bench.reference.text, slip) - len(slip.splice.text) / 200
-            candidate = Candidate(slip, appeal, traits)
+            odd = is_odd(bench.reference, slip)
+            candidate = Candidate(slip, slip.operator.likelihood - _ODD * odd - len(slip.splice.text) / 200, traits, odd)
             waiting.append((-candidate.appeal, search.random.random(), candidate))
         heapq.heapify(waiting)
         while waiting:
@@ -87,13 +88,14 @@ class Chooser:
                 if not (may_go_on and (self._attempt if candidate.broken else self._run)(candidate)):
                     continue
             heapq.heappush(waiting, (-self._appeal(candidate), lot, candidate))
-        yield from self._last_resorts()
 
     def _is_worth_it(self, candidate: Candidate) -> bool:
         if candidate.broken and self._on_the_bench(candidate.broken.failures) in self._behaviours:
             return False
-        if self._is_choosy and self._taken >= _ENOUGH_FAULTS:
+        if self._request.is_choosy and self._taken >= max(_ENOUGH_FAULTS, self._request.combine):
             return candidate.appeal >= _POOR
+        if self._request.is_choosy and self._taken >= max(1, self._request.combine) and candidate.is_odd:
+            return False
         return not self._taken or candidate.appeal > _ALWAYS_WRONG / 2
 
     def _use(self, candidate: Candidate, share: float) -> None:
@@ -149,7 +151,7 @@ class Chooser:
 
     def _attempt(self, candidate: Candidate) -> bool:
         assert candidate.broken
-        found = Attempts(self.bench, candidate.broken).best_first()
+        found = Attempts(self.bench, candidate.broken).at_any_price()
         attempt = next(found, None)
         if attempt and self._used["attempt", attempt.doing] >= 1:
             attempt = next((each for each in islice(found, 1) if each.merit >= GOOD_MERIT), attempt)
@@ -157,14 +159,6 @@ class Chooser:
         if attempt:
             candidate.traits["attempt"] = attempt.doing or candidate.slip
             candidate.appeal += min(0, attempt.merit - GOOD_MERIT)
-        else:
+        if not attempt or attempt.merit < 0:
             self._use(candidate, _DEAD_END)
-            self._without_attempts.append(candidate)
         return bool(attempt)
-
-    def _last_resorts(self) -> Iterator[Candidate]:
-        """Rather than no fault at all, one whose attempt answers the reported input by name."""
-        for candidate in sorted(self._without_attempts, key=lambda each: -each.appeal)[:_LAST_RESORTS]:
-            if candidate.broken and not self._taken:
-                candidate.attempt = next(Attempts(self.bench, candidate.broken).best_first(may_hard_code=True), None)
-                yield from [candidate] if candidate.attempt else ()

@@ -32,7 +32,7 @@ def finished(
         tried = edits and bench.model.edited_stage(edits)
     except SourceError:
         return None
-    samples = [*attempt.mended, *attempt.unmended, *bench.samples]
+    samples = [*attempt.mended, *attempt.unmended, *attempt.spoiled, *bench.samples]
     if not (edits and tried) or holds_repair(*differing(reference, code, tried)):
         return None
     if has_dead_code(bench, tried, code + reference, samples):
@@ -42,8 +42,14 @@ def finished(
         attempt.mended,
         lambda each: shows(bench, broken.program, each) and not bench.fails(attempt.program, each),
     )
+    wrong, is_regression = attempt.unmended or attempt.spoiled, not attempt.unmended
     counter = small_example(
-        bench, attempt.unmended, lambda each: all(shows(bench, stage.program, each) for stage in (broken, attempt))
+        bench,
+        wrong,
+        lambda each: (
+            shows(bench, attempt.program, each)
+            and (not bench.fails(broken.program, each) if is_regression else shows(bench, broken.program, each))
+        ),
     )
     if not fails_soundly(bench, code, [witness, *broken.failures]):
         return None
@@ -55,8 +61,8 @@ def finished(
     story = Story(
         bench.subject.convention, reference, code, tried, operator, attempt.doing, failures, share, reported, unmended
     )
-    fault = story.prose() | {"broken": stage_spec(stage), "attempt": stage_spec(edits)}
-    rare = {"the reported input": (witness, attempt.mended), "a similar input": (counter, attempt.unmended)}
+    fault = story.prose(is_regression=is_regression) | {"broken": stage_spec(stage), "attempt": stage_spec(edits)}
+    rare = {"the reported input": (witness, attempt.mended), "a similar input": (counter, wrong)}
     fault |= own_examples(bench, rare)
     return Draft(story.name(), fault["title"], fault, broken.line, code, tried, reported, unmended, True, share)
 

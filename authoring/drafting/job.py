@@ -11,7 +11,7 @@ from authoring.drafting.drafts import Draft, Request, Stage
 from authoring.drafting.edit_finding import as_edit
 from authoring.drafting.faults import Candidate, Chooser
 from authoring.drafting.finishing import finished
-from authoring.drafting.known_faults import as_broken, operator_of, stage_code
+from authoring.drafting.known_faults import as_broken, as_helper_edits, operator_of, stage_code
 from authoring.drafting.versions import Bench
 from authoring.drafting.vetting import has_dead_code
 from authoring.execution.budget import Budget
@@ -57,21 +57,22 @@ def _draft(subject: Subject, request: Request) -> list[Draft]:
 
 
 def _completed(bench: Bench, name: str, stage: Stage) -> Draft | None:
+    stage = as_helper_edits(bench, stage) or stage
     if not (broken := as_broken(bench, stage)):
         return None
     code, operator = stage_code(bench, stage), operator_of(bench, broken)
-    for attempt in islice(Attempts(bench, broken).best_first(may_hard_code=True), _ATTEMPTS_TRIED):
+    for attempt in islice(Attempts(bench, broken).at_any_price(), _ATTEMPTS_TRIED):
         if found := finished(bench, stage, code, broken, attempt, operator):
             return replace(found, name=name)
     return None
 
 
 def _new_faults(bench: Bench, request: Request, completed: Sequence[Draft]) -> Iterator[Draft]:
-    chooser, mechanism = Chooser(bench, is_choosy=request.is_choosy), bench.mechanism
+    chooser, mechanism = Chooser(bench, request), bench.mechanism
     known = [code for each in mechanism.faults for code in (each.broken, each.attempt) if code]
     for code in (*known, *(each.broken for each in completed)):
         chooser.avoid(bench.failures(bench.subject.stage(code, "a stage"), bench.samples, may_hang=bench.samples))
-    for candidate in chooser.candidates(request.count):
+    for candidate in chooser.candidates():
         if new := _new(bench, candidate):
             chooser.take(candidate)
             yield new

@@ -1,16 +1,18 @@
 """A fault that someone else made, as a version of model.py that attempts can be made on."""
 
 import ast
+from collections.abc import Mapping
 
 from authoring.drafting.differences import contrast, differing, hunks
 from authoring.drafting.drafts import Stage
+from authoring.drafting.edit_finding import as_edits
 from authoring.drafting.slips import slips_in
 from authoring.drafting.versions import Bench, Broken, Version, by_simplicity, definition_of
 from authoring.fixtures.format import BOTH
 from authoring.search.separation import Separation
 from authoring.source.operators import Operator
 from authoring.source.renaming import renamed
-from authoring.source.text import Definition, Splice, spliced
+from authoring.source.text import Definition, Splice, parse, spliced
 
 _ENOUGH_FAILURES = 5
 _MOST_ADDED = 30
@@ -22,7 +24,7 @@ def stage_code(bench: Bench, stage: Stage) -> str:
 
 def as_broken(bench: Bench, stage: Stage) -> Broken | None:
     """None if no trusted input shows it. One that is seldom wrong gets the miner's own search."""
-    text = _in_place_of_the_reference(bench, stage) if isinstance(stage, str) else bench.model.editor.apply(stage)
+    text = _in_place(bench, {stage: bench.model.root}) if isinstance(stage, str) else bench.model.editor.apply(stage)
     version = bench.version(text) if text else None
     if not (version and (program := bench.load(version))):
         return None
@@ -37,18 +39,35 @@ def as_broken(bench: Bench, stage: Stage) -> Broken | None:
     )
 
 
-def _in_place_of_the_reference(bench: Bench, name: str) -> str | None:
-    """An attempt's edits apply to the reference, so they start by making it the function of this name."""
-    source = bench.reference.source
-    right, wrong = (definition_of(source.text, each) for each in (bench.model.root, name))
-    if not (right and wrong):
+def as_helper_edits(bench: Bench, stage: Stage) -> Stage | None:
+    """A function that calls `merge_`, a faulty copy of the helper `merge`, as edits. The name would be a hint."""
+    if not isinstance(stage, str):
         return None
-    copy = renamed(source.segment(wrong) + "\n", {wrong.name: right.name}).rstrip()
-    if _header(right) != _header(wrong):
-        return spliced(source.text, [source.replace(right, copy)])
-    # Keeping the header and the docstring keeps the edits short.
-    old, new = _body(bench.reference, right), _body(version := Version(copy, ()), version.source.tree.body[0])
-    return spliced(source.text, [Splice(*old, copy[new[0] : new[1]])])
+    right, wrong = (_defined(code) for code in (bench.mechanism.reference, stage_code(bench, stage)))
+    copies = {name: name.rstrip("_") for name in wrong - right if name.rstrip("_") in right - wrong}
+    text = _in_place(bench, {stage: bench.model.root, **copies}) if copies else None
+    return as_edits(bench.model.editor, text) if text else None
+
+
+def _defined(code: str) -> set[str]:
+    return {node.name for node in parse(code).body if isinstance(node, Definition)}
+
+
+def _in_place(bench: Bench, originals: Mapping[str, str]) -> str | None:
+    """model.py with each of these definitions written over its original, since edits apply to the reference."""
+    source, splices = bench.reference.source, []
+    pairs = [(definition_of(source.text, name), definition_of(source.text, each)) for name, each in originals.items()]
+    names = {wrong.name: right.name for wrong, right in pairs if wrong and right}
+    for wrong, right in pairs:
+        if not (wrong and right):
+            return None
+        copy = Version(renamed(source.segment(wrong) + "\n", names).rstrip(), ())
+        if _header(right) == _header(wrong):  # keeping it and the docstring keeps the edits short
+            start, end = _body(copy, copy.source.tree.body[0])
+            splices.append(Splice(*_body(bench.reference, right), copy.text[start:end]))
+        else:
+            splices.append(source.replace(right, copy.text))
+    return spliced(source.text, splices)
 
 
 def _header(node: Definition) -> list[object]:

@@ -72,7 +72,8 @@ class Story:
         subject = self._function or _subject(self._statements[-1]) or "result"
         return slug(f"{subject[:_NAME_LENGTH]} {self.operator.name if self.operator else 'slip'}")
 
-    def prose(self) -> dict[str, str]:
+    def prose(self, *, is_regression: bool) -> dict[str, str]:
+        """`is_regression`: the broken code was right where the attempt is shown to be wrong."""
         symptoms = Symptoms(self.convention)
         example = symptoms.example(self.witness)
         title, root_cause, repair = self._omission() if self._is_omission else self._mistake()
@@ -80,7 +81,7 @@ class Story:
             "title": title,
             "abstract": f"{symptoms.summary(self.failures, self.failing_share)} For example, {example}.",
             "root_cause": root_cause,
-            "failed_approach": self._failed_approach(symptoms),
+            "failed_approach": self._failed_approach(symptoms, is_regression),
             "repair": repair,
         }
 
@@ -134,7 +135,7 @@ class Story:
         step = "; ".join(lost).replace("; ", ": ", isinstance(statement, ast.If | ast.For | ast.While))
         return title, f"{cause}.", f"Restore the missing step: {quoted(step, 2 * len(step))}."
 
-    def _failed_approach(self, symptoms: Symptoms) -> str:
+    def _failed_approach(self, symptoms: Symptoms, is_regression: bool) -> str:
         codes = comparable(self.broken, self.attempt), comparable(self.attempt, self.broken)
         change, (lost, added), vague = contrast(*codes), changed_lines(*codes), "A change near the fault"
         if self.doing:
@@ -143,7 +144,8 @@ class Story:
             doing = f"Changing {quoted(change.old)} to {quoted(change.new)}"
         else:
             doing = f"Adding {_some(added[:1])}" if added and not lost else vague
-        rest = symptoms.example(self.attempt_witness, "still")
+        rest = symptoms.example(self.attempt_witness, "now" if is_regression else "still")
+        rest = f"breaks another: {rest}" if is_regression else rest
         return f"{self._public(doing, vague)} mends the reported example, but {rest}."
 
 

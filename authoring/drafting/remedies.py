@@ -14,11 +14,11 @@ from authoring.source.text import Splice, last_name
 from authoring.values.showing import as_python
 from authoring.values.wire import split_tag
 
-HARD_CODED = -6
+HARD_CODED = -4
 """The appeal of answering the reported input by name, which is the last resort."""
 
 _CLAMPS = {
-    int: ("max(0, {0})", "max(1, {0})", "abs({0})", "int({0})", "round({0})"),
+    int: ("max(0, {0})", "abs({0})", "int({0})", "round({0})"),
     float: ("max(0.0, {0})", "abs({0})", "round({0}, 2)"),
     str: ("{1}.strip()", "{1}.rstrip()", "{1}.lower()"),
     list: ("sorted({0})", "list(dict.fromkeys({0}))", "[item for item in {0} if item]"),
@@ -28,10 +28,9 @@ _CLEANINGS = {
     int: ("abs({0})", "max(0, {0})"),
     float: ("abs({0})",),
     str: ("{0}.strip()", "{0}.lower()"),
-    list: ("sorted({0})", "list(dict.fromkeys({0}))"),
 }
 _NEUTRAL = {"None", "0", "0.0", "-1", "1", "False", "True", "''", "[]", "{}", "()"}
-_SHORT_ANSWER, _SHORT_BODY, _MOST_TERMS = 24, 8, 6
+_SHORT_ANSWER, _SHORT_BODY, _MOST_TERMS, _SMALL_NUMBER = 24, 8, 6, 10
 
 
 class Remedy(NamedTuple):
@@ -111,9 +110,8 @@ class Remedies:
         seen = [Observation(self._arguments(each), self._expected(each), each in self.failures) for each in samples]
         for case in special_cases(seen):
             answer = f"return {case.answer}" if case.answer else self._giving(case.value)
-            is_one_input = case.sightings == 1 and not case.answer and answer.removeprefix("return ") not in _NEUTRAL
             if len(answer) <= _SHORT_ANSWER or answer.startswith("raise"):
-                yield self._guard(entry, 3.5 + min(case.oddness, -2.5 * is_one_input), case.edge, answer)
+                yield self._guard(entry, 3.5 + case.oddness, case.edge, answer)
 
     def _local_cases(self, statement: ast.stmt) -> Iterator[Remedy]:
         """Special cases in the statement that holds the slip, if the reference has the same but for its expression."""
@@ -121,10 +119,14 @@ class Remedies:
         wrong, right = _expression_of(statement), _expression_of(twin) if type(twin) is type(statement) else None
         if not (wrong and right) or isinstance(wrong, ast.Constant) or ast.dump(wrong) == ast.dump(right):
             return
-        text, is_a_test = self.source.segment(wrong), isinstance(statement, ast.If | ast.While)
-        terms = _terms([wrong, right, *filter(None, map(_expression_of, reversed(self.around[:-1])))])
+        is_a_test = isinstance(statement, ast.If | ast.While)
+        for own, other in zip(_filters(wrong), _filters(right)):
+            if ast.dump(own) != ast.dump(other):
+                wrong, right, is_a_test = own, other, True
+        text, terms = self.source.segment(wrong), _terms([wrong])
         samples = [*self.failures, *self.bench.samples[::3]]
-        for case in special_cases(observed(self.bench, right, text, terms, samples, is_a_test=is_a_test)):
+        seen = observed(self.bench, right, text, terms, samples, is_a_test=is_a_test)
+        for case in special_cases(seen, by_letter=is_a_test):
             answer, appeal = case.answer or repr(case.value), 3 + case.oddness
             if (is_a_test or type(case.value) is bool) and not case.answer:
                 narrower = f"({text})" if isinstance(wrong, ast.BoolOp) and isinstance(wrong.op, ast.Or) else text
@@ -141,7 +143,10 @@ class Remedies:
         for sample in list(self.failures)[:3]:
             tests = [f"{name} == {self._giving(value)[7:]}" for name, value in zip(self.parameters, sample.args)]
             remedy = self._guard(entry, HARD_CODED, " and ".join(tests), self._giving(self._expected(sample)))
-            yield remedy._replace(doing="Hard-coding the right answer")
+            if [type(each) for each in sample.args] == [int] and abs(sample.args[0]) <= _SMALL_NUMBER:
+                yield remedy._replace(appeal=1)  # people do take a small number for an exception to the rule
+            else:
+                yield remedy._replace(doing="Hard-coding the right answer")
 
     def _cleaned_arguments(self, entry: ast.FunctionDef) -> Iterator[Remedy]:
         for name, value in self._arguments(next(iter(self.failures))).items():
@@ -159,6 +164,8 @@ class Remedies:
     def _clamped_results(self, function: ast.FunctionDef) -> Iterator[Remedy]:
         last = function.body[-1]
         if not (isinstance(last, ast.Return) and last.value) or isinstance(last.value, ast.Constant | ast.Compare):
+            return
+        if "sorted(" in self.source.segment(last):
             return
         kinds = [type(self._expected(next(iter(self.failures))))] if function is self.entry else [int, str]
         for form in (form for kind in kinds for form in _CLAMPS.get(kind, ())):
@@ -204,7 +211,7 @@ class Remedies:
             start, text = self.source.start(statement), self.source.segment(statement)
             if text.count("\n") < _SHORT_BODY:
                 splice = Splice(start, start, f"{text}\n{self.source.indent_at(start)}")
-                yield Remedy(3.5, splice, "Doing that step a second time")
+                yield Remedy(3.5, splice, "Doing that step a second time", is_known_to_mend=True)
 
     def _twin(self, statement: ast.stmt) -> ast.stmt | None:
         """The statement that the reference has in its place."""
@@ -229,6 +236,10 @@ def _expression_of(statement: ast.AST | None) -> ast.expr | None:
         case ast.Return(value=ast.expr() as value) | ast.Expr(value=ast.Call(func=ast.Attribute(), args=[value])):
             return value
     return None
+
+
+def _filters(node: ast.expr) -> list[ast.expr]:
+    return [test for each in ast.walk(node) if isinstance(each, ast.comprehension) for test in each.ifs]
 
 
 def _terms(nodes: Sequence[ast.AST]) -> list[str]:

@@ -1,6 +1,8 @@
 """Find true special cases, such as "if `n == 0`, the value is 1", in what the reference was seen to compute."""
 
 import ast
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
@@ -21,8 +23,6 @@ _EDGES: list[tuple[tuple[type, ...], str, str, Callable[[Any], bool]]] = [
     (_SIZED, "len({}) == 1", "len({}) != 1", lambda value: len(value) == 1),
     (_NUMBER, "{} <= 1", "{} > 1", lambda value: value <= 1),
     (_SIZED, "len({}) <= 1", "len({}) > 1", lambda value: len(value) <= 1),
-    (_SIZED, "len(set({})) == 1", "len(set({})) > 1", lambda value: len(set(value)) == 1),
-    (_NUMBER, "{} == 2", "{} != 2", lambda value: value == 2),
 ]
 _ANSWERS: dict[str, Callable[[Any], Any]] = {
     "{}": lambda value: value,
@@ -32,7 +32,7 @@ _ANSWERS: dict[str, Callable[[Any], Any]] = {
     "list({})": list,
     "str({})": str,
 }
-_FEWEST_SIGHTINGS = 3
+_FEWEST_SIGHTINGS, _CHANCE = 3, 0.002
 _MOST_OBSERVATIONS, _PER_INPUT, _MOST_ITEMS = 600, 30, 30
 _PROBE = "_fm_probe"
 
@@ -51,32 +51,44 @@ class SpecialCase(NamedTuple):
     answer: str | None
     """As code, unless it is the constant `value`."""
     value: Any
-    sightings: int
     oddness: float
 
 
-def special_cases(seen: Sequence[Observation]) -> Iterator[SpecialCase]:
+def special_cases(seen: Sequence[Observation], *, by_letter: bool = False) -> Iterator[SpecialCase]:
     """Each edge on which one simple answer is always right, and that takes in some of the misses."""
     missed = [each for each in seen if each.is_missed]
     names = list(dict.fromkeys(name for each in missed for name in each.terms))
-    for rank, edge, opposite, holds in _edges(names):
+    letters = Counter(pair for each in missed for pair in each.terms.items() if by_letter and _is_a_letter(pair[1]))
+    for rank, edge, opposite, holds in _edges(names, [pair for pair, _ in letters.most_common(1)]):
         if not 0 < sum(map(holds, missed)) < len(missed):
             continue
         met = list(filter(holds, seen))
-        if len(met) < _FEWEST_SIGHTINGS and len(names) > 1:
+        # An edge that leaves room for one input only is proved by that input.
+        is_proved = len(names) == 1 and not re.search(r" <=? |^len", edge)
+        if len(met) < _FEWEST_SIGHTINGS and not is_proved:
             continue
-        value, oddness = met[0].right, -rank / 10 - 1.5 * edge.endswith("2")
+        value, sightings = met[0].right, len({repr(each.terms) for each in met})
         if all(each.right == value for each in met):
-            yield SpecialCase(edge, opposite, None, value, len(met), oddness)
+            # Where there are few answers, as for a yes or no, some edge has just one of them by chance.
+            chance = (sum(each.right == value for each in seen) / len(seen)) ** (sightings - 1)
+            is_sure = is_proved or chance < _CHANCE or edge.startswith("not ")
+            if is_sure or edge.startswith("len("):
+                yield SpecialCase(edge, opposite, None, value, -rank / 10 - (not is_sure))
             if type(value) is not list:
                 continue
         for form, name in ((form, name) for form in _ANSWERS for name in names):
             if all(_applied(_ANSWERS[form], each, name) == each.right for each in met):
-                yield SpecialCase(edge, opposite, form.format(name), value, len(met), oddness - 0.05)
+                yield SpecialCase(edge, opposite, form.format(name), value, -rank / 10 - 0.05)
                 break
 
 
-def _edges(names: list[str]) -> Iterator[tuple[int, str, str, Callable[[Observation], bool]]]:
+def _is_a_letter(value: Any) -> bool:
+    return type(value) is str and len(value) == 1 and value.isascii()
+
+
+def _edges(
+    names: list[str], letters: list[tuple[str, str]]
+) -> Iterator[tuple[int, str, str, Callable[[Observation], bool]]]:
     def meeting(name: str, kinds: tuple[type, ...], test: Callable[[Any], bool]) -> Callable[[Observation], bool]:
         return lambda seen: type(seen.terms.get(name, ...)) in kinds and _applied(test, seen, name) is True
 
@@ -85,6 +97,8 @@ def _edges(names: list[str]) -> Iterator[tuple[int, str, str, Callable[[Observat
 
     for rank, (kinds, edge, opposite, test) in enumerate(_EDGES):
         yield from ((rank, edge.format(name), opposite.format(name), meeting(name, kinds, test)) for name in names)
+    for name, letter in letters:
+        yield len(_EDGES), f"{name} == {letter!r}", f"{name} != {letter!r}", meeting(name, (str,), letter.__eq__)
     for first, second in combinations(names, 2):
         yield len(_EDGES) // 2, f"{first} == {second}", f"{first} != {second}", being_equal(first, second)
 

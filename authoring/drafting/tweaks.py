@@ -1,26 +1,26 @@
-"""Small changes that someone might make on purpose, at a slip or near it."""
+"""Small changes that someone might make on purpose, to the expression that is wrong or to a limit near it."""
 
+import ast
 import re
 from collections.abc import Iterator
+from enum import Enum, auto
 from typing import NamedTuple
 
 from authoring.drafting.differences import Hunk, differing, hunks
 from authoring.drafting.edit_finding import difference
 from authoring.drafting.remedies import Remedy
-from authoring.drafting.slips import oddness, slips_in
+from authoring.drafting.slips import is_odd, slips_in
 from authoring.drafting.versions import Broken, Version
 from authoring.source.mutants import Mutant
+from authoring.source.text import Splice
 
 # By operator, how readily a person tries its change.
-_OFFSETS = {
-    "boundary": 4.0,
-    **dict.fromkeys(("wrong-number", "shifted-limit", "shifted-range", "shifted-index", "off-by-one"), 3.5),
-}
+_OFFSETS = {"wrong-number", "shifted-limit", "shifted-range", "shifted-index", "off-by-one"}
 _APPEAL = {
-    **_OFFSETS,
-    **dict.fromkeys(("rounding-mode", "clamped-difference", "wrong-pattern", "wrong-format"), 4),
-    **dict.fromkeys(("lookalike", "truthiness", "connective", "early-limit", "reversed-key"), 3),
-    **dict.fromkeys(("equality", "regrouped", "reordered-loop", "wrong-end", "wrong-jump", "shifted-amount"), 2),
+    **dict.fromkeys(_OFFSETS, 3.0),
+    **dict.fromkeys(("boundary", "rounding-mode", "clamped-difference", "wrong-pattern", "wrong-format"), 4),
+    **dict.fromkeys(("lookalike", "truthiness", "early-limit", "reversed-key"), 3),
+    **dict.fromkeys(("connective", "regrouped", "wrong-end", "wrong-jump", "shifted-amount"), 2),
     **dict.fromkeys(("dropped-condition", "half-range", "wrong-default", "first-match-only"), 1.5),
 }
 # The ways in which someone who has seen what is missing may still get it wrong.
@@ -29,38 +29,62 @@ _HALF_MEASURES = {
     *("dropped-condition", "dropped-operand", "unwrapped-call", "dropped-argument", "dropped-statement", "single-pass"),
     *("single-branch", "wrong-end"),
 }
-_HALF_MEASURE = 3.2
-_ELSEWHERE = -1.5
-_NEAR_LINES, _NEAR_CHARACTERS = 5, 4
+# Where these leave a choice, whoever finds the one wrong may well try the other.
+_CHOICES = {"dropped-condition", "single-branch", "half-range", "truncated-loop", "unwrapped-call"}
+# Changes that treat the symptom which a slip shows. Any other second slip on top of the first is a blind guess.
+_SYMPTOMATIC = {"boundary", "rounding-mode", "wrong-pattern", "wrong-format", "lookalike", "shifted-limit"}
+# What the reference has, what the broken code has, and what someone may write who sees only the failing input.
+_SECOND_THOUGHTS = [
+    (r"abs\((.+) - (.+)\)", r"\1 - \2", [r"\2 - \1"]),
+    (r"sorted\(([\w.]+)\)", r"\1", [r"\1[::-1]"]),
+    (r"(.+)\.(lower|upper)\(\)", r"\1", [r"\1.swapcase()", r"\1.capitalize()"]),
+    (r"(.+) \+= (.+)", r"\1 = \2", [r"\1 = max(\1, \2)", r"\1 = \2 + \1", r"\1 = \1 or \2"]),
+    (r"(.+) ([-+]) 1", r"\1", [r"\1 \2 2"]),
+    (r"(.+) = not \1", "", [r"\1 = False", r"\1 = True"]),
+    (r"(.+) = (max|min)\((.+), (.+)\)", r"\1 = \3", [r"\1 = \3 or \4"]),
+    (r"(.+) = (max|min)\((.+), (.+)\)", r"\1 = \4", [r"\1 = \3 or \4"]),
+    (r"(.+)\.split\(([^,]+)\)", r"\1.split(\2, 1)", [r"\1.split(\2, 2)"]),
+    (r"(.+)\.replace\((.+)\)", r"\1.replace(\2, 1)", [r"\1.replace(\2, 2)"]),
+    (r"(.+) \*= (.+)", r"\1 = \2", [r"\1 += \2"]),
+    (r"(.+) ([<>])= (\D.*)", r"\1 \2 \3", [r"\1 \2 \3 or \1 == \3 == 0"]),
+    (r"(.+) ([<>]) (\D.*)", r"\1 \2= \3", [r"\1 \2= \3 and \1 != 0"]),
+]
+_HALF_MEASURE, _SECOND_CHOICE, _ELSEWHERE, _GUESS = 3.2, 2.5, 0.5, -5
+_NEAR_LINES = 4
+_RETHOUGHT = (ast.Call, ast.Compare, ast.BinOp, ast.Assign, ast.AugAssign)
 _MOST_RESTORED_TOKENS = 30
+
+
+class Kind(Enum):
+    REMEDY = auto()
+    """It leaves the slip, and may break nothing."""
+    HALF_MEASURE = auto()
+    """It goes part of the way, so the results that it alters and leaves wrong don't count against it."""
+    RIVAL = auto()
+    """Another choice in the slip's place, which may trade one failure for another."""
+    SECOND_THOUGHT = auto()
+    """A rival that is so natural that mending the reported input is enough."""
+    GUESS = auto()
+    """It may mend inputs by luck, so it has to be right more often."""
 
 
 class Option(NamedTuple):
     appeal: float
     version: Version
-    is_at_the_slip: bool = False
+    kind: Kind
     remedy: Remedy | None = None
 
 
 def tweaks(reference: Version, broken: Broken) -> Iterator[Option]:
-    """Changes of the broken code: at the slip, or an offset nearby that may make up for it."""
-    version, line = broken.version, broken.line
+    """Changes of the broken code that touch the slip."""
+    version = broken.version
     start, _, written = difference(reference.text, version.text)
-    end, names = start + len(written), _names(version, line)
-    nearby = slips_in(version, range(line - _NEAR_LINES, line + _NEAR_LINES + 1), _OFFSETS)
-    for slip in (*nearby, *slips_in(version, range(line, line + 1), _APPEAL.keys() - _OFFSETS)):
-        name, (at, old_end, new) = slip.operator.name, slip.splice
-        first, last = (at + each for each in difference(version.text[at:old_end], new)[:2])
-        if not _is_deliberate(version, slip):
-            continue
-        if first > end + _NEAR_CHARACTERS or last < start - _NEAR_CHARACTERS:
-            if name in _OFFSETS and (slip.line == line or names & _names(version, slip.line)):
-                yield Option(_APPEAL[name] + _ELSEWHERE, version.changed(slip.splice))
-        elif name != "wrong-number":
-            yield Option(_APPEAL[name], version.changed(slip.splice), is_at_the_slip=True)
-        elif last < start or end < first:
-            # A step can only mend a wrong number or make it worse. `near_misses` has the overshoot.
-            yield Option(_APPEAL[name], version.changed(slip.splice))
+    for slip in slips_in(version, range(broken.line, broken.line + 1), _APPEAL):
+        name, (at, end, new) = slip.operator.name, slip.splice
+        first, last = (at + each for each in difference(version.text[at:end], new)[:2])
+        if first <= start + len(written) and start <= last and _is_deliberate(version, slip):
+            appeal, kind = (_APPEAL[name], Kind.RIVAL) if name in _SYMPTOMATIC else (_GUESS, Kind.GUESS)
+            yield Option(appeal, version.changed(slip.splice), kind)
 
 
 def near_misses(reference: Version, broken: Broken) -> Iterator[Option]:
@@ -71,16 +95,52 @@ def near_misses(reference: Version, broken: Broken) -> Iterator[Option]:
     start, end, _ = difference(reference.text, broken.version.text)
     lines = range(broken.line, max(broken.line, reference.source.line_of(max(start, end - 1))) + 1)
     is_loss = all(each.new_start == each.new_end for each in slip)
-    for other in slips_in(reference, lines, {*_APPEAL, *_HALF_MEASURES} - {"wrong-pattern"}):
-        name, changed = other.operator.name, reference.changed(other.splice)
-        if is_loss and (name in _HALF_MEASURES or re.search(r"^[01]$|\.[lr]strip\(", other.splice.text)):
-            appeal = _HALF_MEASURE
-        elif name in _APPEAL and [each[:2] for each in _hunks(reference, changed)] == [each[:2] for each in slip]:
-            appeal = _APPEAL[name]
-        else:
-            continue
-        if _is_deliberate(reference, other):
-            yield Option(appeal, changed, is_at_the_slip=True)
+    others = [
+        (other, changed := reference.changed(other.splice), _hunks(reference, changed))
+        for other in slips_in(reference, lines, {*_APPEAL, *_HALF_MEASURES, *_CHOICES} - {"wrong-pattern"})
+        if _is_deliberate(reference, other)
+    ]
+    choices = {(other.operator.name, *other.splice[:2]) for other, _, change in others if change == slip}
+    for other, changed, change in others:
+        name = other.operator.name
+        is_partial = name in _HALF_MEASURES or re.search(r"\.[lr]strip\(", other.splice.text)
+        if name in _CHOICES and (name, *other.splice[:2]) in choices:
+            yield Option(_SECOND_CHOICE, changed, Kind.SECOND_THOUGHT)
+        elif is_loss and is_partial and len(changed.text) > len(broken.version.text):
+            yield Option(_HALF_MEASURE, changed, Kind.HALF_MEASURE)
+        elif name in _APPEAL and [each[:2] for each in change] == [each[:2] for each in slip]:
+            yield Option(_APPEAL[name], changed, Kind.RIVAL)
+
+
+def second_thoughts(reference: Version, broken: Broken) -> Iterator[Option]:
+    """The usual wrong answers to some usual slips."""
+    start, end, _ = difference(reference.text, broken.version.text)
+    source = reference.source
+    for node in ast.walk(source.tree):
+        if isinstance(node, _RETHOUGHT) and node.lineno == broken.line:
+            span = source.start(node), source.end(node)
+            rules = [*_SECOND_THOUGHTS, *_overshoots(node)] if span[0] <= end and start <= span[1] else ()
+            for right, wrong, forms in rules:
+                match = re.fullmatch(right, source.segment(node))
+                if match and not _hunks(reference.changed(Splice(*span, match.expand(wrong))), broken.version):
+                    changes = (reference.changed(Splice(*span, match.expand(form))) for form in forms)
+                    yield from (Option(_SECOND_CHOICE, each, Kind.SECOND_THOUGHT) for each in changes)
+
+
+def _overshoots(node: ast.AST) -> Iterator[tuple[str, str, list[str]]]:
+    """For `n < 5` in place of `n <= 5`, the limit is blamed and moved too far: `n < 7`."""
+    if isinstance(node, ast.Compare) and (match := re.fullmatch(r".+ ([<>]=?) (\d+)", ast.unparse(node))):
+        wrong, step = {"<": ("<=", -2), "<=": ("<", 2), ">": (">=", 2), ">=": (">", -2)}[match[1]]
+        if (limit := int(match[2]) + step) > 0:
+            yield r"(.+) [<>]=? (\d+)", rf"\1 {wrong} \2", [rf"\1 {wrong} {limit}"]
+
+
+def nearby_limits(reference: Version, broken: Broken) -> Iterator[Option]:
+    """Someone who blames the wrong line moves a boundary or a range there."""
+    version, lines = broken.version, range(broken.line - _NEAR_LINES, broken.line + _NEAR_LINES + 1)
+    for slip in slips_in(version, lines, ("boundary", "shifted-range", "shifted-limit")):
+        if _is_deliberate(version, slip):
+            yield Option(_ELSEWHERE, version.changed(slip.splice), Kind.GUESS)
 
 
 def _hunks(before: Version, after: Version) -> list[Hunk]:
@@ -91,10 +151,5 @@ def _is_deliberate(version: Version, slip: Mutant) -> bool:
     (start, end, new), name = slip.splice, slip.operator.name
     loses_a_slice = name == "shifted-index" and new.count("[") < version.text.count("[", start, end)
     takes_another_item = version.text[start - 1 : end + 1] in ("[0]", "[1]") or new.endswith(("[0]", "[-1]"))
-    narrows_a_range = name == "equality" and re.search("[<>]", version.text[start:end])
-    return not (loses_a_slice or takes_another_item or narrows_a_range or oddness(version.text, slip))
-
-
-def _names(version: Version, line: int) -> set[str]:
-    text = " ".join(version.source.lines[line - 1 : line])
-    return set(re.findall(r"\b(?!(?:if|for|in|self|return|not|and|or)\b)[^\W\d]\w*\b(?!\()", text))
+    moves_no_limit = name in ("wrong-number", "off-by-one") and new in ("0", "1") and (start, end) not in version.limits
+    return not (loses_a_slice or takes_another_item or moves_no_limit or is_odd(version, slip))

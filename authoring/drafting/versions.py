@@ -3,7 +3,8 @@
 Edits must quote the file as its author wrote it, so that is the text which is changed, not a stage's.
 """
 
-from collections.abc import Container, Iterable, Sequence
+import ast
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import inf
@@ -17,7 +18,7 @@ from authoring.running.watchdog import Interrupted
 from authoring.search.context import Search
 from authoring.source.definitions import class_behind, function_behind
 from authoring.source.module import Module
-from authoring.source.text import Definition, Source, Splice, spliced
+from authoring.source.text import Definition, Source, Splice, last_name, spliced
 from authoring.spec.stages import Model
 from authoring.values.convention import Convention
 
@@ -55,6 +56,30 @@ class Version:
     @cached_property
     def code(self) -> str:
         return "".join(f"{each}\n" for each in self.statements)
+
+    @cached_property
+    def limits(self) -> set[tuple[int, int]]:
+        """The spans of the bounds, positions and their offsets, which are what people miss by one."""
+        source = self.source
+        return {(source.start(each), source.end(each)) for node in ast.walk(source.tree) for each in _limits(node)}
+
+
+def _limits(node: ast.AST) -> Iterator[ast.expr]:
+    match node:
+        case ast.Compare(ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE(), *_]):
+            waiting = [node.left, *node.comparators]
+        case ast.Call() if last_name(node) == "range":
+            waiting = node.args[:2]
+        case ast.Slice():
+            waiting = list(filter(None, [node.lower, node.upper]))
+        case ast.Subscript(slice=ast.BinOp()):
+            waiting = [node.slice]
+        case _:
+            return
+    for each in waiting:
+        yield each
+        if isinstance(each, ast.BinOp) and isinstance(each.op, ast.Add | ast.Sub):
+            waiting += [each.left, each.right]
 
 
 @dataclass(frozen=True)
