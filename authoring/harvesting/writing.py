@@ -15,14 +15,7 @@ from authoring.source.text import Import
 from authoring.spec.scaffold import SCHEMA_LINE
 from authoring.spec.workspace import MODEL_FILE
 
-_OTHER_TIES_FILE = "right/other_ties.py"
-_TIES_COMMENT = "# The reference, breaking ties the other way. The contract allows both, so no check depends on one.\n"
-_ANY_ORDER = """
-def accept(args, actual, expected):
-    if not isinstance(actual, type(expected)) or len(actual) != len(expected):
-        return False
-    return all(actual.count(item) == expected.count(item) for item in expected)
-"""
+_RIGHT_COMMENT = "# The reference, choosing another answer. The contract allows both, so no check depends on one.\n"
 _TITLE_LENGTH = 80
 
 
@@ -40,10 +33,10 @@ def code_files(target: Target, model: Model) -> dict[str, str]:
         formatted(header + code),
         target.bug and formatted(target.bug),
         "# Inferred from examples. Fit it to the contract if you know better.\n" + inferred.lstrip("\n"),
-        _ANY_ORDER.lstrip() * model.ignores_order,
+        model.accept and f"def accept(args, actual, expected):\n    {model.accept}\n",
     ]
     files = {MODEL_FILE: "\n\n".join(filter(None, parts))}
-    return files | ({_OTHER_TIES_FILE: _TIES_COMMENT + formatted(model.other_ties)} if model.other_ties else {})
+    return files | {f"right/{name}.py": _RIGHT_COMMENT + formatted(code) for name, code in model.right.items()}
 
 
 def spec_text(target: Target, model: Model, group: str | None, faults: Mapping[str, Any]) -> str:
@@ -80,8 +73,6 @@ def _contract(target: Target, model: Model) -> str:
     notes += model.notes
     if model.domain:
         notes.append(f"In the checks: {'; '.join(model.domain)}.")
-    if model.ignores_order:
-        notes.append("The result's items may come in any order.")
     if model.convention.observe:
         notes.append("The arguments are also compared after the call.")
     if model.convention.tolerance:

@@ -19,7 +19,7 @@ _SPAN = re.compile(
     rf"|({_NUMBER})(?: to | through |\.\.+| ?[-\u2013] ?)({_NUMBER})"
 )
 _CEILING = re.compile(rf"(?:(less than|below|under|<)|at most|up to|(?:no|not) (?:more than|exceed)|<=) ?({_NUMBER})")
-_EXAMPLE = re.compile(r"^[ \t]*>>>.*(\n[ \t]*\S.*)*", re.MULTILINE)
+_EXAMPLE = re.compile(r"^[ \t]*>>>.*(\n[ \t]*\S.*)*|^assert \S+\(.*", re.MULTILINE)
 _ENUMERATION = re.compile(r"\b([01])(?:s?,? (?:and |or )?(\d)\b)+")
 _RESULT_ORDER = re.compile(
     r"(result|output)( \w+)? (is|are|\w+ be) (sorted|ordered|in \w+ing order)( in \w+ing order)?"
@@ -47,7 +47,7 @@ class Bounds:
 
 
 def prose(description: str) -> str:
-    """A description without its doctests."""
+    """A description without its doctests and tests."""
     return _EXAMPLE.sub("", description)
 
 

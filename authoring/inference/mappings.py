@@ -53,7 +53,7 @@ def _named_fields(values: Sequence[dict[str, Any]], place: Place) -> Shape:
 def _mappings(values: Sequence[dict[Any, Any]], place: Place) -> Shape:
     name, inner = place.expression, place.item()
     keys, items = [key for value in values for key in value], [item for value in values for item in value.values()]
-    if {type(item) for item in items} in ({list}, {set}, {tuple}, {dict}) and _link_keys(values):
+    if are_graphs(values):
         return _graphs(values, place)
     key, item = place.infer(keys, inner), place.infer(items, inner)
     low, high = length_range([len(value) for value in values], place)
@@ -64,7 +64,11 @@ def _mappings(values: Sequence[dict[Any, Any]], place: Place) -> Shape:
     )
 
 
-def _link_keys(values: Sequence[dict[Any, Any]]) -> bool:
+def are_graphs(values: Sequence[Any]) -> bool:
+    if not all(isinstance(value, dict) for value in values):
+        return False
+    if {type(item) for value in values for item in value.values()} not in ({list}, {set}, {tuple}, {dict}):
+        return False
     return any(holds("any(n in graph for ns in graph.values() for n in ns)", {"graph": value}) for value in values)
 
 

@@ -19,11 +19,13 @@ def function_inputs(
     recorded: Sequence[Sequence[Any]] = (),
     refused: Sequence[Sequence[Any]] = (),
     asks_reference: bool = False,
+    misuse: Sequence[str] = (),
 ) -> str:
     """`fewest` is the length of a call that leaves its defaults out.
 
     `recorded` calls are drawn as they are, and so are `refused` ones, which raise as the contract says they do.
     With `asks_reference`, an input on which the reference raises is not valid.
+    Nor is one whose `result` meets a condition in `misuse`.
     """
     definitions, strategy = _drawing(domain, "draw_arguments")
     if fewest is not None:
@@ -41,14 +43,16 @@ def function_inputs(
     if lists := ["RECORDED"] * bool(recorded) + ["REFUSED"] * bool(refused):
         strategy += f" | st.sampled_from({' + '.join(lists)})"
     condition = " and ".join(domain.conditions) or "True"
-    if asks_reference:
+    if asks_reference or misuse:
         passed = ", ".join(
             f"{each.name}=" * each.is_keyword + "*" * each.is_variadic + f"copy.deepcopy({each.variable})"
             for each in domain.parameters
         )
         body += [f"if not ({condition}): return False", "# The contract doesn't say when this raises."]
         body += ["try:", f"    result = reference({passed})", "    if hasattr(result, '__next__'): list(result)"]
-        body += ["except Exception: return False", "return True"]
+        body += ["except Exception: return False"]
+        body += ["# Nor does it mention this result.", f"if {' or '.join(misuse)}: return False"] * bool(misuse)
+        body.append("return True")
     else:
         body.append(f"return bool({condition})" if "re.fullmatch" in condition else f"return {condition}")
     valid = _function("valid", _signature(domain, fewest), body)

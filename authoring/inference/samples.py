@@ -19,6 +19,7 @@ from authoring.values.instances import is_own_class
 
 _NUMBERS = (2, 3, 5, 7)
 _WORDS = ("ab", "bad", "c", "deed")
+_NAMED_TEXTS = {r"roman numeral": ("XIV", "MCMXC"), r"binary string|bit ?string": ("1011", "110")}
 _LISTS = {"list", "sequence", "iterable", "collection", "mutablesequence"}
 _CONTAINERS = {"set": set, "abstractset": set, "frozenset": frozenset, "tuple": tuple} | dict.fromkeys(_LISTS, list)
 
@@ -80,6 +81,8 @@ class _Sampler:
         return [text + "12" for text in texts] if self.clues.say("digit") else texts
 
     def _plain(self, name: str) -> list[Any]:
+        if name == "str" and (named := [texts for cue, texts in _NAMED_TEXTS.items() if self.clues.say(cue)]):
+            return list(named[0])
         if name == "str":
             return self._texts(["ab bad deed", "c ab"] if self.clues.say(r"words|sentence|space") else ["abca", "deed"])
         if isinstance(own := self.namespace.get(name), enum.EnumType):

@@ -85,6 +85,7 @@ def definition_target(
     annotated = re.findall(r"\b[A-Z]\w*", to_json([list(each.values()) for each in annotations.values()]))
     classes = sorted({*annotated, *re.findall(r'"\$(?:class|enum|namedtuple) (\w+)"', to_json(sessions))})
     tests = [*describing.doctests(node, tree), *describing.written_calls(node.name, describing.docstring(node))]
+    tests += [] if tests or sessions else describing.borrowed_calls(node, tree)
     description = describing.description(node, tree)
     parts_linked = linked(file, node, tests, classes)
     return Target(

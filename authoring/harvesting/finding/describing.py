@@ -65,9 +65,23 @@ def require_description(text: str) -> str:
     return text
 
 
+def _documented_type(name: str, text: str) -> str:
+    """As Sphinx, Google's style or NumPy's gives it."""
+    layouts = rf":type {name}: *(.+)|:param (.+) {name}:.*|{name} ?\((.+?)\) ?:.*|{name} : (.+)"
+    found = re.search(rf"(?m)^\s*(?:{layouts})$", text)
+    kind = "".join(filter(None, found.groups())).removesuffix(", optional") if found else ""
+    kind = re.sub(r"\b(str|int|bool)(ing|eger|ean)?s?\b", r"\1", kind)
+    return re.sub(r"^(list|set|sequence|iterable) of (\w+)$", r"\1[\2]", kind)
+
+
 def annotations(node: Definition) -> dict[str, dict[str, str]]:
     def of(function: Function) -> dict[str, str]:
-        return {each.arg: ast.unparse(each.annotation) for each in parameters(function.args) if each.annotation}
+        text = docstring(function) or docstring(node)
+        return {
+            each.arg: kind
+            for each in parameters(function.args)
+            if (kind := ast.unparse(each.annotation) if each.annotation else _documented_type(each.arg, text))
+        }
 
     if isinstance(node, Function):
         return {"": of(node)}
@@ -95,6 +109,32 @@ def doctests(node: Definition, tree: ast.Module) -> Iterator[Test]:
                             each.want if is_checked else None,
                             is_checked and owner in own,
                         )
+
+
+def borrowed_calls(node: Definition, tree: ast.Module) -> Iterator[Test]:
+    """For a function with no examples, those of a sibling that calls it, or that it hands its arguments to."""
+    if not isinstance(node, Function):
+        return
+    siblings = [each for each in public_definitions(tree) if isinstance(each, Function) and each is not node]
+    needed = _required(node)
+    handed_to = {name for name, args in _calls(node) if args[: len(needed)] == needed}
+    wrapped = [each for each in siblings if each.name in handed_to and _required(each) == needed]
+    callers = [each for each in siblings if node.name in dict(_calls(each))]
+    for other in [*callers, *wrapped]:
+        for test in doctests(other, tree):
+            source = test.source if other in callers else re.sub(rf"\b{other.name}\(", f"{node.name}(", test.source)
+            yield Test(source, source, is_binding=False)
+
+
+def _calls(function: Function) -> Iterator[tuple[str, list[str]]]:
+    for each in ast.walk(function):
+        if isinstance(each, ast.Call) and isinstance(each.func, ast.Name):
+            yield each.func.id, list(map(ast.unparse, each.args))
+
+
+def _required(function: Function) -> list[str]:
+    listed = [*function.args.posonlyargs, *function.args.args]
+    return [each.arg for each in listed[: len(listed) - len(function.args.defaults)]]
 
 
 def written_calls(name: str, text: str) -> Iterator[Test]:

@@ -83,8 +83,11 @@ class File:
         else:
             return None
         possible = [body for body in branches if all(self._can_import(each) for top in body for each in ast.walk(top))]
-        is_usable = len(possible) == 1 and not re.search(r"\braise\b|= None", ast.unparse(ast.Module(possible[0], [])))
-        return possible[0] if is_usable else None
+        if len(possible) != 1 or re.search(r"\braise\b", text := ast.unparse(ast.Module(possible[0], []))):
+            return None
+        # A package that is merely optional is one that the code asks about, and then does without.
+        asked = (rf"if (not )?{name}\b(?![.(])(?!.*:\s+raise)" for name in re.findall(r"(\w+) = None", text))
+        return possible[0] if all(re.search(each, self.text) for each in asked) else None
 
     def _can_import(self, node: ast.AST) -> bool:
         if isinstance(node, ast.ImportFrom):

@@ -21,9 +21,12 @@ _TEXTS = {
     "Apache-2.0": r"^\W*Apache License,? Version 2\.0",
     "BSD-3-Clause": r"Redistribution and use in source and binary forms(?!.*advertising).*endorse or promote",
     "BSD-2-Clause": r"Redistribution and use in source and binary forms(?!.*advertising)",
+    "ISC": r"Permission to use, copy, modify, and(/or)? distribute this software for any purpose.{0,50}, provided",
+    "Unlicense": r"This is free and unencumbered software released into the public domain",
     "MPL-2.0": r"^\W*Mozilla Public License,? Version 2\.0",
     "GPL-3.0-only": r"^\W*GNU GENERAL PUBLIC LICENSE Version 3",
     "GPL-2.0-only": r"^\W*GNU GENERAL PUBLIC LICENSE Version 2",
+    "LGPL-2.1-only": r"^\W*GNU LESSER GENERAL PUBLIC LICENSE Version 2\.1",
     "LGPL-3.0-only": r"^\W*GNU LESSER GENERAL PUBLIC LICENSE Version 3",
     "AGPL-3.0-only": r"^\W*GNU AFFERO GENERAL PUBLIC LICENSE Version 3",
 }
@@ -63,6 +66,8 @@ def _statements(root: Path, top: str) -> Iterator[Attribution]:
             for file in distribution.files or ():
                 if file.parts[0].endswith("-info") and _is_licence_file(file.name):
                     yield _read_licence(Path(str(file.locate())))
+            classes = [each for each in fields.get("classifier", ()) if each.startswith("License :: ")]
+            yield Attribution(", ".join(each.rpartition(":: ")[2] for each in classes), "")
     if (root / "pyproject.toml").exists() or root.name != "src":
         yield from _project_files(root)
     else:
@@ -71,7 +76,8 @@ def _statements(root: Path, top: str) -> Iterator[Attribution]:
 
 def _project_files(folder: Path) -> Iterator[Attribution]:
     with suppress(AuthoringError, tomllib.TOMLDecodeError, LookupError, TypeError):
-        stated = tomllib.loads(read_text(folder / "pyproject.toml", limits.SOURCE_BYTES))["project"]["license"]
+        tables = tomllib.loads(read_text(folder / "pyproject.toml", limits.SOURCE_BYTES))
+        stated = (tables.get("project") or tables["tool"]["poetry"])["license"]
         yield Attribution(_name(stated if isinstance(stated, str) else stated["text"]), "")
     if not folder.name.endswith("-packages"):
         yield from _licence_files(folder)

@@ -25,6 +25,7 @@ from authoring.source.text import Definition, parse, syntax_error
 from authoring.spec.workspace import slug
 
 SUFFIXES = (".jsonl", ".jsonl.gz")
+_SHOWN_TESTS, _LONGEST_SHOWN_TEST = 3, 400
 Row = dict[str, Any]
 
 
@@ -178,7 +179,10 @@ def _target(path: Path, row: Row, task: _Task, licence: str | None) -> Target:
 def _statement(task: _Task, file: File, definitions: dict[str, Definition], code: str) -> str:
     """With the other functions of the prompt that it refers to."""
     if task.text:
-        return describing.require_description("\n\n".join([task.text, *[t for t in task.tests if "assert" in t][:1]]))
+        # Such a statement is too short to stand without its tests, which is how MBPP is always posed.
+        first, *others = [each for each in task.tests if "assert" in each][:_SHOWN_TESTS] or [""]
+        shown = "\n".join([first, *(each for each in others if len(each) <= _LONGEST_SHOWN_TEST)])
+        return describing.require_description(f"{task.text}\n\n{shown}".strip())
     text = describing.docstring(definitions[task.entry])
     parts = [text]
     for name, other in definitions.items():

@@ -105,7 +105,7 @@ class _Study:
             raise probing.no_result(probe.trials)
         probing.require_repeatable(usable, self.attempt)
         if all(result is None for trial in usable for result in trial.result):
-            raise Unfit(Cause.TRIVIAL, "none of the methods that could be called returns anything")
+            raise Unfit(Cause.TRIVIAL, "no method that could be called returns anything; a check reads no attributes")
         convention = probing.simplest_convention(self.general, usable)
         final = partial(tried, self.cls, namespace=self.namespace, convention=convention)
         raised = sorted({name for trial in usable for name, _ in trial.errors})

@@ -27,6 +27,8 @@ def recorded_sessions(target: Target) -> tuple[list[Session], str]:
     recorder, namespace = Recorder(lambda: calls.append(None)), loaded(target)
     # The tests get a namespace of their own, so that recursion doesn't pass through the recorder.
     names = namespace | {target.entry: recorder.watching(namespace[target.entry])}
+    if not target.is_class and not any(re.search(r"\breference\b", test.source) for test in target.tests):
+        namespace.update(names)  # only its siblings call it
     random.seed(0)
     is_set_up = True
     for test in target.tests:

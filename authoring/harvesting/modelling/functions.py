@@ -2,22 +2,25 @@
 
 import ast
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from authoring.execution.perturbing import WithSetsReversed
-from authoring.harvesting.modelling import probing
+from authoring.harvesting.modelling import probing, ties
 from authoring.harvesting.modelling.binding import Binder, Binding, Row
 from authoring.harvesting.modelling.examples import ignore_order, show_arguments
+from authoring.harvesting.modelling.leniency import TOLERANCE, Acceptance, is_loose_truth, tolerance_of
 from authoring.harvesting.modelling.model import Model
 from authoring.harvesting.modelling.recording import PYTHON_VALUES
-from authoring.harvesting.modelling.ties import with_other_ties
+from authoring.harvesting.modelling.sentinels import signs_of_misuse, unmentioned_results
 from authoring.harvesting.modelling.trials import Namespace, Trial, loaded, tried
 from authoring.harvesting.targets import Call, Cause, Target, Unfit
 from authoring.inference.clues import Caution, Clues
 from authoring.inference.domain import Domain, infer_domain, usable_guards
+from authoring.inference.facts import holds
+from authoring.inference.mappings import are_graphs
 from authoring.inference.rendering import function_inputs
 from authoring.source.renaming import renamed
 from authoring.source.text import parse
@@ -77,17 +80,26 @@ class _Study:
         recorded = [trial for row, trial in returned if row.call and self.namespace["valid"](*self._values(trial))]
         if not (usable := [*recorded, *probe.usable]):
             raise probing.no_result([*probe.trials, *(trial for _, trial in seen)])
+        self._require_variety(usable, seen)
         edges = list(map(self.attempt, self._edges(usable[0])))
         refused = self._refused([*(trial for _, trial in seen), *edges])
+        observes, acceptance = self._observes(usable), self._acceptance(usable)
+        unmentioned = [] if observes or acceptance is Acceptance.TRUTH else unmentioned_results(self.clues)
+        misuse = signs_of_misuse(unmentioned, self._results(recorded), self._results(probe.usable))
+        usable = [each for each in usable if not any(holds(sign, {"result": self._result(each)}) for sign in misuse)]
         convention = probing.simplest_convention(
-            self.general, [*usable, *refused], observes_arguments=self._observes(usable)
+            self.general, [*usable, *refused], observes_arguments=observes, tolerance=tolerance_of(self.target)
         )
-        examples = [*probing.telling_examples(recorded or usable, _EXAMPLES), *refused[:1]]
+        right = {} if acceptance is Acceptance.TRUTH else self._other_answers(recorded, usable, observes)
+        settled = self._settled(usable, right.values(), acceptance)
+        recorded = [each for each in recorded if each in settled]
+        examples = [*probing.telling_examples(recorded or settled, _EXAMPLES), *refused[:1]]
         inputs = render(
             domain(probe.caution),
             recorded=self._within_size([each for each in recorded if each not in examples]),
             refused=[self._values(each) for each in refused],
             asks_reference=self._raises_undocumented(),
+            misuse=misuse,
         )
         raised = {name for each in (*probe.trials, *refused) for name, _ in each.errors}
         final = partial(tried, self.namespace["reference"], namespace=self.namespace, convention=convention)
@@ -97,13 +109,38 @@ class _Study:
             convention=convention,
             raises=sorted(filter(self._documents, raised)),
             examples=[(each.args, final(each.args).result) for each in examples],
-            notes=["Checks also include inputs that it must refuse."] * bool(refused),
-            ignores_order=self._ignores_order(usable),
-            other_ties=self._other_ties(recorded),
+            notes=[
+                *self._shown_results(unmentioned, recorded),
+                *["Checks also include inputs that it must refuse."] * bool(refused),
+                *(acceptance.value[:1] if acceptance else ()),
+            ],
+            accept=acceptance.value[1] if acceptance else "",
+            right={name: self._as_solution(code) for name, code in right.items()},
         )
 
     def _values(self, trial: Trial) -> list[Any]:
         return list(PYTHON_VALUES.decode(trial.args, self.namespace))
+
+    def _result(self, trial: Trial) -> Any:
+        return PYTHON_VALUES.decode(trial.result, self.namespace)
+
+    def _results(self, trials: Sequence[Trial]) -> list[Any]:
+        return list(map(self._result, trials))
+
+    def _require_variety(self, usable: Sequence[Trial], seen: Sequence[tuple[Row, Trial]]) -> None:
+        """Inputs that all get one answer have missed what the function is for."""
+        if all(each.result is None for each in usable) and not all(trial.is_carriable for _, trial in seen):
+            raise probing.no_result([trial for _, trial in seen])
+        answers = {to_json([each.result, each.after]) for each in usable}
+        if not any(row.call for row, _ in seen) and len(answers) == 1 < len(usable) and usable[0].result is not None:
+            answer = self.general.brief(usable[0].result, 40)
+            raise Unfit(Cause.NO_CALLS, f"it gives {answer} for every input that its annotations suggest")
+
+    def _shown_results(self, unmentioned: Sequence[Any], recorded: Sequence[Trial]) -> list[str]:
+        """What only its tests tell, the contract must."""
+        shortest = sorted(recorded, key=lambda each: len(to_json(each.args)))
+        found = (next((each for each in shortest if self._result(each) == value), None) for value in unmentioned)
+        return [f"`{self.general.show_call(each.args)}` gives `{self._result(each)!r}`." for each in found if each]
 
     def _documents(self, exception: str) -> bool:
         return probing.documented(exception, self.target.description)
@@ -178,8 +215,13 @@ class _Study:
             kept += [self._values(trial)] * (size <= _RECORDED_BYTES)
         return kept
 
+    def _acceptance(self, trials: Sequence[Trial]) -> Acceptance | None:
+        if is_loose_truth(self.target, self.clues, self._results(trials)):
+            return Acceptance.TRUTH
+        return Acceptance.ANY_ORDER if self._ignores_order(trials) else None
+
     def _ignores_order(self, trials: Sequence[Trial]) -> bool:
-        if not all(isinstance(PYTHON_VALUES.decode(each.result, self.namespace), list | tuple) for each in trials):
+        if not all(isinstance(each, list | tuple) for each in self._results(trials)):
             return False
         is_tested_so = ignore_order(self.target) and not self.clues.say(r"sorted|order")
         return is_tested_so or self.clues.say(_ANY_ORDER) or self._lists_a_set(trials)
@@ -190,18 +232,44 @@ class _Study:
             return False
         backwards = ast.unparse(WithSetsReversed().visit(parse(self.target.code)))
         results = self._results_of(backwards, trials, WithSetsReversed.HELPERS)
-        pairs = [(to_json(each.result), to_json(other)) for each, other in zip(trials, results)]
-        return any(one != other for one, other in pairs) and all(sorted(one) == sorted(other) for one, other in pairs)
+        pairs = [(each.result, other) for each, other in zip(trials, results)]
+        return any(one != other for one, other in pairs) and all(_has_same_items(*pair) for pair in pairs)
 
     def _results_of(self, code: str, trials: Sequence[Trial], helpers: Namespace) -> list[Any]:
         namespace = loaded(replace(self.target, code=code), helpers)
         return [tried(namespace["reference"], each.args, namespace, self.general).result for each in trials]
 
-    def _other_ties(self, recorded: Sequence[Trial]) -> str:
-        """Empty if the tests themselves settle ties."""
-        code = with_other_ties(self.clues)
-        if not code or not all(map(_is_same, self._results_of(code, recorded, {}), (each.result for each in recorded))):
-            return ""
+    def _agrees(self, code: str, trials: Sequence[Trial]) -> bool:
+        return all(map(_is_same, self._results_of(code, trials, {}), (each.result for each in trials)))
+
+    def _other_answers(self, recorded: Sequence[Trial], usable: Sequence[Trial], observes: bool) -> dict[str, str]:
+        """Versions that choose otherwise, unless the tests themselves settle the choice."""
+        columns = list(zip(*(row.args for row in self.binding.rows)))[: self.binding.positional]
+        is_order_free = observes or all(isinstance(each, int | float) for each in self._results(usable))
+        graphs = [at for at, column in enumerate(columns) if not is_order_free and are_graphs(column)]
+        versions = {
+            "other_ties": ties.with_other_ties(self.clues),
+            "last_find": ties.with_last_find(self.clues) if recorded else "",
+            "graph_in_reverse": ties.with_graphs_reversed(self.clues, graphs),
+        }
+        unsettled = "graph_in_reverse" if self.clues.say(ties.MANY_IN_A_GRAPH) else ""
+        return {
+            name: code
+            for name, code in versions.items()
+            if code and (name == unsettled or self._agrees(code, recorded))
+        }
+
+    def _settled(self, trials: list[Trial], others: Iterable[str], acceptance: Acceptance | None) -> list[Trial]:
+        """Those that have only one answer."""
+        is_same = _has_same_items if acceptance is Acceptance.ANY_ORDER else _is_same
+        for code in others:
+            results = self._results_of(code, trials, {})
+            trials = [each for each, other in zip(trials, results) if is_same(other, each.result)]
+        if not trials:
+            raise Unfit(Cause.AMBIGUOUS, "each result that was seen hangs on a choice that its description leaves open")
+        return trials
+
+    def _as_solution(self, code: str) -> str:
         return code + "solve = reference\n" if "solve" in self.namespace else renamed(code, {"reference": "solve"})
 
     def _within_the_text(self, rows: list[Row]) -> list[Row]:
@@ -213,5 +281,9 @@ class _Study:
         return kept if 2 * len(kept) >= len(rows) else rows
 
 
+def _has_same_items(actual: Any, expected: Any) -> bool:
+    return sorted(to_json(actual)) == sorted(to_json(expected))
+
+
 def _is_same(actual: Any, expected: Any) -> bool:
-    return Convention("python", tolerance=probing.TOLERANCE).equal(actual, expected)
+    return Convention("python", tolerance=TOLERANCE).equal(actual, expected)

@@ -18,6 +18,7 @@ class Model:
     """Arguments and results, in wire form."""
     notes: list[str] = field(default_factory=list)
     """What else a solver must know of the checks."""
-    ignores_order: bool = False
-    other_ties: str = ""
-    """A solution that breaks ties the other way."""
+    accept: str = ""
+    """The body of an `accept`."""
+    right: dict[str, str] = field(default_factory=dict)
+    """By name, solutions that choose otherwise among right answers."""

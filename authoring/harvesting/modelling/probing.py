@@ -7,6 +7,7 @@ from dataclasses import replace
 from random import Random
 from typing import Any, NamedTuple
 
+from authoring.harvesting.modelling.leniency import TOLERANCE
 from authoring.harvesting.modelling.recording import PYTHON_VALUES
 from authoring.harvesting.modelling.trials import Namespace, Trial
 from authoring.harvesting.targets import Cause, Unfit
@@ -18,7 +19,6 @@ from authoring.inputs.provider import Provider
 from authoring.values import brief, leaves, to_json
 from authoring.values.convention import Convention, Uncarriable
 
-TOLERANCE = 1e-6
 _DRAWS, _MOST_COSTLY, _MOST_FAILING = 30, 5, 10
 _TAG = re.compile(r'\{"\$(\w+)')
 # As results these are compared as lists and dicts, which lets a repair return either.
@@ -81,7 +81,7 @@ def no_result(trials: Sequence[Trial]) -> Unfit:
 
 
 def simplest_convention(
-    general: Convention, trials: Sequence[Trial], *, observes_arguments: bool = False
+    general: Convention, trials: Sequence[Trial], *, observes_arguments: bool = False, tolerance: float = TOLERANCE
 ) -> Convention:
     """`general` has Python values, which are kept only where JSON would lose something."""
     results = [[each.result, each.after if observes_arguments else None] for each in trials]
@@ -90,7 +90,7 @@ def simplest_convention(
         general,
         values="json" if is_json else "python",
         observe=("arguments",) if observes_arguments else (),
-        tolerance=TOLERANCE if any(type(leaf) is float for _, leaf in leaves(results)) else None,
+        tolerance=tolerance if any(type(leaf) is float for _, leaf in leaves(results)) else None,
     )
 
 

@@ -3,8 +3,9 @@
 import copy
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 from authoring import limits
@@ -30,6 +31,15 @@ def snapshot(value: Any) -> Any:
     if len(to_json(wire)) > limits.RESULT_BYTES:
         raise Uncarriable("a very large value")
     return wire
+
+
+def _argument(value: Any) -> Any:
+    """An iterator that can be copied stands for the list of its items."""
+    if isinstance(value, Iterator):
+        with suppress(Exception):
+            items = list(islice(copy.deepcopy(value), _LONGEST_RANGE + 1))
+            value = items if len(items) <= _LONGEST_RANGE else value
+    return snapshot(value)
 
 
 class Recorder:
@@ -78,7 +88,9 @@ class Recorder:
     def _noted(self, method: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Call:
         owner, args = (args[0], args[1:]) if method and args else (None, args)
         try:
-            call = Call(method, list(map(snapshot, args)), {key: snapshot(each) for key, each in keywords.items()}, [])
+            call = Call(
+                method, list(map(_argument, args)), {key: _argument(each) for key, each in keywords.items()}, []
+            )
         except Uncarriable as error:
             self.obstacle = str(error)
             self._instances.pop(id(owner), None)  # its later results would hang on this call
