@@ -8,17 +8,13 @@ from typing import Literal
 Heuristic = Literal[
     "constants",
     "climbing",
-    "pair-turns",
     "planting",
     "substitution",
-    "joining",
-    "relations",
     "line-hunt",
     "drift",
     "stretching",
     "pairs",
     "value-traits",
-    "shared-suites",
     "fault-suites",
     "class-hunt",
 ]
@@ -42,8 +38,6 @@ HUNT_PER_WEIGHT = 60
 FAR_HUNT = 1500
 REPAIR_WEIGHTS = {"float-product": 8, "float-ratio": 4}
 DRIFT = 1600
-SHARED_SUITE = 300
-SHARED_SUITE_SIZE = 4
 RATED = 36
 EASY_SHARE = 0.5
 # Rating one input against the mutants may cost this much. Past it, the mutation score is taken over a sample of them.
@@ -84,7 +78,6 @@ WALK_ON = 0.2
 SUBSTITUTE = 0.15
 PLANT = 0.2
 
-CHANGE_ALIKE = 0.15
 REDRAW = 0.01
 FRESH_DRAW = 0.15
 CLIMB_FROM_ELSEWHERE = 0.3
@@ -112,7 +105,7 @@ LIST_MUTATORS = {
 RECORD_MUTATORS = {"drawn": 2, "donated": 2, "swap_fields": 3}
 DICT_MUTATORS = {"drawn": 5, "donated": 10, "drop_key": 21, "add_key": 47, "shuffle_keys": 17}
 CHOICE_MUTATORS = {"change_choice": 12, "redraw_tail": 2, "drop_item": 2, "insert_item": 4}
-DRIFT_MOVES = {"far": 3, "grow": 3, "extreme": 1, "join": 1, "mutate": 2}
-SUITE_MOVES = {"mutate": 5, "from donor": 2, "join": 3, "extreme": 1}
+DRIFT_MOVES = {"far": 3, "grow": 3, "extreme": 1, "mutate": 3}
+SUITE_MOVES = {"mutate": 8, "from donor": 2, "extreme": 1}
 INTEGER_DRAWS = {"bound": 6, "constant": 12, "earlier": 10, "fresh": 72}
 CHARACTER_DRAWS = {"constant": 13, "earlier": 15, "unusual": 3, "plain": 69}

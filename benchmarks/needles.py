@@ -12,7 +12,10 @@ from benchmarks.tables import Target, conclude, show_table
 from benchmarks.timed_mining import mine
 from benchmarks.trials import Oracle, try_programs
 
-NEEDLES = ("skill-threshold", "century-leap-year", "free-shipping", "derived-jackpot", "leaderboard-ties")
+NEEDLES = (
+    *("skill-threshold", "century-leap-year", "free-shipping", "derived-jackpot", "leaderboard-ties"),
+    *("gift-code", "blocked-port"),
+)
 
 Exposing = tuple[int, int]
 """How many fixtures expose broken, and how many the attempt."""

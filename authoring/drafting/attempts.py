@@ -82,7 +82,11 @@ class Attempts:
     @cached_property
     def _options(self) -> list[Option]:
         bench, broken = self.bench, self.broken
-        options = [each for find in (tweaks, near_misses, second_thoughts, nearby_limits) for each in find(bench.reference, broken)]
+        options = [
+            each
+            for find in (tweaks, near_misses, second_thoughts, nearby_limits)
+            for each in find(bench.reference, broken)
+        ]
         remedies = Remedies(bench, broken, {each: self.failures[each] for each in by_simplicity(self.failures)}).all()
         options += [Option(each.appeal, broken.version.changed(each.splice), Kind.REMEDY, each) for each in remedies]
         distinct = {each.version.text: each for each in sorted(options, key=lambda each: each.appeal)}

@@ -73,7 +73,9 @@ class Chooser:
         for slip in slips_in(bench.reference):
             traits = {"line": slip.line, "operator": slip.operator.name, "region": slip.line * _REGIONS // lines}
             odd = is_odd(bench.reference, slip)
-            candidate = Candidate(slip, slip.operator.likelihood - _ODD * odd - len(slip.splice.text) / 200, traits, odd)
+            candidate = Candidate(
+                slip, slip.operator.likelihood - _ODD * odd - len(slip.splice.text) / 200, traits, odd
+            )
             waiting.append((-candidate.appeal, search.random.random(), candidate))
         heapq.heapify(waiting)
         while waiting:

@@ -1,6 +1,5 @@
 """The numbers in an input that can be turned: plain ones, and numbers and dates that are written inside text."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from authoring.inputs.text_numbers import DATE, DIGITS, days_later, with_number
@@ -35,19 +34,18 @@ def position(genes: list[Any], knob: Knob) -> Any:
     return (0 if knob.run == DAYS else int(runs[knob.run])) if knob.run < len(runs) and runs else None
 
 
-def turned(genes: list[Any], turns: Sequence[tuple[Knob, float]]) -> list[Any]:
-    for knob, amount in turns:
-        if (now := position(genes, knob)) is None:
-            continue  # an earlier turn changed what the strategy asks for
-        value = _leaf(genes, knob)
-        if knob.run == DAYS:
-            new: Any = days_later(value, round(amount))
-        elif knob.run is not None:
-            new = with_number(value, list(DIGITS.finditer(value))[knob.run], now + round(amount))
-        else:
-            new = now + round(amount) if type(now) is int else round(now + amount, 12)
-        genes = replaced(genes, knob.path, new)
-    return genes
+def turned(genes: list[Any], knob: Knob, amount: float) -> list[Any]:
+    if (now := position(genes, knob)) is None:
+        return genes  # an earlier turn changed what the strategy asks for
+    value = _leaf(genes, knob)
+    if knob.run == DAYS:
+        new: Any = days_later(value, round(amount))
+    elif knob.run is not None:
+        new = with_number(value, list(DIGITS.finditer(value))[knob.run], now + round(amount))
+    else:
+        new = now + round(amount) if type(now) is int else round(now + amount, 12)
+    changed: list[Any] = replaced(genes, knob.path, new)
+    return changed
 
 
 def _leaf(genes: Any, knob: Knob) -> Any:

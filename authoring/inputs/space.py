@@ -12,12 +12,11 @@ from typing import Any
 from authoring import tuning
 from authoring.execution.samples import Sample
 from authoring.execution.subject import Subject
-from authoring.inputs import crossover, knobs
+from authoring.inputs import knobs, placing
 from authoring.inputs.choice_mutators import ChoiceMutators
 from authoring.inputs.constants import Constants
 from authoring.inputs.drawing import Drawing
 from authoring.inputs.mutators import Mutators
-from authoring.inputs.relations import changed_alike
 from authoring.inputs.shapes import Shape
 from authoring.inputs.shrinking import plainer, smaller
 from authoring.values import leaves, replaced
@@ -59,8 +58,6 @@ class Space:
     def mutated(self, sample: Sample, donor: Sample) -> Sample | None:
         # A strict `valid`, as for a checksum, rejects most mutations, while the strategy keeps to it.
         if self.by_value(sample) and self.random.random() > tuning.REDRAW:
-            if self.random.random() < tuning.CHANGE_ALIKE and self.budget.uses("relations"):
-                return self.subject.sample(changed_alike(sample.args, self.shape, self.mutators))
             return self.subject.sample(self.mutators.mutated(sample.args, donor.args))
         if not sample.choices or self.random.random() < tuning.FRESH_DRAW:
             return self.draw(far=self.random.random() < tuning.FAR_DRAW)
@@ -72,22 +69,16 @@ class Space:
             self.draw(sample.choices, simplest=True)
         return sample
 
-    def joined(self, first: Sample, second: Sample) -> Sample | None:
-        """An input with parts of both, which may then do what each of them does."""
-        if not (self.by_value(first) and self.by_value(second) and self.budget.uses("joining")):
-            return self.mutated(first, second)
-        return self.subject.sample(crossover.joined(first.args, second.args, self.shape, self.mutators))
-
     def at_an_extreme(self, sample: Sample) -> Sample | None:
         """The input with one part made empty, zero, or as small or as large as was drawn."""
         if self.by_value(sample):
-            return self.subject.sample(crossover.at_an_extreme(sample.args, self.shape, self.mutators))
+            return self.subject.sample(placing.at_an_extreme(sample.args, self.shape, self.mutators))
         choices = self.genes(sample) or [0]
         at = self.random.randrange(len(choices))
         return self.draw(replaced(choices, (at,), type(choices[at])()))
 
-    def turned(self, sample: Sample, turns: Sequence[tuple[knobs.Knob, float]]) -> Sample | None:
-        return self.rebuilt(sample, knobs.turned(self.genes(sample), turns))
+    def turned(self, sample: Sample, knob: knobs.Knob, amount: float) -> Sample | None:
+        return self.rebuilt(sample, knobs.turned(self.genes(sample), knob, amount))
 
     def substituted(self, sample: Sample, old: str, new: str) -> Sample | None:
         """The input with a text that the code compared in vain replaced by the one that it was compared with."""
@@ -101,7 +92,7 @@ class Space:
     def planted(self, sample: Sample, value: Any) -> Sample | None:
         """The input with a value that the code computed put somewhere in it, so that a lookup may hit."""
         if self.by_value(sample):
-            return self.subject.sample(crossover.planted(sample.args, value, self.shape, self.mutators))
+            return self.subject.sample(placing.planted(sample.args, value, self.shape, self.mutators))
         places = [at for at, choice in enumerate(self.genes(sample)) if type(choice) is type(value)]
         return self.draw(replaced(sample.choices, (self.random.choice(places),), value)) if places else None
 

@@ -23,12 +23,3 @@ def days_later(text: str, days: int, *, from_month_start: bool = False) -> str:
     except (ValueError, OverflowError):
         return text
     return text[: written.start()] + moved.isoformat() + text[written.end() :]
-
-
-def days_between(first: str, second: str) -> int:
-    """From the first date of one text to that of another, or 0 if either has none."""
-    try:
-        earlier, later = (datetime.date.fromisoformat(DATE.findall(text)[0]) for text in (first, second))
-    except (ValueError, IndexError):
-        return 0
-    return (later - earlier).days

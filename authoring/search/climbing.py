@@ -1,19 +1,15 @@
 """Turn an input's numbers until it lands on a boundary."""
 
-import math
 from collections.abc import Callable, Iterator
-from itertools import combinations, islice
 
 from authoring.execution.samples import Sample
 from authoring.inputs.knobs import Knob, knobs_of, position
 from authoring.inputs.space import Space
 
 Gap = Callable[[Sample], float | None]
-Turns = list[tuple[Knob, float]]
 
 _ROUNDS = 5
 _KNOBS_PER_ROUND = 8
-_PAIRS_PER_ROUND = 8
 _KNOWN_KNOBS = 2
 _SHAKES = 6
 _HALVINGS = 6
@@ -35,17 +31,12 @@ class Climb:
     def __iter__(self) -> Iterator[Sample]:
         yield from self._by_a_known_slope()
         for _ in range(_ROUNDS if self.gap else 0):
-            before, slopes = self.gap, list[tuple[Knob, float]]()
+            before = self.gap
             knobs = knobs_of(self.space.genes(self.best))
             for knob in self.space.random.sample(knobs, min(len(knobs), _KNOBS_PER_ROUND)):
                 if not self.gap:
                     return
-                yield from self._along(knob, slopes)
-            pairs = _exact_pairs(slopes, self.gap) if self.space.budget.uses("pair-turns") else iter(())
-            for turns in islice(pairs, _PAIRS_PER_ROUND):
-                if not self.gap:
-                    return
-                yield from self._try(self.space.turned(self.best, turns))
+                yield from self._along(knob)
             if self.gap == before:
                 yield from self._shake()
             if self.gap == before and len(knobs) <= _KNOBS_PER_ROUND:
@@ -55,7 +46,7 @@ class Climb:
         knobs = [each for each in self.known if position(self.space.genes(self.best), each) is not None]
         for knob in self.space.random.sample(knobs, min(len(knobs), _KNOWN_KNOBS)):
             if self.gap and abs(jump := self.gap / self.known[knob]) < _FAR:
-                yield from self._try(self.space.turned(self.best, [(knob, -jump)]))
+                yield from self._try(self.space.turned(self.best, knob, -jump))
 
     def _try(self, sample: Sample | None, *, keep: bool = True) -> Iterator[Sample]:
         """Without `keep`, it is only a measurement, and moves the climb only if it arrives."""
@@ -65,23 +56,22 @@ class Climb:
                 self.best, self.gap = sample, self._last_gap
             yield sample
 
-    def _along(self, knob: Knob, slopes: list[tuple[Knob, float]]) -> Iterator[Sample]:
+    def _along(self, knob: Knob) -> Iterator[Sample]:
         slope = 0.0
         # Longer steps see past the flat treads of a floor division.
         for step in (1, -1, 16, -256):
-            yield from self._try(self.space.turned(self.best, [(knob, step)]), keep=False)
+            yield from self._try(self.space.turned(self.best, knob, step), keep=False)
             if not self.gap:
                 return
             if self._last_gap is not None and (slope := (self._last_gap - self.gap) / step):
                 break
         if not slope:
             return
-        slopes.append((knob, slope))
         jump, before = -self.gap / slope, self.gap
         for _ in range(_HALVINGS):
             if not 0 < abs(jump) < _FAR or self.gap != before:
                 return
-            yield from self._try(self.space.turned(self.best, [(knob, jump)]))
+            yield from self._try(self.space.turned(self.best, knob, jump))
             if not self.gap:
                 self.known[knob] = slope
             jump = jump / 2 if abs(jump) > 1 else 0
@@ -91,18 +81,3 @@ class Climb:
         for _ in range(_SHAKES):
             if self.gap:
                 yield from self._try(self.space.mutated(self.best, self.best))
-
-
-def _exact_pairs(slopes: list[tuple[Knob, float]], gap: float) -> Iterator[Turns]:
-    """Whole turns of two knobs that close a gap which no one knob divides, smallest first."""
-    whole = [(knob, int(slope)) for knob, slope in slopes if slope == int(slope)]
-    solutions = []
-    for (first, a), (second, b) in combinations(whole, 2) if gap == int(gap) else ():
-        common = math.gcd(a, b)
-        if gap % common == 0:
-            period = abs(b) // common
-            x = -int(gap) // common * pow(a // common, -1, period) % period
-            for turn in (x, x - period):
-                other = (-int(gap) - a * turn) // b
-                solutions.append((abs(turn) + abs(other), [(first, float(turn)), (second, float(other))]))
-    return (turns for size, turns in sorted(solutions, key=lambda solution: solution[0]) if size < _FAR)

@@ -158,7 +158,7 @@ class Explorer:
         random, knobs = self.random, knobs_of(self.space.genes(start))
         moving = [each for each in knobs if each in self._slopes.get(target[0], ())]
         for knob in random.sample(moving or knobs, min(len(moving or knobs), _NEIGHBOURS // 2)):
-            moved = self.space.turned(start, [(knob, random.choice((1, -1)) * tuning.DISPLACE ** random.random())])
+            moved = self.space.turned(start, knob, random.choice((1, -1)) * tuning.DISPLACE ** random.random())
             if moved and self.trace(moved).gaps.get(target[0], target[1]) != target[1]:
                 return moved
         return start

@@ -161,7 +161,6 @@ class Killers:
             "far": lambda: far_turned(space, held),
             "grow": lambda: grown_a_little(space, held),
             "extreme": lambda: space.at_an_extreme(held),
-            "join": lambda: space.joined(held, donor),
             "mutate": lambda: space.mutated(held, donor),
         }[move]()
         if sample and move == "far" and not self._kills(1 << index, sample) and search.budget.uses("climbing"):

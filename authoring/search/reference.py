@@ -7,7 +7,7 @@ from authoring import limits, tuning
 from authoring.execution.doubts import TOLERABLE
 from authoring.execution.samples import Sample, in_order
 from authoring.execution.stability import unstable_reference
-from authoring.fixtures.bit_sets import bit_set, bits, union
+from authoring.fixtures.bit_sets import bit_set, bits
 from authoring.fixtures.format import BOTH, Note
 from authoring.search.context import Search
 from authoring.search.coverage import Explorer
@@ -15,8 +15,7 @@ from authoring.search.hidden_checks import covering_pairs
 from authoring.search.killers import Killers
 from authoring.search.separation import Separation
 from authoring.search.stretching import stretched
-from authoring.search.suites import Rating, improved
-from authoring.spec.mechanism import VARIANTS
+from authoring.search.suites import Rating
 
 _FAILURES_PER_SOLUTION = 4
 
@@ -50,9 +49,8 @@ def search_reference(search: Search) -> Findings:
     with budget.phase("drift") as found:
         drifted = killers.drift() if budget.uses("drift") else []
         found["inputs"] = len(drifted)
-    with budget.phase("suites") as found:
+    with budget.phase("rate") as found:
         rating, notes = _rating(search, killers)
-        rating = Rating(rating.scored, _with_suites(search, rating))
         found |= {
             "mutants scored": rating.scored.bit_count(),
             "hard": rating.hard.bit_count(),
@@ -147,23 +145,7 @@ def _rating(search: Search, killers: Killers) -> tuple[Rating, list[Note]]:
     rated += [each for each in options[::-1] if each not in rated][: max(0, tuning.RATED // 2 - len(rated))]
     for sample in rated:
         mutants.kills(sample, scored)
-    return Rating(scored, rated), notes
-
-
-def _with_suites(search: Search, rating: Rating) -> list[Sample]:
-    """Strong sets of checks, which spare each fault most of that work."""
-    rated, unused = list(rating.rated), list(rating.rated)
-    for _ in range(VARIANTS if search.budget.uses("shared-suites") else 0):
-        suite: list[Sample] = []
-        while len(suite) < min(tuning.SHARED_SUITE_SIZE, len(rating.rated)):
-            alive = rating.hard & ~union(each.kills for each in (*search.pool.examples, *suite))
-            options = [each for each in unused or rating.rated if each not in suite] or rating.rated
-            suite.append(max(options, key=lambda each: (each.kills & alive).bit_count()))
-            unused = [each for each in unused if each not in suite]
-        rated += improved(search, rating, search.pool.examples, suite, tuning.SHARED_SUITE)
-    for sample in rated:
-        search.mutants.kills(sample, rating.scored)
-    return in_order(rated)
+    return Rating(scored, in_order(rated)), notes
 
 
 def _not_rejected(separation: Separation) -> str:

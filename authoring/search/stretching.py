@@ -50,7 +50,7 @@ def far_turned(space: Space, sample: Sample) -> Sample | None:
     knob, size = random.choice(knobs), tuning.OPEN_NUMBER ** random.uniform(1 / 4, 1)
     outwards = -1 if position(genes, knob) < 0 else 1
     for sign in (outwards if random.randrange(_RUNG) else -outwards, outwards, outwards, outwards):
-        if found := space.turned(sample, [(knob, sign * int(size))]):
+        if found := space.turned(sample, knob, sign * int(size)):
             return found
         size **= 3 / 5
     return None
@@ -62,7 +62,7 @@ def with_a_huge_number(space: Space, sample: Sample) -> Iterator[Sample]:
     for knob in space.random.sample(knobs, min(len(knobs), _RUNG)):
         genes = turned(space.genes(sample), [(knob, space.random.randrange(_HUGE // 100, _HUGE // 10))])
         # Going there at once is safe only if the number isn't a count of steps or items, which a smaller move shows.
-        nearer = space.turned(sample, [(knob, _PROBE)])
+        nearer = space.turned(sample, knob, _PROBE)
         is_cheap = nearer and nearer.steps < sample.steps + _PROBE / 2 and nearer.size < sample.size + _PROBE / 2
         if is_cheap and (found := space.rebuilt(sample, genes)):
             yield found
@@ -94,7 +94,7 @@ def _is_valid(space: Space, args: list[Any]) -> bool:
 
 def _to_the_edge(space: Space, base: Sample, knob: Knob, sign: int) -> Iterator[Sample]:
     def moved(distance: int) -> list[Any]:
-        return turned(base.args, [(knob, sign * distance)])
+        return turned(base.args, knob, sign * distance)
 
     farthest = position(base.args, knob) if knob.run is not None and sign < 0 else _HUGE
     reach = _last_true(lambda distance: _is_valid(space, moved(distance)), farthest)

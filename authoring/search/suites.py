@@ -42,7 +42,7 @@ def improved(
     fixed: Sequence[Sample],
     suite: Sequence[Sample],
     tries: float,
-    may_replace: Callable[[Sample, Sample, list[Sample]], bool] = lambda held, new, others: True,
+    may_replace: Callable[[Sample, Sample, list[Sample]], bool],
 ) -> list[Sample]:
     """A change must kill more mutants, or else bring more traits, or else be shorter. The `fixed` inputs stay."""
     mutants, random, suite = search.mutants, search.random, list(suite)
@@ -76,6 +76,4 @@ def _proposal(search: Search, rating: Rating, held: Sample, alive: int) -> Sampl
     move = random.choice(_MOVES)
     if move == "extreme":
         return space.at_an_extreme(held)
-    if move == "join":
-        return space.joined(held, donor)
     return space.mutated(donor, held) if move == "from donor" and killers else space.mutated(held, donor)

@@ -4,7 +4,7 @@ import shutil
 import pytest
 from support import FEE_FAULTS, REPOSITORY
 
-NEEDLES = ("skill-threshold", "century-leap-year", "free-shipping", "derived-jackpot", "leaderboard-ties")
+from benchmarks.needles import NEEDLES
 
 
 def fixtures(project, name="fee"):
@@ -16,11 +16,11 @@ def published_inputs(project, name):
     return [row["args"] for rows in (saved["hidden"], *(f["inputs"] for f in saved["faults"].values())) for row in rows]
 
 
-def test_the_five_needles_are_found(project):
+def test_the_needles_are_found(project):
     for name in NEEDLES:
         shutil.copytree(REPOSITORY / "benchmarks/mechanisms" / name, project.root / "mechanisms" / name)
     summary = json.loads(project.run("mine-fixtures", "--seed", 4, "--json").stdout)
-    assert [len(mechanism["faults"]) for mechanism in summary["mechanisms"]] == [1] * 5
+    assert [len(mechanism["faults"]) for mechanism in summary["mechanisms"]] == [1] * 7
 
 
 def test_each_class_is_what_it_says_and_the_witness_is_minimal(project):

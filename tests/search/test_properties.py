@@ -99,7 +99,7 @@ def test_climbing_lands_on_a_linear_boundary(numbers, slopes):
 
 def test_numbers_and_dates_inside_text_are_knobs():
     genes = ["v1.09", {"due": "2024-02-28"}]
-    moved = [knobs.turned(genes, [(knob, 2)]) for knob in knobs.knobs_of(genes)]
+    moved = [knobs.turned(genes, knob, 2) for knob in knobs.knobs_of(genes)]
     assert [text for text, _ in moved[:2]] == ["v3.09", "v1.11"]
     assert moved[-1][1] == {"due": "2024-03-01"}
 

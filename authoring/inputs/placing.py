@@ -1,33 +1,10 @@
-"""Mutations that take their material from outside the input: another input, its shape, or a computed value."""
+"""Mutations that put a chosen value into an input: an extreme of its shape, or one that the code computed."""
 
 from typing import Any
 
 from authoring.inputs.mutators import Mutators
 from authoring.inputs.shapes import Shape, kind_of
 from authoring.values import replaced
-
-
-def joined(first: Any, second: Any, shape: Shape, mutators: Mutators) -> Any:
-    """Sequences and tables are put together; of anything else, one is taken."""
-    random, kind = mutators.random, kind_of(first)
-    if kind == kind_of(second) and type(first) in (list, dict) and shape.is_record(first):
-        if kind is list and (columns := shape.columns(first)) and columns is shape.columns(second):
-            return [joined(*parts, mutators) for parts in zip(first, second, columns)]
-        if kind is not list:
-            return {
-                key: joined(item, second[key], child, mutators) if key in second else item
-                for key, item in first.items()
-                if (child := shape.child(first, key))
-            }
-    first, second = random.sample((first, second), 2)
-    if kind_of(first) == kind_of(second) and random.randrange(4):
-        if kind is dict:
-            return first | second
-        if kind is list and shape.item:
-            return mutators.tidied((first + second)[: random.randint(shape.longest, 2 * shape.longest)], shape)
-        if kind is str and not shape.is_enum:
-            return first + second
-    return first
 
 
 def at_an_extreme(args: list[Any], shape: Shape, mutators: Mutators) -> list[Any]:
