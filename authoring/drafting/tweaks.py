@@ -12,7 +12,7 @@ from authoring.drafting.remedies import Remedy
 from authoring.drafting.slips import is_odd, slips_in
 from authoring.drafting.versions import Broken, Version
 from authoring.source.mutants import Mutant
-from authoring.source.text import Splice
+from authoring.source.text import Splice, syntax_error
 
 # By operator, how readily a person tries its change.
 _OFFSETS = {"wrong-number", "shifted-limit", "shifted-range", "shifted-index", "off-by-one"}
@@ -122,9 +122,12 @@ def second_thoughts(reference: Version, broken: Broken) -> Iterator[Option]:
             rules = [*_SECOND_THOUGHTS, *_overshoots(node)] if span[0] <= end and start <= span[1] else ()
             for right, wrong, forms in rules:
                 match = re.fullmatch(right, source.segment(node))
-                if match and not _hunks(reference.changed(Splice(*span, match.expand(wrong))), broken.version):
-                    changes = (reference.changed(Splice(*span, match.expand(form))) for form in forms)
-                    yield from (Option(_SECOND_CHOICE, each, Kind.SECOND_THOUGHT) for each in changes)
+                texts = [match.expand(each) for each in (wrong, *forms)] if match else []
+                versions = [reference.changed(Splice(*span, each)) for each in texts]
+                # A pattern doesn't see brackets, so it may cut an expression in the wrong place.
+                is_sound = versions and not any(syntax_error(each.text) for each in versions)
+                if is_sound and not _hunks(versions[0], broken.version):
+                    yield from (Option(_SECOND_CHOICE, each, Kind.SECOND_THOUGHT) for each in versions[1:])
 
 
 def _overshoots(node: ast.AST) -> Iterator[tuple[str, str, list[str]]]:

@@ -60,7 +60,7 @@ def with_a_huge_number(space: Space, sample: Sample) -> Iterator[Sample]:
     """The input with each of some numbers in turn past what a float holds exactly."""
     knobs = [knob for knob in knobs_of(space.genes(sample)) if knob.run is None]
     for knob in space.random.sample(knobs, min(len(knobs), _RUNG)):
-        genes = turned(space.genes(sample), [(knob, space.random.randrange(_HUGE // 100, _HUGE // 10))])
+        genes = turned(space.genes(sample), knob, space.random.randrange(_HUGE // 100, _HUGE // 10))
         # Going there at once is safe only if the number isn't a count of steps or items, which a smaller move shows.
         nearer = space.turned(sample, knob, _PROBE)
         is_cheap = nearer and nearer.steps < sample.steps + _PROBE / 2 and nearer.size < sample.size + _PROBE / 2

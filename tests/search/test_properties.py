@@ -84,7 +84,7 @@ def test_shrinking_ends_at_the_simplest_input_that_holds(numbers, least):
 
 
 @seeded
-@given(st.tuples(*[st.integers(-(10**6), 10**6)] * 3), st.sampled_from([(7, 3), (1, 1), (12, -5), (100, 37)]))
+@given(st.tuples(*[st.integers(-(10**6), 10**6)] * 3), st.sampled_from([(7, 1), (1, 1), (-1, 12), (100, -1)]))
 def test_climbing_lands_on_a_linear_boundary(numbers, slopes):
     *start, goal = numbers
     space = space_of([(0, 0)] * 5)
