@@ -1,6 +1,7 @@
 """Load programs into this process and call them under limits."""
 
 import decimal
+import gc
 import marshal
 import random
 import sys
@@ -158,15 +159,17 @@ class Lab:
         self.steps_used = steps - fuel[0]
         if fuel[0] < 0:
             return Stop.RUNAWAY
-        for raised in errors:
-            if isinstance(raised, (Interrupted, MemoryError)):
+        # No error is named here: its traceback holds this frame, and the cycle would keep all that the call made.
+        for kind in list(map(type, errors)) if errors else ():
+            if issubclass(kind, (Interrupted, MemoryError)):
                 return self._stopped(program)
-            if type(raised) is RecursionError:
+            if kind is RecursionError:
                 return Stop.TOO_DEEP
         return outcome
 
     def _stopped(self, program: Program) -> Stop:
         self.errors.clear()
+        gc.collect()  # what filled the memory may be in a cycle
         program.stops, self.steps_used = program.stops + 1, 0
         return Stop.LIMIT
 

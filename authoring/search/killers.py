@@ -20,6 +20,7 @@ _CLIMB_BACK = 12
 _DRIFT_STEPS = 8
 _DRIFT_MOVES = lottery(tuning.DRIFT_MOVES)
 _SHRINK_TRIES = 60
+_ROUNDED_TWICE = ("float-product", "float-ratio")
 
 
 class Killers:
@@ -89,22 +90,40 @@ class Killers:
                     yield from self.explorer.near(boundaries, [far], _CLIMB_BACK)
 
         self._line_by_line(tuning.FAR_HUNT, far_inputs, self.mutants.for_hidden_checks)
-        # A number too large for a float shows every way of using one, and not only the ways that our mutants have.
-        for neighbours in self._on_line.values():
-            floats = bit_set(i for i in neighbours if self.mutants.entries[i].mutant.operator.name.startswith("float"))
-            starts = self._starts_for(neighbours)[: tuning.KILLERS] if floats else []
-            for sample in (each for start in starts for each in with_a_huge_number(search.space, start)):
+        for (unit, line), neighbours in self._on_line.items():
+            names = {index: self.mutants.entries[index].mutant.operator.name for index in neighbours}
+            floats = bit_set(index for index, name in names.items() if name.startswith("float"))
+            starts = self._starts_for(neighbours) if floats else []
+            # A number too large for a float shows every way of using one, and not only the ways that our mutants have.
+            for sample in (
+                each for start in starts[: tuning.KILLERS] for each in with_a_huge_number(search.space, start)
+            ):
                 if self._wanting & floats:
                     self.offer(sample, floats)
+            rounded = bit_set(index for index, name in names.items() if name in _ROUNDED_TWICE)
+            if starts and self.alive & rounded:
+                boundaries = search.tracer.boundaries_on(search.subject.units[unit], line)
+                self._try(self._exact_hits(boundaries, starts), rounded)
+
+    def _exact_hits(self, boundaries: list[int], starts: list[Sample]) -> Iterator[Sample]:
+        """A walk from one exact hit to the next. Rounding errors show only there, and on few of those."""
+        space, random = self.search.space, self.search.random
+        allowance, held = self.search.budget.allow(tuning.ROUNDING_HUNT), starts[0]
+        while allowance.lasts():
+            held = random.choice(starts) if random.random() < tuning.RENEW else held
+            moved = far_turned(space, held) if random.randrange(4) else space.mutated(held, held)
+            gaps = self.explorer.trace(moved).gaps if moved and moved.steps < 2 * starts[0].steps + 50 else {}
+            if moved and (reached := [each for each in boundaries if each in gaps]):
+                climb = self.explorer.climb(moved, (random.choice(reached), 0))
+                yield from islice(climb, _CLIMB_BACK)
+                yield (held := climb.best)
 
     def _line_by_line(self, tries: float, inputs: _Inputs, wanted: int) -> None:
         search, entries = self.search, self.mutants.entries
         # A line's share grows with how likely its survivors' slips are.
         weights: Counter[tuple[int, int]] = Counter()
         for entry in (entries[index] for index in bits(self.alive & wanted)):
-            weights[entry.unit, entry.line] += entry.mutant.operator.likelihood or tuning.REPAIR_WEIGHTS.get(
-                entry.mutant.operator.name, 1
-            )
+            weights[entry.unit, entry.line] += entry.mutant.operator.likelihood or 1
         for (unit, line), weight in weights.items():
             share = min(tuning.HUNT_PER_WEIGHT * weight, tries * search.size * weight / weights.total())
             boundaries, targets = (

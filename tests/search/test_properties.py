@@ -1,6 +1,8 @@
 """Seeded properties of the search's parts. Those that run programs do so in a fork, as the worker does."""
 
 import json
+import sys
+import weakref
 from random import Random
 from types import SimpleNamespace
 
@@ -12,7 +14,8 @@ from hypothesis.internal.conjecture.data import ConjectureData
 
 from authoring import runtime
 from authoring.execution.budget import Budget
-from authoring.execution.outcome import freeze, is_other_json
+from authoring.execution.lab import Lab, Program
+from authoring.execution.outcome import Stop, freeze, is_other_json
 from authoring.execution.refusals import is_json
 from authoring.execution.samples import Sample
 from authoring.fixtures.bit_sets import Numbering, bit_set, bits
@@ -25,6 +28,7 @@ from authoring.inputs.provider import Provider
 from authoring.inputs.shapes import Shape
 from authoring.inputs.space import Space
 from authoring.search.climbing import Climb
+from authoring.values.convention import Convention
 
 seeded = settings(max_examples=60, derandomize=True, database=None, deadline=None)
 scalars = st.sampled_from([None, True, False, 0, 1, 1.0, 2, "", "a", b"a", 1j, float("nan"), float("inf"), "\ud800"])
@@ -167,3 +171,21 @@ def test_mutators_keep_to_the_shape_and_leave_their_input_alone(strategy):
 )
 def test_far_draws_reach_the_whole_strategy(strategy, is_far):
     assert any(is_far(each.value) for each in draws(strategy, 150, far=True, finite=False))
+
+
+def test_what_a_call_filled_the_memory_with_is_freed_at_once():
+    class Hoard(list):
+        pass
+
+    hoards = []
+
+    def greedy():
+        hoard = Hoard()
+        hoard.append(hoard)
+        hoards.append(weakref.ref(hoard))
+        raise MemoryError
+
+    limit = sys.getrecursionlimit()
+    assert Lab(1000, Convention()).run(Program(greedy), freeze([]), 1000, depth=limit) is Stop.LIMIT
+    sys.setrecursionlimit(limit)
+    assert hoards[0]() is None
