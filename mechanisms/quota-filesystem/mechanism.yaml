@@ -48,87 +48,6 @@ examples:
     args: [[[mkdir, a], [quota, a, 3], [write, a/f, 3], [link, a/f, a/g], [write, a/h, 1], [stat, a/g]]]
     expected: {results: [null, null, null, null, EDQUOT, {size: 3, names: 2}], usage: {/: 3, /a: 3}}
 faults:
-  former-parent:
-    title: A moved directory stays tied to its old place
-    abstract: After a directory has moved, what is done inside it can be charged to, or lead to, the wrong directory.
-    root_cause: A directory's parent is set when it is made and never again.
-    failed_approach: Updating the parent only of a directory with entries leaves an empty one behind.
-    repair: Set the parent whenever a directory is attached.
-    broken:
-      replace: &adopt |
-        if isinstance(node, Directory):
-            node.parent = self
-      with: ''
-    attempt:
-      replace: *adopt
-      with: |
-        if isinstance(node, Directory) and node.entries:
-            node.parent = self
-    examples:
-      - label: a file is written in a moved directory
-        args: [[[mkdir, a], [mkdir, b], [rename, b, a/b], [write, a/b/f, 2]]]
-  other-names:
-    title: A second name gets round a quota
-    abstract: A directory can go over its quota when one of its files grows.
-    root_cause: A write is checked only against the directories above the name that was used.
-    failed_approach: Adding the directories that hold the file directly misses quotas further up.
-    repair: Check every directory that has the file anywhere under it.
-    broken:
-      replace: &charged |
-        charged = home.lineage() + [other for _, other in self.root.descendants("") if file in other.below]
-        for directory in charged:
-      with: 'for directory in home.lineage():'
-    attempt:
-      replace: if file in other.below]
-      with: if file in other.entries.values()]
-    examples:
-      - label: a file grows through a name outside the quota
-        args: [[[mkdir, a], [mkdir, a/c], [quota, a, 3], [write, f, 1], [link, f, a/c/f], [write, f, 5]]]
-  last-name-assumed:
-    title: Replacing one name frees a whole file
-    abstract: A rename onto an existing file can take a directory over its quota.
-    root_cause: The replaced file is left out of the new usage even when it has another name under that directory.
-    failed_approach: Freeing it only if it has no other name anywhere refuses renames when that name is elsewhere.
-    repair: Take away one name, and count the file if any remains under the directory.
-    broken:
-      replace: &remaining |
-        remaining = directory.below - files_of(replaced)
-        require(directory.permits(total_size(remaining + files_of(node))), "EDQUOT")
-      with: |
-        remaining = directory.below.keys() - files_of(replaced).keys()
-        require(directory.permits(total_size(remaining | files_of(node).keys())), "EDQUOT")
-    attempt:
-      replace: *remaining
-      with: |
-        remaining = {file for file in directory.below if file is not replaced or self.root.below[file] > 1}
-        require(directory.permits(total_size(remaining | files_of(node).keys())), "EDQUOT")
-    examples:
-      - label: the replaced file has another name inside
-        args: [[[mkdir, a], [quota, a, 3], [write, a/f, 2], [link, a/f, a/g], [write, f, 2], [rename, f, a/f]]]
-      - label: the replaced file has another name outside
-        args: [[[mkdir, a], [quota, a, 3], [write, a/f, 2], [link, a/f, g], [write, f, 2], [rename, f, a/f]]]
-  nested-follows:
-    title: A long chain of symlinks is let through
-    abstract: A path can follow more symlinks than the limit allows.
-    root_cause: The count is taken back after each symlink, so it limits their nesting and not their total.
-    failed_approach: Keeping the count for the symlinks before a last part still forgets those at the end of a target.
-    repair: Keep one count for the whole lookup.
-    broken: &give-back
-      replace: return self.locate(directory, node.target, True)
-      with: |
-        found = self.locate(directory, node.target, True)
-        self.follows -= 1
-        return found
-    attempt:
-      - *give-back
-      - replace: _, _, directory = self.step(directory, name, True)
-        with: |
-          is_symlink = isinstance(directory.entries.get(name), Symlink)
-          _, _, directory = self.step(directory, name, True)
-          self.follows += is_symlink
-    examples:
-      - label: five symlinks in each of two paths
-        args: [[[symlink, ., s], [symlink, s, t], [stat, s/s/s/s/s], [stat, t/t/s]]]
   shared-tally:
     title: Directories share one tally of files
     abstract: After a directory has moved into an empty one, usage can be counted twice or in the wrong place.
@@ -167,25 +86,133 @@ faults:
     examples:
       - label: two names in one directory
         args: [[[write, f, 1], [link, f, g], [rename, f, g], [stat, g]]]
-  lingering-file:
-    title: A removed file still takes up room
-    abstract: A directory's usage can stay as it was after a file has left it.
-    root_cause: Subtracting from a tally leaves the file in it with a count of 0, and usage adds up every file there.
-    failed_approach: Leaving such files out of the usage still charges the directory when they grow.
-    repair: Drop a file from a tally when its count reaches 0.
-    broken: &subtract
-      replace: directory.below -= files_of(node)
-      with: directory.below.subtract(files_of(node))
+  last-name-assumed:
+    title: Replacing one name frees a whole file
+    abstract: A rename onto an existing file can take a directory over its quota.
+    root_cause: The replaced file is left out of the new usage even when it has another name under that directory.
+    failed_approach: Freeing it only if it has no other name anywhere refuses renames when that name is elsewhere.
+    repair: Free the file if the replaced name is its only one under the directory.
+    broken:
+      replace: total_size(file for file in files_of(replaced) if self.below[file] == 1)
+      with: total_size(files_of(replaced) & self.below)
     attempt:
-      - *subtract
-      - replace: return total_size(self.below)
-        with: return total_size(+self.below)
+      replace: self.below[file] == 1
+      with: len(file.homes) == 1
+    examples:
+      - label: the replaced file has another name inside
+        args: [[[mkdir, a], [quota, a, 3], [write, a/f, 2], [link, a/f, a/g], [write, f, 2], [rename, f, a/f]]]
+      - label: the replaced file has another name outside
+        args: [[[mkdir, a], [quota, a, 3], [write, a/f, 2], [link, a/f, g], [write, f, 2], [rename, f, a/f]]]
+  surplus-names:
+    title: A move is charged for a file that is already there
+    abstract: Moving a directory can fail on a quota although it brings no new file.
+    root_cause: Subtracting tallies keeps a file that has more names in the moving directory than in its destination.
+    failed_approach: Leaving out files with several names in the moving directory lets new ones in for nothing.
+    repair: Compare the files themselves, and not their numbers of names.
+    broken:
+      replace: &gained files_of(arriving).keys() - self.below.keys()
+      with: files_of(arriving) - self.below
+    attempt:
+      replace: *gained
+      with: file for file in files_of(arriving) - self.below if files_of(arriving)[file] == 1
+    examples:
+      - label: a new file with two names arrives
+        args: [[[mkdir, a], [mkdir, b], [quota, b, 1], [write, a/f, 2], [link, a/f, a/g], [rename, a, b/a]]]
+  stale-lineage:
+    title: A directory that moves twice charges its former ancestors
+    abstract: After a second move, files deep inside a directory can count towards the place that it left.
+    root_cause: >
+      Forgetting stops at a directory with no cached ancestors, but one below it can cache its own without filling in
+      those above.
+    failed_approach: Filling in the parent's too leaves the same gap one level further up.
+    repair: Build each list from the parent's cached one, or forget the whole subtree.
+    broken:
+      replace: &chain self.chain = [self] + (self.parent.lineage() if self.parent else [])
+      with: |
+        self.chain = [self]
+        while self.chain[-1].parent:
+            self.chain.append(self.chain[-1].parent)
+    attempt:
+      replace: *chain
+      with: |
+        self.chain = [self]
+        while self.chain[-1].parent:
+            self.chain.append(self.chain[-1].parent)
+        if self.parent:
+            self.parent.chain = self.chain[1:]
+    examples:
+      - label: a deep directory is used between two moves
+        args:
+          - - [mkdir, a]
+            - [mkdir, a/c]
+            - [mkdir, a/c/d]
+            - [mkdir, b]
+            - [rename, a, b/a]
+            - [write, b/a/c/d/f, 1]
+            - [rename, b/a, a]
+            - [write, a/c/d/g, 1]
+  replaced-route:
+    title: A path leads through a symlink that is gone
+    abstract: After a file has replaced a symlink, other symlinks that went through it can still reach the directory.
+    root_cause: A rename clears the cached routes according to what moves, and not what it replaces.
+    failed_approach: Dropping the routes whose target is the replaced name misses those that only pass through it.
+    repair: Clear the routes when a symlink is replaced too.
+    broken:
+      replace: self.reroute(replaced)
+      with: ''
+    attempt:
+      replace: self.reroute(replaced)
+      with: self.routes.pop((new_home, new_name), None)
+    examples:
+      - label: a file replaces the second symlink of a chain
+        args: [[[symlink, ., s], [symlink, s, t], [stat, t], [write, f, 1], [rename, f, s], [stat, t]]]
+  inherited-cost:
+    title: A short chain of symlinks is taken for a loop
+    abstract: A path can fail with ELOOP within the limit, depending on which paths were looked up before.
+    root_cause: A cached route's cost includes the symlinks that its first lookup had followed before reaching it.
+    failed_approach: Charging nothing for a cached route lets long chains through.
+    repair: Record only the symlinks followed while resolving the target.
+    broken:
+      - &no-before
+        replace: before = self.follows
+        with: ''
+      - replace: found, self.follows - before
+        with: found, self.follows - 1
+    attempt:
+      - *no-before
+      - replace: found, self.follows - before
+        with: found, 0
+    examples:
+      - label: a symlink is first met late in a path
+        args: [[[symlink, ., s], [symlink, /, t], [stat, s/s/t], [stat, t/t]]]
+  forgotten-home:
+    title: A second name gets round a quota
+    abstract: A directory can go over its quota when a file grows, once one of the file's two names in it has gone.
+    root_cause: A file's directories are kept as a set, so removing one name forgets a directory that has another.
+    failed_approach: Never forgetting a directory goes on charging it for files that have left.
+    repair: Keep one entry for each name.
+    broken:
+      - &homes
+        replace: self.homes = 0, []
+        with: self.homes = 0, set()
+      - &add-home
+        replace: node.homes.append(self)
+        with: node.homes.add(self)
+      - replace: node.homes.remove(self)
+        with: node.homes.discard(self)
+    attempt:
+      - *homes
+      - *add-home
+      - replace: |
+          if isinstance(node, File):
+              node.homes.remove(self)
+        with: ''
     examples:
       - label: a file leaves a quota and grows
         args: [[[mkdir, a], [quota, a, 3], [write, a/f, 2], [rename, a/f, f], [write, f, 9]]]
   moves-and-links:
-    combine: [twin-names, shared-tally, other-names, last-name-assumed]
+    combine: [forgotten-home, surplus-names, stale-lineage, replaced-route]
   drifting-usage:
-    combine: [lingering-file, former-parent, last-name-assumed, nested-follows]
+    combine: [last-name-assumed, stale-lineage, surplus-names, inherited-cost]
   evaded-limits:
-    combine: [former-parent, other-names, nested-follows, last-name-assumed]
+    combine: [inherited-cost, replaced-route, forgotten-home, stale-lineage]

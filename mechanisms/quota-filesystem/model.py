@@ -32,6 +32,14 @@ CORNERS = [
     [*NESTED, ("quota", "a/c", 3), ("link", "f", "a/c/g"), ("rename", "f", "a/c/g"), ("rename", "f", "a/c/f")],
     [*NESTED, ("quota", "a", 3), ("link", "a/c/f", "a/g"), ("rename", "f", "a/c/f")],
     [*NESTED, ("quota", "a/c", 3), ("link", "a/c/f", "g"), ("write", "g", 4), ("write", "g", 3)],
+    [*NESTED, ("link", "a/c/f", "a/c/g"), ("mkdir", "b"), ("link", "a/c/f", "b/f"), ("quota", "b", 3),
+     ("rename", "a", "b/a")],
+    [*NESTED, ("mkdir", "b"), ("rename", "a", "b/a"), ("write", "b/a/c/g", 1), ("rename", "b/a", "a"),
+     ("write", "a/c/h", 1)],
+    [*NESTED, ("symlink", "a", "s"), ("stat", "s"), ("rename", "f", "a/g"), ("symlink", "s/c", "t"), ("stat", "t"),
+     ("rename", "a/g", "s"), ("stat", "t")],
+    [("symlink", ".", "s"), ("symlink", "/", "t"), ("stat", "s/s/t"), ("stat", "t/t")],
+    [*NESTED, ("quota", "a", 5), ("link", "f", "a/f"), ("link", "f", "a/g"), ("remove", "a/g"), ("write", "f", 4)],
 ]
 inputs = st.tuples(st.sampled_from(CORNERS) | st.builds(list.__add__, layouts, st.lists(steps, min_size=2, max_size=5)))
 
@@ -74,7 +82,7 @@ def require(condition, code):
 
 class File:
     def __init__(self):
-        self.size = 0
+        self.size, self.homes = 0, []
 
 
 class Symlink:
@@ -84,27 +92,46 @@ class Symlink:
 
 class Directory:
     def __init__(self, parent):
-        self.parent, self.entries = parent, {}
+        self.parent, self.entries, self.chain = parent, {}, None
         self.quota, self.below = None, Counter()
 
     def lineage(self):
-        return [self] + (self.parent.lineage() if self.parent else [])
+        if self.chain is None:
+            self.chain = [self] + (self.parent.lineage() if self.parent else [])
+        return self.chain
+
+    def forget_lineage(self):
+        if self.chain is not None:
+            self.chain = None
+            for node in self.entries.values():
+                if isinstance(node, Directory):
+                    node.forget_lineage()
 
     def usage(self):
         return total_size(self.below)
 
-    def permits(self, usage):
-        return self.quota is None or usage <= max(self.quota, self.usage())
+    def permits(self, growth):
+        return self.quota is None or growth <= 0 or self.usage() + growth <= self.quota
+
+    def growth(self, arriving, replaced=None):
+        gained = total_size(files_of(arriving).keys() - self.below.keys())
+        freed = total_size(file for file in files_of(replaced) if self.below[file] == 1)
+        return gained - freed
 
     def attach(self, name, node):
         self.entries[name] = node
         if isinstance(node, Directory):
             node.parent = self
+            node.forget_lineage()
+        elif isinstance(node, File):
+            node.homes.append(self)
         for directory in self.lineage():
             directory.below += files_of(node)
 
     def detach(self, name):
         node = self.entries.pop(name)
+        if isinstance(node, File):
+            node.homes.remove(self)
         for directory in self.lineage():
             directory.below -= files_of(node)
 
@@ -126,8 +153,12 @@ def files_of(node):
 
 
 class Lookup:
-    def __init__(self, root):
-        self.root, self.follows = root, 0
+    def __init__(self, root, routes):
+        self.root, self.routes, self.follows = root, routes, 0
+
+    def spend(self, follows):
+        self.follows += follows
+        require(self.follows <= MOST_FOLLOWS, "ELOOP")
 
     def locate(self, directory, path, follow):
         if path.startswith("/"):
@@ -147,17 +178,35 @@ class Lookup:
         node = directory.entries.get(name)
         if not (follow and isinstance(node, Symlink)):
             return directory, name, node
-        self.follows += 1
-        require(self.follows <= MOST_FOLLOWS, "ELOOP")
-        return self.locate(directory, node.target, True)
+        self.spend(1)
+        return self.resolve(directory, node.target)
+
+    def resolve(self, directory, target):
+        if (directory, target) in self.routes:
+            found, follows = self.routes[directory, target]
+            self.spend(follows)
+            return found
+        before = self.follows
+        found = self.locate(directory, target, True)
+        if isinstance(found[-1], Directory):
+            self.routes[directory, target] = found, self.follows - before
+        return found
 
 
 class FileSystem:
     def __init__(self):
         self.root = self.current = Directory(None)
+        self.routes = {}
+
+    def locate(self, path, follow):
+        return Lookup(self.root, self.routes).locate(self.current, path, follow)
+
+    def reroute(self, node):
+        if isinstance(node, (Directory, Symlink)):
+            self.routes.clear()
 
     def target(self, path):
-        _, _, node = Lookup(self.root).locate(self.current, path, True)
+        _, _, node = self.locate(path, True)
         require(node is not None, "ENOENT")
         return node
 
@@ -167,7 +216,7 @@ class FileSystem:
         return node
 
     def entry(self, path):
-        home, name, node = Lookup(self.root).locate(self.current, path, False)
+        home, name, node = self.locate(path, False)
         require(name is not None, "EINVAL")
         return home, name, node
 
@@ -176,7 +225,7 @@ class FileSystem:
         require(existing is None, "EEXIST")
         node = make(home)
         for directory in home.lineage():
-            require(directory.permits(total_size(directory.below + files_of(node))), "EDQUOT")
+            require(directory.permits(directory.growth(node)), "EDQUOT")
         home.attach(name, node)
 
     def mkdir(self, path):
@@ -191,12 +240,12 @@ class FileSystem:
         self.create(new, lambda home: node)
 
     def write(self, path, size):
-        home, name, existing = Lookup(self.root).locate(self.current, path, True)
+        home, name, existing = self.locate(path, True)
         require(not isinstance(existing, Directory), "EISDIR")
         file = existing or File()
-        charged = home.lineage() + [other for _, other in self.root.descendants("") if file in other.below]
-        for directory in charged:
-            require(directory.permits(directory.usage() + size - file.size), "EDQUOT")
+        for holder in file.homes or [home]:
+            for directory in holder.lineage():
+                require(directory.permits(size - file.size), "EDQUOT")
         file.size = size
         if existing is None:
             home.attach(name, file)
@@ -211,6 +260,7 @@ class FileSystem:
         require(node is not None, "ENOENT")
         self.require_removable(node)
         home.detach(name)
+        self.reroute(node)
 
     def rename(self, old, new):
         old_home, old_name, node = self.entry(old)
@@ -226,12 +276,13 @@ class FileSystem:
                 require(not isinstance(replaced, Directory), "EISDIR")
             self.require_removable(replaced)
         for directory in new_home.lineage():
-            remaining = directory.below - files_of(replaced)
-            require(directory.permits(total_size(remaining + files_of(node))), "EDQUOT")
+            require(directory.permits(directory.growth(node, replaced)), "EDQUOT")
         if replaced is not None:
             new_home.detach(new_name)
+            self.reroute(replaced)
         old_home.detach(old_name)
         new_home.attach(new_name, node)
+        self.reroute(node)
 
     def chdir(self, path):
         self.current = self.directory(path)
