@@ -49,27 +49,6 @@ examples:
     args: [{m: [a, b, c, d]}, {d/n: [a, b, c, e]}, {m: [f, b, c, d]}]
     expected: {files: {d/n: [f, b, c, e]}, conflicts: []}
 faults:
-  trimmed-suffix:
-    title: A change lands on the wrong copy of a repeated line
-    abstract: Where lines repeat, a merge can report a conflict between separate changes, or miss a real one.
-    root_cause: The diff sets the common suffix aside first, which pairs lines that the walk would have paired earlier.
-    failed_approach: Setting only one last line aside changes the pairing in the same way.
-    repair: Set only the common prefix aside.
-    broken:
-      replace: &trim table = subsequence_table(old, new)
-      with: |
-        shared = common_suffix(old, new)
-        old, new = old[:len(old) - shared], new[:len(new) - shared]
-        table = subsequence_table(old, new)
-    attempt:
-      replace: *trim
-      with: |
-        shared = min(1, common_suffix(old, new))
-        old, new = old[:len(old) - shared], new[:len(new) - shared]
-        table = subsequence_table(old, new)
-    examples:
-      - label: a side ends in a repeated line
-        args: [{m: [a, b]}, {m: [c, b, b]}, {m: [a, b, d]}]
   enclosed-hunk:
     title: A long change is merged twice
     abstract: When one side's change spans several of the other's, lines appear after the conflict that belong in it.
@@ -85,32 +64,6 @@ faults:
     examples:
       - label: one deletion spans three edits
         args: [{m: [a, b, c, d, e, f]}, {m: [a]}, {m: [g, b, h, d, i, f]}]
-  identical-first:
-    title: A rename goes to the wrong twin
-    abstract: When two new files are equally like an old one, the other side's edits can end up in the wrong one.
-    root_cause: Identical files are ranked ahead of all others, but a file with its lines reordered is just as similar.
-    failed_approach: Preferring an identical file only after the last name still overrides the order of the paths.
-    repair: Rank every pair by similarity, last name and paths alone.
-    broken:
-      - replace: &rank |
-          score = similarity(base[old], tree[new])
-          if 2 * score >= 1:
-              ranking.append((-score, filename(old) != filename(new), old, new))
-        with: |
-          score = similarity(base[old], tree[new])
-          if 2 * score >= 1:
-              pairs = exact if base[old] == tree[new] else inexact
-              pairs.append((-score, filename(old) != filename(new), old, new))
-      - replace: renames, ranking = {}, []
-        with: renames, exact, inexact = {}, [], []
-      - replace: in sorted(ranking)
-        with: in sorted(exact) + sorted(inexact)
-    attempt:
-      replace: filename(old) != filename(new), old
-      with: (filename(old) != filename(new), base[old] != tree[new]), old
-    examples:
-      - label: a reordered copy sorts before an identical one
-        args: [{m: [a, b]}, {d/m: [b, a], e/m: [a, b]}, {m: [a, b, c]}]
   dotted-sibling:
     title: A directory goes unnoticed
     abstract: Beside certain other names, a file can be left at a path that is also a directory.
@@ -157,23 +110,6 @@ faults:
     examples:
       - label: one side adds a line twice
         args: [{m: [a]}, {m: [a, b, b]}, {m: [a, b]}]
-  votes-of-renames:
-    title: A new file follows a directory that was mostly deleted
-    abstract: An added file can be moved into a directory that only a few of its neighbours went to.
-    root_cause: The majority is taken among a directory's renamed files, so its deleted ones do not count.
-    failed_approach: Counting every base file under the directory brings in those of its subdirectories.
-    repair: Count the files that the base has directly in the directory.
-    broken:
-      replace: &population Counter(parent(path) for path in base)
-      with: Counter(parent(path) for path in self.renames)
-    attempt:
-      replace: *population
-      with: Counter(path[:at] for path in base for at in range(len(path)) if path[at] == "/")
-    examples:
-      - label: one file is renamed and one deleted
-        args: [{d/m: [a], d/n: [b]}, {e/m: [a]}, {d/m: [a], d/n: [b], d/o: [c]}]
-      - label: a subdirectory is deleted
-        args: [{d/m: [a], d/s/m: [b]}, {e/m: [a]}, {d/m: [a], d/s/m: [b], d/o: [c]}]
   vanished-directory:
     title: A file makes way for a directory that is not there
     abstract: A file can get a path conflict with a directory that the merge has emptied, or none with a new one.
@@ -191,9 +127,88 @@ faults:
         args: [{e/m: [a]}, {e: [b]}, {e/m: [a]}]
       - label: a file replaces a directory that the other side changed
         args: [{e/m: [a]}, {e: [b]}, {e/m: [c]}]
+  filtered-side:
+    title: A change lands on the wrong copy of a repeated line
+    abstract: Where lines repeat, a merge can report a conflict between separate changes, or miss a real one.
+    root_cause: >
+      Lines that only the side has are left out of the walk. That keeps the subsequence's length, but at such a line the
+      walk would have skipped the base's spare lines first.
+    failed_approach: Leaving out the common suffix instead also pairs lines that the walk would not.
+    repair: Leave out only lines that the base alone has.
+    broken:
+      replace: |
+        old_at = shared_positions(old, new)
+        pairs = walk([old[i] for i in old_at], new)
+        kept = [(old_at[i], j) for i, j in pairs]
+      with: |
+        old_at, new_at = shared_positions(old, new), shared_positions(new, old)
+        pairs = walk([old[i] for i in old_at], [new[j] for j in new_at])
+        kept = [(old_at[i], new_at[j]) for i, j in pairs]
+    attempt:
+      replace: old_at = shared_positions(old, new)
+      with: |
+        tail = common_suffix(old, new)
+        old, new = old[:len(old) - tail], new[:len(new) - tail]
+        old_at = shared_positions(old, new)
+    examples:
+      - label: a side ends in a repeated line
+        args: [{m: [a, b]}, {m: [c, b, b]}, {m: [a, b, d]}]
+  borrowed-score:
+    title: One side's rename is judged by the other's file
+    abstract: When both sides have a new file at one path, a rename can be invented or missed.
+    root_cause: Similarities are cached by the two paths, in a cache that serves both sides.
+    failed_approach: Adding the new file's length to the key still confuses files that are equally long.
+    repair: Key the cache by the new file's lines, or keep one for each side.
+    broken:
+      replace: old, tuple(tree[new])
+      with: old, new
+    attempt:
+      replace: old, tuple(tree[new])
+      with: old, new, len(tree[new])
+    examples:
+      - label: one side renames to a path that the other adds
+        args: [{m: [a, b]}, {n: [a, b]}, {n: [c]}]
+  split-directory:
+    title: A new file follows a directory that did not move
+    abstract: An added file can be moved into a directory that only a few of its neighbours went to.
+    root_cause: In sorted order a subdirectory's paths can come between a directory's files, whose parts then vote apart.
+    failed_approach: Sorting by depth alone groups a directory's files only if the base lists them together.
+    repair: Sort the paths by their directory before grouping them.
+    broken:
+      replace: sorted(base, key=split)
+      with: sorted(base)
+    attempt:
+      replace: sorted(base, key=split)
+      with: 'sorted(base, key=lambda path: path.count("/"))'
+    examples:
+      - label: the base lists a directory's files apart
+        args: [{d/m: [a], n: [b], e/n: [f], d/z: [c]}, {e/m: [a]}, {d/m: [a], d/z: [c], d/o: [e]}]
+  directory-order:
+    title: The wrong added file keeps a contested path
+    abstract: When a moved directory sends a new file to another new file's path, the wrong one can get the suffix.
+    root_cause: Added files are ordered by directory and then name, which is not the order of their paths.
+    failed_approach: Comparing paths name by name still differs where "." or "-" meets "/".
+    repair: Sort the whole paths as text.
+    broken:
+      - replace: 'def merge_added(path, ours, theirs):'
+        with: |
+          def merge_added(directory, name, ours, theirs):
+              path = joined(directory, name)
+      - replace: other.relocated(*split(path))
+        with: other.relocated(directory, name)
+      - replace: files += [merge_added(path, *sides) for path in sorted(sides[0].added | sides[1].added)]
+        with: |
+          added = {split(path) for side in sides for path in side.added}
+          files += [merge_added(directory, name, *sides) for directory, name in sorted(added)]
+    attempt:
+      replace: sorted(sides[0].added | sides[1].added)
+      with: 'sorted(sides[0].added | sides[1].added, key=lambda path: path.split("/"))'
+    examples:
+      - label: a directory moves to one with a longer name
+        args: [{d/m: [a]}, {d.c/m: [a], d.c/o: [b]}, {d/m: [a], d/o: [c]}]
   repeats-and-names:
-    combine: [overlapping-ends, trimmed-suffix, identical-first, dotted-sibling]
+    combine: [borrowed-score, filtered-side, directory-order, dotted-sibling]
   moved-directories:
-    combine: [votes-of-renames, dotted-sibling, vanished-directory, trimmed-suffix]
+    combine: [dotted-sibling, split-directory, directory-order, filtered-side]
   long-changes:
-    combine: [enclosed-hunk, trimmed-suffix, identical-first, vanished-directory]
+    combine: [filtered-side, borrowed-score, split-directory, directory-order]

@@ -2,6 +2,7 @@ import re
 from bisect import bisect_right
 from collections import Counter, namedtuple
 from fractions import Fraction
+from itertools import groupby
 
 from hypothesis import strategies as st
 
@@ -51,6 +52,10 @@ CORNERS = [
     ("m=a", "d/m=a", "e/m=a"),
     ("m=", "n=", "m=a"),
     ("", "e=a e.c=b", "e/m=c"),
+    ("m=aa", "m=xa", "m=aay"),
+    ("d/m=a d/s/m=b d/z=c", "e/m=a", "d/m=a d/s/m=b d/z=c d/o=e"),
+    ("d/m=a", "m=a o=b", "d/m=a d/o=c"),
+    ("m=ab", "n=ab", "n=cd"),
 ]
 inputs = st.one_of(
     st.sampled_from(CORNERS).map(lambda trees: tuple(map(tree_of, trees))),
@@ -95,19 +100,31 @@ def subsequence_table(old, new):
     return table
 
 
-def diff(old, new, side):
-    skipped = common_prefix(old, new)
-    old, new = old[skipped:], new[skipped:]
+def walk(old, new):
     table = subsequence_table(old, new)
-    kept, i, j = [], 0, 0
+    pairs, i, j = [], 0, 0
     while i < len(old) and j < len(new):
         if old[i] == new[j]:
-            kept.append((i, j))
+            pairs.append((i, j))
             i, j = i + 1, j + 1
         elif table[i + 1][j] >= table[i][j + 1]:
             i += 1
         else:
             j += 1
+    return pairs
+
+
+def shared_positions(text, other):
+    present = set(other)
+    return [index for index, line in enumerate(text) if line in present]
+
+
+def diff(old, new, side):
+    skipped = common_prefix(old, new)
+    old, new = old[skipped:], new[skipped:]
+    old_at = shared_positions(old, new)
+    pairs = walk([old[i] for i in old_at], new)
+    kept = [(old_at[i], j) for i, j in pairs]
     hunks, old_from, new_from = [], 0, 0
     for i, j in kept + [(len(old), len(new))]:
         if (i, j) != (old_from, new_from):
@@ -177,12 +194,21 @@ def merge_lines(base, ours, theirs):
     return merged.render(), ["content"] if merged.conflicts else []
 
 
+def split(path):
+    directory, _, name = path.rpartition("/")
+    return directory, name
+
+
+def joined(directory, name):
+    return f"{directory}/{name}" if directory else name
+
+
 def parent(path):
-    return path.rpartition("/")[0]
+    return split(path)[0]
 
 
 def filename(path):
-    return path.rpartition("/")[2]
+    return split(path)[1]
 
 
 def is_directory(path, ordered_paths):
@@ -190,44 +216,53 @@ def is_directory(path, ordered_paths):
     return index < len(ordered_paths) and ordered_paths[index].startswith(path + "/")
 
 
-def similarity(old, new):
-    shared = sum((Counter(old) & Counter(new)).values())
-    return Fraction(2 * shared, len(old) + len(new)) if shared else 0
+class RenameFinder:
+    def __init__(self, base):
+        self.base, self.scores = base, {}
 
+    def similarity(self, old, new, tree):
+        key = old, tuple(tree[new])
+        if key not in self.scores:
+            before, after = self.base[old], tree[new]
+            shared = sum((Counter(before) & Counter(after)).values())
+            self.scores[key] = Fraction(2 * shared, len(before) + len(after)) if shared else 0
+        return self.scores[key]
 
-def find_renames(base, tree):
-    gone, fresh = sorted(base.keys() - tree.keys()), sorted(tree.keys() - base.keys())
-    renames, ranking = {}, []
-    for old in gone:
-        for new in fresh:
-            score = similarity(base[old], tree[new])
-            if 2 * score >= 1:
-                ranking.append((-score, filename(old) != filename(new), old, new))
-    for _, _, old, new in sorted(ranking):
-        if old not in renames and new not in renames.values():
-            renames[old] = new
-    return renames
+    def renames(self, tree):
+        gone, fresh = sorted(self.base.keys() - tree.keys()), sorted(tree.keys() - self.base.keys())
+        renames, ranking = {}, []
+        for old in gone:
+            for new in fresh:
+                score = self.similarity(old, new, tree)
+                if 2 * score >= 1:
+                    ranking.append((-score, filename(old) != filename(new), old, new))
+        for _, _, old, new in sorted(ranking):
+            if old not in renames and new not in renames.values():
+                renames[old] = new
+        return renames
 
 
 class Branch:
-    def __init__(self, base, tree):
+    def __init__(self, base, tree, finder):
         self.tree, self.paths = tree, sorted(tree)
-        self.renames = find_renames(base, tree)
+        self.renames = finder.renames(tree)
         self.added = tree.keys() - base.keys() - set(self.renames.values())
-        population = Counter(parent(path) for path in base)
-        votes = Counter((parent(old), parent(new)) for old, new in self.renames.items())
-        self.moves = {
-            source: target
-            for (source, target), count in votes.items()
-            if source and 2 * count > population[source] and not is_directory(source, self.paths)
-        }
+        self.moves = {}
+        for directory, group in groupby(sorted(base, key=split), parent):
+            if directory and not is_directory(directory, self.paths):
+                self.follow(directory, list(group))
+
+    def follow(self, directory, files):
+        votes = Counter(parent(self.renames[path]) for path in files if path in self.renames)
+        for target, count in votes.most_common(1):
+            if 2 * count > len(files):
+                self.moves[directory] = target
 
     def successor(self, path):
         return path if path in self.tree else self.renames.get(path)
 
-    def relocated(self, path):
-        target = self.moves.get(parent(path), parent(path))
-        return f"{target}/{filename(path)}" if target else filename(path)
+    def relocated(self, directory, name):
+        return joined(self.moves.get(directory, directory), name)
 
 
 def merge_existing(path, text, ours, theirs):
@@ -245,11 +280,12 @@ def merge_added(path, ours, theirs):
     if path in ours.added and path in theirs.added:
         return File(path, *merge_lines([], ours.tree[path], theirs.tree[path]))
     adder, other = (ours, theirs) if path in ours.added else (theirs, ours)
-    return File(other.relocated(path), adder.tree[path], [])
+    return File(other.relocated(*split(path)), adder.tree[path], [])
 
 
 def reference(base, ours, theirs):
-    sides = Branch(base, ours), Branch(base, theirs)
+    finder = RenameFinder(base)
+    sides = Branch(base, ours, finder), Branch(base, theirs, finder)
     files = [file for path in sorted(base) for file in merge_existing(path, base[path], *sides)]
     files += [merge_added(path, *sides) for path in sorted(sides[0].added | sides[1].added)]
     wanted = sorted(file.path for file in files)
