@@ -48,36 +48,6 @@ examples:
       - {}
     expected: [[a, 1.0.0], [b, 1.1.4]]
 faults:
-  limit-takes-blame:
-    title: A choice that could drop a dependency is not revisited
-    abstract: A project can be called impossible when one package limits a dependency that another one needs.
-    root_cause: >
-      When a package runs out of releases, the first package that mentions it is blamed for its presence, although that
-      may only limit it.
-    failed_approach: Blaming the latest mention instead fails when the limit comes second.
-    repair: Blame a package that needs it.
-    broken:
-      replace: &needer next(demand.source for demand in self.demands[name] if demand.is_need)
-      with: self.demands[name][0].source
-    attempt:
-      replace: *needer
-      with: self.demands[name][-1].source
-    examples:
-      - label: the limit comes before the need
-        args:
-          - - {name: a, version: 1.0.0, limits: [[c, '1']]}
-            - {name: b, version: 2.0.0, needs: [[c, '*']]}
-            - {name: b, version: 1.0.0}
-            - {name: c, version: 2.0.0}
-          - [[a, '*'], [b, '*']]
-          - {}
-      - label: the need comes before the limit
-        args:
-          - - {name: a, version: 2.0.0, needs: [[c, '*']]}
-            - {name: a, version: 1.0.0}
-            - {name: b, version: 1.0.0, limits: [[c, '1']]}
-          - [[a, '*'], [b, '*']]
-          - {}
   silent-dead-end:
     title: A remembered failure blames nobody
     abstract: A project that takes several steps back to resolve can be called impossible.
@@ -125,8 +95,8 @@ faults:
       with: self.chosen.get(name)
     attempt:
       - *only-earlier
-      - replace: 'if other is not None and other.version not in demand.allowed:'
-        with: 'if name == release.name or other is not None and other.version not in demand.allowed:'
+      - replace: 'if other is not None and other.version not in allowed:'
+        with: 'if name == release.name or other is not None and other.version not in allowed:'
   shared-previews:
     title: One alternative admits another's prereleases
     abstract: A range with several alternatives can allow a prerelease that none of them allows alone.
@@ -159,35 +129,6 @@ faults:
         args: [[{name: a, version: 2.0.0-rc.1}], [[a, '2.0.0-1 || 2']], {}]
       - label: only the later alternative names a prerelease
         args: [[{name: a, version: 2.0.0-rc.1}], [[a, '2 || 2.0.0-1']], {}]
-  retracted-once:
-    title: A rejected release leaves a demand behind
-    abstract: After going back on a release that names one package twice, that package stays needed or restricted.
-    root_cause: One demand is removed for each package that the release names, however often it names it.
-    failed_approach: Clearing all demands on those packages also removes the ones that others made.
-    repair: Remove one demand for each that was imposed.
-    broken: &each-name
-      replace: 'for name, _ in release.demands:'
-      with: 'for name in dict(release.demands):'
-    attempt:
-      - *each-name
-      - replace: self.demands[name].pop()
-        with: self.demands[name] = [demand for demand in self.demands[name] if demand.source == PROJECT]
-    examples:
-      - label: a release both needs and limits a package
-        args:
-          - - {name: a, version: 2.0.0, needs: [[b, '*']], limits: [[b, '2']]}
-            - {name: a, version: 1.0.0}
-            - {name: b, version: 1.0.0}
-          - [[a, '*']]
-          - {}
-      - label: two packages need the one that is given up
-        args:
-          - - {name: a, version: 1.0.0, needs: [[c, '*']]}
-            - {name: b, version: 2.0.0, needs: [[c, '2']]}
-            - {name: b, version: 1.0.0}
-            - {name: c, version: 1.0.0}
-          - [[a, '*'], [b, '*']]
-          - {}
   lapsed-context:
     title: A failure is remembered too widely
     abstract: A release that failed beside one package can be passed over when that package is no longer there.
@@ -218,9 +159,109 @@ faults:
             - {name: d, version: 1.0.0}
           - [[b, '*'], [c, '*']]
           - {}
+  preview-under-ceiling:
+    title: A caret or tilde admits the next version's prereleases
+    abstract: A range can allow a prerelease of the first version that its caret or tilde rules out.
+    root_cause: The ceiling is a whole final version, and that version's own prereleases sort below it.
+    failed_approach: Leaving the ceiling short mends most ranges, but not a caret that fixes all three numbers.
+    repair: Put the ceiling below every prerelease of its numbers.
+    broken:
+      replace: &ceiling Version((*leading, last + 1), False, ())
+      with: Version((*leading, last + 1, 0, 0)[:3], True, ())
+    attempt:
+      replace: *ceiling
+      with: Version((*leading, last + 1), True, ())
+    examples:
+      - label: a caret fixes all three numbers
+        args: [[{name: a, version: 0.0.2-1}], [[a, '^0.0.1 <=0.0.2-rc']], {}]
+  overridden-project:
+    title: An override reaches the project's own needs
+    abstract: The project's range for a package can be ignored when a release, chosen or not, has the same one.
+    root_cause: Ranges are cached by name and text, so the project gets the one that a release had overridden.
+    failed_approach: Caching by the text alone also hands an override to other packages.
+    repair: Apply the override before looking in the cache.
+    broken:
+      replace: &cached |
+        written = text if source == PROJECT else self.overrides.get(name, text)
+        if written not in self.parsed:
+            self.parsed[written] = Range(written)
+        return self.parsed[written]
+      with: |
+        if (name, text) not in self.parsed:
+            written = text if source == PROJECT else self.overrides.get(name, text)
+            self.parsed[name, text] = Range(written)
+        return self.parsed[name, text]
+    attempt:
+      replace: *cached
+      with: |
+        if source == PROJECT:
+            return Range(text)
+        if text not in self.parsed:
+            self.parsed[text] = Range(self.overrides.get(name, text))
+        return self.parsed[text]
+    examples:
+      - label: one range is written for two packages
+        args:
+          - [{name: a, version: 1.0.0, limits: [[b, '1']], needs: [[c, '1']]}, {name: c, version: 2.0.0}]
+          - [[a, '*']]
+          - {overrides: [[c, '*']]}
+  lifted-exclusion:
+    title: Going back lifts an earlier choice's restriction
+    abstract: After going back, the answer can hold a release that a range still in force does not allow.
+    root_cause: A release that two choices exclude is put down to the later one, and freed when that is retracted.
+    failed_approach: Protecting the project's exclusions leaves those of earlier releases to be overwritten.
+    repair: Keep the earliest source of each exclusion.
+    broken:
+      replace: &exclude |
+        for release in self.registry.candidates(name):
+            if release.version not in allowed:
+                self.excluded_by.setdefault(release, source)
+      with: |
+        rejected = [release for release in self.registry.candidates(name) if release.version not in allowed]
+        self.excluded_by.update(dict.fromkeys(rejected, source))
+    attempt:
+      replace: *exclude
+      with: |
+        for release in self.registry.candidates(name):
+            if release.version not in allowed and self.excluded_by.get(release) != PROJECT:
+                self.excluded_by[release] = source
+    examples:
+      - label: the project and a release exclude the same version
+        args:
+          - [{name: a, version: 2.0.0, limits: [[b, '3']]}, {name: a, version: 1.0.0}, {name: b, version: 2.0.0}]
+          - [[a, '*'], [b, '1']]
+          - {}
+  joined-ranges:
+    title: One range admits prereleases for another
+    abstract: A list that names a package twice can allow a prerelease that one of its two ranges does not.
+    root_cause: The ranges are intersected by joining their terms, so a prerelease written in one counts for both.
+    failed_approach: Keeping only a package's last range drops the restrictions of the others.
+    repair: Keep each range as a demand of its own.
+    broken:
+      - replace: 'def __contains__(self, version):'
+        with: |
+          def __and__(self, other):
+              both = Range("*")
+              both.alternatives = [mine + theirs for mine in self.alternatives for theirs in other.alternatives]
+              return both
+
+          def __contains__(self, version):
+      - replace: &demands return [Demand(name, self.range_for(source, name, text), is_need) for name, text in pairs]
+        with: |
+          ranges = {}
+          for name, text in pairs:
+              allowed = self.range_for(source, name, text)
+              ranges[name] = ranges[name] & allowed if name in ranges else allowed
+          return [Demand(name, allowed, is_need) for name, allowed in ranges.items()]
+    attempt:
+      replace: *demands
+      with: return [Demand(name, self.range_for(source, name, text), is_need) for name, text in dict(pairs).items()]
+    examples:
+      - label: only one of two ranges names a prerelease
+        args: [[{name: a, version: 2.0.0-rc.1}], [[a, '>=2.0.0-1'], [a, '2']], {}]
   wrongly-impossible:
-    combine: [shared-previews, limit-takes-blame, silent-dead-end, own-package]
+    combine: [lifted-exclusion, preview-under-ceiling, overridden-project, joined-ranges]
   going-back:
-    combine: [retracted-once, silent-dead-end, limit-takes-blame, own-package]
+    combine: [lapsed-context, lifted-exclusion, overridden-project, joined-ranges]
   leftovers:
-    combine: [own-package, retracted-once, lapsed-context, shared-previews]
+    combine: [overridden-project, silent-dead-end, joined-ranges, preview-under-ceiling]

@@ -64,6 +64,13 @@ CORNERS = [
     choosing("<=1.2", "1.2.0", "1.2.5", "1.3.0"),
     ([listed("a", 2), listed("a", yanked=True)], [("a", "*")], {"locked": [("a", "1.0.0")]}),
     ([listed("a", 3, runs_on="1"), listed("a", 2, runs_on="2"), listed("a")], [("a", "*")], {"runtime": "2.0.0"}),
+    choosing("^1.0.0 <=2.0.0-rc.1", "1.1.0", "2.0.0-2"),
+    wanting("ab", listed("a", limits=[("c", "1")]), listed("b", 2, needs=[("c", "*")]), listed("b")),
+    wanting(
+        "abc", listed("a", limits=[("c", "1")]), listed("b", 2, limits=[("c", "3")]), listed("b"),
+        listed("c", 2), listed("c"),
+    ),
+    ([listed("a", 2), listed("a"), listed("b", needs=[("a", "1")])], [("a", "1")], {"overrides": [("a", "*")]}),
 ]
 inputs = st.sampled_from(CORNERS) | projects()
 
@@ -108,7 +115,7 @@ def valid(releases, wanted, settings):
 
 
 Version = namedtuple("Version", "numbers is_final labels")
-Demand = namedtuple("Demand", "source allowed is_need")
+Demand = namedtuple("Demand", "name allowed is_need")
 PROJECT = ""
 
 
@@ -145,18 +152,19 @@ class Term:
         numbers = self.bound.numbers
         if self.operator == "~":
             return numbers[:2]
-        if self.operator == "^":
-            for index, number in enumerate(numbers):
-                if number:
-                    return numbers[:index + 1]
-            return numbers
-        return ()
+        for index, number in enumerate(numbers):
+            if number:
+                return numbers[:index + 1]
+        return numbers
+
+    def ceiling(self):
+        *leading, last = self.pinned()
+        return Version((*leading, last + 1), False, ())
 
     def holds(self, version):
-        if compare(version, self.bound) not in self.SIGNS[self.operator]:
+        if self.operator in ("~", "^") and compare(version, self.ceiling()) >= 0:
             return False
-        pinned = self.pinned()
-        return version.numbers[:len(pinned)] == pinned
+        return compare(version, self.bound) in self.SIGNS[self.operator]
 
 
 class Range:
@@ -176,20 +184,29 @@ class Range:
         return False
 
 
-def demands_of(source, pairs, is_need):
-    return [(name, Demand(source, Range(text), is_need)) for name, text in pairs]
+class Requirements:
+    def __init__(self, overrides):
+        self.overrides, self.parsed = dict(overrides), {}
+
+    def range_for(self, source, name, text):
+        written = text if source == PROJECT else self.overrides.get(name, text)
+        if written not in self.parsed:
+            self.parsed[written] = Range(written)
+        return self.parsed[written]
+
+    def demands(self, source, pairs, is_need):
+        return [Demand(name, self.range_for(source, name, text), is_need) for name, text in pairs]
 
 
 class Release:
-    def __init__(self, fields, overrides):
+    def __init__(self, fields, requirements):
         self.name, self.text = fields["name"], fields["version"]
         self.version = parse_version(self.text)
         self.is_yanked = fields.get("yanked", False)
         self.runs_on = Range(fields["runs_on"]) if "runs_on" in fields else None
         self.demands = []
         for key in ("needs", "limits"):
-            pairs = [(name, overrides.get(name, text)) for name, text in fields.get(key, [])]
-            self.demands += demands_of(self.name, pairs, key == "needs")
+            self.demands += requirements.demands(self.name, fields.get(key, []), key == "needs")
 
     def supports(self, runtime):
         return runtime is None or self.runs_on is None or runtime in self.runs_on
@@ -198,9 +215,9 @@ class Release:
 class Registry:
     def __init__(self, listing, settings):
         self.locked = dict(settings.get("locked", []))
-        overrides = dict(settings.get("overrides", []))
+        self.requirements = Requirements(settings.get("overrides", []))
         runtime = parse_version(settings["runtime"]) if "runtime" in settings else None
-        releases = [Release(fields, overrides) for fields in listing]
+        releases = [Release(fields, self.requirements) for fields in listing]
         releases.sort(key=lambda release: release.version, reverse=not settings.get("oldest"))
         self.by_name = {}
         for release in releases:
@@ -220,34 +237,35 @@ class Registry:
 class Resolver:
     def __init__(self, registry):
         self.registry = registry
-        self.chosen, self.demands, self.dead_ends = {}, {}, {}
+        self.chosen, self.dead_ends = {}, {}
+        self.needed_by, self.excluded_by = {}, {}
 
-    def impose(self, demands):
-        for name, demand in demands:
-            self.demands.setdefault(name, []).append(demand)
+    def impose(self, source, demands):
+        for name, allowed, is_need in demands:
+            if is_need:
+                self.needed_by.setdefault(name, source)
+            for release in self.registry.candidates(name):
+                if release.version not in allowed:
+                    self.excluded_by.setdefault(release, source)
 
     def choose(self, release):
         self.chosen[release.name] = release
-        self.impose(release.demands)
+        self.impose(release.name, release.demands)
 
     def retract(self, release):
         del self.chosen[release.name]
-        for name, _ in release.demands:
-            self.demands[name].pop()
+        self.needed_by = {name: source for name, source in self.needed_by.items() if source != release.name}
+        self.excluded_by = {other: source for other, source in self.excluded_by.items() if source != release.name}
 
     def next_package(self):
-        for name in sorted(self.demands):
-            if name not in self.chosen and any(demand.is_need for demand in self.demands[name]):
-                return name
-        return None
+        return min(self.needed_by.keys() - self.chosen.keys(), default=None)
 
     def clash(self, release):
-        for demand in self.demands[release.name]:
-            if release.version not in demand.allowed:
-                return {demand.source}
-        for name, demand in release.demands:
+        if release in self.excluded_by:
+            return {self.excluded_by[release]}
+        for name, allowed, _ in release.demands:
             other = release if name == release.name else self.chosen.get(name)
-            if other is not None and other.version not in demand.allowed:
+            if other is not None and other.version not in allowed:
                 return {name}
         return None
 
@@ -265,7 +283,7 @@ class Resolver:
         name = self.next_package()
         if name is None:
             return None
-        blamed = {next(demand.source for demand in self.demands[name] if demand.is_need)}
+        blamed = {self.needed_by[name]}
         for release in self.registry.candidates(name):
             culprits = self.clash(release) or self.known_dead_end(release)
             if culprits is None:
@@ -282,8 +300,9 @@ class Resolver:
 
 
 def reference(releases, wanted, settings):
-    resolver = Resolver(Registry(releases, settings))
-    resolver.impose(demands_of(PROJECT, wanted, True))
+    registry = Registry(releases, settings)
+    resolver = Resolver(registry)
+    resolver.impose(PROJECT, registry.requirements.demands(PROJECT, wanted, True))
     if resolver.search() is not None:
         return None
     return [[name, release.text] for name, release in resolver.chosen.items()]
