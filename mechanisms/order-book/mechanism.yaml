@@ -55,59 +55,6 @@ examples:
       sell: [[2, 10, 1, 1], [1, 10, 2, 3]]
       waiting: []
 faults:
-  reserve-behind-own:
-    title: A fill-or-kill order trades in part
-    abstract: A fok order can trade some of its size and then be dropped, when an iceberg order is in its way.
-    root_cause: >
-      The trial counts a maker's hidden size at the maker's present place, but that size trades only after the rest of
-      the queue, which may end the execution or cancel the maker.
-    failed_approach: Counting only what is shown kills orders that the hidden size would have filled.
-    repair: Count shown sizes along the queue, and then the hidden sizes of the makers that are still there.
-    broken:
-      - replace: needed -= maker.shown
-        with: needed -= maker.left
-      - &no-list
-        replace: reached = []
-        with: ''
-      - &no-reserves
-        replace: |-
-          reached.append(maker)
-                      needed -= sum(maker.left - maker.shown for maker in reached if maker.id not in gone)
-                      if needed <= 0:
-                          return True
-        with: ''
-    attempt: [*no-list, *no-reserves]
-    examples:
-      - label: the owner's own order stands behind an iceberg order
-        args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 5, peak: 2}]
-            - [new, {id: 2, owner: b, side: sell, price: 10, size: 1}]
-            - [new, {id: 3, owner: b, side: buy, price: 10, size: 4, mode: fok}]
-  trial-cancelled-by-maker:
-    title: A linked fill-or-kill order trades in part
-    abstract: A fok order can be dropped as linked after trading only some of its size.
-    root_cause: The trial follows links to other makers, but not a maker's link to the fok order itself.
-    failed_approach: Killing the order on meeting such a maker is wrong when that one trade would complete it.
-    repair: Fail the trial at a maker that cancels the order, unless the trade with it fills the order.
-    broken: &no-self-link
-      replace: |
-        if maker.cancels == order.id:
-            return False
-      with: ''
-    attempt:
-      - *no-self-link
-      - replace: |
-          if maker.owner == order.owner:
-              return False
-        with: |
-          if maker.owner == order.owner or maker.cancels == order.id:
-              return False
-    examples:
-      - label: the first maker cancels the order that meets it
-        args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1, cancels: 3}]
-            - [new, {id: 2, owner: b, side: sell, price: 10, size: 2}]
-            - [new, {id: 3, owner: c, side: buy, price: 10, size: 2, mode: fok}]
   stops-after-sweep:
     title: Stop orders miss a price
     abstract: When one order trades at several prices, stop orders can stay waiting or run out of turn.
@@ -138,59 +85,6 @@ faults:
             - [new, {id: 2, owner: a, side: sell, price: 11, size: 1}]
             - [new, {id: 3, owner: b, side: sell, price: 12, size: 1, stop: 10}]
             - [new, {id: 4, owner: c, side: buy, price: 11, size: 2}]
-  triggered-out-of-reach:
-    title: A linked stop order runs anyway
-    abstract: A stop order can be executed although an order that cancels it has just traded.
-    root_cause: Orders that are triggered but not yet executed are not among those that a link can withdraw.
-    failed_approach: The triggered order is now removed, but no event says so.
-    repair: Look for the linked order among the triggered ones too, and drop it like any other.
-    broken:
-      replace: &lookup order = self.waiting.pop(order_id, None) or self.triggered.pop(order_id, None)
-      with: order = self.waiting.pop(order_id, None)
-    attempt:
-      replace: *lookup
-      with: |
-        order = self.waiting.pop(order_id, None)
-        self.triggered.pop(order_id, None)
-    examples:
-      - label: one trade triggers a stop and the next cancels it
-        args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1}]
-            - [new, {id: 2, owner: a, side: sell, price: 10, size: 1, cancels: 3}]
-            - [new, {id: 3, owner: b, side: buy, price: 9, size: 1, stop: 10}]
-            - [new, {id: 4, owner: c, side: buy, price: 10, size: 2}]
-      - label: one triggered order cancels the next
-        args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 3}]
-            - [new, {id: 2, owner: b, side: buy, price: 10, size: 1, stop: 10, cancels: 3}]
-            - [new, {id: 3, owner: b, side: buy, price: 9, size: 1, stop: 10}]
-            - [new, {id: 4, owner: c, side: buy, price: 10, size: 1}]
-  link-fires-again:
-    title: A link cancels an order that came later
-    abstract: An order can be dropped as linked by one that had already traded before it arrived.
-    root_cause: A link is never used up, which goes unseen unless its target was absent at the first trade.
-    failed_approach: A maker now uses its link up, but an order whose first trade is as the executing one does not.
-    repair: Clear an order's link at its first trade, whatever that finds.
-    broken:
-      replace: target, party.cancels = party.cancels, None
-      with: target = party.cancels
-    attempt:
-      replace: target, party.cancels = party.cancels, None
-      with: |
-        target = party.cancels
-        if party is maker:
-            party.cancels = None
-    examples:
-      - label: the named order arrives after the first trade
-        args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1}]
-            - [new, {id: 2, owner: b, side: buy, price: 10, size: 4, cancels: 3}]
-            - [new, {id: 3, owner: c, side: sell, price: 10, size: 5}]
-      - label: the named order arrives after a maker's first trade
-        args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 2, cancels: 3}]
-            - [new, {id: 2, owner: b, side: buy, price: 10, size: 1}]
-            - [new, {id: 3, owner: c, side: buy, price: 10, size: 5}]
   amended-slice:
     title: Reducing an iceberg order changes what it shows
     abstract: A partly traded iceberg order can show more after an amendment than before it.
@@ -213,53 +107,157 @@ faults:
           - - [new, {id: 1, owner: a, side: sell, price: 10, size: 6, peak: 3}]
             - [new, {id: 2, owner: b, side: buy, price: 10, size: 1}]
             - [amend, 1, 10, 4]
-  trial-own-link:
-    title: A fill-or-kill order misjudges the order that it cancels
-    abstract: A fok order that is linked to a resting order of the other side can be killed although it would fill.
-    root_cause: The trial leaves out the linked order from the start, but the link acts only after the first trade.
-    failed_approach: Ignoring the order's own link counts size that is gone by the time it is reached.
-    repair: Add the order's own link to the cancelled ids after the first maker is counted.
+  trial-fresh-slices:
+    title: A fill-or-kill order misjudges a partly traded slice
+    abstract: A fok order can trade in part, or be killed wrongly, when a partly traded iceberg order is in its way.
+    root_cause: The trial's copies of the makers come to rest anew, so each shows a whole slice.
+    failed_approach: Keeping the first maker's shown size misses a partly traded slice at a later price.
+    repair: Put the copies into the trial's book as they are.
     broken:
-      - replace: order.left, set()
-        with: order.left, {order.cancels}
-      - &makers-only
-        replace: gone.update((order.cancels, maker.cancels))
-        with: gone.add(maker.cancels)
-    attempt: *makers-only
-    examples:
-      - label: the linked order is the first maker
-        args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 2}]
-            - [new, {id: 2, owner: b, side: buy, price: 10, size: 2, mode: fok, cancels: 1}]
-      - label: the linked order is the second maker
-        args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1}]
-            - [new, {id: 2, owner: a, side: sell, price: 10, size: 1}]
-            - [new, {id: 3, owner: b, side: buy, price: 10, size: 2, mode: fok, cancels: 2}]
-  cancelled-reserve:
-    title: A fill-or-kill order counts on size that is cancelled
-    abstract: A fok order can trade in part and leave the rest in the book, when linked orders share a queue.
-    root_cause: The trial counts the hidden size of every maker that it has met, even one that a later trade cancels.
-    failed_approach: Leaving out a maker that is cancelled when it is met misses one cancelled from further back.
-    repair: Leave out the hidden size of makers that are cancelled by the end of the queue.
-    broken: &all-reserves
-      replace: for maker in reached if maker.id not in gone)
-      with: for maker in reached)
-    attempt:
-      - *all-reserves
-      - replace: reached.append(maker)
+      - replace: trial.enter(copy(maker))
+        with: trial.rest(copy(maker))
+      - replace: |
+          def enter(self, order):
+              self.ladders[order.side].add(order)
+              self.resting[order.id] = order
+
+          def rest(self, order):
+              order.replenish()
+              self.enter(order)
         with: |
-          if maker.id not in gone:
-              reached.append(maker)
+          def rest(self, order):
+              order.replenish()
+              self.ladders[order.side].add(order)
+              self.resting[order.id] = order
+    attempt:
+      replace: trial.enter(copy(maker))
+      with: |
+        place = trial.enter if maker is makers[0] else trial.rest
+        place(copy(maker))
     examples:
-      - label: the second maker cancels the iceberg order ahead of it
+      - label: the owner's own order stands behind a partly traded slice
         args:
-          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 5, peak: 1}]
-            - [new, {id: 2, owner: a, side: sell, price: 10, size: 1, cancels: 1}]
-            - [new, {id: 3, owner: c, side: buy, price: 10, size: 4, mode: fok}]
+          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 6, peak: 3}]
+            - [new, {id: 2, owner: b, side: sell, price: 10, size: 1}]
+            - [new, {id: 3, owner: c, side: buy, price: 10, size: 1}]
+            - [new, {id: 4, owner: a, side: sell, price: 9, size: 1}]
+            - [new, {id: 5, owner: b, side: buy, price: 10, size: 4, mode: fok}]
+  dropped-as-filled:
+    title: A linked fill-or-kill order trades in part
+    abstract: A fok order can be dropped as linked after trading only some of its size.
+    root_cause: The trial passes if its order has nothing left, which is also how a link stops an executing order.
+    failed_approach: Failing a trial that ends in a drop also kills an order whose last trade cancels another.
+    repair: Add up the trial's trades.
+    broken:
+      replace: &verdict sum(event[-1] for event in trial.events if event[0] == "trade") == order.left
+      with: probe.left == 0
+    attempt:
+      replace: *verdict
+      with: probe.left == 0 and trial.events[-1][0] == "trade"
+    examples:
+      - label: the trade that fills the order cancels another
+        args:
+          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1, cancels: 2}]
+            - [new, {id: 2, owner: a, side: sell, price: 10, size: 1}]
+            - [new, {id: 3, owner: b, side: buy, price: 10, size: 1, mode: fok}]
+  shallow-trial:
+    title: A fill-or-kill order is killed with enough size in reach
+    abstract: A fok order can be killed when a link cancels one maker, although a worse price would have filled it.
+    root_cause: The trial gets only as many prices as cover the order's size, but links can take some of that size away.
+    failed_approach: Going on until the size is more than covered allows for a small cancelled order only.
+    repair: Give the trial every maker whose price the order accepts.
+    broken:
+      replace: &level makers += self.queues[price]
+      with: |
+        makers += self.queues[price]
+        if sum(maker.left for maker in makers) >= order.left:
+            break
+    attempt:
+      replace: *level
+      with: |
+        makers += self.queues[price]
+        if sum(maker.left for maker in makers) > order.left:
+            break
+    examples:
+      - label: a large maker is cancelled and the next price fills the order
+        args:
+          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1, cancels: 2}]
+            - [new, {id: 2, owner: a, side: sell, price: 10, size: 3}]
+            - [new, {id: 3, owner: a, side: sell, price: 11, size: 1}]
+            - [new, {id: 4, owner: b, side: buy, price: 11, size: 2, mode: fok}]
+  rearmed-link:
+    title: An amended order cancels one that came later
+    abstract: An order can be dropped as linked by one that had traded before, and has been amended since.
+    root_cause: An amendment that loses its place builds the order again from its fields, which restores a used link.
+    failed_approach: Building it without its link loses the link of an order that has not traded yet.
+    repair: Execute the same order again, with its link as it stands.
+    broken:
+      - &keep-fields
+        replace: self.shown = 0
+        with: self.fields, self.shown = fields, 0
+      - replace: &again |
+          order.price, order.left = price, size
+          self.execute(order)
+        with: self.execute(Order(dict(order.fields, price=price, size=size)))
+    attempt:
+      - *keep-fields
+      - replace: *again
+        with: self.execute(Order(dict(order.fields, price=price, size=size, cancels=None)))
+    examples:
+      - label: a linked order is amended before its first trade
+        args:
+          - - [new, {id: 1, owner: a, side: sell, price: 10, size: 1, cancels: 2}]
+            - [amend, 1, 10, 2]
+            - [new, {id: 2, owner: b, side: buy, price: 10, size: 3}]
+  batch-out-of-reach:
+    title: A linked stop order runs anyway
+    abstract: A stop order can be executed although another that was triggered with it has just cancelled it.
+    root_cause: Triggered orders are taken off in batches, and a link cannot find the rest of the running batch.
+    failed_approach: A link now finds the order and reports it dropped, but a copy of the batch still runs it.
+    repair: Leave each triggered order where links can find it until its turn.
+    broken:
+      replace: &next self.execute(self.triggered.pop(next(iter(self.triggered))))
+      with: |
+        due, self.triggered = self.triggered, {}
+        for order in due.values():
+            self.execute(order)
+    attempt:
+      replace: *next
+      with: |
+        for order in list(self.triggered.values()):
+            self.triggered.pop(order.id, None)
+            self.execute(order)
+  reused-turn:
+    title: A later stop order runs first
+    abstract: After a stop order has left, two others that one trade triggers can run in the wrong order.
+    root_cause: A stop order's age is the number then waiting, which falls when one is triggered or cancelled.
+    failed_approach: Counting the entries of the heaps allows for cancelled orders, but not for triggered ones.
+    repair: Number the stop orders with a counter that never falls.
+    broken:
+      - &no-counter
+        replace: 'self.heaps, self.arrivals = {}, {"buy": [], "sell": []}, 0'
+        with: 'self.heaps = {}, {"buy": [], "sell": []}'
+      - replace: &push |
+          self.arrivals += 1
+          heappush(self.heaps[order.side], (distance, self.arrivals, order.id))
+        with: heappush(self.heaps[order.side], (distance, len(self.orders), order.id))
+    attempt:
+      - *no-counter
+      - replace: *push
+        with: heappush(self.heaps[order.side], (distance, sum(map(len, self.heaps.values())), order.id))
+    examples:
+      - label: one stop is triggered between the arrivals of two others
+        args:
+          - - [new, {id: 1, owner: b, side: buy, price: 9, size: 1, stop: 10}]
+            - [new, {id: 7, owner: b, side: buy, price: 9, size: 1, stop: 11}]
+            - [new, {id: 2, owner: a, side: sell, price: 10, size: 1}]
+            - [new, {id: 3, owner: a, side: sell, price: 11, size: 1}]
+            - [new, {id: 4, owner: b, side: buy, price: 10, size: 1}]
+            - [new, {id: 5, owner: b, side: buy, price: 9, size: 1, stop: 11}]
+            - [new, {id: 6, owner: b, side: buy, price: 11, size: 1}]
   icebergs-and-links:
-    combine: [amended-slice, reserve-behind-own, triggered-out-of-reach, link-fires-again]
+    combine: [dropped-as-filled, trial-fresh-slices, rearmed-link, batch-out-of-reach]
   stops-and-trials:
-    combine: [stops-after-sweep, triggered-out-of-reach, trial-cancelled-by-maker, cancelled-reserve]
+    combine: [batch-out-of-reach, reused-turn, trial-fresh-slices, shallow-trial]
   all-or-nothing:
-    combine: [link-fires-again, trial-own-link, trial-cancelled-by-maker, cancelled-reserve]
+    combine: [dropped-as-filled, shallow-trial, trial-fresh-slices, rearmed-link]

@@ -1,5 +1,7 @@
 from bisect import insort
 from collections import deque
+from copy import copy
+from heapq import heappop, heappush
 
 from hypothesis import strategies as st
 
@@ -50,6 +52,12 @@ CORNERS = [
     [sell(1, 1), sell(2, 1, cancels=3), buy(3, 1, 9, stop=10), buy(4, 2)],
     [sell(1, 3, peak=1, cancels=2), buy(2, 2, cancels=1)],
     [sell(1, 3, cancels=3), buy(2, 1), buy(3, 5)],
+    [sell(1, 6, peak=3), sell(2, 1, owner="b"), buy(3, 1, owner="c"), buy(4, 3, mode="fok")],
+    [sell(1, 1, cancels=4), sell(2, 2), buy(4, 2, mode="fok")],
+    [sell(1, 1, cancels=2), sell(2, 1), sell(3, 1, 11), buy(4, 2, 11, mode="fok")],
+    [sell(1, 3, cancels=3), buy(2, 1), ["amend", 1, 10, 4], buy(3, 5)],
+    [sell(1, 3), buy(2, 1, stop=10, cancels=3), buy(3, 1, 9, stop=10), buy(4, 1)],
+    [buy(1, 1, stop=12), buy(3, 1, stop=10), ["cancel", 1], buy(2, 1, stop=9), sell(4, 2), buy(5, 1)],
 ]
 inputs = st.tuples(st.sampled_from(CORNERS) | sessions())
 
@@ -124,24 +132,55 @@ class Ladder:
             del self.queues[order.price]
             self.ranks.remove(order.price * self.sign)
 
+    def within_reach(self, order):
+        makers = []
+        for price in filter(order.accepts, self.prices()):
+            makers += self.queues[price]
+        return makers
+
     def depth(self):
         return [[order.id, price, order.shown, order.left] for price in self.prices() for order in self.queues[price]]
+
+
+class StopBook:
+    def __init__(self):
+        self.orders, self.heaps, self.arrivals = {}, {"buy": [], "sell": []}, 0
+
+    def add(self, order):
+        distance = order.stop if order.side == "buy" else -order.stop
+        self.orders[order.id] = order
+        self.arrivals += 1
+        heappush(self.heaps[order.side], (distance, self.arrivals, order.id))
+
+    def remove(self, order_id):
+        return self.orders.pop(order_id, None)
+
+    def release(self, price):
+        reached = []
+        for side, reach in (("buy", price), ("sell", -price)):
+            heap = self.heaps[side]
+            while heap and heap[0][0] <= reach:
+                reached.append(heappop(heap)[1:])
+        return [self.remove(order_id) for _, order_id in sorted(reached) if order_id in self.orders]
 
 
 class Exchange:
     def __init__(self):
         self.ladders = {"buy": Ladder(-1), "sell": Ladder(1)}
-        self.resting, self.waiting, self.triggered = {}, {}, {}
+        self.resting, self.waiting, self.triggered = {}, StopBook(), {}
         self.last_price = None
         self.events = []
 
     def opposite(self, order):
         return self.ladders["sell" if order.side == "buy" else "buy"]
 
-    def rest(self, order):
-        order.replenish()
+    def enter(self, order):
         self.ladders[order.side].add(order)
         self.resting[order.id] = order
+
+    def rest(self, order):
+        order.replenish()
+        self.enter(order)
 
     def lift(self, order):
         self.ladders[order.side].remove(order)
@@ -155,36 +194,25 @@ class Exchange:
             order = self.resting[order_id]
             self.lift(order)
         else:
-            order = self.waiting.pop(order_id, None) or self.triggered.pop(order_id, None)
+            order = self.waiting.remove(order_id) or self.triggered.pop(order_id, None)
         if order is not None:
             self.drop(order, reason)
         return order is not None
 
     def can_fill(self, order):
-        ladder, needed, gone = self.opposite(order), order.left, set()
-        for price in filter(order.accepts, ladder.prices()):
-            reached = []
-            for maker in ladder.queues[price]:
-                if maker.id in gone:
-                    continue
-                if maker.owner == order.owner:
-                    return False
-                needed -= maker.shown
-                if needed <= 0:
-                    return True
-                if maker.cancels == order.id:
-                    return False
-                gone.update((order.cancels, maker.cancels))
-                reached.append(maker)
-            needed -= sum(maker.left - maker.shown for maker in reached if maker.id not in gone)
-            if needed <= 0:
-                return True
-        return False
+        makers = self.opposite(order).within_reach(order)
+        if sum(maker.left for maker in makers) < order.left:
+            return False
+        trial, probe = Exchange(), copy(order)
+        for maker in makers:
+            trial.enter(copy(maker))
+        probe.mode = "ioc"
+        trial.execute(probe)
+        return sum(event[-1] for event in trial.events if event[0] == "trade") == order.left
 
     def trigger_stops(self):
-        for order in list(self.waiting.values()):
-            if order.is_triggered_by(self.last_price):
-                self.triggered[order.id] = self.waiting.pop(order.id)
+        for order in self.waiting.release(self.last_price):
+            self.triggered[order.id] = order
 
     def trade(self, taker, maker):
         size = min(taker.left, maker.shown)
@@ -234,7 +262,7 @@ class Exchange:
         if order.stop is None or (self.last_price is not None and order.is_triggered_by(self.last_price)):
             self.execute(order)
         else:
-            self.waiting[order.id] = order
+            self.waiting.add(order)
 
     def amend(self, order_id, price, size):
         order = self.resting.get(order_id)
@@ -263,5 +291,5 @@ def reference(operations):
         "events": exchange.events,
         "buy": exchange.ladders["buy"].depth(),
         "sell": exchange.ladders["sell"].depth(),
-        "waiting": list(exchange.waiting),
+        "waiting": list(exchange.waiting.orders),
     }
