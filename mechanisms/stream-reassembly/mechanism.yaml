@@ -56,24 +56,6 @@ examples:
     args: [6, 62, 8, 2, [[segment, 0, '|c', false], [segment, 62, ab, false], [line]]]
     expected: [{ack: 62, window: 8, blocks: [[0, 2]]}, {ack: 2, window: 4, blocks: []}, ['ab|', null]]
 faults:
-  straddling-run:
-    title: Data beyond the end is delivered
-    abstract: A stream can run past its final position and never complete.
-    root_cause: Learning the final position discards the runs beyond it, but not the far part of one that spans it.
-    failed_approach: Discarding every run that reaches past it loses characters that belong to the stream.
-    repair: Cut a spanning run short at the final position.
-    broken: &no-cut
-      replace: |
-        for run in self.runs:
-            run.text = run.text[:position - run.start]
-      with: ''
-    attempt:
-      - *no-cut
-      - replace: if run.start < position]
-        with: if run.end <= position]
-    examples:
-      - label: the end falls inside a run
-        args: [6, 0, 8, 2, [[segment, 1, bcd, false], [segment, 2, c, true], [segment, 0, a, false], [read, 6]]]
   shed-before-delivery:
     title: A segment in order pushes out a held run
     abstract: With as many runs as allowed, a segment that starts at the next position can cost the furthest one.
@@ -91,69 +73,6 @@ faults:
       - *shed-early
       - replace: len(self.runs) > self.limit
         with: len(self.runs) > self.limit + 1
-  stale-search:
-    title: A line's end is overlooked
-    abstract: After a read, a complete line can be withheld or run into the next one.
-    root_cause: The mark of how far the buffer has been searched is reset only by finding a line, not by other reads.
-    failed_approach: Resetting the mark when the buffer empties does nothing for a partial read.
-    repair: Move the mark back by whatever is consumed.
-    broken:
-      - replace: &mark self.searched = max(0, self.searched - len(taken))
-        with: ''
-      - &reset-on-find
-        replace: |
-          if index < 0:
-              self.searched = len(self.text)
-        with: self.searched = len(self.text) if index < 0 else 0
-    attempt:
-      - replace: *mark
-        with: |
-          if not self.text:
-              self.searched = 0
-      - *reset-on-find
-    examples:
-      - label: a read comes between two tries for a line
-        args: [6, 0, 8, 2, [[segment, 0, ab, false], [line], [read, 1], [segment, 2, '|c', false], [line]]]
-  repeat-leaves-run:
-    title: A repeated segment does not refresh its run
-    abstract: A run that the sender has just repeated can be reported last, or expire.
-    root_cause: A segment with nothing new is not stored, so its run is never touched.
-    failed_approach: Moving the run to the front corrects the report, but its age still counts from before.
-    repair: Add every accepted stretch, new or not.
-    broken:
-      replace: apart = []
-      with: |
-        if any(older.start <= run.start and run.end <= older.end for older in self.runs):
-            return
-        apart = []
-    attempt:
-      replace: apart = []
-      with: |
-        for older in self.runs:
-            if older.start <= run.start and run.end <= older.end:
-                run.touched = older.touched
-        apart = []
-    examples:
-      - label: a run is repeated before it expires
-        args: [6, 0, 8, 2, [[segment, 1, b, false], [wait, 3], [segment, 1, b, false], [wait, 3], [segment, 0, a, false]]]
-  before-the-stream:
-    title: Positions before the stream count as received
-    abstract: A stray segment from before the first position is reported as a repeat.
-    root_cause: Everything below the next position is taken to be delivered, but a segment can start below 0.
-    failed_approach: Reporting nothing for such a segment also hides the part of it that is a real repeat.
-    repair: Take the delivered stretch to begin at position 0.
-    broken:
-      replace: &delivered 'for low, high in sorted([(0, self.buffer.end)] + self.held.spans()):'
-      with: |
-        if start < min(end, self.buffer.end):
-            return start, min(end, self.buffer.end)
-        for low, high in sorted(self.held.spans()):
-    attempt:
-      replace: *delivered
-      with: |
-        if 0 <= start < min(end, self.buffer.end):
-            return start, min(end, self.buffer.end)
-        for low, high in sorted(self.held.spans()):
   gap-judged-late:
     title: Filling the last gap goes unacknowledged
     abstract: A segment that covers all that was held can be answered with nothing.
@@ -188,9 +107,107 @@ faults:
     examples:
       - label: an empty closing segment comes first
         args: [6, 0, 8, 2, [[segment, 2, '', true], [segment, 0, ab, false]]]
+  untimed-runs:
+    title: Runs stop expiring once the end is known
+    abstract: A run that was held when the final position was learnt can be reported, and delivered, long after its time.
+    root_cause: Cutting replaces the runs with copies, and a timer discards only the very run that it was set for.
+    failed_approach: Copying only a run that spans the final position still leaves that one without a timer.
+    repair: Cut the runs in place.
+    broken:
+      replace: &cut |
+        self.runs = {start: run for start, run in self.runs.items() if start < position}
+        for run in self.runs.values():
+            run.text = run.text[:position - run.start]
+      with: |
+        kept = [run for run in self.runs.values() if run.start < position]
+        self.runs = {run.start: Run(run.start, run.text[:position - run.start], run.touched) for run in kept}
+    attempt:
+      replace: *cut
+      with: |
+        self.runs = {start: run for start, run in self.runs.items() if start < position}
+        for start, run in self.runs.items():
+            if run.end > position:
+                self.runs[start] = Run(start, run.text[:position - start], run.touched)
+    examples:
+      - label: a run is cut short and then expires
+        args: [6, 0, 8, 2, [[segment, 1, bcd, false], [segment, 3, '', true], [wait, 5], [segment, 0, a, false]]]
+  empty-first-stretch:
+    title: An early segment's repeat goes unreported
+    abstract: Before anything is delivered, a segment that starts below position 0 has no repeat, whatever it overlaps.
+    root_cause: Only the first stretch that ends after the segment's start is tried, and the delivered one may be empty.
+    failed_approach: Giving no repeat to any segment that starts below 0 also hides its delivered part.
+    repair: Go on to the first stretch that really overlaps the segment.
+    broken:
+      replace: &overlap |
+        if max(low, start) < min(high, end):
+            return max(low, start), min(high, end)
+      with: |
+        if high > start:
+            low, high = max(low, start), min(high, end)
+            return (low, high) if low < high else None
+    attempt:
+      replace: *overlap
+      with: |
+        if high > start >= 0:
+            low, high = max(low, start), min(high, end)
+            return (low, high) if low < high else None
+    examples:
+      - label: a segment from before the stream repeats a delivered character
+        args: [6, 0, 8, 2, [[segment, 0, a, false], [segment, 63, za, false]]]
+  search-from-the-end:
+    title: A line's end is overlooked
+    abstract: After a read, a complete line can be withheld or run into the next one.
+    root_cause: A read can pass the mark of how far the text was searched, and a negative start counts from the end.
+    failed_approach: Taking the distance's magnitude skips that many characters at the front instead.
+    repair: Start no earlier than the first unconsumed character.
+    broken:
+      replace: &mark max(0, self.searched - self.consumed)
+      with: self.searched - self.consumed
+    attempt:
+      replace: *mark
+      with: abs(self.searched - self.consumed)
+    examples:
+      - label: a read stops just before a line's end
+        args: [6, 0, 8, 2, [[segment, 0, 'ab|', false], [read, 2], [line]]]
+  shifted-after-close:
+    title: Positions slip once the stream is complete
+    abstract: A segment that is sent again after the end has its repeat reported one place too early.
+    root_cause: Positions are measured from the acknowledged number, which is one beyond next in a complete stream.
+    failed_approach: Adding one whenever the final position is known shifts the segments that have yet to fill the gap.
+    repair: Measure from the sequence number of next.
+    broken: &from-ack
+      replace: number - self.first - self.buffer.end + half
+      with: number - self.expected_number() + half
+    attempt:
+      replace: number - self.first - self.buffer.end + half
+      with: number - self.expected_number() + (self.final is not None) + half
+  unmoved-run:
+    title: A run that grows is not reported first
+    abstract: A run that is extended at its far end, or repeated, can be listed after runs that were touched before it.
+    root_cause: The merged run is stored over the old one's key, which keeps its earlier place in the dictionary.
+    failed_approach: Sorting the runs by their time leaves those of one tick in the wrong order.
+    repair: Remove every absorbed run before storing the merged one.
+    broken: &overwrite
+      replace: |
+        for older in met:
+            run.absorb(older)
+            del self.runs[older.start]
+        self.runs[run.start] = run
+      with: |
+        for older in met:
+            run.absorb(older)
+        self.runs[run.start] = run
+        self.runs = {start: other for start, other in self.runs.items() if not run.start < start < run.end}
+    attempt:
+      - *overwrite
+      - replace: reversed(self.runs.values())
+        with: 'reversed(sorted(self.runs.values(), key=lambda run: run.touched))'
+    examples:
+      - label: an older run grows a tick later
+        args: [6, 0, 8, 2, [[segment, 1, b, false], [segment, 4, e, false], [wait, 1], [segment, 2, c, false]]]
   late-and-repeated:
-    combine: [repeat-leaves-run, before-the-stream, gap-judged-late, shed-before-delivery]
+    combine: [unmoved-run, empty-first-stretch, untimed-runs, shifted-after-close]
   closing-early:
-    combine: [straddling-run, quiet-completion, gap-judged-late, before-the-stream]
+    combine: [shifted-after-close, untimed-runs, search-from-the-end, empty-first-stretch]
   lost-on-the-way:
-    combine: [stale-search, shed-before-delivery, straddling-run, gap-judged-late]
+    combine: [search-from-the-end, untimed-runs, unmoved-run, empty-first-stretch]

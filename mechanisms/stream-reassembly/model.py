@@ -1,3 +1,5 @@
+from collections import deque
+
 from hypothesis import strategies as st
 
 STREAM = "ab|cd|efg|hij|klmnop|qr"
@@ -36,6 +38,11 @@ CORNERS = [
     [part(2, "", True), part(0, "ab"), ["reset", 2], ["reset", 3]],
     [part(5, "", True), part(0, "ab", True), part(2, "c")],
     [part(0, "abcd"), part(35, "x"), part(36, "x"), part(62, "yzab")],
+    [part(1, "b"), part(4, "", True), ["wait", 5], part(0, "a")],
+    [part(1, "b"), part(63, "zab")],
+    [part(0, "ab|cd"), ["read", 1], ["line"]],
+    [part(0, "abc", True), part(1, "b")],
+    [part(1, "b"), part(4, "e"), part(1, "bc"), part(7, "h")],
 ]
 inputs = st.sampled_from(CORNERS).map(lambda events: (6, 0, 12, 4, events)) | connections()
 
@@ -86,38 +93,37 @@ class Run:
 
 class HeldRuns:
     def __init__(self, limit):
-        self.limit, self.runs = limit, []
+        self.limit, self.runs, self.timers = limit, {}, deque()
 
     def add(self, run):
-        apart = []
-        for older in self.runs:
-            if run.meets(older):
-                run.absorb(older)
-            else:
-                apart.append(older)
-        self.runs = [run] + apart
+        met = [older for older in self.runs.values() if run.meets(older)]
+        for older in met:
+            run.absorb(older)
+            del self.runs[older.start]
+        self.runs[run.start] = run
+        self.timers.append(run)
 
     def take(self, position):
-        for run in self.runs:
-            if run.start == position:
-                self.runs.remove(run)
-                return run.text
-        return ""
+        run = self.runs.pop(position, None)
+        return run.text if run else ""
 
     def shed(self):
         if len(self.runs) > self.limit:
-            self.runs.remove(max(self.runs, key=lambda run: run.start))
+            del self.runs[max(self.runs)]
 
     def cut(self, position):
-        self.runs = [run for run in self.runs if run.start < position]
-        for run in self.runs:
+        self.runs = {start: run for start, run in self.runs.items() if start < position}
+        for run in self.runs.values():
             run.text = run.text[:position - run.start]
 
     def expire(self, now):
-        self.runs = [run for run in self.runs if now - run.touched < RUN_LIFETIME]
+        while self.timers and now - self.timers[0].touched >= RUN_LIFETIME:
+            run = self.timers.popleft()
+            if self.runs.get(run.start) is run:
+                del self.runs[run.start]
 
     def spans(self):
-        return [(run.start, run.end) for run in self.runs]
+        return [(run.start, run.end) for run in reversed(self.runs.values())]
 
 
 class ReadBuffer:
@@ -131,13 +137,11 @@ class ReadBuffer:
     def take(self, count):
         taken, self.text = self.text[:count], self.text[count:]
         self.consumed += len(taken)
-        self.searched = max(0, self.searched - len(taken))
         return taken
 
     def line_length(self):
-        index = self.text.find("|", self.searched)
-        if index < 0:
-            self.searched = len(self.text)
+        index = self.text.find("|", max(0, self.searched - self.consumed))
+        self.searched = self.end if index < 0 else self.consumed + index + 1
         return index + 1
 
 
@@ -155,6 +159,9 @@ class Receiver:
     def number(self, position):
         return (self.first + position) % self.modulus
 
+    def expected_number(self):
+        return self.number(self.buffer.end + self.is_complete())
+
     def is_complete(self):
         return self.buffer.end == self.final
 
@@ -162,7 +169,7 @@ class Receiver:
         self.owes_ack = False
         spans = ([repeated] if repeated else []) + self.held.spans()
         return {
-            "ack": self.number(self.buffer.end + self.is_complete()),
+            "ack": self.expected_number(),
             "window": self.edge - self.buffer.end,
             "blocks": [[self.number(start), self.number(end)] for start, end in spans[:REPORTED_RUNS]],
         }
@@ -234,11 +241,10 @@ class Receiver:
         return self.acknowledge()
 
     def reset(self, number):
-        position = self.position(number)
-        if position == self.buffer.end + self.is_complete():
+        if number == self.expected_number():
             self.is_aborted = True
             return "aborted"
-        return self.acknowledge() if self.buffer.end <= position < self.edge else None
+        return self.acknowledge() if self.buffer.end <= self.position(number) < self.edge else None
 
 
 def reference(bits, first, capacity, max_runs, events):
