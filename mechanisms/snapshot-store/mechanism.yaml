@@ -43,93 +43,6 @@ examples:
       - [[1, begin, snapshot], [2, begin, latest], [2, put, a, 5], [2, commit], [1, get, a], [1, put, a, 2], [1, commit]]
     expected: {results: [null, null, null, [], 1, null, [a]], rows: [[a, 5]]}
 faults:
-  early-tombstone:
-    title: A concurrent delete is forgotten
-    abstract: A transaction can commit over a key that another has deleted, if the key was absent already.
-    root_cause: >
-      The vacuum removes a deletion at the start of a key's history because it reads the same as no version, but open
-      transactions still need its time.
-    failed_approach: Keeping the deletion of the very latest commit loses it at the next one.
-    repair: Remove a deletion only when it is no later than the oldest open snapshot.
-    broken:
-      replace: &tombstone 'if chain[0][1] is None and chain[0][0] <= horizon:'
-      with: 'while chain and chain[0][1] is None:'
-    attempt:
-      replace: *tombstone
-      with: 'if chain[0][1] is None and chain[0][0] < self.clock:'
-    examples:
-      - label: an absent key is deleted, and another commit follows
-        args:
-          - {}
-          - - [1, begin, snapshot]
-            - [1, put, a, 1]
-            - [2, begin, latest]
-            - [2, delete, a]
-            - [2, commit]
-            - [2, begin, latest]
-            - [2, commit]
-            - [1, commit]
-  second-rollback:
-    title: A second rollback keeps some writes
-    abstract: Rolling back to one savepoint twice can leave a write that was made in between.
-    root_cause: Keys stay marked as logged after their undo entries are used up, so their next writes are not logged.
-    failed_approach: Unmarking a key whose write is removed misses one whose earlier write is restored.
-    repair: Clear the marks on rollback.
-    broken:
-      replace: &restore |
-        while len(self.undo) > position:
-            key, write = self.undo.pop()
-            if write is None:
-                del self.pending[key]
-            else:
-                self.pending[key] = write
-        self.logged.clear()
-      with: |
-        while len(self.undo) > position:
-            key, write = self.undo.pop()
-            if write is None:
-                del self.pending[key]
-            else:
-                self.pending[key] = write
-    attempt:
-      replace: *restore
-      with: |
-        while len(self.undo) > position:
-            key, write = self.undo.pop()
-            if write is None:
-                del self.pending[key]
-                self.logged.discard(key)
-            else:
-                self.pending[key] = write
-    examples:
-      - label: one key is rewritten between two rollbacks
-        args:
-          - {}
-          - - [1, begin, latest]
-            - [1, put, a, 1]
-            - [1, save, p]
-            - [1, put, a, 2]
-            - [1, rollback, p]
-            - [1, put, a, 3]
-            - [1, rollback, p]
-            - [1, commit]
-  adjacent-savepoints:
-    title: A later savepoint survives a rollback
-    abstract: A savepoint can still be used after a rollback to an earlier one.
-    root_cause: Later savepoints are told by their place in the undo log, which is the same when no write comes between.
-    failed_approach: Removing all others at that place also removes the earlier ones.
-    repair: Remove savepoints by their own order.
-    broken:
-      replace: &later del self.savepoints[depth + 1:]
-      with: self.savepoints = [savepoint for savepoint in self.savepoints if savepoint.position <= position]
-    attempt:
-      replace: *later
-      with: self.savepoints = [mark for mark in self.savepoints if mark.position < position] + [self.savepoints[depth]]
-    examples:
-      - label: three savepoints with no write between them
-        args:
-          - {}
-          - [[1, begin, latest], [1, save, p], [1, save, q], [1, save, r], [1, rollback, q], [1, release, r], [1, release, p]]
   unread-counter:
     title: Reading a counter is not a read
     abstract: A serializable transaction can commit after acting on a counter that another has changed.
@@ -206,11 +119,11 @@ faults:
             rows.append([key, value])
     attempt:
       - *late-limit
-      - replace: self.read_ranges.append((low, high))
+      - replace: self.read_ranges.add(low, high)
         with: |
           if limit is not None and rows:
               low, high = (rows[-1][0], high) if backwards else (low, rows[-1][0] + "a")
-          self.read_ranges.append((low, high))
+          self.read_ranges.add(low, high)
     examples:
       - label: a key is added beyond a full page
         args:
@@ -247,9 +160,119 @@ faults:
             - [2, begin, latest]
             - [2, put, a, 2]
             - [2, scan, a, d, null]
+      - label: another transaction creates a pending key
+        args:
+          - {}
+          - [[1, begin, snapshot], [1, put, a, 1], [2, begin, latest], [2, put, a, 2], [2, commit], [1, scan, a, d, null]]
+  unmoved-change:
+    title: A second change of a key is overlooked
+    abstract: While an older transaction is open, a newer one can commit over a key that another has changed.
+    root_cause: >
+      Changes are read from the newest back to the first old one, but a key that changes again keeps its earlier place
+      in the dictionary.
+    failed_approach: Moving a key only when its value differs leaves a write of the same value behind.
+    repair: Move a key to the end whenever it changes.
+    broken:
+      replace: self.changes.pop(key, None)
+      with: ''
+    attempt:
+      replace: self.changes.pop(key, None)
+      with: |
+        if value != self.read(key, self.clock - 1):
+            self.changes.pop(key, None)
+    examples:
+      - label: a key changes before and after a transaction begins
+        args:
+          - {}
+          - - [3, begin, snapshot]
+            - [2, begin, latest]
+            - [2, put, a, 1]
+            - [2, put, b, 1]
+            - [2, commit]
+            - [1, begin, snapshot]
+            - [2, begin, latest]
+            - [2, put, a, 2]
+            - [2, commit]
+            - [1, put, a, 3]
+            - [1, commit]
+  inverted-range:
+    title: A scan of nothing causes conflicts
+    abstract: After a scan whose low is above its high, a serializable transaction can get the wrong conflicts.
+    root_cause: The bounds of an empty range are inserted as they come, which leaves the list of bounds out of order.
+    failed_approach: Putting the two bounds in order marks keys as read that the scan never covered.
+    repair: Record nothing for an empty range.
+    broken:
+      replace: &empty |
+        if low >= high:
+            return
+      with: ''
+    attempt:
+      replace: *empty
+      with: low, high = sorted([low, high])
+    examples:
+      - label: an empty scan starts inside a range that was read
+        args:
+          - {}
+          - - [1, begin, serializable]
+            - [1, scan, b, d, null]
+            - [1, scan, c, a, null]
+            - [1, put, z, 1]
+            - [2, begin, latest]
+            - [2, put, e, 5]
+            - [2, commit]
+            - [1, commit]
+  newest-undo:
+    title: A rollback restores a write that came after its savepoint
+    abstract: After several savepoints are released at once, rolling back to an earlier one can keep a later write.
+    root_cause: The released undo records are merged so that the newest for a key wins, and not the oldest.
+    failed_approach: Keeping only the first released savepoint's records loses keys that were written after the others.
+    repair: Keep the oldest record of each key.
+    broken:
+      replace: &released for mark in reversed(self.savepoints[depth:])
+      with: for mark in self.savepoints[depth:]
+    attempt:
+      replace: *released
+      with: for mark in self.savepoints[depth:depth + 1]
+    examples:
+      - label: a key is written only after the innermost savepoint
+        args:
+          - {}
+          - - [1, begin, latest]
+            - [1, save, p]
+            - [1, save, q]
+            - [1, save, r]
+            - [1, put, a, 1]
+            - [1, release, q]
+            - [1, rollback, p]
+            - [1, get, a]
+  hollow-writes:
+    title: A transaction that undid all its writes still conflicts
+    abstract: A serializable transaction with nothing left to write can fail to commit.
+    root_cause: A rollback leaves an empty entry for each write that it removes, so the set of writes is not empty.
+    failed_approach: Exempting transactions with no absolute write also exempts those that only add.
+    repair: Remove the entries of writes that are undone.
+    broken:
+      - &keep-entries
+        replace: 'self.pending = {key: write for key, write in self.pending.items() if write}'
+        with: ''
+      - &skip-entries
+        replace: 'for key, write in writes.items():'
+        with: |
+          for key, write in writes.items():
+              if write is None:
+                  continue
+      - &guard
+        replace: if not write.is_relative}
+        with: if write and not write.is_relative}
+    attempt:
+      - *keep-entries
+      - *skip-entries
+      - *guard
+      - replace: return sorted(changed & overwritten | stale)
+        with: return sorted(changed & overwritten | stale) if overwritten else []
   missed-conflicts:
-    combine: [unread-counter, early-tombstone, full-page, adjacent-savepoints]
+    combine: [full-page, unmoved-change, inverted-range, hollow-writes]
   partial-undo:
-    combine: [second-rollback, adjacent-savepoints, orphaned-index, early-tombstone]
+    combine: [newest-undo, hollow-writes, unmoved-change, inverted-range]
   scans-and-deletes:
-    combine: [own-key-twice, early-tombstone, full-page, second-rollback]
+    combine: [own-key-twice, inverted-range, unmoved-change, newest-undo]

@@ -1,6 +1,7 @@
 import re
-from bisect import bisect_left, insort
+from bisect import bisect_left, bisect_right, insort
 from collections import namedtuple
+from itertools import takewhile
 
 from hypothesis import strategies as st
 
@@ -42,6 +43,10 @@ def overtaken(steps, *keys):
     return [(1, *step) for step in own] + [(2, *step) for step in other] + [(1, "commit")]
 
 
+def committed(key):
+    return [(2, "begin", "latest"), (2, "put", key, 7), (2, "commit")]
+
+
 # Corners of the contract that random draws seldom reach.
 CORNERS = [
     overtaken([("scan", "a", "z", 1), ("put", "z", 1)], "a", "b", "ba", "c"),
@@ -53,6 +58,13 @@ CORNERS = [
     overtaken([("put", "a", 1), ("save", "p"), ("put", "a", 2), ("save", "q"), ("put", "a", 3), ("rollback", "p")]),
     overtaken([("save", "p"), ("save", "q"), ("save", "r"), ("rollback", "q"), ("release", "q"), ("release", "p")]),
     overtaken([("save", "p"), ("put", "a", 1), ("rollback", "p"), ("put", "a", 2), ("rollback", "p")]),
+    overtaken([("scan", "b", "d", None), ("scan", "c", "a", None), ("put", "z", 1)], "e"),
+    overtaken([("get", "b"), ("save", "p"), ("put", "a", 1), ("rollback", "p")], "b"),
+    overtaken([("save", "p"), ("save", "q"), ("put", "a", 1), ("save", "r"), ("put", "a", 2), ("release", "q"),
+               ("rollback", "p")]),
+    [(3, "begin", "snapshot"), *committed("a"), *committed("b"), *overtaken([("put", "a", 1)], "a")],
+    overtaken([("scan", "b", "c", None), ("scan", "a", "z", -1), ("scan", "a", "e", None), ("put", "z", 1)], "a", "f"),
+    overtaken([("scan", "a", "z", 1), ("put", "z", 1)], "bb"),
 ]
 inputs = st.one_of(
     st.tuples(st.just({"b": 1, "d": 2}), st.sampled_from(CORNERS)),
@@ -86,7 +98,7 @@ def valid(initial, operations):
 
 
 Write = namedtuple("Write", "value is_relative")
-Savepoint = namedtuple("Savepoint", "name position")
+Savepoint = namedtuple("Savepoint", "name undo")
 
 
 def applied(write, value):
@@ -98,6 +110,7 @@ class Store:
         self.clock = 0
         self.versions = {key: [(0, value)] for key, value in initial.items()}
         self.index = sorted(initial)
+        self.changes = {}
 
     def read(self, key, time):
         for stamp, value in reversed(self.versions.get(key, [])):
@@ -109,7 +122,7 @@ class Store:
         return self.index[bisect_left(self.index, low):bisect_left(self.index, high)]
 
     def changed_since(self, time):
-        return {key for key, chain in self.versions.items() if chain[-1][0] > time}
+        return set(takewhile(lambda key: self.changes[key] > time, reversed(self.changes)))
 
     def install(self, writes):
         self.clock += 1
@@ -118,57 +131,74 @@ class Store:
             if key not in self.versions:
                 insort(self.index, key)
             self.versions.setdefault(key, []).append((self.clock, value))
+            self.changes.pop(key, None)
+            self.changes[key] = self.clock
 
-    def vacuum(self, horizon):
+    def vacuum(self, snapshots):
+        horizon = min(snapshots, default=self.clock)
+        self.changes = {key: stamp for key, stamp in self.changes.items() if stamp > horizon}
         for key, chain in list(self.versions.items()):
-            while len(chain) > 1 and chain[1][0] <= horizon:
-                del chain[0]
-            if chain[0][1] is None and chain[0][0] <= horizon:
+            spans = zip(chain, chain[1:])
+            chain[:-1] = [old for old, new in spans if any(old[0] <= time < new[0] for time in snapshots)]
+            while chain and chain[0][1] is None:
                 del chain[0]
             if not chain:
                 del self.versions[key]
                 self.index.remove(key)
 
 
+class KeyRanges:
+    def __init__(self):
+        self.bounds = []
+
+    def add(self, low, high):
+        if low >= high:
+            return
+        first, last = bisect_left(self.bounds, low), bisect_right(self.bounds, high)
+        opening = [] if first % 2 else [low]
+        closing = [] if last % 2 else [high]
+        self.bounds[first:last] = opening + closing
+
+    def __contains__(self, key):
+        return bisect_right(self.bounds, key) % 2 == 1
+
+
 class WriteSet:
     def __init__(self):
-        self.pending, self.undo, self.savepoints = {}, [], []
-        self.logged = set()
+        self.pending, self.savepoints = {}, []
 
     def record(self, key, write):
-        if self.savepoints and key not in self.logged:
-            self.logged.add(key)
-            self.undo.append((key, self.pending.get(key)))
+        if self.savepoints:
+            self.savepoints[-1].undo.setdefault(key, self.pending.get(key))
         self.pending[key] = write
 
     def save(self, name):
-        self.savepoints.append(Savepoint(name, len(self.undo)))
-        self.logged.clear()
+        self.savepoints.append(Savepoint(name, {}))
 
     def find(self, name):
         matches = [depth for depth, savepoint in enumerate(self.savepoints) if savepoint.name == name]
         return matches[-1] if matches else None
 
     def rollback(self, depth):
-        position = self.savepoints[depth].position
+        for savepoint in reversed(self.savepoints[depth:]):
+            self.pending.update(savepoint.undo)
+            savepoint.undo.clear()
+        self.pending = {key: write for key, write in self.pending.items() if write}
         del self.savepoints[depth + 1:]
-        while len(self.undo) > position:
-            key, write = self.undo.pop()
-            if write is None:
-                del self.pending[key]
-            else:
-                self.pending[key] = write
-        self.logged.clear()
 
     def release(self, depth):
+        released = {key: write for mark in reversed(self.savepoints[depth:]) for key, write in mark.undo.items()}
         del self.savepoints[depth:]
+        if self.savepoints:
+            for key, write in released.items():
+                self.savepoints[-1].undo.setdefault(key, write)
 
 
 class Transaction:
     def __init__(self, store, level):
         self.store, self.level, self.start = store, level, store.clock
         self.writes = WriteSet()
-        self.read_keys, self.read_ranges = set(), []
+        self.read_keys, self.read_ranges = set(), KeyRanges()
 
     def visible(self, key):
         value = self.store.read(key, self.store.clock if self.level == "latest" else self.start)
@@ -192,7 +222,7 @@ class Transaction:
             if limit is not None and len(rows) == abs(limit):
                 low, high = (key, high) if backwards else (low, key + "a")
                 break
-        self.read_ranges.append((low, high))
+        self.read_ranges.add(low, high)
         return rows
 
     def put(self, key, value):
@@ -227,7 +257,7 @@ class Transaction:
         return self.writes.rollback(depth) if kind == "rollback" else self.writes.release(depth)
 
     def has_read(self, key):
-        return key in self.read_keys or any(low <= key < high for low, high in self.read_ranges)
+        return key in self.read_keys or key in self.read_ranges
 
     def conflicts(self):
         if self.level == "latest" or not self.writes.pending:
@@ -253,7 +283,7 @@ class Database:
         conflicts = transaction.conflicts() if commits else None
         if commits and not conflicts:
             self.store.install(transaction.writes.pending)
-        self.store.vacuum(min((other.start for other in self.open.values()), default=self.store.clock))
+        self.store.vacuum({other.start for other in self.open.values() if other.level != "latest"})
         return conflicts
 
     def run(self, session, kind, *operands):
