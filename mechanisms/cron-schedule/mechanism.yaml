@@ -60,10 +60,10 @@ faults:
       - label: two Aprils begin on the same weekday
         args: ['0 2 15 apr *', '2027-01-01T00:00', 5, 0, [], ['2027-04-15']]
   forgotten-past:
-    title: A job runs again in a repeated hour
-    abstract: Asked shortly after the clock has gone back, the schedule offers a time that has already been shown.
-    root_cause: Periods that end before the search begins are left out, and with them the latest time ever shown.
-    failed_approach: Keeping the last hour's periods is not enough for a larger step back.
+    title: A job runs again in a repeated day
+    abstract: Asked a day after the clock has gone a long way back, the schedule offers a time that has already been shown.
+    root_cause: Periods that ended over a day before the search are left out, but the clock can go back by 28 hours.
+    failed_approach: Keeping 26 hours, the spread of real zones, is still short of what the offsets allow.
     repair: Pass every period on, so that each raises the latest time shown.
     broken:
       - &signature
@@ -74,92 +74,20 @@ faults:
         with: periods(offset, changes, start, start + HORIZON)
       - replace: yield begin, end, offset
         with: |
-          if end >= start:
+          if end >= start - DAY:
               yield begin, end, offset
     attempt:
       - *signature
       - *call
       - replace: yield begin, end, offset
         with: |
-          if end >= start - 60:
+          if end >= start - DAY - 120:
               yield begin, end, offset
     examples:
-      - label: the search starts in repeated time
-        args: ['30 2 * * *', '2027-10-31T02:15', 1, 120, [['2027-10-31T01:00', 0]], []]
-  lowered-mark:
-    title: Two close changes repeat a run
-    abstract: When the clock changes again before it has caught up, a job can run twice for one time.
-    root_cause: The latest time shown is taken from the previous period alone, which may end below an earlier one.
-    failed_approach: The mark now holds within the search, but is still lowered by periods that ended before it.
-    repair: Never lower the latest time shown.
-    broken:
-      replace: unseen = max(unseen, high)
-      with: unseen = high
-    attempt:
-      replace: unseen = max(unseen, high)
-      with: unseen = max(low, high) if end > start else high
-    examples:
-      - label: the clock goes back twice
-        args: ['45 1 * * *', '2027-10-31T01:20', 1, 60, [['2027-10-31T01:00', 0], ['2027-10-31T01:15', -30]], []]
-  doubled-jump:
-    title: One instant is listed twice
-    abstract: A job can be listed twice for the instant at which the clock jumps forward.
-    root_cause: The run for the skipped times and the run for the time that the clock lands on are found separately.
-    failed_approach: Always passing over the landing time loses its run when no skipped time matches.
-    repair: Look for a match up to and including the landing time, and go on from the minute after it.
-    broken:
-      replace: &jump |
-        if begin >= start and schedule.first_match(unseen, low + 1) is not None:
-            yield begin
-            low += 1
-      with: |
-        if begin >= start and schedule.first_match(unseen, low) is not None:
-            yield begin
-    attempt:
-      replace: *jump
-      with: |
-        if begin >= start and schedule.first_match(unseen, low) is not None:
-            yield begin
-        if begin >= start and unseen < low:
-            low += 1
-    examples:
-      - label: a skipped time and the landing time both match
-        args: ['0 2,3 * * *', '2027-03-28T00:00', 2, 60, [['2027-03-28T01:00', 120]], []]
-      - label: only the landing time matches
-        args: ['0 3 * * *', '2027-03-28T00:00', 1, 60, [['2027-03-28T01:00', 120]], []]
-  eight-day-week:
-    title: A stepped range of weekdays slips after Sunday
-    abstract: A weekday range with a step can pick the wrong days once it has passed the weekend.
-    root_cause: A wrapped range runs through both 7 and 0, so Sunday takes two places in the count.
-    failed_approach: Going on from Monday after 7 is right, but wrapped ranges of every other field now lose a value.
-    repair: Wrap weekdays on a cycle of seven.
-    broken: &no-week
-      replace: |
-        def wrapped(self, first, last):
-            return range(first, last + 8)
-      with: ''
-    attempt:
-      - *no-week
-      - replace: range(self.low, last + 1)
-        with: range(1, last + 1)
-    examples:
-      - label: every second day from Friday to Tuesday
-        args: ['0 2 * * fri-tue/2', '2027-03-04T00:00', 3, 0, [], []]
-  missing-nth:
-    title: A short month borrows a working day
-    abstract: A job for the working day nearest to the 31st sometimes runs in a month of 30 days.
-    root_cause: Days outside the month are removed only after the move, and a Saturday just past the end moves inside.
-    failed_approach: Clamping the date to the month's length makes the job run in every short month.
-    repair: Give no day when the month has no such date.
-    broken:
-      replace: &nth '[self.nearest_workday(int(item[:-1]))] if int(item[:-1]) <= self.length else []'
-      with: '[self.nearest_workday(int(item[:-1]))]'
-    attempt:
-      replace: *nth
-      with: '[self.nearest_workday(min(int(item[:-1]), self.length))]'
-    examples:
-      - label: April ends on a Friday
-        args: ['0 2 31W * *', '2027-04-01T00:00', 1, 0, [], []]
+      - label: the search starts 25 hours into repeated time
+        args: ['0 12 * * *', '2027-01-02T01:00', 1, 840, [['2027-01-01T00:00', -840]], []]
+      - label: the search starts over 26 hours into repeated time
+        args: ['0 13 * * *', '2027-01-02T02:30', 1, 840, [['2027-01-01T00:00', -840]], []]
   borrowed-business-days:
     title: Business days are counted as in another month
     abstract: A job for a given business day can run on the wrong date in or after a month with a holiday.
@@ -168,7 +96,7 @@ faults:
     repair: Make the month's holidays part of the cache's key when business days are counted.
     broken:
       replace: |
-        if holidays and "B" in self.dates:
+        if holidays and any(item.endswith("B") for item in self.dates):
             key += (holidays,)
       with: ''
     attempt:
@@ -177,9 +105,102 @@ faults:
     examples:
       - label: two months of one shape have different holidays
         args: ['0 2 2B 1,10 *', '2027-01-01T00:00', 2, 0, [], ['2027-01-01', '2027-10-15']]
+  whole-week:
+    title: A range from Sunday to Sunday loses the week
+    abstract: A job for the weekdays 0-7 runs on Sundays only.
+    root_cause: A range's length is taken modulo the field's cycle, and 0-7 goes all the way round.
+    failed_approach: Treating a length of nothing as the whole cycle makes 7-0 and 3-3 match every day.
+    repair: Add a cycle only when the range's end is below its start.
+    broken:
+      replace: &length range(first, last + 1 + (self.size if last < first else 0))
+      with: range(first, first + (last - first) % self.size + 1)
+    attempt:
+      replace: *length
+      with: range(first, first + ((last - first) % self.size or self.size * (len(ends) - 1)) + 1)
+    examples:
+      - label: from Sunday as 7 to Sunday as 0
+        args: ['0 2 * * 7-0', '2027-03-01T00:00', 2, 0, [], []]
+  sorted-star:
+    title: A star later in a field changes the field's meaning
+    abstract: A field such as 15,*/10 is treated as starred, so days or repeated hours are matched by the wrong rule.
+    root_cause: A field's items are sorted before the first is examined, and a star sorts before everything else.
+    failed_approach: Sorting the other way round hides a star that did come first.
+    repair: Keep the items in the order written.
+    broken:
+      replace: &items list(dict.fromkeys(text.split(",")))
+      with: sorted(set(text.split(",")))
+    attempt:
+      replace: *items
+      with: sorted(set(text.split(",")), reverse=True)
+    examples:
+      - label: a starred field has a second item
+        args: ['0 2 */10,15 * mon', '2027-03-01T00:00', 2, 0, [], []]
+  scattered-holidays:
+    title: A job runs on a holiday
+    abstract: A holiday can be ignored when the list has another month's between it and one of its own month.
+    root_cause: Holidays are grouped as they come, and a month's later group replaces its earlier one.
+    failed_approach: Sorting by month alone still mixes the same month of different years.
+    repair: Sort the holidays before grouping them.
+    broken:
+      replace: sorted(texts)
+      with: texts
+    attempt:
+      replace: sorted(texts)
+      with: 'sorted(texts, key=lambda text: text[5:])'
+    examples:
+      - label: two yearly holidays in one month
+        args: ['0 2 * * *', '2027-01-01T00:00', 1, 0, [], ['2027-01-01', '2027-01-02', '2028-01-01']]
+  idle-over-runs:
+    title: A repeated hour loses its runs
+    abstract: When the clock goes back, a job with a starred minute or hour can miss times that it has just run at.
+    root_cause: The stretch known to have no match keeps its start when the search moves on, so it comes to cover matches.
+    failed_approach: Starting a new stretch only after a gap still joins two across the match between them.
+    repair: Start a new stretch whenever the search begins outside the known one.
+    broken:
+      - replace: self.idle_from = self.idle_until = 0
+        with: self.idle_from = self.idle_until = date.max.toordinal() * DAY
+      - replace: &outside |
+          if not self.idle_from <= low <= self.idle_until:
+              self.idle_from = self.idle_until = low
+        with: |
+          if low < self.idle_from:
+              self.idle_from = self.idle_until = low
+          self.idle_until = max(self.idle_until, low)
+    attempt:
+      replace: *outside
+      with: |
+        if not self.idle_from <= low <= self.idle_until + 1:
+            self.idle_from = self.idle_until = low
+        self.idle_until = max(self.idle_until, low)
+    examples:
+      - label: the clock goes back to before the search began
+        args: ['*/30 * * * *', '2027-10-31T00:10', 4, 120, [['2027-10-31T01:00', 60], ['2027-10-31T01:50', 30]], []]
+  skipped-again:
+    title: A jump makes up for a time that has already run
+    abstract: When the clock goes back and soon jumps forward, a job can run a second time for one matching time.
+    root_cause: The times that a jump skips are counted from where the clock stood, which may be below times it has shown.
+    failed_approach: Passing over every jump from repeated time also loses the new times that it skips.
+    repair: Count skipped times from the latest time ever shown.
+    broken:
+      - &start
+        replace: unseen = 0
+        with: unseen = reached = 0
+      - &advance
+        replace: unseen = max(unseen, high)
+        with: unseen, reached = max(unseen, high), high
+      - replace: &jump 'if begin >= start and schedule.first_match(unseen, low + 1) is not None:'
+        with: 'if begin >= start and low >= unseen and schedule.first_match(reached, low + 1) is not None:'
+    attempt:
+      - *start
+      - *advance
+      - replace: *jump
+        with: 'if begin >= start and reached == unseen and schedule.first_match(unseen, low + 1) is not None:'
+    examples:
+      - label: a jump from repeated time skips a new time
+        args: ['5 2 * * *', '2027-10-31T00:00', 1, 60, [['2027-10-31T01:00', 0], ['2027-10-31T01:15', 60]], []]
   clock-changes:
-    combine: [doubled-jump, forgotten-past, lowered-mark, missing-nth]
+    combine: [idle-over-runs, forgotten-past, sorted-star, whole-week]
   calendar-corners:
-    combine: [eight-day-week, holiday-spreads, missing-nth, lowered-mark]
+    combine: [scattered-holidays, whole-week, sorted-star, skipped-again]
   repeats-and-gaps:
-    combine: [borrowed-business-days, forgotten-past, doubled-jump, eight-day-week]
+    combine: [scattered-holidays, skipped-again, forgotten-past, whole-week]

@@ -2,7 +2,7 @@ import re
 from bisect import bisect_left
 from calendar import monthrange
 from datetime import date, datetime, timedelta
-from itertools import islice
+from itertools import groupby, islice
 
 from hypothesis import strategies as st
 
@@ -50,13 +50,20 @@ CORNERS = [
     ("59 1,2 * * *", "2027-03-28T00:00", 3, 60, [["2027-03-28T01:00", 120]], []),
     ("30 2 * * *", "2027-03-28T01:00", 1, 60, [["2027-03-28T01:00", 120]], []),
     ("45 1 * * *", "2027-10-31T00:00", 2, 60, [["2027-10-31T01:00", 0], ["2027-10-31T01:15", -30]], []),
+    ("0 2 * * sun-7", "2027-03-01T00:00", 2, 0, [], []),
+    ("0 2 15,*/10 * mon", "2027-03-01T00:00", 3, 0, [], []),
+    ("45 1 * * *", "2027-10-31T00:00", 2, 60, [["2027-10-31T01:00", 0], ["2027-10-31T01:15", 60]], []),
+    ("*/30 2 * * *", "2027-10-31T00:00", 4, 120, [["2027-10-31T01:00", 60]], []),
+    ("0 2 * * *", "2027-01-01T00:00", 2, 0, [], ["2027-01-01", "2027-12-25", "2027-01-02"]),
 ]
 inputs = st.sampled_from(CORNERS) | requests()
 
 
 def is_item(item, unit):
+    highest = 7 if unit is WEEKDAYS else unit.low + unit.size - 1
+
     def is_value(text):
-        return text in unit.names or re.fullmatch("0|[1-9][0-9]?", text) and unit.low <= int(text) <= unit.high
+        return text in unit.names or re.fullmatch("0|[1-9][0-9]?", text) and unit.low <= int(text) <= highest
 
     if unit is DAYS and re.fullmatch(r"L[WB]?|L-([1-9]|[12][0-9]|30)|([1-9]|[12][0-9]|3[01])[WB]", item):
         return True
@@ -94,42 +101,32 @@ MACROS = {
 
 
 class Unit:
-    def __init__(self, low, high, names=""):
-        self.low, self.high, self.names = low, high, names.split()
+    def __init__(self, low, size, names=""):
+        self.low, self.size, self.names = low, size, names.split()
 
     def value(self, text):
         return self.low + self.names.index(text) if text in self.names else int(text)
 
-    def wrapped(self, first, last):
-        return [*range(first, self.high + 1), *range(self.low, last + 1)]
+    def span(self, text):
+        if text == "*":
+            return range(self.size)
+        ends = text.split("-")
+        first, last = self.value(ends[0]) - self.low, self.value(ends[-1]) - self.low
+        return range(first, last + 1 + (self.size if last < first else 0))
 
     def expand(self, item):
         span, _, step = item.partition("/")
-        if span == "*":
-            first, last = self.low, self.high
-        else:
-            ends = span.split("-")
-            first, last = self.value(ends[0]), self.value(ends[-1])
-        values = range(first, last + 1) if first <= last else self.wrapped(first, last)
-        return values[::int(step or 1)]
+        return [self.low + place % self.size for place in self.span(span)[::int(step or 1)]]
 
-    def parse(self, text):
-        return sorted({value for item in text.split(",") for value in self.expand(item)})
+    def parse(self, items):
+        return sorted({value for item in items for value in self.expand(item)})
 
 
-class Week(Unit):
-    def wrapped(self, first, last):
-        return range(first, last + 8)
-
-    def expand(self, item):
-        return [value % 7 for value in super().expand(item)]
-
-
-MINUTES = Unit(0, 59)
-HOURS = Unit(0, 23)
+MINUTES = Unit(0, 60)
+HOURS = Unit(0, 24)
 DAYS = Unit(1, 31)
 MONTHS = Unit(1, 12, "jan feb mar apr may jun jul aug sep oct nov dec")
-WEEKDAYS = Week(0, 7, "sun mon tue wed thu fri sat")
+WEEKDAYS = Unit(0, 7, "sun mon tue wed thu fri sat")
 
 
 def to_minutes(text):
@@ -187,28 +184,41 @@ class MonthShape:
         return [day for weekday in WEEKDAYS.expand(item) for day in self.occurrences(weekday)]
 
 
+def read_fields(expression):
+    return [list(dict.fromkeys(text.split(","))) for text in MACROS.get(expression, expression).split()]
+
+
+def is_starred(items):
+    return items[0].startswith("*")
+
+
+def days_by_month(texts):
+    days = map(date.fromisoformat, sorted(texts))
+    months = groupby(days, lambda day: (day.year, day.month))
+    return {month: frozenset(day.day for day in group) for month, group in months}
+
+
 class Schedule:
     def __init__(self, expression, holidays):
-        minutes, hours, self.dates, months, self.weekdays = MACROS.get(expression, expression).split()
+        minutes, hours, self.dates, months, self.weekdays = read_fields(expression)
         self.minutes, self.hours, self.months = MINUTES.parse(minutes), HOURS.parse(hours), MONTHS.parse(months)
-        self.is_fixed = not minutes.startswith("*") and not hours.startswith("*")
-        self.holidays, self.days_by_shape = {}, {}
-        for holiday in map(date.fromisoformat, holidays):
-            self.holidays.setdefault((holiday.year, holiday.month), set()).add(holiday.day)
+        self.is_fixed = not is_starred(minutes) and not is_starred(hours)
+        self.holidays, self.days_by_shape = days_by_month(holidays), {}
+        self.idle_from = self.idle_until = 0
 
     def matching_days(self, shape):
-        by_date = {day for item in self.dates.split(",") for day in shape.by_date(item)}
-        by_weekday = {day for item in self.weekdays.split(",") for day in shape.by_weekday(item)}
-        needs_both = self.dates.startswith("*") or self.weekdays.startswith("*")
+        by_date = {day for item in self.dates for day in shape.by_date(item)}
+        by_weekday = {day for item in self.weekdays for day in shape.by_weekday(item)}
+        needs_both = is_starred(self.dates) or is_starred(self.weekdays)
         days = by_date & by_weekday if needs_both else by_date | by_weekday
         return days & set(range(1, shape.length + 1))
 
     def days_in(self, year, month):
         if month not in self.months:
             return []
-        holidays = frozenset(self.holidays.get((year, month), ()))
+        holidays = self.holidays.get((year, month), frozenset())
         key = monthrange(year, month)
-        if holidays and "B" in self.dates:
+        if holidays and any(item.endswith("B") for item in self.dates):
             key += (holidays,)
         if key not in self.days_by_shape:
             self.days_by_shape[key] = self.matching_days(MonthShape(*monthrange(year, month), holidays))
@@ -223,16 +233,23 @@ class Schedule:
                 return candidate * 60 + self.minutes[index]
         return None
 
-    def first_match(self, low, high):
+    def scan(self, low, high):
         month = date.fromordinal(low // DAY).replace(day=1)
         while month.toordinal() * DAY < high:
             for day in self.days_in(month.year, month.month):
                 midnight = (month.toordinal() + day - 1) * DAY
                 time = self.time_from(max(0, low - midnight))
                 if time is not None:
-                    return midnight + time if midnight + time < high else None
+                    return midnight + time
             month = (month + timedelta(31)).replace(day=1)
-        return None
+        return max(low, high)
+
+    def first_match(self, low, high):
+        if not self.idle_from <= low <= self.idle_until:
+            self.idle_from = self.idle_until = low
+        if self.idle_until < high:
+            self.idle_until = self.scan(self.idle_until, high)
+        return self.idle_until if self.idle_until < high else None
 
 
 def periods(offset, changes, stop):
