@@ -45,54 +45,6 @@ examples:
     args: [[[set, A1, '2'], [set, A2, 'A1*3'], [set, B1, 'SUM(A1:A2)'], [get, B1], [set, A1, '-7/2']]]
     expected: {reads: [8], cells: {A1: -3, B1: -12, A2: -9}}
 faults:
-  unevaluated-link:
-    title: A value outlives an edit further up its chain
-    abstract: A cell that has been read can keep its value when an edit elsewhere closes or opens a cycle through it.
-    root_cause: >
-      Invalidation stops at cells without a cached value, but a cached cell can mention one that was never evaluated.
-    failed_approach: Looking one cell further finds the short chains and misses the longer ones.
-    repair: Walk all transitive readers with a visited set, whether or not they hold a value.
-    broken:
-      replace: &walk |
-        pending, stale = list(cells), set()
-        while pending:
-            cell = pending.pop()
-            if cell not in stale:
-                stale.add(cell)
-                self.values.pop(cell, None)
-                pending.extend(self.readers_of(cell))
-      with: |
-        pending = list(cells)
-        while pending:
-            cell = pending.pop()
-            self.values.pop(cell, None)
-            pending.extend(reader for reader in self.readers_of(cell) if reader in self.values)
-    attempt:
-      replace: *walk
-      with: |
-        pending = list(cells)
-        pending += [reader for cell in pending for reader in self.readers_of(cell)]
-        while pending:
-            cell = pending.pop()
-            self.values.pop(cell, None)
-            pending.extend(reader for reader in self.readers_of(cell) if reader in self.values)
-    examples:
-      - label: a cycle closes through a branch that is not taken
-        args: [[[set, A1, 'IF(0,A2,7)'], [set, A2, A3], [set, A3, B1], [get, A1], [set, B1, A1]]]
-  settled-cells:
-    title: Part of a cycle gets an ordinary value
-    abstract: A cell on a cycle can show a number, depending on which cell was read first.
-    root_cause: The search for a cycle skips cells with a cached value, which may be members of the same cycle.
-    failed_approach: Treating any cell that leads to a known cycle as circular also condemns those that only read it.
-    repair: Follow mentions through every cell, cached or not.
-    broken:
-      replace: 'if cell not in seen:'
-      with: 'if cell not in seen and cell not in self.values:'
-    attempt:
-      - replace: 'if cell not in seen:'
-        with: 'if cell not in seen and cell not in self.values:'
-      - replace: 'if cell == start:'
-        with: 'if cell == start or self.values.get(cell) == "#CYCLE":'
   deleted-blank:
     title: Deleting a row leaves old values behind
     abstract: A formula that has been read can miss the loss of one of its references.
@@ -111,32 +63,6 @@ faults:
     examples:
       - label: an empty row goes
         args: [[[set, A1, A3], [set, B1, A1+1], [get, B1], [delete, 3]]]
-  crossed-corners:
-    title: A pasted range covers nothing
-    abstract: Some ranges with one fixed corner give wrong totals once they are copied.
-    root_cause: A moving edge can pass a fixed one, and the edges are put in order only when a formula is parsed.
-    failed_approach: The coordinates are put back in order without their marks, so a second copy moves the wrong edge.
-    repair: Sort each pair of edges, with their marks, after moving them.
-    broken:
-      - &rows
-        replace: sorted(edge if edge.fixed else moved(edge, down) for edge in area[:2])
-        with: (edge if edge.fixed else moved(edge, down) for edge in area[:2])
-      - &columns
-        replace: sorted(edge if edge.fixed else moved(edge, across) for edge in area[2:])
-        with: (edge if edge.fixed else moved(edge, across) for edge in area[2:])
-    attempt:
-      - *rows
-      - *columns
-      - replace: 'if top.at < 1 or'
-        with: |-
-          if top.at > bottom.at:
-                  top, bottom = top._replace(at=bottom.at), bottom._replace(at=top.at)
-              if left.at > right.at:
-                  left, right = left._replace(at=right.at), right._replace(at=left.at)
-              if top.at < 1 or
-    examples:
-      - label: a running total is copied twice
-        args: [[[set, A2, '1'], [set, A3, '7'], [set, B1, 'SUM(A1:A$2)'], [copy, 'B1:B1', B3], [copy, 'B3:B3', B2]]]
   error-order:
     title: A total reports the wrong error
     abstract: With two different errors in its range, a SUM can give either.
@@ -165,39 +91,6 @@ faults:
       - *lazy
       - replace: range(source.top.at, source.bottom.at + 1)
         with: range(source.top.at, source.bottom.at + 1)[::-1 if down > 0 else 1]
-  relinked-reader:
-    title: An edited formula stops following its inputs
-    abstract: After a formula is replaced by a similar one, later edits can fail to reach it.
-    root_cause: The old formula's links are removed after the new ones are made, which removes those that they share.
-    failed_approach: Keeping the links of a formula that is entered again unchanged does nothing for one that is altered.
-    repair: Remove the old links before making the new ones.
-    broken:
-      replace: &relink |
-        if previous is not None:
-            for area in areas_in(previous):
-                self.readers[area].discard(cell)
-        if tree is not None:
-            self.formulas[cell] = tree
-            self.link(cell, tree)
-      with: |
-        if tree is not None:
-            self.formulas[cell] = tree
-            self.link(cell, tree)
-        if previous is not None:
-            for area in areas_in(previous):
-                self.readers[area].discard(cell)
-    attempt:
-      replace: *relink
-      with: |
-        if tree is not None:
-            self.formulas[cell] = tree
-            self.link(cell, tree)
-        if previous not in (None, tree):
-            for area in areas_in(previous):
-                self.readers[area].discard(cell)
-    examples:
-      - label: a formula is altered and its input changes
-        args: [[[set, B1, A1], [set, B1, A1+1], [get, B1], [set, A1, '7']]]
   merged-ranges:
     title: A total stops following its range after a deletion
     abstract: Once a row has been deleted, one of two formulas over similar ranges can miss later edits.
@@ -220,9 +113,126 @@ faults:
     examples:
       - label: two ranges shrink to the same one
         args: [[[set, B1, 'SUM(A1:A2)'], [set, B2, 'SUM(A1:A3)'], [get, B1], [get, B2], [delete, 3], [set, A1, '7']]]
+  unevaluated-link:
+    title: A value outlives an edit further up its chain
+    abstract: A cell that has been read can keep its value when an edit elsewhere closes or opens a cycle through it.
+    root_cause: >
+      Invalidation stops at cells without a cached value, but a cached cell can mention one that was never evaluated.
+    failed_approach: Going on through cells known to be circular opens cycles properly, but misses one that closes.
+    repair: Go on through every reader that has been searched for cycles, whether or not it holds a value.
+    broken:
+      replace: if reader in self.circular)
+      with: if reader in self.values)
+    attempt:
+      replace: if reader in self.circular)
+      with: if reader in self.values or self.circular.get(reader))
+    examples:
+      - label: a cycle opens at a cell that was never read
+        args: [[[set, A1, A2], [set, A2, A3], [set, A3, A1], [get, A1], [set, A3, '7']]]
+  depth-for-rank:
+    title: Part of a cycle gets an ordinary value
+    abstract: A cell on a cycle can show a number when its way back leads through a branch that was searched earlier.
+    root_cause: >
+      The search for components ranks cells by depth, so a cell in an earlier branch need not rank below the one that
+      mentions it.
+    failed_approach: Marking a cell that mentions one still on the stack misses the cells that lead to it.
+    repair: Rank cells in the order in which they are found.
+    broken:
+      - &signature
+        replace: |
+          def classify(self, cell, stack, ranks):
+              lowest = ranks[cell] = len(ranks)
+        with: |
+          def classify(self, cell, stack, ranks, rank=0):
+              lowest = ranks[cell] = rank
+      - &deeper
+        replace: self.classify(other, stack, ranks)
+        with: self.classify(other, stack, ranks, rank + 1)
+    attempt:
+      - *signature
+      - *deeper
+      - replace: len(component) > 1 or cell in mentioned
+        with: len(component) > 1 or any(other in stack + [cell] for other in mentioned)
+    examples:
+      - label: a longer way round joins a cycle's far end
+        args: [[[set, A1, A2+B1], [set, A2, A3], [set, A3, A1], [set, B1, 'IFERROR(B2,7)'], [set, B2, A3]]]
+  orphaned-summary:
+    title: A new total starts from old numbers
+    abstract: A SUM or COUNT can miss edits that were made while no formula used its range.
+    root_cause: A range's cached totals are invalidated through the index of readers, and outlive its entry there.
+    failed_approach: Dropping the totals when a cell is emptied misses a formula that is replaced by another.
+    repair: Drop a range's totals with its last reader.
+    broken: &keep-summary
+      replace: |
+        del self.readers[area]
+        self.summaries.pop(area, None)
+      with: del self.readers[area]
+    attempt:
+      - *keep-summary
+      - replace: self.unlink(cell, previous)
+        with: |
+          self.unlink(cell, previous)
+          if tree is None:
+              self.summaries.clear()
+    examples:
+      - label: a total is removed and entered again
+        args: [[[set, B1, 'SUM(A1:A2)'], [get, B1], [set, B1, ''], [set, A1, '7'], [set, B1, 'SUM(A1:A2)']]]
+  errors-first:
+    title: A chain of operators reports the wrong error
+    abstract: A formula that overflows or divides by zero can give the error of a later operand instead.
+    root_cause: All of a chain's operands are searched for errors before any of its operators is applied.
+    failed_approach: Applying only the first operator beforehand misses an error that arises at the second.
+    repair: Apply the operators from the left, treating each result as the next one's left operand.
+    broken:
+      replace: &fold |
+        result = operands[0]
+        for sign, operand in zip(signs, operands[1:]):
+            result = first_error([result, operand]) or arithmetic(sign, result, operand)
+      with: |
+        result = first_error(operands) or operands[0]
+        for sign, operand in zip(signs, operands[1:]):
+            if isinstance(result, str):
+                break
+            result = arithmetic(sign, result, operand)
+    attempt:
+      replace: *fold
+      with: |
+        result = first_error(operands[:2]) or arithmetic(signs[0], *operands[:2])
+        for sign, operand in zip(signs[1:], operands[2:]):
+            result = first_error([result, *operands]) or arithmetic(sign, result, operand)
+    examples:
+      - label: a division by zero comes late in a chain
+        args: [[[set, B1, B1], [set, A1, 2*3/0*B1]]]
+  crossed-off-sheet:
+    title: A pasted range hangs over the sheet's edge
+    abstract: A range with one fixed corner can survive a copy that takes its other corner off the sheet.
+    root_cause: The edges are tested before they are put in order, when the one that left may be the opposite one.
+    failed_approach: Testing both rows leaves the same gap for columns.
+    repair: Put the moved edges in order, and then test them.
+    broken:
+      - &rows
+        replace: sorted(edge if edge.fixed else moved(edge, down) for edge in area[:2])
+        with: (edge if edge.fixed else moved(edge, down) for edge in area[:2])
+      - &columns
+        replace: sorted(edge if edge.fixed else moved(edge, across) for edge in area[2:])
+        with: (edge if edge.fixed else moved(edge, across) for edge in area[2:])
+      - &order
+        replace: return Area(top, bottom, left, right)
+        with: return Area(*sorted([top, bottom]), *sorted([left, right]))
+    attempt:
+      - *rows
+      - *columns
+      - *order
+      - replace: if top.at < 1 or
+        with: if min(top.at, bottom.at) < 1 or
+    examples:
+      - label: a moving column passes a fixed one and leaves the sheet
+        args: [[[set, C3, 'SUM($A1:B1)'], [copy, 'C3:C3', A3]]]
+      - label: a moving row passes a fixed one and leaves the sheet
+        args: [[[set, B3, 'SUM(A$1:A2)'], [copy, 'B3:B3', B1]]]
   stale-after-edits:
-    combine: [overlapping-paste, unevaluated-link, deleted-blank, merged-ranges]
+    combine: [unevaluated-link, orphaned-summary, depth-for-rank, crossed-off-sheet]
   cycles-and-errors:
-    combine: [settled-cells, unevaluated-link, error-order, merged-ranges]
+    combine: [unevaluated-link, depth-for-rank, errors-first, orphaned-summary]
   copied-totals:
-    combine: [relinked-reader, crossed-corners, deleted-blank, merged-ranges]
+    combine: [crossed-off-sheet, orphaned-summary, errors-first, depth-for-rank]

@@ -42,6 +42,11 @@ CORNERS = [
     typed(A1="999999999", A2="1", B1="SUM(A1:A2)", B2="-A1-A2", B3="SUM(A1:A1)"),
     typed(A2="1/0", B1="B1", A3="SUM(A1:B2)", B3="A2+B1"),
     typed(A2="1", B2="7", A1="SUM(A2:$A2)") + [("copy", "A1:A1", "C1"), ("copy", "C1:C1", "B1")],
+    typed(A1="A2+B1", A2="A1", B1="IFERROR(A2,7)"),
+    typed(A1="1/0+B1", A2="99999*99999*B1", B1="B1"),
+    typed(A1="7", B3="SUM(A$1:A2)") + [("copy", "B3:B3", "B1")],
+    typed(B1="SUM(A1:A2)") + [("get", "B1")] + typed(B1="0", A1="7", B2="SUM(A1:A2)"),
+    typed(A1="IF(0,A2,7)", A2="A3", A3="B1") + [("get", "A1")] + typed(B1="A1"),
 ]
 inputs = st.tuples(st.sampled_from(CORNERS) | sessions)
 
@@ -110,17 +115,18 @@ class Parser:
     def __init__(self, text):
         self.tokens = [""] + TOKEN.findall(text)[::-1]
 
+    def chain(self, operators, operand):
+        signs, operands = "", [operand()]
+        while self.tokens[-1] in operators:
+            signs += self.tokens.pop()
+            operands.append(operand())
+        return (signs, *operands) if signs else operands[0]
+
     def expression(self):
-        tree = self.product()
-        while self.tokens[-1] in ("+", "-"):
-            tree = (self.tokens.pop(), tree, self.product())
-        return tree
+        return self.chain(("+", "-"), self.product)
 
     def product(self):
-        tree = self.factor()
-        while self.tokens[-1] in ("*", "/"):
-            tree = (self.tokens.pop(), tree, self.factor())
-        return tree
+        return self.chain(("*", "/"), self.factor)
 
     def factor(self):
         token = self.tokens.pop()
@@ -189,50 +195,79 @@ def first_error(values):
     return next((value for value in values if isinstance(value, str)), None)
 
 
+def folded(signs, operands):
+    result = operands[0]
+    for sign, operand in zip(signs, operands[1:]):
+        result = first_error([result, operand]) or arithmetic(sign, result, operand)
+    return result
+
+
 class Sheet:
     def __init__(self):
         self.formulas, self.values, self.readers = {}, {}, {}
+        self.circular, self.summaries = {}, {}
 
     def link(self, cell, tree):
         for area in areas_in(tree):
             self.readers.setdefault(area, set()).add(cell)
 
+    def unlink(self, cell, tree):
+        for area in set(areas_in(tree)):
+            self.readers[area].discard(cell)
+            if not self.readers[area]:
+                del self.readers[area]
+                self.summaries.pop(area, None)
+
     def store(self, cell, tree):
         previous = self.formulas.pop(cell, None)
         if previous is not None:
-            for area in areas_in(previous):
-                self.readers[area].discard(cell)
+            self.unlink(cell, previous)
         if tree is not None:
             self.formulas[cell] = tree
             self.link(cell, tree)
-        self.invalidate([cell])
-
-    def readers_of(self, cell):
-        return [reader for area, cells in self.readers.items() if covers(area, cell) for reader in cells]
+        if tree != previous:
+            self.invalidate([cell])
 
     def invalidate(self, cells):
-        pending, stale = list(cells), set()
+        pending = list(cells)
         while pending:
             cell = pending.pop()
-            if cell not in stale:
-                stale.add(cell)
-                self.values.pop(cell, None)
-                pending.extend(self.readers_of(cell))
+            self.values.pop(cell, None)
+            self.circular.pop(cell, None)
+            for area, readers in self.readers.items():
+                if covers(area, cell):
+                    self.summaries.pop(area, None)
+                    pending.extend(reader for reader in readers if reader in self.circular)
 
     def filled(self, area):
         return sorted(cell for cell in self.formulas if covers(area, cell))
 
-    def is_circular(self, start):
-        frontier, seen = [start], set()
-        while frontier:
-            for area in areas_in(self.formulas[frontier.pop()]):
-                for cell in self.filled(area):
-                    if cell == start:
-                        return True
-                    if cell not in seen:
-                        seen.add(cell)
-                        frontier.append(cell)
-        return False
+    def classify(self, cell, stack, ranks):
+        lowest = ranks[cell] = len(ranks)
+        height = len(stack)
+        stack.append(cell)
+        mentioned = [other for area in areas_in(self.formulas[cell]) for other in self.filled(area)]
+        for other in mentioned:
+            if other not in self.circular:
+                reached = ranks[other] if other in ranks else self.classify(other, stack, ranks)
+                lowest = min(lowest, reached)
+        if lowest == ranks[cell]:
+            component = stack[height:]
+            del stack[height:]
+            self.circular.update(dict.fromkeys(component, len(component) > 1 or cell in mentioned))
+        return lowest
+
+    def is_circular(self, cell):
+        if cell not in self.circular:
+            self.classify(cell, [], {})
+        return self.circular[cell]
+
+    def summary(self, area):
+        if area not in self.summaries:
+            values = [self.value(cell) for cell in self.filled(area)]
+            count = sum(isinstance(value, int) for value in values)
+            self.summaries[area] = {"SUM": first_error(values) or bounded(sum(values)), "COUNT": count}
+        return self.summaries[area]
 
     def value(self, cell):
         if cell not in self.formulas:
@@ -248,19 +283,13 @@ class Sheet:
         if kind == "cell":
             return self.value((first.top.at, first.left.at)) or 0
         if kind in ("SUM", "COUNT"):
-            values = [self.value(cell) for cell in self.filled(first)]
-            if kind == "COUNT":
-                return sum(isinstance(value, int) for value in values)
-            return first_error(values) or bounded(sum(values))
+            return self.summary(first)[kind]
         left = self.evaluate(first)
-        if isinstance(left, str):
-            return self.evaluate(rest[0]) if kind == "IFERROR" else left
         if kind == "IFERROR":
-            return left
+            return self.evaluate(rest[0]) if isinstance(left, str) else left
         if kind == "IF":
-            return self.evaluate(rest[0] if left else rest[1])
-        right = self.evaluate(rest[0])
-        return right if isinstance(right, str) else arithmetic(kind, left, right)
+            return left if isinstance(left, str) else self.evaluate(rest[0] if left else rest[1])
+        return folded(kind, [left, *map(self.evaluate, rest)])
 
     def copy(self, source, target):
         down, across = target[0] - source.top.at, target[1] - source.left.at
@@ -277,6 +306,8 @@ class Sheet:
 
         self.formulas = {place(cell): rewritten(tree, change) for cell, tree in self.formulas.items()}
         self.values = {place(cell): value for cell, value in self.values.items()}
+        self.circular = {place(cell): verdict for cell, verdict in self.circular.items()}
+        self.summaries = {change(area): summary for area, summary in self.summaries.items() if change(area)}
         self.readers = {}
         for cell, tree in self.formulas.items():
             self.link(cell, tree)
