@@ -13,6 +13,7 @@ Heuristic = Literal[
     "line-hunt",
     "drift",
     "stretching",
+    "scaling",
     "pairs",
     "value-traits",
     "fault-suites",
@@ -66,6 +67,7 @@ KILLERS = 3
 HITS_PER_BOUNDARY = 2
 PAIR_CHECKS = 70
 STRETCHED_BASES = 3
+SCALED_INPUTS = 24
 # Where `valid` sets no bound, inputs stop here, so that a right repair that is slower than the reference passes.
 OPEN_NUMBER = 10**6
 OPEN_LENGTH: dict[type, int] = {list: 120, dict: 120, str: 300}

@@ -72,9 +72,8 @@ class Attempts:
                 found = sorted([attempt, *found], key=lambda each: each.merit)
         yield from reversed(found)
 
-    def at_any_price(self) -> Iterator[Attempt]:
-        """After the good ones, hard-coded answers, and then changes of the slip that may do more harm than good."""
-        yield from self.best_first()
+    def last_resorts(self) -> Iterator[Attempt]:
+        """Hard-coded answers, and then changes of the slip that may do more harm than good."""
         yield from filter(None, (self._tried(each) for each in self._options if each.appeal == HARD_CODED))
         changes = (each._replace(appeal=HARD_CODED - 3) for each in self._options if not each.remedy)
         yield from filter(None, (self._tried(each, may_harm=True) for each in changes))

@@ -20,6 +20,7 @@ _TRIES_PER_FAULT = 2200
 _TRIES_FOR_THE_FIRST = 20_000
 _ODD, _ALWAYS_WRONG = 12, -60
 _POOR, _ENOUGH_FAULTS = -0.5, 4
+_LAST_RESORT = -15
 _USUAL_FAILING_SHARE = 0.5
 _REGIONS = 8
 # Code that raises one of these has never been run, unless what it lacks is a guard.
@@ -40,6 +41,8 @@ class Candidate:
     is_odd: bool
     broken: Broken | None = None
     attempt: Attempt | None = None
+    is_last_resort: bool = False
+    """Its attempt is a poor one, such as a hard-coded answer. That is only better than no fault at all."""
 
 
 class Chooser:
@@ -91,13 +94,17 @@ class Chooser:
                     continue
             heapq.heappush(waiting, (-self._appeal(candidate), lot, candidate))
 
+    @property
+    def _lacks_faults(self) -> bool:
+        return self._taken < max(1, self._request.combine)
+
     def _is_worth_it(self, candidate: Candidate) -> bool:
         if candidate.broken and self._on_the_bench(candidate.broken.failures) in self._behaviours:
             return False
+        if not self._lacks_faults and (candidate.is_last_resort or (self._request.is_choosy and candidate.is_odd)):
+            return False
         if self._request.is_choosy and self._taken >= max(_ENOUGH_FAULTS, self._request.combine):
             return candidate.appeal >= _POOR
-        if self._request.is_choosy and self._taken >= max(1, self._request.combine) and candidate.is_odd:
-            return False
         return not self._taken or candidate.appeal > _ALWAYS_WRONG / 2
 
     def _use(self, candidate: Candidate, share: float) -> None:
@@ -153,10 +160,13 @@ class Chooser:
 
     def _attempt(self, candidate: Candidate) -> bool:
         assert candidate.broken
-        found = Attempts(self.bench, candidate.broken).at_any_price()
-        attempt = next(found, None)
+        attempts = Attempts(self.bench, candidate.broken)
+        attempt = next(found := attempts.best_first(), None)
         if attempt and self._used["attempt", attempt.doing] >= 1:
             attempt = next((each for each in islice(found, 1) if each.merit >= GOOD_MERIT), attempt)
+        if not attempt and self._lacks_faults:
+            attempt, candidate.is_last_resort = next(attempts.last_resorts(), None), True
+            candidate.appeal += _LAST_RESORT
         candidate.attempt = attempt
         if attempt:
             candidate.traits["attempt"] = attempt.doing or candidate.slip

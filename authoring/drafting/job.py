@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import count, islice
+from itertools import chain, count, islice
 
 from authoring.drafting.attempts import Attempts
 from authoring.drafting.combining import Combiner
@@ -61,7 +61,8 @@ def _completed(bench: Bench, name: str, stage: Stage) -> Draft | None:
     if not (broken := as_broken(bench, stage)):
         return None
     code, operator = stage_code(bench, stage), operator_of(bench, broken)
-    for attempt in islice(Attempts(bench, broken).at_any_price(), _ATTEMPTS_TRIED):
+    attempts = Attempts(bench, broken)
+    for attempt in islice(chain(attempts.best_first(), attempts.last_resorts()), _ATTEMPTS_TRIED):
         if found := finished(bench, stage, code, broken, attempt, operator):
             return replace(found, name=name)
     return None

@@ -101,6 +101,8 @@ class Symptoms:
             return ["leaves its arguments in the wrong state"]
         if result == "did not return":
             return ["never returns"]
+        if result == "returned non-JSON":
+            return ["returns a value of the wrong type"]
         if raised := self._exception(result):
             return [f"raises {raised}", "raises an exception"]
         if self._exception(wanted):

@@ -62,7 +62,8 @@ class Parts:
             self.found += samples
             options = [option for each in dict.fromkeys(samples) if (option := self._option(index, each))]
             if not any(option.detects >> self.everything & 1 for option in options):
-                return f"cannot show that its part `{part.name}` matters while the others are broken, which hide it"
+                reason = "another part's attempt fails in the same way" if amid.differ() else "they hide it"
+                return f"cannot show that its part `{part.name}` matters while the others are broken: {reason}"
             self.checks += [
                 {"part": index, "args": each.sample.args, "mended": each.mended} for each in _covering(options)
             ]
