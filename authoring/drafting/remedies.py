@@ -108,7 +108,9 @@ class Remedies:
     def _edge_cases(self, entry: ast.FunctionDef) -> Iterator[Remedy]:
         samples = dict.fromkeys([*self.bench.samples, *self.failures])
         seen = [Observation(self._arguments(each), self._expected(each), each in self.failures) for each in samples]
-        for case in special_cases(seen):
+        nodes = [*self.around[-1:], *filter(None, map(self._twin, self.around[-1:]))]
+        constants = (each.value for node in nodes for each in ast.walk(node) if isinstance(each, ast.Constant))
+        for case in special_cases(seen, figures={each for each in constants if type(each) is int}):
             answer = f"return {case.answer}" if case.answer else self._giving(case.value)
             if len(answer) <= _SHORT_ANSWER or answer.startswith("raise"):
                 yield self._guard(entry, 3.5 + case.oddness, case.edge, answer)

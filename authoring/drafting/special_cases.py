@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
 from typing import Any, NamedTuple
@@ -34,6 +34,7 @@ _ANSWERS: dict[str, Callable[[Any], Any]] = {
 }
 _FEWEST_SIGHTINGS, _CHANCE = 3, 0.002
 _MOST_OBSERVATIONS, _PER_INPUT, _MOST_ITEMS = 600, 30, 30
+_MARKED_VALUES = 3
 _PROBE = "_fm_probe"
 
 
@@ -54,12 +55,22 @@ class SpecialCase(NamedTuple):
     oddness: float
 
 
-def special_cases(seen: Sequence[Observation], *, by_letter: bool = False) -> Iterator[SpecialCase]:
-    """Each edge on which one simple answer is always right, and that takes in some of the misses."""
+def special_cases(
+    seen: Sequence[Observation], *, by_letter: bool = False, figures: Container[int] = ()
+) -> Iterator[SpecialCase]:
+    """Each edge on which one simple answer is always right, and that takes in some of the misses.
+
+    `figures` are the rule's own numbers, at which people expect an edge.
+    """
     missed = [each for each in seen if each.is_missed]
     names = list(dict.fromkeys(name for each in missed for name in each.terms))
-    letters = Counter(pair for each in missed for pair in each.terms.items() if by_letter and _is_a_letter(pair[1]))
-    for rank, edge, opposite, holds in _edges(names, [pair for pair, _ in letters.most_common(1)]):
+    marked = Counter(
+        (name, value)
+        for each in missed
+        for name, value in each.terms.items()
+        if (by_letter and _is_a_letter(value)) or (type(value) is int and value > 1 and value in figures)
+    )
+    for rank, edge, opposite, holds in _edges(names, [pair for pair, _ in marked.most_common(_MARKED_VALUES)]):
         if not 0 < sum(map(holds, missed)) < len(missed):
             continue
         met = list(filter(holds, seen))
@@ -87,7 +98,7 @@ def _is_a_letter(value: Any) -> bool:
 
 
 def _edges(
-    names: list[str], letters: list[tuple[str, str]]
+    names: list[str], marked: list[tuple[str, str | int]]
 ) -> Iterator[tuple[int, str, str, Callable[[Observation], bool]]]:
     def meeting(name: str, kinds: tuple[type, ...], test: Callable[[Any], bool]) -> Callable[[Observation], bool]:
         return lambda seen: type(seen.terms.get(name, ...)) in kinds and _applied(test, seen, name) is True
@@ -97,8 +108,8 @@ def _edges(
 
     for rank, (kinds, edge, opposite, test) in enumerate(_EDGES):
         yield from ((rank, edge.format(name), opposite.format(name), meeting(name, kinds, test)) for name in names)
-    for name, letter in letters:
-        yield len(_EDGES), f"{name} == {letter!r}", f"{name} != {letter!r}", meeting(name, (str,), letter.__eq__)
+    for name, value in marked:
+        yield len(_EDGES), f"{name} == {value!r}", f"{name} != {value!r}", meeting(name, (type(value),), value.__eq__)
     for first, second in combinations(names, 2):
         yield len(_EDGES) // 2, f"{first} == {second}", f"{first} != {second}", being_equal(first, second)
 
