@@ -47,7 +47,8 @@ def _wrap_arguments(node: ast.Call, helper: str) -> None:
 def is_inexact_decimal(value: Any) -> bool:
     if type(value) is not decimal.Decimal or not value.is_finite():
         return False
-    return len(value.as_tuple().digits) >= _INEXACT_DIGITS and value.copy_abs() < _NOISELESS_FROM
+    digits = bytes(value.as_tuple().digits).rstrip(b"\0")
+    return len(digits) >= _INEXACT_DIGITS and value.copy_abs() < _NOISELESS_FROM
 
 
 def snapped(value: Any) -> Any:

@@ -175,6 +175,8 @@ faults:
     examples:
       - label: the clock goes back to before the search began
         args: ['*/30 * * * *', '2027-10-31T00:10', 4, 120, [['2027-10-31T01:00', 60], ['2027-10-31T01:50', 30]], []]
+      - label: the clock went back a year earlier
+        args: ['50-10/10 1 * * *', '2028-03-01T00:30', 4, 0, [['2027-03-01T00:00', 60], ['2027-03-01T03:00', 0]], []]
   skipped-again:
     title: A jump makes up for a time that has already run
     abstract: When the clock goes back and soon jumps forward, a job can run a second time for one matching time.

@@ -55,6 +55,7 @@ def test_noise_is_seen(code):
         "x = str(0.1), str((0.1, 2)), str(b'a', encoding='ascii'), format(255, 'x'), str(0.123456789012)",
         "x = divmod(7, 2), divmod(1.5, 0.5), int('11', base=2)",
         "x = round(Decimal(1) / 3, 2), Decimal('2.665').quantize(Decimal('0.01')), str(Decimal(10**27 + 1))",
+        "x = str(Decimal('36.6' + '0' * 40))",
         "rows = iter([0, 1])\nx = [7, 9]\nx[next(rows)] //= 2",
     ],
 )
