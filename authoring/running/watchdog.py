@@ -79,6 +79,7 @@ class Watchdog:
     def _arm(self) -> None:
         signal.signal(signal.SIGALRM, self._tick)
         signal.setitimer(signal.ITIMER_REAL, _TICK_SECONDS, _TICK_SECONDS)
+        self.allow(self.allowance)  # a fork has no timers, and a C call may stick before the first tick
 
     def _disarm(self) -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)
