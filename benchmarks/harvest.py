@@ -1,5 +1,6 @@
 """How much of HumanEval, `algorithms` and `boltons` becomes verified cases, and at what cost."""
 
+import argparse
 import ast
 import json
 import sys
@@ -39,13 +40,14 @@ def main() -> int:
     parser = suite.options(__doc__)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth task and module")
     parser.add_argument("--faults", type=int, default=4)
+    parser.add_argument("--combine", type=int, metavar="K", help="also make faults of K parts")
     parser.add_argument("--only", nargs="+", choices=["human-eval", "algorithms", "boltons", "stdlib"])
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work here, and leave the cases")
     options = parser.parse_args()
     with nullcontext(options.keep) if options.keep else suite.scratch() as root:
         root.mkdir(parents=True, exist_ok=True)
         yields = {
-            name: _harvest(root.absolute(), name, options.every, options.faults, options.jobs)
+            name: _harvest(root.absolute(), name, options)
             for name in options.only or ("human-eval", "algorithms", "boltons")
         }
         _report(yields)
@@ -57,7 +59,8 @@ def main() -> int:
     return conclude(_targets(yields, options.faults))
 
 
-def _harvest(root: Path, name: str, every: int, faults: int, jobs: int) -> Yield:
+def _harvest(root: Path, name: str, options: argparse.Namespace) -> Yield:
+    every = options.every
     if name == "human-eval":
         tasks = sources.human_eval_tasks()[::every]
         paths, eligible = [sources.write_tasks(root / "HumanEval.jsonl", tasks)], {task["task_id"] for task in tasks}
@@ -65,7 +68,8 @@ def _harvest(root: Path, name: str, every: int, faults: int, jobs: int) -> Yield
         standard = [sources.STANDARD_LIBRARY / f"{module}.py" for module in sources.STANDARD_MODULES]
         paths = (standard if name == "stdlib" else sources.modules(name))[::every]
         eligible = _functions_with_doctests(paths)
-    run = fm_author(root, "harvest", *paths, "--faults", faults, "--jobs", jobs, "--json", may_fail=True)
+    wanted = ["--faults", options.faults, *(("--combine", options.combine) if options.combine else ())]
+    run = fm_author(root, "harvest", *paths, *wanted, "--jobs", options.jobs, "--json", may_fail=True)
     (root / f"{name}.json").write_text(run.stdout, encoding="utf-8")
     report = json.loads(run.stdout)
     reasons = Counter(each["reason"].partition(":")[0] for each in report["skipped"] if each["origin"] in eligible)
@@ -101,8 +105,8 @@ def _targets(yields: dict[str, Yield], faults: int) -> list[Target]:
             aside = set(filter(sources.is_set_aside, each.eligible))
             for label, origins in ((name, each.eligible), (f"{name}, the {len(aside)} set aside", aside)):
                 share = each.share(origins)
-                targets.append(Target(f"{label}: harvested", percent(goal), percent(share), share >= goal))
-        if faults == 4:
+                targets += [Target(f"{label}: harvested", percent(goal), percent(share), share >= goal)] * bool(origins)
+        if faults == 4 and name in _GOALS:
             targets.append(Target(f"{name}: CPU s each", "5", f"{each.seconds_each:.1f}", each.seconds_each <= 5))
     return targets
 

@@ -156,14 +156,15 @@ class Lab:
             errors.append(error)
             outcome = Raised(type(error).__name__)
         sys.setrecursionlimit(limits.RECURSION)
+        for raised in errors:
+            BaseException.with_traceback(raised, None)  # its frames would keep all that the call made
         self.steps_used = steps - fuel[0]
         if fuel[0] < 0:
             return Stop.RUNAWAY
-        # No error is named here: its traceback holds this frame, and the cycle would keep all that the call made.
-        for kind in list(map(type, errors)) if errors else ():
-            if issubclass(kind, (Interrupted, MemoryError)):
+        for raised in errors:
+            if isinstance(raised, (Interrupted, MemoryError)):
                 return self._stopped(program)
-            if kind is RecursionError:
+            if type(raised) is RecursionError:
                 return Stop.TOO_DEEP
         return outcome
 

@@ -1,6 +1,6 @@
 """What may be true of one value beyond its type, size and range."""
 
-from collections.abc import Iterable, Sequence, Sized
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from types import CodeType
@@ -115,7 +115,10 @@ def holds(expression: str, names: dict[str, Any]) -> bool:
 
 
 def with_facts(shape: Shape, facts: Iterable[Fact], values: Sequence[Any], place: Place) -> Shape:
-    telling = sum(not isinstance(each, Sized) or len(each) > 1 for each in distinct(values))
+    telling = sum(
+        not isinstance(each, str | bytes | list | tuple | dict | set | frozenset) or len(each) > 1
+        for each in distinct(values)
+    )
     for fact in facts:
         if fact is _DESCENDING and shape.words.endswith(ASCENDING.words):
             continue
