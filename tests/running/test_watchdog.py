@@ -2,7 +2,7 @@ import subprocess
 import sys
 
 STUCK_AT_ONCE = """
-import itertools
+import itertools, os
 from authoring.running.watchdog import BUSY, CALL, Watchdog
 
 def work():
@@ -13,7 +13,8 @@ def work():
     sum(itertools.repeat(0))
 
 watchdog = Watchdog(0.1)
-print(watchdog.isolated(work))
+print(watchdog.isolated(work), flush=True)
+os._exit(0)  # as a worker does, since the timers still run
 """
 
 
