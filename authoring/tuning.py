@@ -65,7 +65,8 @@ READABLE = (80, 400)
 ORDINARY_CHECKS = 30
 KILLERS = 3
 HITS_PER_BOUNDARY = 2
-PAIR_CHECKS = 70
+PAIR_CHECKS = 90
+PAIR_OPTIONS = 1200
 STRETCHED_BASES = 3
 SCALED_INPUTS = 24
 # Where `valid` sets no bound, inputs stop here, so that a right repair that is slower than the reference passes.

@@ -43,10 +43,6 @@ class Mutators:
             args = self._with_part_changed(args, self.shape, donor)
         return args
 
-    def changed_in(self, args: list[Any], part: Any, shape: Shape) -> Any:
-        self._work_on(args)
-        return self.changed(part, shape)
-
     def _work_on(self, args: list[Any]) -> None:
         if args is not self._whole:
             self._whole, self._whole_leaves = args, None

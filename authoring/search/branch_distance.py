@@ -91,6 +91,16 @@ class Probes:
 
         return probe
 
+    def _value(self, boundary: Boundary, operation: str) -> Callable[[Any], Any]:
+        """Zero is a boundary of any number, since a repair may clamp it or take it for false."""
+
+        def probe(value: Any) -> Any:
+            if type(value) is int:
+                self._note(boundary, value)
+            return value
+
+        return probe
+
     def _comparison(self, boundary: Boundary, operation: str) -> Callable[[Any, Any], Any]:
         test, note, condition = _OPERATIONS[operation], self._note, self._condition(boundary, operation)
         describe = self._membership if "In" in operation else self._compared

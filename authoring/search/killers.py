@@ -90,7 +90,8 @@ class Killers:
                     yield far
                     yield from self.explorer.near(boundaries, [far], _CLIMB_BACK)
 
-        self._line_by_line(tuning.FAR_HUNT, far_inputs, self.mutants.for_hidden_checks)
+        for wanted in (self.mutants.for_hidden_checks, ~self.mutants.for_hidden_checks):
+            self._line_by_line(tuning.FAR_HUNT, far_inputs, wanted)
         for (unit, line), neighbours in self._on_line.items():
             names = {index: self.mutants.entries[index].mutant.operator.name for index in neighbours}
             floats = bit_set(index for index, name in names.items() if name.startswith("float"))

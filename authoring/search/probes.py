@@ -1,4 +1,4 @@
-"""Route a program's comparisons, divisions, rankings and conditions through probes, which pass their values on."""
+"""Route a program's comparisons, divisions, rankings, conditions and computed values through probes."""
 
 import ast
 from collections.abc import Callable
@@ -12,7 +12,7 @@ _RANKINGS = ("min", "max", "sorted", "sort")
 class Site(NamedTuple):
     """Stages that have the same code in the same function share a site."""
 
-    kind: Literal["comparison", "division", "ranking", "condition"]
+    kind: Literal["comparison", "division", "ranking", "condition", "value"]
     operation: str
     function: str
     code: str
@@ -50,6 +50,15 @@ class ProbeInserter(ast.NodeTransformer):
         site = Site("division", type(node.op).__name__, self._function, ast.unparse(node))
         self.generic_visit(node)
         return self._probe(site, node, node.left, node.right)
+
+    def visit_Assign(self, node: ast.Assign | ast.AugAssign) -> ast.AST:
+        is_computed, code = isinstance(node.value, ast.BinOp | ast.Call | ast.IfExp), ast.unparse(node.value)
+        self.generic_visit(node)
+        if is_computed and self._function:
+            node.value = self._probe(Site("value", "", self._function, code), node, node.value)
+        return node
+
+    visit_AugAssign = visit_Assign
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")

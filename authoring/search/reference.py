@@ -11,7 +11,7 @@ from authoring.fixtures.bit_sets import bit_set, bits
 from authoring.fixtures.format import BOTH, Note
 from authoring.search.context import Search
 from authoring.search.coverage import Explorer
-from authoring.search.hidden_checks import covering_pairs
+from authoring.search.hidden_checks import covering_pairs, neighbours, with_equal_arguments
 from authoring.search.killers import Killers
 from authoring.search.separation import Separation
 from authoring.search.stretching import stretched
@@ -65,11 +65,14 @@ def search_reference(search: Search) -> Findings:
             *rating.rated,
         ]
         hidden += [*killers.walk_ends, *(each for kept in killers.of for each in kept)]
-        hidden = _usable(search, hidden)
+        hidden = _usable(search, [*hidden, *with_equal_arguments(search, bases)])
         if budget.uses("pairs"):
             options = [
-                each for each in dict.fromkeys([*drifted, *pool.draws]) if each.size <= limits.HIDDEN_CHECK_BYTES
+                *drifted,
+                *pool.draws,
+                *neighbours(search, list(filter(pool.is_readable, hidden)), tuning.PAIR_OPTIONS),
             ]
+            options = [each for each in dict.fromkeys(options) if each.size <= limits.HIDDEN_CHECK_BYTES]
             hidden += covering_pairs(search, hidden, options, int(tuning.PAIR_CHECKS * search.size))
         found["checks"] = len(hidden)
     for solution in subject.mechanism.wrong:

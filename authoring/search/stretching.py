@@ -182,7 +182,19 @@ def _with_more(space: Space, value: Any, shape: Shape, count: int) -> Any:
         piece = value[at : at + random.randint(1, 8)] or random.choice(shape.characters)
         return value[:at] + piece * max(1, count // len(piece)) + value[at:]
     assert shape.item
+    # These two keep a list in order, whatever it is ordered by.
+    if value and (way := random.randrange(5)) < 2:
+        if way:
+            return value[:at] + [value[at]] * count + value[at:]
+        return value + [_further(value[0], value[-1], times) for times in range(1, count + 1)]
     items = random.choices(shape.item.seen, k=count)
     if count == 1 or random.getrandbits(1):
         items = [mutators.changed(item, shape.item) if index % 4 == 0 else item for index, item in enumerate(items)]
     return mutators.tidied(value[:at] + items + value[at:], shape)
+
+
+def _further(first: Any, last: Any, times: int) -> Any:
+    """The last item, with each number that has risen since the first item raised again."""
+    if type(first) is type(last) is list:
+        return [_further(*pair, times) for pair in zip(first, last)] + last[len(first) :]
+    return last + times * min(last - first, _RUNG) if type(first) is type(last) is int and last > first else last

@@ -89,3 +89,10 @@ def loose_parsing(node: ast.Call, site: Site) -> Iterator[str]:
             yield from (f"{text}.lstrip('+-').isdigit()", f"{text}.replace('_', '').strip().isdigit()")
         elif node.func.attr == "split" and arguments in ([], ["'\\n'"]):
             yield f"{text}.splitlines()" if arguments else f"[_ for _ in {text}.split(' ') if _]"
+
+
+@operator(ast.Name, "An argument has a cap", FOR_REPAIRS, "return a + 1", "return min(a, 200) + 1")
+def capped_argument(node: ast.Name, site: Site) -> Iterator[str]:
+    is_a_number = isinstance(site.parent_node, ast.BinOp | ast.Compare)
+    if is_a_number and site.function and node.id in [each.arg for each in site.function.args.args]:
+        yield f"min({node.id}, {5 * _CAP})"
