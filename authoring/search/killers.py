@@ -90,8 +90,8 @@ class Killers:
                     yield far
                     yield from self.explorer.near(boundaries, [far], _CLIMB_BACK)
 
-        for wanted in (self.mutants.for_hidden_checks, ~self.mutants.for_hidden_checks):
-            self._line_by_line(tuning.FAR_HUNT, far_inputs, wanted)
+        self._line_by_line(tuning.FAR_HUNT, far_inputs, self.mutants.for_hidden_checks)
+        self._line_by_line(tuning.FAR_HUNT, self._exact_hits, ~self.mutants.for_hidden_checks)
         for (unit, line), neighbours in self._on_line.items():
             names = {index: self.mutants.entries[index].mutant.operator.name for index in neighbours}
             floats = bit_set(index for index, name in names.items() if name.startswith("float"))
@@ -105,13 +105,13 @@ class Killers:
             rounded = bit_set(index for index, name in names.items() if name in _ROUNDED_TWICE)
             if starts and self.alive & rounded:
                 boundaries = search.tracer.boundaries_on(search.subject.units[unit], line)
-                self._try(self._exact_hits(boundaries, starts), rounded)
+                self._try(self._exact_hits(boundaries, starts, tuning.ROUNDING_HUNT), rounded)
 
-    def _exact_hits(self, boundaries: list[int], starts: list[Sample]) -> Iterator[Sample]:
-        """A walk from one exact hit to the next. Rounding errors show only there, and on few of those."""
+    def _exact_hits(self, boundaries: list[int], starts: list[Sample], tries: float) -> Iterator[Sample]:
+        """A walk from one exact hit to the next. Few of them show a rounding error, or a rule such as the century's."""
         space, random = self.search.space, self.search.random
-        allowance, held = self.search.budget.allow(tuning.ROUNDING_HUNT), starts[0]
-        while allowance.lasts():
+        allowance, held = self.search.budget.allow(tries), starts[0]
+        while boundaries and allowance.lasts():
             held = random.choice(starts) if random.random() < tuning.RENEW else held
             moved = far_turned(space, held) if random.randrange(4) else space.mutated(held, held)
             gaps = self.explorer.trace(moved).gaps if moved and moved.steps < 2 * starts[0].steps + 50 else {}

@@ -40,7 +40,8 @@ def search_reference(search: Search) -> Findings:
         killers.hunt()
         found |= {"mutants killed": killers.killed.bit_count(), "alive": killers.alive.bit_count()}
     with budget.phase("stretch") as found:
-        bases = sorted(explorer.corpus or pool.starts, key=lambda each: -explorer.trace(each).features.bit_count())
+        bases = sorted(explorer.corpus, key=lambda each: -explorer.trace(each).features.bit_count())
+        bases += pool.starts[: 4 * tuning.STRETCHED_BASES]
         far = list(stretched(search.space, bases)) if budget.uses("stretching") else []
         for sample in far:
             killers.offer(sample, killers.alive)

@@ -3,7 +3,9 @@
 Mutants die on small inputs, so the hunt keeps no others. A wrong repair may cap a loop, a width or a range.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from authoring import limits, tuning
@@ -28,20 +30,27 @@ def stretched(space: Space, bases: Sequence[Sample]) -> Iterator[Sample]:
     yield from filter(None, (space.draw(far=True) for _ in range(_FAR_DRAWS // (2 if space.by_value(bases[0]) else 1))))
     if space.budget.uses("scaling"):
         yield from filter(None, (scaled_up(space, space.random.choice(bases)) for _ in range(tuning.SCALED_INPUTS)))
-    times_stretched: dict[Any, int] = {}
+    tried, telling = Counter[Any](), Counter[Any]()
 
-    def is_due(*place: Any) -> bool:
-        times_stretched[place] = times_stretched.get(place, 0) + 1
-        return times_stretched[place] <= tuning.STRETCHED_BASES
+    def if_due(base: Sample, samples: Callable[[], Iterable[Sample]], *place: Any) -> list[Sample]:
+        """A stretch that leaves the result as it was shows little, so then more bases get a turn."""
+        if telling[place] >= tuning.STRETCHED_BASES or tried[place] >= 4 * tuning.STRETCHED_BASES:
+            return []
+        found = list(samples())
+        is_telling = not found or any(each.outcome != base.outcome for each in found)
+        tried[place] += 1
+        telling[place] += is_telling
+        return found if is_telling or tried[place] <= tuning.STRETCHED_BASES else []
 
     for base in filter(space.by_value, bases):
         places = list(space.shape.places(base.args))
         for shape, (path, value) in {shape: rest for shape, *rest in space.random.sample(places, len(places))}.items():
             for knob in knobs_of([value]) if type(value) not in (list, dict) else ():
-                for sign in (1, -1) if knob.run != DAYS and is_due(shape, knob.run) else ():
-                    yield from _to_the_edge(space, base, Knob(path, knob.run), sign)
-            if _can_grow(value, shape) and is_due(shape):
-                yield from _grown(space, base, path, value, shape)
+                for sign in (1, -1) if knob.run != DAYS else ():
+                    edge = partial(_to_the_edge, space, base, Knob(path, knob.run), sign)
+                    yield from if_due(base, edge, shape, knob.run, sign)
+            if _can_grow(value, shape):
+                yield from if_due(base, partial(_grown, space, base, path, value, shape), shape)
 
 
 def scaled_up(space: Space, sample: Sample) -> Sample | None:
