@@ -1,5 +1,6 @@
 """Hunt for inputs that kill each of the reference's mutants, several times over."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
@@ -7,8 +8,10 @@ from itertools import cycle, islice
 
 from authoring import tuning
 from authoring.execution.samples import Sample
+from authoring.execution.units import Unit
 from authoring.fixtures.bit_sets import bit_set, bits
 from authoring.inputs.provider import lottery
+from authoring.search.aiming import a_period_on, with_signs
 from authoring.search.context import Search
 from authoring.search.coverage import Explorer
 from authoring.search.stretching import far_turned, grown_a_little, with_a_huge_number
@@ -20,7 +23,7 @@ _CLIMB_BACK = 12
 _DRIFT_STEPS = 8
 _DRIFT_MOVES = lottery(tuning.DRIFT_MOVES)
 _SHRINK_TRIES = 60
-_ROUNDED_TWICE = ("float-product", "float-ratio")
+_DIVISOR = re.compile(r"(?:%|//) (\d+)\b")
 
 
 class Killers:
@@ -93,22 +96,32 @@ class Killers:
         self._line_by_line(tuning.FAR_HUNT, far_inputs, self.mutants.for_hidden_checks)
         self._line_by_line(tuning.FAR_HUNT, self._exact_hits, ~self.mutants.for_hidden_checks)
         for (unit, line), neighbours in self._on_line.items():
-            names = {index: self.mutants.entries[index].mutant.operator.name for index in neighbours}
-            floats = bit_set(index for index, name in names.items() if name.startswith("float"))
-            starts = self._starts_for(neighbours) if floats else []
-            # A number too large for a float shows every way of using one, and not only the ways that our mutants have.
-            for sample in (
-                each for start in starts[: tuning.KILLERS] for each in with_a_huge_number(search.space, start)
-            ):
-                if self._wanting & floats:
-                    self.offer(sample, floats)
-            rounded = bit_set(index for index, name in names.items() if name in _ROUNDED_TWICE)
-            if starts and self.alive & rounded:
-                boundaries = search.tracer.boundaries_on(search.subject.units[unit], line)
-                self._try(self._exact_hits(boundaries, starts, tuning.ROUNDING_HUNT), rounded)
+            if starts := self._starts_for(neighbours):
+                self._aim(search.subject.units[unit], line, neighbours, starts)
+
+    def _aim(self, unit: Unit, line: int, neighbours: list[int], starts: list[Sample]) -> None:
+        """Some survivors say which inputs to try."""
+        space, first = self.search.space, starts[: tuning.KILLERS]
+
+        def made_by(*prefixes: str) -> int:
+            return bit_set(i for i in neighbours if self.mutants.entries[i].mutant.operator.name.startswith(prefixes))
+
+        # A number too large for a float shows every way of using one, and not only the ways that our mutants have.
+        floats = made_by("float")
+        for sample in (each for start in first for each in with_a_huge_number(space, start)) if floats else ():
+            if self._wanting & floats:
+                self.offer(sample, floats)
+        if self.alive & (rounded := made_by("float-product", "float-ratio")):
+            boundaries = self.search.tracer.boundaries_on(unit, line)
+            self._try(self._exact_hits(boundaries, starts, tuning.ROUNDING_HUNT), rounded)
+        if self.alive & (loose := made_by("loose-parsing")):
+            self._try((each for start in starts for each in with_signs(space, start)), loose)
+        periods = sorted(set(map(int, _DIVISOR.findall(unit.split("\n")[line - 1]))))
+        if len(periods) > 1:
+            self._try((each for start in starts for each in a_period_on(space, start, periods)), bit_set(neighbours))
 
     def _exact_hits(self, boundaries: list[int], starts: list[Sample], tries: float) -> Iterator[Sample]:
-        """A walk from one exact hit to the next. Few of them show a rounding error, or a rule such as the century's."""
+        """A walk from one exact hit to the next. Rounding errors show only there, and on few of those."""
         space, random = self.search.space, self.search.random
         allowance, held = self.search.budget.allow(tries), starts[0]
         while boundaries and allowance.lasts():
