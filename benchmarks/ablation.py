@@ -44,6 +44,8 @@ class Result:
 
     faults: int
     separated: int
+    columns: int
+    """Of the four in each fault's row of the mining report, those that have an input."""
     wrong: int
     caught_visibly: float
     missed: float
@@ -97,7 +99,8 @@ def _measure(options: argparse.Namespace, configurations: list[Configuration], r
     results = []
     for (fixtures, seconds), (visible, whole) in zip(mined, checks):
         visibly, at_all = (mean([next(catches) for _ in group] or [0]) for group in (visible, whole))
-        counts = len(fixtures.faults), len(whole), len(wrong)
+        columns = sum(len({each.exposes for each in section.inputs}) for section in fixtures.faults.values())
+        counts = len(fixtures.faults), len(whole), columns, len(wrong)
         results.append(Result(*counts, visibly, len(wrong) - at_all, len(fixtures.hidden), seconds))
     return results
 
@@ -116,11 +119,12 @@ def _checks(mechanism: Mechanism, fixtures: Fixtures) -> tuple[list[list[Input]]
 def _show(title: str, configurations: Sequence[Configuration], results: Sequence[Result]) -> None:
     base = results[0]
     print(f"{title}: {base.faults} faults and {base.wrong:,} unseen wrong programs.\n")
-    heading = ["switched off", "faults separated", "caught by visible checks", "missed by all checks", "hidden checks"]
+    heading = ["switched off", "faults separated", "columns filled", "caught by visible checks", "missed by all checks"]
     rows = [
         [
             configuration.title,
             each.separated,
+            each.columns,
             f"{each.caught_visibly / max(1, each.wrong):.2%}",
             f"{each.missed:.1f}",
             each.hidden,
@@ -129,7 +133,7 @@ def _show(title: str, configurations: Sequence[Configuration], results: Sequence
         ]
         for configuration, each in zip(configurations, results)
     ]
-    show_table([*heading, "CPU s", "change"], rows)
+    show_table([*heading, "hidden checks", "CPU s", "change"], rows)
 
 
 if __name__ == "__main__":
