@@ -10,14 +10,13 @@ Heuristic = Literal[
     "climbing",
     "planting",
     "substitution",
-    "line-hunt",
     "drift",
     "stretching",
     "scaling",
+    "enlarging",
     "pairs",
     "value-traits",
     "fault-suites",
-    "class-hunt",
 ]
 
 # What work costs, in tries.
@@ -34,11 +33,11 @@ ENOUGH_DRAWS = 30
 EXPLORE = 1300
 HUNT = 500
 PATIENCE, LEAST_PATIENCE = 400, 100
-LINE_HUNT = 2000
 HUNT_PER_WEIGHT = 60
 FAR_HUNT = 1500
 ROUNDING_HUNT = 4000
 DRIFT = 1600
+ENLARGE = 800
 RATED = 36
 EASY_SHARE = 0.5
 # Rating one input against the mutants may cost this much. Past it, the mutation score is taken over a sample of them.
@@ -48,7 +47,6 @@ FEWEST_SCORED = 300
 # The search of one fault.
 NEEDLE = 70_000
 QUOTA = 1200
-CLASS_HUNT = 400
 WITNESS = 600
 FAULT_SUITE = 100
 FAILING_WANTED = 10

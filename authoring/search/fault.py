@@ -53,7 +53,7 @@ def _fixtures(search: Search, fault: Fault, hidden: Sequence[Sample], rating: Ra
             separation.tolerate_doubt()
         if separation.missing():
             raise _Unsound(explaining.cannot_tell(separation, starts))
-        separation.seek_every_class()
+        separation.vary_rare_classes()
         separation.fill(fault.checks - len(fault.examples) + VARIANTS)
         found |= {"inputs": separation.tried} | {name: len(samples) for name, samples in separation.found.items()}
     with budget.phase(f"{fault.name}: shrink"):

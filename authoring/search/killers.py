@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from itertools import cycle, islice
+from itertools import cycle, islice, takewhile
 
 from authoring import tuning
 from authoring.execution.samples import Sample
@@ -14,7 +14,7 @@ from authoring.inputs.provider import lottery
 from authoring.search.aiming import a_period_on, with_signs
 from authoring.search.context import Search
 from authoring.search.coverage import Explorer
-from authoring.search.stretching import far_turned, grown_a_little, with_a_huge_number
+from authoring.search.stretching import enlarged, far_turned, grown_a_little, with_a_huge_number
 
 _Inputs = Callable[[list[int], list[Sample], float], Iterator[Sample]]
 
@@ -75,12 +75,8 @@ class Killers:
                     patient &= ~(1 << index)
 
     def hunt(self) -> None:
-        """Line by line, start from inputs that kill a survivor's neighbours, which already make the line matter."""
-        search, explorer = self.search, self.explorer
         wanted = self.mutants.everything & ~self.mutants.for_hidden_checks
-        self._try(explorer.inputs(tuning.HUNT * search.size), wanted)
-        if search.budget.uses("line-hunt"):
-            self._line_by_line(tuning.LINE_HUNT, explorer.near, wanted)
+        self._try(self.explorer.inputs(tuning.HUNT * self.search.size), wanted)
 
     def hunt_far(self) -> None:
         """Some mutants, such as those that cap a loop or compute with floats, differ only on large inputs."""
@@ -134,6 +130,7 @@ class Killers:
                 yield (held := climb.best)
 
     def _line_by_line(self, tries: float, inputs: _Inputs, wanted: int) -> None:
+        """Start from inputs that kill a survivor's neighbours, which already make the line matter."""
         search, entries = self.search, self.mutants.entries
         # A line's share grows with how likely its survivors' slips are.
         weights: Counter[tuple[int, int]] = Counter()
@@ -168,15 +165,25 @@ class Killers:
     def _ease(self, index: int) -> float:
         return -self._satisfied_at.get(index, self._offers)
 
+    def _rarest_first(self) -> list[int]:
+        """Killed mutants. Of those that fell to the same input, only the hardest to kill."""
+        rarest = {self.of[index][0]: index for index in sorted(bits(self.killed), key=self._ease, reverse=True)}
+        return sorted(rarest.values(), key=self._ease)
+
+    def enlarged(self) -> Iterator[Sample]:
+        """Killers of rare mutants, with all else large. A wrong repair may fail only where the two meet."""
+        allowance = self.search.budget.allow(tuning.ENLARGE * self.search.size)
+        for index in takewhile(lambda _: allowance.lasts(), self._rarest_first()):
+            yield enlarged(self.search.space, self.of[index][-1], partial(self._kills, 1 << index))
+
     def drift(self) -> list[Sample]:
         """Walk far from the killers of rare mutants while still killing them.
 
         A wrong repair may be right at a boundary for small values and wrong for others, or the other way round.
         """
         search, random = self.search, self.search.random
-        rarest = {self.of[index][0]: index for index in sorted(bits(self.killed), key=self._ease, reverse=True)}
         allowance, found = search.budget.allow(tuning.DRIFT * search.size), list[Sample]()
-        for index in cycle(sorted(rarest.values(), key=self._ease)):
+        for index in cycle(self._rarest_first()):
             held = random.choice(self.of[index])
             for _ in range(_DRIFT_STEPS):
                 if not allowance.lasts():

@@ -53,7 +53,7 @@ class Parts:
             failing = alone.found[BOTH]
             amid.separate([*failing, *starts], amid.differ)
             if not amid.found[BROKEN]:
-                amid.seek_every_class()
+                amid.vary_rare_classes()
             for sample in (*amid.found[BROKEN], *starts):
                 failed_fix.classify(sample)
             differing = [each for each in amid.found[BOTH] if amid.exposures[each].differ]

@@ -49,7 +49,8 @@ def search_reference(search: Search) -> Findings:
         found |= {"inputs": len(far), "mutants alive": killers.alive.bit_count()}
     with budget.phase("drift") as found:
         drifted = killers.drift() if budget.uses("drift") else []
-        found["inputs"] = len(drifted)
+        enlarged = list(killers.enlarged()) if budget.uses("enlarging") else []
+        found |= {"inputs": len(drifted), "enlarged": len(enlarged)}
     with budget.phase("rate") as found:
         rating, notes = _rating(search, killers)
         found |= {
@@ -63,6 +64,7 @@ def search_reference(search: Search) -> Findings:
             *explorer.corpus,
             *_on_boundaries(explorer),
             *far,
+            *enlarged,
             *rating.rated,
         ]
         hidden += [*killers.walk_ends, *(each for kept in killers.of for each in kept)]

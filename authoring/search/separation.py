@@ -154,18 +154,10 @@ class Separation:
         for sample in self.doubtful:
             self.classify(sample)
 
-    def seek_every_class(self) -> None:
-        """A class may be empty by nature, so this search is short."""
-
+    def vary_rare_classes(self) -> None:
         def rare() -> list[Sample]:
             return [sample for samples in self.found.values() if len(samples) < _RARE for sample in samples]
 
-        if not all(self.found.values()) and self.search.budget.uses("class-hunt"):
-            for sample in (each for name in (BOTH, BROKEN, ATTEMPT) for each in self.found[name][:_RARE]):
-                self._explorer.favour(sample)
-            for sample in self._explorer.inputs(tuning.CLASS_HUNT):
-                if (exposure := self.classify(sample)) and exposure.exposes != CONTROL and all(self.found.values()):
-                    break
         self._mutate(rare, tuning.QUOTA / 4)
 
     def fill(self, wanted: int) -> None:

@@ -23,6 +23,7 @@ _PROBE = 300
 _FAILED_GROWTHS = 12
 _FAR_DRAWS = 40
 _MOST_GROWN = 12
+_ENLARGEMENT = (8, 32)
 
 
 def stretched(space: Space, bases: Sequence[Sample]) -> Iterator[Sample]:
@@ -64,6 +65,19 @@ def scaled_up(space: Space, sample: Sample) -> Sample | None:
             found = space.turned(scaled or sample, knob, int(now * factor * random.uniform(0.9, 1)))
             scaled = found if found and found.steps < 4 * sample.steps + _PROBE else scaled
     return scaled
+
+
+def enlarged(space: Space, sample: Sample, keeps: Callable[[Sample], bool]) -> Sample:
+    """The input with each number in turn many times as large, unless that loses `keeps` or shortens the result."""
+    random, held = space.random, sample
+    knobs, factor = knobs_of(space.genes(sample)), random.uniform(*_ENLARGEMENT)
+    for knob in 2 * random.sample(knobs, min(len(knobs), _MOST_GROWN)):
+        now = position(space.genes(held), knob) or 0
+        found = space.turned(held, knob, int(now * factor)) if 0 < abs(now) * factor < tuning.OPEN_NUMBER else None
+        is_usable = found and found.steps < 4 * sample.steps + _PROBE and found.size <= limits.HIDDEN_CHECK_BYTES
+        if found and is_usable and found.size - len(found.text) >= held.size - len(held.text) and keeps(found):
+            held = found
+    return held
 
 
 def far_turned(space: Space, sample: Sample) -> Sample | None:

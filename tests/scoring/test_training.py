@@ -79,7 +79,7 @@ def test_a_pickled_reward_takes_text_and_messages_as_trl_passes_them(emitted, re
 def test_a_reward_can_weigh_precision_and_add_fresh_checks(emitted, record):
     right = code_of(record, "fixed")
     rows = record["harness"]["visible"] + record["harness"]["hidden"]
-    table = {row["args"]: row["expected"] for row in rows}
+    table = {json.dumps(json.loads(row["args"])): row["expected"] for row in rows}
     memorised = f"import json\ndef solve(*args): return json.loads({table!r}[json.dumps(args)])"
     completions, ids = [right, right + "UNUSED = 1\n", memorised], [record["id"]] * 3
     assert authoring.Reward(emitted.root, precision_weight=0.5)(completions[:2], ids[:2]) == [1, 0.75]

@@ -35,3 +35,16 @@ def reference(year, month, paid):
     found = hidden(project, model, {"slip": (("* 3", "* 2"), ("* 3", "* 4"))})
     assert any(month == 2 and year % 100 == 0 and year % 400 for year, month, _ in found)
     assert any(paid in (28 * 77, 29 * 77) for *_, paid in found)
+
+
+def test_a_boundary_is_checked_where_a_number_that_others_cap_is_large(project):
+    model = """
+inputs = st.tuples(st.integers(0, 20), st.integers(0, 40), st.integers(0, 20), st.integers(1, 4), st.integers(0, 120))
+def valid(*numbers):
+    return all(0 <= each <= 100_000 for each in numbers) and numbers[3] > 0
+def reference(ordered, stock, room, size, years):
+    boxes = min(ordered, stock // size, room)
+    return boxes + boxes // 5 if years >= 50 else boxes
+"""
+    found = hidden(project, model, {"slip": (("// 5", "// 4"), ("// 5", "// 6"))})
+    assert any(years == 50 and min(ordered, stock // size, room) > 300 for ordered, stock, room, size, years in found)
