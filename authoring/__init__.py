@@ -48,7 +48,7 @@ __all__ = [
 def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'authoring' has no attribute {name!r}")
-    from authoring.running.platforms import require_posix
+    from authoring.sandbox.platforms import require_posix
 
     require_posix()  # before the imports that would fail
     import authoring.api

@@ -16,9 +16,9 @@ from authoring.cases.splits import Splits
 from authoring.cases.verifying import VerifyReport, verify_paths
 from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.files import shown
-from authoring.fixtures import updating
-from authoring.fixtures.notes import fault_problems
-from authoring.running.tasks import Executors
+from authoring.mining.fixtures import updating
+from authoring.mining.fixtures.notes import fault_problems
+from authoring.sandbox.tasks import Executors
 from authoring.scoring.cases import find_case, record_json, record_path
 from authoring.scoring.fresh import FreshChecks
 from authoring.scoring.judging import Score, judge

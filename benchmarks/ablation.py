@@ -14,7 +14,7 @@ from typing import NamedTuple, get_args
 from authoring.cases.harness import saved_answers
 from authoring.cases.variants import plan_variants
 from authoring.errors import AuthoringError
-from authoring.fixtures.format import Fixtures
+from authoring.mining.fixtures.format import Fixtures
 from authoring.spec.mechanism import Mechanism
 from authoring.tuning import Heuristic
 from benchmarks import parallel, suite

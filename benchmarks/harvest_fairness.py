@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import authoring
-from authoring.running.programs import run_script
+from authoring.sandbox.programs import run_script
 from authoring.values.convention import Convention
 from benchmarks import harvest_sources as sources
 from benchmarks import suite

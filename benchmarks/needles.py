@@ -5,7 +5,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from authoring.fixtures.format import Fixtures
+from authoring.mining.fixtures.format import Fixtures
 from authoring.spec.mechanism import Mechanism
 from benchmarks import parallel, suite
 from benchmarks.tables import Target, conclude, show_table

@@ -9,7 +9,7 @@ from typing import Any
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
 from authoring import runtime
-from authoring.fixtures.format import Fixtures
+from authoring.mining.fixtures.format import Fixtures
 from authoring.spec.mechanism import Mechanism
 from benchmarks.judging import Check, OutOfTime
 

@@ -12,7 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import authoring
-from authoring.running.workers import close_workers
+from authoring.sandbox.workers import close_workers
 from authoring.scoring.cases import code_of
 from benchmarks import suite
 from benchmarks.measuring import fm_author
@@ -25,7 +25,7 @@ MANY_IDS = 10_000
 _ROUND = """
 import json, re, resource, sys
 import authoring
-from authoring.running.workers import close_workers
+from authoring.sandbox.workers import close_workers
 
 def used():
     close_workers()

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
-from authoring.fixtures.reading import read_fixtures
+from authoring.mining.fixtures.reading import read_fixtures
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import FIXTURES_FILE
 from benchmarks import parallel, suite

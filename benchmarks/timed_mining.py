@@ -3,9 +3,9 @@
 import resource
 from collections.abc import Iterable
 
-from authoring.fixtures.format import Fixtures
-from authoring.running.jobs import run_job
-from authoring.search import pipeline
+from authoring.mining.fixtures.format import Fixtures
+from authoring.mining.search import pipeline
+from authoring.sandbox.jobs import run_job
 from authoring.spec.mechanism import Mechanism
 from authoring.tuning import Heuristic
 from benchmarks.released import CHECKOUT

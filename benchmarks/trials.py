@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from authoring.running.jobs import run_job
+from authoring.sandbox.jobs import run_job
 from authoring.spec.mechanism import Mechanism
 from benchmarks import oracle
 from benchmarks.judging import Check, Judge, Program

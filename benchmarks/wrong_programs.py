@@ -4,8 +4,8 @@ import difflib
 from collections.abc import Iterable
 from contextlib import suppress
 
+from authoring.mutation.mutants import mutants
 from authoring.source.formatting import formatted
-from authoring.source.mutants import mutants
 from authoring.source.text import Source
 from benchmarks.trees import Change, normalised, replacements
 from benchmarks.trials import Wrong

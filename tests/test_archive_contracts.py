@@ -9,7 +9,7 @@ from support import REPOSITORY
 
 import authoring
 from authoring.cases.literals import read_table
-from authoring.running.programs import call_each
+from authoring.sandbox.programs import call_each
 
 SCRIPT = re.compile(r'(?ms)^"""Failure Map reference.*?^raise SystemExit.*?$')
 

@@ -11,8 +11,8 @@ from authoring.cases.soundness import Unsound, require_sound, require_true_answe
 from authoring.cases.store import BuiltCase
 from authoring.cases.variants import Variant, plan_variants, shortfall
 from authoring.errors import Problem
-from authoring.fixtures.format import FaultFixtures, Fixtures
-from authoring.running.runs import Run
+from authoring.mining.fixtures.format import FaultFixtures, Fixtures
+from authoring.sandbox.runs import Run
 from authoring.source.formatting import formatted
 from authoring.spec.mechanism import STAGES, Fault, Mechanism
 from authoring.values import sha256, to_json

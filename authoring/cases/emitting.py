@@ -11,14 +11,14 @@ from authoring.cases.ledger import Ledger, id_order
 from authoring.cases.stamps import Stamps
 from authoring.cases.store import BuiltCase, families_on_disk, remove_family, save_case
 from authoring.errors import AuthoringError, Problem, Report, bad_input
-from authoring.running.choosing import chosen_sandbox
-from authoring.running.jobs import expect_jobs, run_job
-from authoring.running.tasks import Executors
+from authoring.sandbox.choosing import chosen_sandbox
+from authoring.sandbox.jobs import expect_jobs, run_job
+from authoring.sandbox.tasks import Executors
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import FIXTURES_FILE, Workspace
 
 if TYPE_CHECKING:
-    from authoring.fixtures.format import Fixtures
+    from authoring.mining.fixtures.format import Fixtures
 
 _BUILD = "authoring.cases.building:build_cases"
 _Task = tuple[Mechanism, "Fixtures", dict[str, list[str]]]
@@ -89,8 +89,8 @@ class _Emission:
         expect_jobs(_BUILD, min(len(names), self.executors.local_width))
         # Imported here: a run with nothing to do should not pay for the YAML parser and the validator.
         from authoring.cases.numbering import assign_ids
-        from authoring.fixtures.notes import fault_problems
-        from authoring.fixtures.updating import problems_of, with_current_fixtures
+        from authoring.mining.fixtures.notes import fault_problems
+        from authoring.mining.fixtures.updating import problems_of, with_current_fixtures
         from authoring.spec.loading import load_each
 
         workspace, request, executors, problems = self.workspace, self.request, self.executors, self.report.problems
@@ -114,7 +114,7 @@ class _Emission:
 
     def _tasks(self, mechanisms: list[Mechanism], ids: dict[str, dict[str, list[str]]]) -> Iterator[_Task]:
         """Fixtures are read as each task starts, so that they are never all in memory."""
-        from authoring.fixtures.updating import saved_fixtures
+        from authoring.mining.fixtures.updating import saved_fixtures
 
         for mechanism in mechanisms:
             self.stamps.note(mechanism.name, FIXTURES_FILE)

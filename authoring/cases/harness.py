@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from authoring import limits
-from authoring.fixtures.format import ATTEMPT, BOTH, BROKEN, FaultFixtures, Fixtures
+from authoring.mining.fixtures.format import ATTEMPT, BOTH, BROKEN, FaultFixtures, Fixtures
 from authoring.spec.mechanism import Check, Fault, Mechanism
 from authoring.values import to_json
 from authoring.values.convention import Convention

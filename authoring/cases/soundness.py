@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from authoring import limits
-from authoring.running.programs import call_each, run_scripts
-from authoring.running.runs import Run, ending
+from authoring.sandbox.programs import call_each, run_scripts
+from authoring.sandbox.runs import Run, ending
 from authoring.spec.mechanism import Fault, Mechanism
 from authoring.values import to_json
 from authoring.values.convention import Convention

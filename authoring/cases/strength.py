@@ -7,8 +7,8 @@ from typing import Any
 
 from authoring.cases.mutant_lines import MutantLines
 from authoring.cases.variants import plan_variants
-from authoring.fixtures.format import CLASSES, Fixtures
-from authoring.fixtures.updating import Mined
+from authoring.mining.fixtures.format import CLASSES, Fixtures
+from authoring.mining.fixtures.updating import Mined
 from authoring.spec.mechanism import Mechanism
 
 

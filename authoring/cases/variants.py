@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from authoring.fixtures.format import ATTEMPT, BOTH, BROKEN, CONTROL, FaultFixtures, Fixture
-from authoring.fixtures.selection import choose_variants, kills_of
+from authoring.mining.fixtures.format import ATTEMPT, BOTH, BROKEN, CONTROL, FaultFixtures, Fixture
+from authoring.mining.fixtures.selection import choose_variants, kills_of
 from authoring.spec.mechanism import Check, Fault
 from authoring.values import to_json
 

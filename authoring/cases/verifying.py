@@ -16,8 +16,8 @@ from authoring.cases.tampering import changed_fields
 from authoring.errors import AuthoringError, Problem, Report, WorkerError
 from authoring.files import shown
 from authoring.json_places import Place, line_of, spelled
-from authoring.running.choosing import available_sandbox, chosen_sandbox
-from authoring.running.tasks import Executors, batched
+from authoring.sandbox.choosing import available_sandbox, chosen_sandbox
+from authoring.sandbox.tasks import Executors, batched
 from authoring.spec.workspace import Workspace
 
 _BATCH = 5

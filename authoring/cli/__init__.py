@@ -16,7 +16,7 @@ from authoring.cli import harvesting, making, options, publishing, reviewing, sc
 from authoring.cli.interrupts import quiet_ctrl_c
 from authoring.cli.output import complain
 from authoring.errors import AuthoringError, Problem, exit_code
-from authoring.running.platforms import require_posix
+from authoring.sandbox.platforms import require_posix
 from authoring.version import __version__
 
 app = typer.Typer(

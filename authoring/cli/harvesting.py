@@ -12,7 +12,7 @@ from authoring.cli.output import complain, counted, show, show_json, show_table
 from authoring.errors import Problem
 
 if TYPE_CHECKING:
-    from authoring.harvesting.run import Harvest
+    from authoring.generation.harvesting.run import Harvest
 
 app = typer.Typer()
 
@@ -39,8 +39,8 @@ def harvest(
     root: options.Root = Path(),
 ) -> None:
     """Turn existing functions, classes and tasks into mechanisms with faults, ready for emit."""
-    from authoring.harvesting import run
-    from authoring.harvesting.converting import Wanted
+    from authoring.generation.harvesting import run
+    from authoring.generation.harvesting.converting import Wanted
 
     wanted, executors = Wanted(faults, combine or 0), options.executors(jobs, scheduler)
     result = run.harvest(root, sources, wanted, executors, tests=tests, licence=(licence or "").strip() or None)

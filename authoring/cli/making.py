@@ -37,7 +37,7 @@ def new(
     elif blank or copy_of:
         raise bad_input("--function cannot be used with --blank or --from")
     else:
-        from authoring.harvesting.starting import start_from_function
+        from authoring.generation.harvesting.starting import start_from_function
 
         made, step = start_from_function(root, name, function), f"suggest {name} --write"
     show(f"{'Created' if made.is_new else 'Already there:'} {shown(made.folder)}, {made.origin}.")
@@ -63,8 +63,8 @@ def mine_fixtures(
     """Find inputs that tell each fault's stages apart, and save fixtures.json."""
     from authoring.cases.strength import mining_summary
     from authoring.errors import Problem
-    from authoring.fixtures.notes import fault_problems
-    from authoring.fixtures.updating import Request, mine_workspace
+    from authoring.mining.fixtures.notes import fault_problems
+    from authoring.mining.fixtures.updating import Request, mine_workspace
     from authoring.spec.workspace import Workspace
 
     if debug:

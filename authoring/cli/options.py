@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from authoring.running.tasks import Executors
+    from authoring.sandbox.tasks import Executors
 
 Names = Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Mechanisms. The default is all.")]
 Root = Annotated[Path, typer.Option("--root", metavar="DIR", help="The workspace.", show_default=False)]
@@ -25,6 +25,6 @@ NoSandbox = Annotated[
 
 def executors(jobs: int | None, scheduler: str | None = None) -> "Executors":
     from authoring.cli.progress import TerminalProgress
-    from authoring.running.tasks import Executors
+    from authoring.sandbox.tasks import Executors
 
     return Executors(jobs, scheduler, TerminalProgress())

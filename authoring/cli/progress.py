@@ -4,7 +4,7 @@ import sys
 import time
 
 from authoring.cli.output import tell
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 
 _BAR = 30
 _REDRAW_SECONDS = 0.1

@@ -9,7 +9,7 @@ from authoring.cli import options
 from authoring.cli.output import counted, finish, show, show_json, show_table
 
 if TYPE_CHECKING:
-    from authoring.review.audit.auditing import AuditReport
+    from authoring.publishing.audit.auditing import AuditReport
 
 app = typer.Typer()
 
@@ -115,7 +115,7 @@ def audit(
     root: options.Root = Path(),
 ) -> None:
     """List the faults that a script with no model can repair from the public edition."""
-    from authoring.review.audit.auditing import audit
+    from authoring.publishing.audit.auditing import audit
     from authoring.spec.workspace import Workspace
 
     executors = options.executors(jobs)

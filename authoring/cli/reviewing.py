@@ -25,7 +25,7 @@ def suggest(
     root: options.Root = Path(),
 ) -> None:
     """Propose faults, each with a failed fix, or complete those that have none."""
-    from authoring.review import suggesting
+    from authoring.commands import suggesting
     from authoring.spec.workspace import Workspace
 
     found, convention, problems = suggesting.suggest(Workspace.at(root), name, count, combine=combine or 0, write=write)
@@ -61,7 +61,7 @@ def check(
     root: options.Root = Path(),
 ) -> None:
     """Review mechanisms, and report each problem with its place."""
-    from authoring.review.check.findings import check_workspace
+    from authoring.commands.check.findings import check_workspace
     from authoring.spec.workspace import Workspace
 
     problems = check_workspace(Workspace.at(root), names or (), options.executors(jobs))
@@ -86,7 +86,7 @@ def try_(
     root: options.Root = Path(),
 ) -> None:
     """Show each stage's result for one input."""
-    from authoring.review.trying import try_input
+    from authoring.commands.trying import try_input
     from authoring.spec.workspace import Workspace
     from authoring.values.convention import Convention
 
@@ -114,7 +114,7 @@ def _mark(result: dict[str, Any]) -> str:
 @app.command("list")
 def list_(names: options.Names = None, as_json: options.Json = False, root: options.Root = Path()) -> None:
     """List mechanisms and faults with their ids."""
-    from authoring.review.listing import list_mechanisms
+    from authoring.commands.listing import list_mechanisms
     from authoring.spec.workspace import Workspace
 
     mechanisms, problems = list_mechanisms(Workspace.at(root), names or [])
@@ -139,7 +139,7 @@ def show_case(
 ) -> None:
     """Show a case: its prose, diffs, and checks by stage."""
     from authoring.cases.store import find_record
-    from authoring.review.listing import describe_case
+    from authoring.commands.listing import describe_case
     from authoring.values.convention import Convention
 
     found = describe_case(find_record(case, root))
@@ -176,7 +176,7 @@ def import_(
     root: options.Root = Path(),
 ) -> None:
     """Turn Failure Map records into a mechanism."""
-    from authoring.review.importing import import_records
+    from authoring.commands.importing import import_records
 
     imported = import_records(root, records, reference, sandbox=not no_sandbox)
     if as_json:

@@ -13,7 +13,7 @@ from authoring.cli.output import counted, finish, show, show_json, show_table, t
 from authoring.errors import bad_input
 
 if TYPE_CHECKING:
-    from authoring.running.tasks import Executors
+    from authoring.sandbox.tasks import Executors
     from authoring.scoring.batch import Adjust
     from authoring.scoring.cases import Case
     from authoring.scoring.harness import Harness

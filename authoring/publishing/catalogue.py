@@ -14,7 +14,7 @@ from authoring.cases.records import Record, digest, is_ours, read_record
 from authoring.cases.store import record_paths
 from authoring.errors import AuthoringError, Problem, bad_input, failure
 from authoring.files import read_text, shown
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 from authoring.source.text import SourceError
 from authoring.spec.workspace import Workspace
 

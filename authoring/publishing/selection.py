@@ -5,7 +5,7 @@ from authoring.errors import Problem
 from authoring.publishing.catalogue import Entry, read_catalogue, without_siblings
 from authoring.publishing.cautions import cautions
 from authoring.publishing.gaps import missing_cases
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 from authoring.spec.workspace import Workspace
 
 

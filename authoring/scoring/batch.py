@@ -12,8 +12,8 @@ from authoring.cases.editions import in_edition
 from authoring.cases.records import read_record
 from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.files import shown
-from authoring.running.choosing import chosen_sandbox
-from authoring.running.tasks import Executors
+from authoring.sandbox.choosing import chosen_sandbox
+from authoring.sandbox.tasks import Executors
 from authoring.scoring.cases import Case, case_at, path_of_id
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Score, judge

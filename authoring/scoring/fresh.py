@@ -2,7 +2,7 @@
 
 from authoring.cases.harness import hidden_rows
 from authoring.errors import bad_input
-from authoring.running.jobs import run_job
+from authoring.sandbox.jobs import run_job
 from authoring.scoring.cases import Case
 from authoring.scoring.harness import Harness
 from authoring.source.formatting import formatted
@@ -34,5 +34,5 @@ class FreshChecks:
         count = self.count + _SPARES
         confined = mechanism.is_foreign and self.sandbox
         return hidden_rows(
-            run_job("authoring.search.fresh:fresh_checks", mechanism, count, self.seed, confined=confined)
+            run_job("authoring.mining.search.fresh:fresh_checks", mechanism, count, self.seed, confined=confined)
         )

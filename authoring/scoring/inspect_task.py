@@ -25,7 +25,7 @@ from inspect_ai.solver import TaskState, generate
 from authoring.cases.records import Record
 from authoring.cases.splits import Splits
 from authoring.errors import bad_input
-from authoring.running.choosing import chosen_sandbox
+from authoring.sandbox.choosing import chosen_sandbox
 from authoring.scoring.cases import case_at, find_case, record_path
 from authoring.scoring.judging import judge
 from authoring.scoring.prompts import Hints, repair_prompt

@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 from authoring import limits
 from authoring.errors import Problem, WorkerError
-from authoring.running.choosing import chosen_sandbox
-from authoring.running.programs import Results, call_each
+from authoring.sandbox.choosing import chosen_sandbox
+from authoring.sandbox.programs import Results, call_each
 from authoring.scoring.harness import Harness, PartCheck
 from authoring.scoring.replies import NoCode, candidate_source
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from authoring import limits
 from authoring.errors import AuthoringError
-from authoring.running.tasks import Executors
+from authoring.sandbox.tasks import Executors
 from authoring.scoring.cases import find_case
 from authoring.scoring.fresh import FreshChecks
 from authoring.scoring.harness import Harness

@@ -8,8 +8,8 @@ from support import FEE_FAULTS
 
 from authoring.cases.emitting import Request, emit_workspace
 from authoring.cases.verifying import verify_paths
-from authoring.fixtures import updating
-from authoring.running.tasks import Executors
+from authoring.mining.fixtures import updating
+from authoring.sandbox.tasks import Executors
 from authoring.spec.workspace import Workspace
 
 FAULTS = {**FEE_FAULTS, "low-cap": (("500, max", "400, max"), ("500, max", "499, max"))}

@@ -13,7 +13,7 @@ from support import Project
 
 from authoring.cases import emitting
 from authoring.cases.records import CASE_FILES
-from authoring.fixtures import updating
+from authoring.mining.fixtures import updating
 from authoring.spec import loading
 
 WRITES = {"open", "os.mkdir", "os.rename", "os.remove", "os.rmdir", "os.chmod"}

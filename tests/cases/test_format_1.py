@@ -10,7 +10,7 @@ from fee_cases import digests, emit, ids, verify
 from support import REPOSITORY, Project
 
 from authoring.cases.records import read_record
-from authoring.fixtures.reading import read_fixtures
+from authoring.mining.fixtures.reading import read_fixtures
 from authoring.spec.imported import read_imported
 
 SAMPLE = Path(__file__).with_name("format-1")

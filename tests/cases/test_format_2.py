@@ -13,8 +13,8 @@ from support import REPOSITORY, Project
 import authoring
 from authoring.cases.editions import in_edition
 from authoring.cases.records import checked_record, read_record
+from authoring.commands.importing import import_records
 from authoring.errors import AuthoringError
-from authoring.review.importing import import_records
 
 SAMPLE = Path(__file__).with_name("format-2")
 REWRITE = """

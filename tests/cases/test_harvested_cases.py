@@ -4,7 +4,7 @@ import pytest
 from fee_cases import MODEL, SPEC, edit, emit, errors, mine, verify
 
 from authoring.errors import AuthoringError
-from authoring.running.choosing import SANDBOX_VARIABLE, available_sandbox
+from authoring.sandbox.choosing import SANDBOX_VARIABLE, available_sandbox
 
 ORIGIN = "origin: {name: 'fees.py::fee', credit: A library}\nfaults:"
 

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from authoring import limits
 from authoring.cases.records import digest, parse_record, read_record, record_text, sealed
 from authoring.errors import AuthoringError
-from authoring.fixtures.format import CLASSES, FaultFixtures, Fixture, Fixtures
-from authoring.fixtures.reading import read_fixtures
 from authoring.json_places import line_of
+from authoring.mining.fixtures.format import CLASSES, FaultFixtures, Fixture, Fixtures
+from authoring.mining.fixtures.reading import read_fixtures
 from authoring.values import leaves, replaced
 
 RECORD = f"{CASE}/case.json"

@@ -3,14 +3,14 @@ from dataclasses import replace
 import pytest
 from support import FEE_MODEL
 
-from authoring.drafting import draft_faults
-from authoring.drafting.absurdities import new_absurdities
-from authoring.drafting.causes import CAUSES
-from authoring.review.check.prose import proofread
-from authoring.review.yaml_writing import add_to_spec
-from authoring.source.operators import OPERATORS
+from authoring.commands.check.prose import proofread
+from authoring.generation.drafting import draft_faults
+from authoring.generation.drafting.absurdities import new_absurdities
+from authoring.generation.drafting.causes import CAUSES
+from authoring.mutation.operators import OPERATORS
 from authoring.spec.loading import load_mechanism
 from authoring.spec.workspace import Workspace
+from authoring.spec.yaml_writing import add_to_spec
 
 SPAN_MODEL = """
 from hypothesis import strategies as st

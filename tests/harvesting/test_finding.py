@@ -7,9 +7,9 @@ import textwrap
 import pytest
 
 from authoring.errors import Problem
-from authoring.harvesting.grouping import Groups, likeness
-from authoring.harvesting.sources import Sources
-from authoring.harvesting.targets import Cause, SuiteCalls, Target
+from authoring.generation.harvesting.grouping import Groups, likeness
+from authoring.generation.harvesting.sources import Sources
+from authoring.generation.harvesting.targets import Cause, SuiteCalls, Target
 
 TASK = {
     "task_id": "Demo/1",

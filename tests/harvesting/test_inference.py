@@ -10,12 +10,12 @@ from random import Random
 
 import pytest
 
-from authoring.inference.clues import Caution, Clues
-from authoring.inference.domain import Parameter, infer_domain
-from authoring.inference.rendering import function_inputs
-from authoring.inputs import hypothesis_adapter
-from authoring.inputs.constants import Constants
-from authoring.inputs.provider import Provider
+from authoring.generation.inference.clues import Caution, Clues
+from authoring.generation.inference.domain import Parameter, infer_domain
+from authoring.generation.inference.rendering import function_inputs
+from authoring.mining.inputs import hypothesis_adapter
+from authoring.mining.inputs.constants import Constants
+from authoring.mining.inputs.provider import Provider
 
 
 def inferred(names, calls, text="", code="", caution=Caution.WIDE):

@@ -4,10 +4,10 @@ import textwrap
 
 import pytest
 
-from authoring.harvesting import writing
-from authoring.harvesting.converting import loaded, modelled
-from authoring.harvesting.finding.definitions import file_targets
-from authoring.harvesting.targets import Cause, SuiteCalls, Unfit
+from authoring.generation.harvesting import writing
+from authoring.generation.harvesting.converting import loaded, modelled
+from authoring.generation.harvesting.finding.definitions import file_targets
+from authoring.generation.harvesting.targets import Cause, SuiteCalls, Unfit
 from authoring.spec.workspace import SPEC_FILE
 
 

@@ -3,10 +3,10 @@ import json
 from kinds_of_case import NAMES
 from support import FEE_MODEL
 
-from authoring.review.audit.baselines import PublicFault
-from authoring.review.audit.screening import Screen
-from authoring.review.audit.splicing import line_vote, splices
-from authoring.running.jobs import run_job
+from authoring.publishing.audit.baselines import PublicFault
+from authoring.publishing.audit.screening import Screen
+from authoring.publishing.audit.splicing import line_vote, splices
+from authoring.sandbox.jobs import run_job
 from authoring.spec.mechanism import Check
 from authoring.values.convention import Convention
 
@@ -67,4 +67,4 @@ def test_guesses_that_hang_crash_or_do_not_load_are_passed_over():
     programs = [f"def solve(x):\n    {body}\n" for body in bodies]
     screen = Screen([Check("", [1], 2), Check("", [3], 6)], None, Convention(), 0.05)
     fault = PublicFault("def solve(x):\n    return 0\n", "", programs)
-    assert run_job("authoring.review.audit.baselines:answers", fault, screen)["sibling-splice"] == programs[-1]
+    assert run_job("authoring.publishing.audit.baselines:answers", fault, screen)["sibling-splice"] == programs[-1]

@@ -7,7 +7,7 @@ import pytest
 from kinds_of_case import KINDS, NAMES
 from publishing_support import export, rows_in
 
-from authoring.running.programs import run_script
+from authoring.sandbox.programs import run_script
 
 RUN = """
 import json, sys

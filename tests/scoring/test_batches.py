@@ -5,7 +5,7 @@ import pytest
 
 from authoring.cases.editions import in_edition
 from authoring.errors import AuthoringError
-from authoring.running.tasks import Executors
+from authoring.sandbox.tasks import Executors
 from authoring.scoring.batch import score_samples
 from authoring.scoring.tally import Marks, Tally, pass_at
 from authoring.spec.workspace import Workspace

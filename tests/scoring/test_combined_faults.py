@@ -4,7 +4,7 @@ import pytest
 from support import FEE_FAULTS
 
 import authoring
-from authoring.running.tasks import Executors
+from authoring.sandbox.tasks import Executors
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Trial
 from authoring.scoring.rewards import Rewarder

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from authoring.running.programs import SANDBOX_VARIABLE, available_sandbox, call_each
+from authoring.sandbox.programs import SANDBOX_VARIABLE, available_sandbox, call_each
 
 CASE = "generated/stableford-points/floor-stage/case-01"
 DENIED = ("raised PermissionError", "raised FileNotFoundError", "raised OSError")

@@ -2,9 +2,9 @@ import textwrap
 
 import pytest
 
+from authoring.mutation.mutants import mutants
+from authoring.mutation.operators import OPERATORS
 from authoring.source.fingerprint import fingerprint
-from authoring.source.mutants import mutants
-from authoring.source.operators import OPERATORS
 from authoring.source.text import Source
 
 

@@ -3,11 +3,11 @@ import json
 import pytest
 from sample_values import CLASSES, EXPRESSIONS, program
 
+from authoring.commands.trying import try_input
 from authoring.errors import AuthoringError
-from authoring.review.trying import try_input
-from authoring.review.yaml_writing import add_to_spec, example_entry
 from authoring.spec.loading import load_mechanism
 from authoring.spec.workspace import Workspace
+from authoring.spec.yaml_writing import add_to_spec, example_entry
 from authoring.values.convention import Convention
 
 PYTHON = Convention(values="python")

@@ -11,7 +11,7 @@ from authoring.cases.splits import Splits
 from authoring.errors import bad_input
 from authoring.publishing.catalogue import Entry
 from authoring.publishing.export.solve_rates import Band
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 from authoring.scoring.prompts import Hints
 
 Result = TypeVar("Result")

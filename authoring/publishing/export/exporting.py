@@ -16,7 +16,7 @@ from authoring.publishing.export.formats import format_for
 from authoring.publishing.export.solve_rates import solve_rates
 from authoring.publishing.owned_folder import rebuilt
 from authoring.publishing.selection import chosen_cases
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 from authoring.spec.workspace import Workspace
 
 

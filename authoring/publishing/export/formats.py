@@ -10,7 +10,7 @@ from authoring.publishing.export.rows import RECORD_COLUMNS, record_row
 from authoring.publishing.export.tables import Table
 from authoring.publishing.export.writers import write_jsonl, write_parquet
 from authoring.publishing.owned_folder import OwnedFolder
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 
 
 class Format(Protocol):

@@ -12,7 +12,7 @@ from authoring.publishing.export.card import CARD_FILE, card
 from authoring.publishing.export.dataset import Dataset, Options
 from authoring.publishing.export.rows import PROMPT, SOLVE_RATE, Column, Row
 from authoring.publishing.owned_folder import OwnedFolder
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 from authoring.scoring.prompts import repair_prompt
 from authoring.values import sha256
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from authoring.publishing.export.rows import Column, Row
-from authoring.running.tasks import batched
+from authoring.sandbox.tasks import batched
 
 _ROWS_IN_A_GROUP = 100
 

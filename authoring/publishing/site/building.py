@@ -18,7 +18,7 @@ from authoring.publishing.site.search_index import search_files
 from authoring.publishing.site.settings import Site, case_file
 from authoring.publishing.templating import render
 from authoring.resources import TEMPLATES
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 from authoring.spec.mechanism import STAGES
 from authoring.spec.workspace import Workspace
 

@@ -24,7 +24,7 @@ def scorer_archive() -> bytes:
 def _source_files() -> list[str]:
     """All that the verifier imports, and the modules that workers load by name. None needs another package."""
     finder = ModuleFinder([str(PACKAGE.parent)], excludes=["authoring.api"])
-    guests = (f"authoring.running.guest.{path.stem}" for path in (PACKAGE / "running/guest").glob("[!_]*.py"))
+    guests = (f"authoring.sandbox.guest.{path.stem}" for path in (PACKAGE / "sandbox/guest").glob("[!_]*.py"))
     for name in (_VERIFIER, *guests):
         finder.import_hook(name)
     paths = [name.replace(".", "/") for name in finder.modules if name.partition(".")[0] == "authoring"]

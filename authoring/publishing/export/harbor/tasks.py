@@ -12,7 +12,7 @@ from authoring.publishing.export.harbor.verifier import CHECKS_FILE
 from authoring.publishing.export.rows import KEY_COLUMNS, credit_and_difficulty
 from authoring.publishing.owned_folder import OwnedFolder
 from authoring.publishing.templating import render
-from authoring.running.tasks import Progress
+from authoring.sandbox.tasks import Progress
 from authoring.scoring.cases import code_of
 from authoring.scoring.prompts import task_description
 from authoring.values.convention import Convention

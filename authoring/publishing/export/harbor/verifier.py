@@ -10,7 +10,7 @@ from pathlib import Path
 
 from authoring.errors import AuthoringError
 from authoring.files import read_python
-from authoring.running.choosing import available_sandbox
+from authoring.sandbox.choosing import available_sandbox
 from authoring.scoring.feedback import failure_lines
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Trial

@@ -1,0 +1,1 @@
+"""The work of `check`, `try`, `list`, `show`, `suggest` and `import`, without their command lines."""

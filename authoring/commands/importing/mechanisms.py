@@ -1,0 +1,150 @@
+"""The files of the mechanism that would emit some published families again."""
+
+import re
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from authoring.cases.records import Record
+from authoring.cases.stage_code import stage_code
+from authoring.commands.importing.families import Family
+from authoring.commands.importing.rebuilding import ModelBuilder, value_classes
+from authoring.errors import AuthoringError, bad_input, failure
+from authoring.files import read_python, replace_folder, shown
+from authoring.generation.inference.published import published_inputs
+from authoring.sandbox.programs import call_each
+from authoring.sandbox.workers import Sandbox
+from authoring.source.lifting import lift_as
+from authoring.source.module import Module
+from authoring.source.text import SourceError, syntax_error
+from authoring.spec.imported import imported_text
+from authoring.spec.loading import load_mechanism
+from authoring.spec.scaffold import SCHEMA_LINE
+from authoring.spec.workspace import IMPORTED_FILE, MODEL_FILE, SPEC_FILE, Workspace
+from authoring.spec.yaml_writing import block, example_entry
+from authoring.values import to_json
+
+_STANDARD_LIMITATIONS = re.compile(r"\s*(This reproducer isolates one|The case models [\w ]+ faults?\b).*", re.DOTALL)
+_MINED_LABEL = re.compile("fault site|partial repair boundary|control|regression")
+
+
+def mechanism_files(name: str, families: list[Family], reference: Path | None, sandbox: Sandbox) -> dict[str, str]:
+    first = families[0]
+    try:
+        code = _reference_code(families, reference)
+        accept = stage_code(first.script("broken"), "accept") if first.parts and first.parts.has_accept else None
+        for family in families:
+            _require_published_results(code, accept, family, shown(reference) if reference else family.path, sandbox)
+        arguments = {to_json(c.args): c.args for family in families for variant in family.table for c in variant}
+        inputs = published_inputs(list(arguments.values()), first.convention, code, first.record["contract"])
+        builder = ModelBuilder(code, inputs, first.convention)
+        if accept:
+            builder.add_accept(accept)
+        faults = {family.name: _fault(family, builder, len(families) > 1) for family in families}
+    except SourceError as error:
+        raise bad_input(str(error), first.path) from None
+    texts = {
+        SPEC_FILE: SCHEMA_LINE + "\n".join(block(_header(families) | {"faults": faults})) + "\n",
+        MODEL_FILE: builder.text(),
+        IMPORTED_FILE: imported_text({family.name: family.table for family in families}),
+    }
+    _require_loadable(name, texts, first.path)
+    return texts
+
+
+def _reference_code(families: list[Family], path: Path | None) -> str:
+    if not path:
+        for family in families:
+            if "fixed" in family.record["implementations"]:
+                return stage_code(family.script("fixed"))
+        raise bad_input("is a public record without the repair; give one with --reference FILE.py", families[0].path)
+    text = read_python(path)
+    if error := syntax_error(text):
+        raise bad_input(f"is not valid Python: {error.msg}", shown(path), error.lineno)
+    module, convention = Module(text), families[0].convention
+    entries = [convention.class_name] if convention.class_name else ["reference", "solve"]
+    entry = next(filter(module.defines, entries), None)
+    if not entry:
+        lacks = f"no class `{convention.class_name}`" if convention.class_name else "neither `solve` nor `reference`"
+        raise bad_input(f"defines {lacks}", shown(path))
+    return lift_as(module, entry, convention.entry, beside=value_classes(module, convention, entry))
+
+
+def _require_published_results(code: str, accept: str | None, family: Family, path: str, sandbox: Sandbox) -> None:
+    checks, convention = [check for variant in family.table for check in variant], family.convention
+    results = call_each(code, [to_json(check.args) for check in checks], sandbox=sandbox, convention=convention)
+    if results.problem:
+        raise failure(f"the reference cannot be used: {results.problem}", path)
+    passes = [convention.equal(actual, check.expected) for actual, check in zip(results.values, checks)]
+    if accept:
+        triples = [to_json([check.args, actual, check.expected]) for actual, check in zip(results.values, checks)]
+        decisions = call_each(accept, triples, entry="accept", sandbox=sandbox, convention=convention).values
+        passes = [decision is True for decision in decisions] + [False] * len(checks)
+    for check, actual, passed in zip(checks, results.values, passes):
+        if not passed:
+            raise failure(
+                f"the reference gives {convention.brief(actual)} for {convention.brief_input(check.args)}, but "
+                f"`{check.label}` of {family.record['id']} expects {convention.brief(check.expected)}",
+                path,
+            )
+
+
+def _header(families: list[Family]) -> dict[str, Any]:
+    record, provenance = families[0].record, families[0].record["provenance"]
+    convention = families[0].convention
+    is_open = record.get("repair_access") == "open" or (record.get("visibility") == "public" and "repair" in record)
+    credit = f"Imported from {record['id']}, by {provenance.get('created_by', 'an unnamed creator')}."
+    header = {
+        "title": families[0].titles[0],
+        **{key: record[key] for key in ("category", "contract", "relevance")},
+        "scope": _STANDARD_LIMITATIONS.sub("", record["limitations"]),
+        "group": record["evaluation_group"],
+        "repair_access": "open" if is_open else "members",
+        "license": str(provenance.get("license", "")),
+        "source": f"{credit} {provenance.get('source', '')}".rstrip(),
+        "steps": max((family.parts and family.parts.steps) or 0 for family in families),
+        "values": "python" if convention.values == "python" else None,
+        "observe": list(convention.observe),
+        "tolerance": convention.tolerance,
+        "origin": _origin(record),
+    }
+    return {key: value for key, value in header.items() if value}
+
+
+def _origin(record: Record) -> dict[str, str]:
+    """Harvested code stays credited, and in the sandbox. A public record may hold back where it is from."""
+    provenance = record["provenance"]
+    credit = {"credit": str(provenance["credit"])} if "credit" in provenance else {}
+    return {"name": str(provenance.get("origin", record["id"])), **credit} if credit or "origin" in provenance else {}
+
+
+def _fault(family: Family, builder: ModelBuilder, has_siblings: bool) -> dict[str, Any]:
+    record = family.record
+    suffix = "_" + family.name.replace("-", "_") if has_siblings else ""
+    fault = {
+        "title": family.titles[1],
+        **{key: record[key] for key in ("abstract", "root_cause", "failed_approach")},
+        "repair": str(record.get("repair", "Starter: the public record holds its repair back, so describe it here.")),
+        "family": record["family"],
+        **({"machine_made": True} if record["provenance"].get("machine_made") else {}),
+        **{stage: builder.stage(stage_code(family.script(stage)), stage + suffix) for stage in ("broken", "attempt")},
+    }
+    # What all five variants share was the author's examples, which outlast mining afresh.
+    shared = set.intersection(*({to_json(check) for check in variant} for variant in family.table))
+    examples = {
+        to_json(check.args): example_entry(family.convention, *check)
+        for check in family.table[0]
+        if to_json(check) in shared and check.label.strip() and not _MINED_LABEL.match(check.label)
+    }
+    return fault | ({"examples": list(examples.values())} if examples else {})
+
+
+def _require_loadable(name: str, texts: dict[str, str], path: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        trial = Workspace(Path(folder))
+        replace_folder(trial.mechanisms / name, texts)
+        try:
+            load_mechanism(trial, name)
+        except AuthoringError as error:
+            reasons = "; ".join(problem.message for problem in error.problems)
+            raise bad_input(f"does not make a valid mechanism: {reasons}", path) from None

@@ -1,0 +1,116 @@
+"""`suggest`: complete the faults that lack an attempt, draft new ones, or combine those that there are."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from authoring.errors import AuthoringError, Problem, failure
+from authoring.generation.drafting.drafts import Draft, Request, broken_of, drafts_for
+from authoring.source.formatting import formatted
+from authoring.source.module import Module
+from authoring.source.text import diff_lines
+from authoring.spec.loading import load_mechanism
+from authoring.spec.mechanism import Mechanism
+from authoring.spec.schema import FaultSpec, MechanismSpec, validated
+from authoring.spec.workspace import SPEC_FILE, Workspace
+from authoring.spec.yaml_values import read_document
+from authoring.spec.yaml_writing import add_to_spec
+from authoring.values.convention import Convention
+
+
+class Suggestions(NamedTuple):
+    found: list[dict[str, Any]]
+    """The best first. Each has the keys that go into mechanism.yaml under `fault`, diffs and witnesses."""
+    convention: Convention
+    problems: list[Problem]
+
+
+def suggest(workspace: Workspace, name: str, count: int, *, combine: int = 0, write: bool = False) -> Suggestions:
+    mechanism = load_mechanism(workspace, *workspace.select([name]), unfinished=True)
+    document = read_document(workspace.mechanisms / mechanism.name / SPEC_FILE, Module(mechanism.model))
+    specs = validated(document, MechanismSpec).faults
+    problems: list[Problem] = []
+    if combine:
+        drafts = _combinations(mechanism, specs, combine, count)
+    else:
+        drafts, problems = _completions(mechanism, specs)
+        drafts = drafts or _new_faults(mechanism, count, problems)
+    found = [_described(mechanism, draft, specs.get(draft.name)) for draft in drafts]
+    if write:
+        with workspace.locked():
+            _write(workspace, mechanism.name, found)
+    return Suggestions(found, mechanism.convention, problems)
+
+
+def _completions(mechanism: Mechanism, specs: Mapping[str, FaultSpec]) -> tuple[list[Draft], list[Problem]]:
+    lacking = [fault for fault in mechanism.faults if not fault.attempt]
+    request = Request(unfinished={fault.name: broken_of(specs[fault.name]) for fault in lacking})
+    drafts = drafts_for(mechanism, request) if lacking else []
+    completed, problems = {draft.name for draft in drafts}, []
+    for fault in lacking:
+        if fault.name not in completed:
+            message = (
+                f"found no attempt for `{fault.name}`: either no input shows the fault, or no small change mends just "
+                "some of those that do; write its `attempt` by hand"
+            )
+            problems.append(Problem(message, mechanism.spec_path, fault.line, "warning"))
+        elif fault.failed_approach:
+            message = f"`{fault.name}` keeps its own `failed_approach`; see that it describes the new attempt"
+            problems.append(Problem(message, mechanism.spec_path, fault.line, "warning"))
+    return drafts, problems
+
+
+def _new_faults(mechanism: Mechanism, count: int, problems: list[Problem]) -> list[Draft]:
+    if drafts := drafts_for(mechanism, Request(count)):
+        return drafts
+    message = (
+        "no small edit of the reference is wrong on some inputs, right on others and unlike the existing faults; "
+        "widen `inputs`, or write a fault by hand"
+    )
+    raise AuthoringError(
+        *problems, Problem(message, mechanism.model_path, mechanism.model_lines["reference"], "failure")
+    )
+
+
+def _combinations(mechanism: Mechanism, specs: Mapping[str, FaultSpec], size: int, count: int) -> list[Draft]:
+    parts = {name: spec for name, spec in specs.items() if not isinstance(spec.broken, str)}
+    if len(parts) < size:
+        reason = f"--combine {size} needs {size} faults whose `broken` is an edit, and this mechanism has {len(parts)}"
+    elif drafts := drafts_for(mechanism, Request(combine=size, combinations=count, parts=parts)):
+        return drafts
+    else:
+        reason = f"no {size} faults make a new combination in which the edits don't overlap and each part matters"
+    advice = f"`fm-author suggest {mechanism.name} --write` drafts more"
+    raise failure(f"{reason}; {advice}", mechanism.spec_path, mechanism.spec_lines.get(("faults",)))
+
+
+def _described(mechanism: Mechanism, draft: Draft, existing: FaultSpec | None) -> dict[str, Any]:
+    """An existing fault gets only what it lacks."""
+    if existing:
+        keys = [key for key in ("examples", "failed_approach") if key == "examples" or not existing.failed_approach]
+        fault = {key: draft.fault[key] for key in (*keys, "attempt") if key in draft.fault}
+    else:
+        fault = {"draft": True} | draft.fault
+    reference = formatted(mechanism.reference)
+    return {
+        "name": draft.name,
+        "title": existing.title if existing else draft.title,
+        "completes": bool(existing),
+        "line": draft.line,
+        "broken_diff": diff_lines(reference, formatted(draft.broken), 0),
+        "attempt_diff": diff_lines(reference, formatted(draft.attempt), 0),
+        "witness": draft.witness._asdict(),
+        "attempt_witness": draft.attempt_witness._asdict(),
+        "attempt_mends_witness": draft.attempt_mends_witness,
+        "failing_share": round(draft.failing_share, 3),
+        "fault": fault,
+    }
+
+
+def _write(workspace: Workspace, name: str, found: list[dict[str, Any]]) -> None:
+    if new := {each["name"]: each["fault"] for each in found if not each["completes"]}:
+        add_to_spec(workspace, name, ["faults"], new)
+    for each in found:
+        for key, value in each["fault"].items() if each["completes"] else ():
+            # A list or a mapping goes under its key, which the spec may have already.
+            keys, addition = ([], {key: value}) if isinstance(value, str) else ([key], value)
+            add_to_spec(workspace, name, ["faults", each["name"], *keys], addition)

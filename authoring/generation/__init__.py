@@ -1,0 +1,1 @@
+"""Make mechanisms and faults: from existing code, from example calls, and by proposing edits."""

@@ -1,0 +1,147 @@
+"""Say what a user would see when a stage goes wrong."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from authoring.generation.drafting.drafts import Evidence
+from authoring.values import shortened
+from authoring.values.convention import Convention
+from authoring.values.showing import as_python
+from authoring.values.wire import split_tag
+
+_VALUE_WIDTH, _CALL_WIDTH = 120, 240
+_WRONG = "gives a wrong result"
+
+
+class _Call(NamedTuple):
+    """The call that goes wrong, and for a class those that lead up to it."""
+
+    earlier: list[str]
+    text: str
+    actual: Any
+    expected: Any
+
+
+def quoted(code: str, width: int = _VALUE_WIDTH) -> str:
+    text = shortened(code, width)
+    return f"`` {text} ``" if "`" in text else f"`{text}`"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+class Symptoms:
+    def __init__(self, convention: Convention) -> None:
+        self.convention = convention
+
+    def summary(self, failures: Sequence[Evidence], share: float) -> str:
+        """A sentence that is true of all the failures."""
+        calls = list(map(self._call, failures))
+        kinds = [self._kinds(call.actual, call.expected) for call in calls]
+        kind = next((each for each in kinds[0] if all(each in others for others in kinds)), _WRONG)
+        if not self.convention.class_name:
+            inputs = "most inputs" if share > 0.6 else "some inputs" if share > 0.05 else "a few inputs"
+            return f"For {inputs}, the function {kind}."
+        methods = {re.findall(r"(\w+)\(", call.text)[0] for call in calls}
+        subject = quoted(methods.pop()) if len(methods) == 1 else f"a method of `{self.convention.class_name}`"
+        return f"After some sequences of calls, {subject} {kind}."
+
+    def example(self, evidence: Evidence, adverb: str = "") -> str:
+        """A clause such as "`solve(2)` still returns 3 instead of 4"."""
+        earlier, text, actual, expected = self._call(evidence)
+        lead = f"after {quoted('; '.join(earlier), 2 * _CALL_WIDTH)}, " if earlier else ""
+        return f"{lead}{quoted(text, _CALL_WIDTH)} {adverb and adverb + ' '}{self._contrast(actual, expected)}"
+
+    def _call(self, evidence: Evidence) -> _Call:
+        args, actual, expected = evidence
+        lines = self.convention.show_call(args).split("\n")
+        if not self.convention.class_name:
+            return _Call([], lines[0], actual, expected)
+        results = [self.convention.split(each)[0] for each in (actual, expected)]
+        if all(isinstance(each, list) for each in results):
+            for index, pair in enumerate(zip(*results), 1):
+                if not self.convention.equal(*pair):
+                    return _Call(lines[:index], lines[index], *pair)
+        return _Call([], "; ".join(lines), actual, expected)
+
+    def _contrast(self, actual: Any, expected: Any) -> str:
+        (result, after), (wanted, wanted_after) = map(self.convention.split, (actual, expected))
+        if self.convention.equal(result, wanted):
+            if after is None:
+                return f"leaves its arguments unchanged instead of as {self._shown(wanted_after)}"
+            right = "unchanged" if wanted_after is None else self._shown(wanted_after)
+            return f"leaves its arguments as {self._shown(after)} instead of {right}"
+        if result == "did not return":
+            return "never returns"
+        raised, wanted_raised = self._exception(result), self._exception(wanted)
+        does = f"raises {raised}" if raised else f"returns {self._shown(result)}"
+        if bool(raised) == bool(wanted_raised):
+            return f"{does} instead of {wanted_raised or self._shown(wanted)}"
+        return (
+            f"{does} instead of {f'raising {wanted_raised}' if wanted_raised else f'returning {self._shown(wanted)}'}"
+        )
+
+    def _exception(self, result: Any) -> str:
+        is_raised = self.convention.is_reserved(result) and result.startswith("raised ")
+        return quoted(result.removeprefix("raised ")) if is_raised else ""
+
+    def _shown(self, wire: Any) -> str:
+        if wire == "returned non-JSON":
+            return "a value of the wrong type"
+        return quoted(as_python(wire) if self.convention.values == "python" else repr(wire))
+
+    def _kinds(self, actual: Any, expected: Any) -> list[str]:
+        """What is wrong with one result, from the most exact words for it."""
+        result, wanted = (self.convention.split(each)[0] for each in (actual, expected))
+        if self.convention.equal(result, wanted):
+            return ["leaves its arguments in the wrong state"]
+        if result == "did not return":
+            return ["never returns"]
+        if result == "returned non-JSON":
+            return ["returns a value of the wrong type"]
+        if raised := self._exception(result):
+            return [f"raises {raised}", "raises an exception"]
+        if self._exception(wanted):
+            return ["accepts what it should refuse"]
+        return _value_kinds(*(_items(each) for each in (result, wanted)))
+
+
+def _items(wire: Any) -> Any:
+    """Nothing more is said of a value that is neither plain nor a plain collection."""
+    tag, _, body = split_tag(wire)
+    return body if tag in ("", "tuple", "set", "frozenset", "deque") else object()
+
+
+def _value_kinds(actual: Any, expected: Any) -> list[str]:
+    match actual, expected:
+        case bool(), bool():
+            return [f"answers `{actual}` when it should not", "gives the opposite answer"]
+        case None, _:
+            return ["returns `None` where there is an answer"]
+        case int() | float(), int() | float():
+            way = "high" if actual > expected else "low"
+            exact = [f"returns a number that is one too {way}", "is off by one"] * (abs(actual - expected) == 1)
+            signs = ["returns a number with the wrong sign"] * (actual == -expected)
+            return [*signs, *exact, f"returns a number that is too {way}", "returns the wrong number"]
+        case str(), str():
+            return [*_part_kinds(list(actual), list(expected), "characters"), "returns the wrong text"]
+        case list(), list():
+            return _part_kinds(actual, expected, "items")
+        case dict(), dict():
+            return _part_kinds(list(actual.items()), list(expected.items()), "entries")
+    return []
+
+
+def _part_kinds(actual: list[Any], expected: list[Any], parts: str) -> list[str]:
+    has, wanted = (Counter(map(json.dumps, each)) for each in (actual, expected))
+    if has == wanted:
+        return [f"returns the right {parts} in the wrong order"]
+    if len(actual) == len(expected):
+        return [f"gets some {parts} of its result wrong"]
+    if len(actual) < len(expected):
+        return [f"leaves {parts} out of its result"] * (has < wanted) + [f"returns too few {parts}"]
+    return [f"puts extra {parts} in its result"] * (has > wanted) + [f"returns too many {parts}"]

@@ -1,0 +1,80 @@
+"""A target and its model as the files of a mechanism."""
+
+import ast
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from authoring.generation.harvesting.modelling.model import Model
+from authoring.generation.harvesting.targets import Target
+from authoring.source.formatting import formatted
+from authoring.source.lifting import lift
+from authoring.source.module import Module
+from authoring.source.text import Import
+from authoring.spec.scaffold import SCHEMA_LINE
+from authoring.spec.workspace import MODEL_FILE
+from authoring.spec.yaml_writing import block, example_entry
+
+_RIGHT_COMMENT = "# The reference, choosing another answer. The contract allows both, so no check depends on one.\n"
+_TITLE_LENGTH = 80
+
+
+def code_files(target: Target, model: Model) -> dict[str, str]:
+    source = Module(target.code + "".join(f"{statement}\n" for statement in target.setup))
+    classes = [each.node.name for each in source.statements if isinstance(each.node, ast.ClassDef)]
+    drawn = [name for name in classes if re.search(rf"\b{name}\b", model.inputs) and name != target.entry]
+    statements = sorted(
+        Module(lift(source, *drawn, target.entry)).statements, key=lambda each: not isinstance(each.node, Import)
+    )
+    code = "".join(f"{each.text}\n" for each in statements) + f"reference = {target.entry}\n" * target.is_class
+    imports, _, inferred = model.inputs.partition("\n\n")
+    header = "".join(f"{line}\n" for line in imports.split("\n") if line not in code.split("\n"))
+    parts = [
+        formatted(header + code),
+        target.bug and formatted(target.bug),
+        "# Inferred from examples. Fit it to the contract if you know better.\n" + inferred.lstrip("\n"),
+        model.accept and f"def accept(args, actual, expected):\n    {model.accept}\n",
+    ]
+    files = {MODEL_FILE: "\n\n".join(filter(None, parts))}
+    return files | {f"right/{name}.py": _RIGHT_COMMENT + formatted(code) for name, code in model.right.items()}
+
+
+def spec_text(target: Target, model: Model, group: str | None, faults: Mapping[str, Any]) -> str:
+    convention = model.convention
+    spec = {
+        "title": _title(target),
+        "category": target.category,
+        "contract": _contract(target, model),
+        "relevance": f"`{target.name}` is existing code, from {target.category}.",
+        "scope": "The inputs were inferred from examples, and may be narrower than what the code can take.",
+        "group": group,
+        "license": target.attribution.license,
+        "origin": {"name": target.origin, "credit": target.attribution.credit},
+        "values": convention.values == "python" and "python",
+        "observe": convention.observe,
+        "tolerance": convention.tolerance,
+        "raises": tuple(model.raises),
+        "examples": [
+            example_entry(convention, f"example {number}", args, result)
+            for number, (args, result) in enumerate(model.examples, 1)
+        ],
+        "faults": faults,
+    }
+    return SCHEMA_LINE + "\n".join(block({key: value for key, value in spec.items() if value})) + "\n"
+
+
+def _title(target: Target) -> str:
+    words = " ".join(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", target.name).split("_")).strip().lower() or target.name
+    return (target.name if target.is_class else words.capitalize())[:_TITLE_LENGTH]
+
+
+def _contract(target: Target, model: Model) -> str:
+    notes = [f"`{target.name}` is called `solve` here."] * (not target.is_class and target.name != "solve")
+    notes += model.notes
+    if model.domain:
+        notes.append(f"In the checks: {'; '.join(model.domain)}.")
+    if model.convention.observe:
+        notes.append("The arguments are also compared after the call.")
+    if model.convention.tolerance:
+        notes.append(f"Floats may be off by {model.convention.tolerance:g}.")
+    return "\n\n".join([target.description, " ".join(notes)]).strip()

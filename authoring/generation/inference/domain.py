@@ -1,0 +1,99 @@
+"""The arguments that one function may be given."""
+
+import ast
+import builtins
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from authoring.generation.inference.clues import Clues
+from authoring.generation.inference.literals import HELPERS, IMPORTS, distinct
+from authoring.generation.inference.relations import Relations
+from authoring.generation.inference.shape import ITEM_NAMES, Place, Shape, choice
+from authoring.generation.inference.values import shape_of
+from authoring.source.text import parse
+
+NO_DEFAULT: Any = object()
+_TAKEN = {*dir(builtins), *IMPORTS, *HELPERS, *ITEM_NAMES, "draw", "value", "width", "node", "edge", "reference"}
+_SAFE_BUILTINS = {"len", "min", "max", "sum", "abs", "all", "any", "set", "sorted", "range"}
+_SAFE_BUILTINS |= {"isinstance", "type", "int", "float", "bool", "str", "list", "tuple", "dict"}
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Any = NO_DEFAULT
+    is_variadic: bool = False
+    """`*args`. Its value in a call is the list of them."""
+    is_keyword: bool = False
+
+    @property
+    def variable(self) -> str:
+        """Its name in inferred code, where a parameter called `list` would hide the builtin."""
+        return self.name + "_" * (self.name in _TAKEN and not self.is_keyword)
+
+
+@dataclass(frozen=True)
+class Domain:
+    parameters: Sequence[Parameter]
+    strategies: Mapping[str, str]
+    """For each variable that is drawn by itself."""
+    steps: Sequence[str] = ()
+    """Statements that then relate those, and draw the rest."""
+    conditions: Sequence[str] = ()
+    sentences: Sequence[str] = ()
+
+
+def infer_domain(
+    parameters: Sequence[Parameter],
+    calls: Sequence[Sequence[Any]],
+    clues: Clues,
+    elsewhere: Mapping[str, Sequence[Any]] | None = None,
+) -> Domain:
+    """Each call has a value for each parameter. `elsewhere` has more values by name, from other methods."""
+    named = [{parameter.variable: value for parameter, value in zip(parameters, call)} for call in calls]
+    relations = Relations(named, clues)
+    dependents = relations.dependents()
+    shapes: dict[str, Shape] = {}
+    for parameter in parameters:
+        values = [call[parameter.variable] for call in named]
+        values = values if elsewhere is None else distinct([*values, *elsewhere.get(parameter.name, ())])
+        is_alone, depth = len(parameters) == 1 and elsewhere is None, int(bool(elsewhere))
+        place = Place(parameter.variable, parameter.name, clues, shape_of, parameter.name, depth, is_alone)
+        shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)
+    lengths = [link for link in relations.lengths() if not dependents.keys() & _names_in(link.condition)]
+    links = [*lengths, *relations.orders(), *relations.shared_keys()]
+    conditions = [each for shape in shapes.values() for each in shape.conditions]
+    conditions += [link.condition for link in links]
+    sentences = [f"`{'*' * each.is_variadic}{each.name}` is {shapes[each.variable].words}" for each in parameters]
+    sentences += [link.words for link in links]
+    for each in parameters:
+        sentences = [re.sub(rf"\b{each.variable}\b", each.name, sentence) for sentence in sentences]
+    return Domain(
+        parameters,
+        {name: shape.strategy for name, shape in shapes.items() if name not in dependents},
+        [
+            *(link.mend for link in links if link.mend),
+            *(f"{name} = draw({each.strategy})" for name, each in dependents.items()),
+        ],
+        list(dict.fromkeys([*conditions, *usable_guards(parameters, clues)])),
+        sentences,
+    )
+
+
+def _parameter_shape(parameter: Parameter, values: list[Any], place: Place) -> Shape:
+    shape = shape_of(values, place)
+    is_setting = isinstance(parameter.default, str) and not shape.strategy.startswith("st.sampled_from")
+    return choice(values, place) if is_setting else shape
+
+
+def _names_in(expression: str) -> set[str]:
+    return {node.id for node in ast.walk(parse(expression)) if isinstance(node, ast.Name)}
+
+
+def usable_guards(parameters: Sequence[Parameter], clues: Clues) -> list[str]:
+    """Those that `valid` can repeat, since they use only its parameters."""
+    known = {parameter.name for parameter in parameters if parameter.variable == parameter.name} | _SAFE_BUILTINS
+    guards = [guard for guard in clues.guards if _names_in(guard) <= known]
+    return [f"({guard})" if " or " in guard or " if " in guard else guard for guard in guards]

@@ -1,0 +1,121 @@
+"""The inputs that every search of a mechanism starts from. They depend on the reference alone."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+from authoring import tuning
+from authoring.mining.inputs import hypothesis_adapter as hypothesis
+from authoring.mining.inputs.constants import Constants
+from authoring.mining.inputs.drawing import Drawing
+from authoring.mining.inputs.provider import Provider
+from authoring.mining.inputs.shapes import Shape
+from authoring.mining.inputs.space import Space
+from authoring.oracle import doubts, refusals
+from authoring.oracle.opinions import SecondOpinions
+from authoring.oracle.samples import Sample
+from authoring.oracle.subject import Subject
+from authoring.oracle.units import units_of
+from authoring.spec.mechanism import Example
+
+_PATTERNS, _TEXTS_PER_PATTERN = 6, 6
+_DIGIT_RUN = re.compile(r"\d+")
+
+
+@dataclass
+class Pool:
+    space: Space
+    examples: list[Sample]
+    draws: list[Sample]
+    doubtful: list[Sample]
+    """Draws whose results may not be the contract's."""
+    drawn: int
+    rejected: int
+
+    def __post_init__(self) -> None:
+        texts = sorted((each.text for each in self.starts), key=len)
+        usual = len(texts[len(texts) * 9 // 10])
+        self._readable_length = min(
+            max(tuning.READABLE_GROWTH * usual, tuning.READABLE[0]), max(usual, tuning.READABLE[1])
+        )
+        known = " ".join([*texts[: len(texts) * 9 // 10 + 1], *map(str, self.space.constants.numbers)])
+        self._long_number = re.compile(rf"\d{{{max([4, *map(len, _DIGIT_RUN.findall(known))]) + 2}}}")
+
+    @property
+    def starts(self) -> list[Sample]:
+        return self.draws or self.doubtful
+
+    def is_readable(self, sample: Sample) -> bool:
+        """Whether it is near enough to the draws in size to be a visible check."""
+        text = sample.text
+        return len(text) <= self._readable_length and sample.can_be_shown and not self._long_number.search(text)
+
+    def learn_constants(self, code: str) -> None:
+        """Those of another program, in the statements that the reference lacks."""
+        subject = self.space.subject
+        own = "\n".join(unit for unit in units_of(code) if unit not in subject.units)
+        _learn_constants(subject, self.space.constants, own, self.space.random)
+
+
+def draw_pool(subject: Subject, seed: int | str, examples: Sequence[Example]) -> Pool:
+    """Run a loaded mechanism's examples, and draw from its strategy."""
+    opinions = SecondOpinions(subject)
+    subject.second_opinions = opinions.examine
+    random, constants = Random(seed), Constants()
+    _learn_constants(subject, constants, subject.mechanism.reference, random)
+    given, drawing = subject.examples(examples), Drawing(subject, constants, random)
+    usable: dict[Sample, Any] = {}
+    drawn = accepted = 0
+    allowance = subject.budget.allow(tuning.DRAWING)
+    while (drawn < tuning.DRAWS or accepted < tuning.ENOUGH_DRAWS) and (
+        allowance.lasts() or drawn < tuning.FEWEST_DRAWS
+    ):
+        drawn += 1
+        if (sample := drawing.draw()) and not sample.can_be_shown:
+            subject.refused[refusals.LARGE] += 1
+        elif sample:
+            accepted += 1
+            usable.setdefault(sample, _as_drawn(sample.args, drawing.last_value))
+    if not usable:
+        raise subject.failure(f"none of {drawn:,} draws from `inputs` can be used: {subject.refusals()}")
+    for sample, value in usable.items():
+        if subject.convention.values == "json" and list(value) != sample.args:
+            opinions.compare_with_tuples(sample, value)
+    _require_a_fitting_call(subject, list(usable))
+    space = Space(subject, drawing, Shape([tuple(value) for value in usable.values()]), constants, random)
+    for sample in given:
+        space.adopted(sample)
+    trusted = [sample for sample in usable if subject.trusts(sample)]
+    return Pool(space, given, trusted, [sample for sample in usable if sample.doubt], drawn, drawn - accepted)
+
+
+def _learn_constants(subject: Subject, constants: Constants, code: str, random: Random) -> None:
+    known = len(constants.patterns)
+    if subject.budget.uses("constants"):
+        constants.read(code)
+    for pattern in constants.patterns[known:][:_PATTERNS]:
+        for text in hypothesis.texts_matching(pattern, Provider(random, Constants()), _TEXTS_PER_PATTERN):
+            constants.add(text)
+
+
+def _require_a_fitting_call(subject: Subject, draws: list[Sample]) -> None:
+    if all(sample.expected == "raised TypeError" for sample in draws):
+        advice = f"`inputs` must draw one tuple for ({subject.mechanism.signature})"
+        if subject.doubts.counts[doubts.TUPLES]:
+            advice = subject.doubts.message(doubts.TUPLES)
+        example = subject.doubts.shown(draws[0])
+        raise subject.failure(f"the reference raises TypeError for every draw, such as {example}; {advice}")
+
+
+def _as_drawn(wire: Any, drawn: Any) -> Any:
+    """The wire form of a draw, with the tuples that JSON lost put back, since they tell records from lists."""
+    if isinstance(wire, list) and isinstance(drawn, list | tuple):
+        items = map(_as_drawn, wire, drawn)
+        return tuple(items) if isinstance(drawn, tuple) else list(items)
+    if isinstance(wire, dict) and isinstance(drawn, dict) and wire.keys() == drawn.keys():
+        return {key: _as_drawn(item, drawn[key]) for key, item in wire.items()}
+    if isinstance(wire, dict) and list(wire) == ["$tuple"] and isinstance(drawn, tuple):
+        return {"$tuple": _as_drawn(wire["$tuple"], drawn)}
+    return wire

@@ -1,0 +1,48 @@
+"""What every phase of one mechanism's search works with."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from authoring import tuning
+from authoring.mining.inputs.pool import Pool
+from authoring.mining.search.branch_distance import Probes, Tracer
+from authoring.mining.search.coverage import Explorer
+from authoring.mining.search.features import Features
+from authoring.mining.search.mutation_analysis import MutationAnalysis
+from authoring.oracle.samples import Sample
+from authoring.oracle.units import units_of
+
+
+class Search:
+    def __init__(self, pool: Pool) -> None:
+        self.pool, self.space, self.subject = pool, pool.space, pool.space.subject
+        self.budget, self.random = self.subject.budget, self.space.random
+        self.features = Features()
+        self.tracer = Tracer(self.subject, Probes(self.features), [self.subject.units])
+        self.size = max(1, self.subject.block_count / tuning.SMALL_PROGRAM_BLOCKS)
+        """How many times a small program's allowances the search of the reference gets."""
+
+    @cached_property
+    def mutants(self) -> MutationAnalysis:
+        return MutationAnalysis(self.subject)
+
+    def explorer(self, starts: Iterable[Sample], others: Sequence[str] = ()) -> Explorer:
+        """It follows the comparisons of the reference, and of any other programs."""
+        programs = [self.subject.units, *map(units_of, dict.fromkeys(others))]
+        return Explorer(
+            self.space, Tracer(self.subject, self.tracer.probes, programs) if others else self.tracer, starts
+        )
+
+    def traits(self, sample: Sample) -> int:
+        """All the features of an input: its path through the reference, and its kinds of values."""
+        if sample.traits is None:
+            sample.traits = self.tracer.trace(sample).features
+            if self.budget.uses("value-traits"):
+                sample.traits |= self.features.of_value(sample.args, self.space.shape, "arguments")
+                sample.traits |= self.features.of_value(sample.expected, None, "result")
+                self.budget.spend(1, len(sample.frozen))
+        return sample.traits
+
+    def can_show(self, sample: Sample) -> bool:
+        """Whether it would make a good visible check."""
+        return not sample.is_given and self.pool.is_readable(sample) and self.subject.trusts(sample)

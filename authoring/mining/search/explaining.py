@@ -1,0 +1,112 @@
+"""Why a fault could not be separated, and what its author can do."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from authoring import limits
+from authoring.mining.fixtures.format import Note
+from authoring.mining.search.context import Search
+from authoring.mining.search.separation import Separation
+from authoring.oracle import doubts
+from authoring.oracle.budget import Budget
+from authoring.oracle.outcome import Stop
+from authoring.oracle.samples import Sample
+from authoring.oracle.subject import Subject
+
+_OBSERVED = {"arguments": "in what they do to their arguments", "messages": "in the text of an exception"}
+_INPUTS_OBSERVED = 150
+_DOUBTS = {
+    doubts.ACCIDENT: "the reference raises an exception that nothing declares; if the contract does, add `raises:`",
+    doubts.FLOAT_NOISE: "the reference's result hangs on float rounding",
+    doubts.SET_ORDER: "the reference's result hangs on the order of a set",
+    doubts.CHANCE: "the reference's result hangs on the clock or on chance",
+}
+
+
+def cannot_tell(separation: Separation, tried: Sequence[Sample]) -> str:
+    mechanism, missing = separation.subject.mechanism, separation.missing()
+    if separation.is_exhausted:
+        stage = "`broken`" if separation.programs[0].is_exhausted else "the attempt"
+        return (
+            f"cannot tell {missing}, because {stage} keeps crashing or running out of time or memory, and such inputs "
+            "are not used. If it loops while its data grows, a lower `steps:` cuts it off in time"
+        )
+    if unobserved := _unobserved_difference(separation, tried):
+        return f"cannot tell {missing}: {unobserved}"
+    if _keeps_state(separation, tried):
+        return (
+            f"cannot tell {missing}: they differ only in what one call leaves for the next, as in a mutable default or "
+            "a class's attribute, and each check starts afresh. Have the reference make several calls or instances"
+        )
+    inputs = f"{separation.tried:,} inputs"
+    if mechanism.has_valid:
+        inputs += ", drawn from `inputs` and then varied under `valid`"
+        advice = "widen `inputs` and `valid`"
+    else:
+        inputs += " drawn from `inputs`"
+        advice = "widen `inputs`, define `valid` so that the search can go beyond the draws"
+    if separation.unusable:
+        inputs += (
+            f" ({separation.unusable:,} were not used, because a stage came near a limit on steps, depth, time, "
+            "memory or size; `steps:` raises the first)"
+        )
+    return (
+        f"cannot tell {missing} in {inputs}. If they do differ, add an example that shows it, {advice}, "
+        f"or search longer with --budget {separation.search.budget.factor * 10}. If they don't, change the code"
+    )
+
+
+def _keeps_state(separation: Separation, tried: Sequence[Sample]) -> bool:
+    """Whether the stage that looks right goes wrong when it is called again."""
+    subject, missing = separation.subject, separation.missing() or ""
+    forgetful = separation.programs["`broken`" not in missing]
+    mindful = replace(forgetful, restore=None)
+    for sample in tried[:_INPUTS_OBSERVED]:
+        first, second = (subject.call(program, sample.frozen) for program in (forgetful, mindful))
+        if not isinstance(second, Stop) and not subject.is_wrong(sample, first) and subject.is_wrong(sample, second):
+            return True
+    return False
+
+
+def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> str | None:
+    """Whether the two programs that look alike differ in something that `observe` could see."""
+    subject, (broken, attempt) = separation.subject, separation.codes
+    mechanism, missing = subject.mechanism, separation.missing() or ""
+    codes = (broken if "`broken`" in missing else attempt, mechanism.reference if "reference" in missing else attempt)
+    for aspect in (each for each in _OBSERVED if each not in mechanism.convention.observe):
+        convention = replace(mechanism.convention, observe=tuple(sorted((*mechanism.convention.observe, aspect))))
+        observer = Subject(replace(mechanism, convention=convention), Budget(), subject.lab.watchdog)
+        programs = [observer.stage(code, "a stage") for code in codes]
+        for sample in sorted(tried, key=lambda each: len(each.text))[:: 1 + len(tried) // _INPUTS_OBSERVED]:
+            outcomes = [observer.call(program, sample.frozen) for program in programs]
+            if not any(isinstance(each, Stop) for each in outcomes):
+                results = list(map(observer.codec.result, outcomes))
+                if not convention.equal(*results) and convention.equal(*map(convention.unobserved, results)):
+                    return (
+                        f"they differ only {_OBSERVED[aspect]}, as for {subject.doubts.shown(sample)}. If the contract "
+                        f"speaks of that, add `observe: [{', '.join(convention.observe)}]` to mechanism.yaml"
+                    )
+    return None
+
+
+def unusable_example(separation: Separation, sample: Sample) -> str:
+    subject = separation.subject
+    limit = f"gives a result larger than {limits.RESULT_BYTES // 8 // limits.KB} KB"
+    for program in separation.programs:
+        if isinstance(outcome := subject.call_on(program, sample), Stop):
+            limit = {
+                Stop.RUNAWAY: "comes near the limit on steps (see `steps:`)",
+                Stop.TOO_DEEP: f"comes near Python's limit of {limits.RECURSION:,} frames",
+                Stop.LIMIT: "crashes, or passes the limit on time or memory for one call",
+            }[outcome]
+    return f"for the example {subject.doubts.shown(sample)} a stage {limit}, so it cannot be a check"
+
+
+def doubtful_checks(search: Search, given: Sequence[Sample], kept: Sequence[Sample]) -> Iterator[Note]:
+    """A right repair may fail these, so their author must know."""
+    words = search.subject.doubts
+    for topic, doubt in _DOUBTS.items():
+        for samples, why in ((given, "the example"), (kept, "the fault shows on no other inputs, so checks such as")):
+            if sample := next((each for each in samples if each.doubt == topic), None):
+                message = f"{why} {words.shown(sample)} must give {words.result(sample.expected)}, where {doubt}"
+                yield Note("warning", f"{topic} in {'examples' if samples is given else 'checks'}", message)

@@ -1,0 +1,1 @@
+"""Mutants of a program, and the operators that make them."""

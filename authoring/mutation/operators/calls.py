@@ -1,0 +1,84 @@
+"""Slips in the use of functions and methods."""
+
+import ast
+from collections.abc import Iterator
+
+from authoring.mutation.operators.registry import Site, called_name, changed, code, operator
+
+_LOOKALIKES = [
+    *(("min", "max"), ("any", "all"), ("sum", "max"), ("sum", "len"), ("round", "int"), ("floor", "ceil")),
+    *(("strip", "lstrip", "rstrip"), ("lower", "upper"), ("lower", "casefold"), ("startswith", "endswith")),
+    *(("find", "rfind"), ("index", "rindex"), ("split", "rsplit"), ("partition", "rpartition")),
+    *(("ljust", "rjust"), ("isdigit", "isalnum"), ("isalpha", "isalnum"), ("match", "fullmatch", "search")),
+    *(("bisect_left", "bisect_right"), ("pop", "popleft"), ("append", "appendleft"), ("append", "extend")),
+    *(("weekday", "isoweekday"), ("union", "intersection"), ("keys", "values"), ("get", "pop")),
+]
+# Turning the second of these into the first nearly always raises.
+_ONE_WAY = {
+    ("max", "sum"),
+    ("len", "sum"),
+    ("pop", "popleft"),
+    ("append", "appendleft"),
+    ("append", "extend"),
+}
+
+
+@operator(ast.Call, "A similar function is called", 4, "return min(a, b)", "return max(a, b)")
+def lookalike(node: ast.Call, site: Site) -> Iterator[str]:
+    name = called_name(node)
+    for other in (other for group in _LOOKALIKES if name in group for other in group):
+        if (name, other) not in _ONE_WAY:
+            is_method = isinstance(node.func, ast.Attribute)
+            yield changed(node, func=ast.Attribute(node.func.value, other) if is_method else ast.Name(other))  # type: ignore[attr-defined]
+
+
+@operator(ast.Call, "A step is skipped", 5, "return max(0, a)", "return a")
+def unwrapped_call(node: ast.Call, site: Site) -> Iterator[str]:
+    name = called_name(node)
+    if isinstance(site.parent_node, ast.Expr) or name in ("range", "len", "enumerate", "zip", "isinstance"):
+        return
+    if isinstance(node.func, ast.Attribute) and name not in ("get", "items", "join"):
+        yield code(node.func.value)
+    if isinstance(node.func, ast.Name):
+        arguments = node.args if name in ("min", "max") else node.args[:1]
+        yield from (code(each) for each in arguments if not isinstance(each, ast.GeneratorExp | ast.Starred))
+
+
+@operator(ast.Call, "An option is left out", 4, "return sorted(a, key=b)", "return sorted(a)")
+def dropped_argument(node: ast.Call, site: Site) -> Iterator[str]:
+    for dropped in node.keywords:
+        yield changed(node, keywords=[keyword for keyword in node.keywords if keyword is not dropped])
+    if len(node.args) > 1 or (node.args and called_name(node) in ("pop", "split", "strip", "lstrip", "rstrip")):
+        yield changed(node, args=node.args[:-1])
+
+
+@operator(ast.Call, "Two arguments are the wrong way round", 3, "return f(a, b)", "return f(b, a)")
+def swapped_arguments(node: ast.Call, site: Site) -> Iterator[str]:
+    if called_name(node) not in ("min", "max", "isinstance", "get"):
+        for index in range(len(node.args) - 1):
+            pair = node.args[index : index + 2]
+            yield changed(node, args=[*node.args[:index], *reversed(pair), *node.args[index + 2 :]])
+
+
+@operator(ast.Call, "Items are put in the wrong order", 3, "a.append(b)", "a.insert(0, b)")
+def wrong_end(node: ast.Call, site: Site) -> Iterator[str]:
+    name = called_name(node)
+    if name == "append" and isinstance(node.func, ast.Attribute) and len(node.args) == 1:
+        yield f"{code(node.func.value)}.insert(0, {code(node.args[0])})"
+    elif name == "pop" and not node.args:
+        yield changed(node, args=[ast.Constant(0)])
+    elif name in ("sorted", "sort") and all(keyword.arg != "reverse" for keyword in node.keywords):
+        yield changed(node, keywords=[*node.keywords, ast.keyword("reverse", ast.Constant(True))])
+
+
+@operator(ast.Call, "Only the first match is handled", 4, "return a.replace(b, c)", "return a.replace(b, c, 1)")
+def first_match_only(node: ast.Call, site: Site) -> Iterator[str]:
+    if (called_name(node), len(node.args)) in (("replace", 2), ("split", 1)):
+        yield changed(node, args=[*node.args, ast.Constant(1)])
+
+
+@operator(ast.Call, "Repeated items are lost", 2, "return sorted(a)", "return sorted(dict.fromkeys(a))")
+def lost_repeats(node: ast.Call, site: Site) -> Iterator[str]:
+    if called_name(node) in ("sorted", "sum", "len") and node.args:
+        distinct = ast.Call(ast.Attribute(ast.Name("dict"), "fromkeys"), node.args[:1], [])
+        yield changed(node, args=[distinct, *node.args[1:]])

@@ -1,0 +1,96 @@
+"""Slips in comparisons and conditions."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+
+from authoring.mutation.operators.registry import Site, changed, code, operator
+
+_Swaps = Mapping[type, Sequence[type]]
+_BOUNDARY: _Swaps = {ast.Lt: [ast.LtE], ast.LtE: [ast.Lt], ast.Gt: [ast.GtE], ast.GtE: [ast.Gt]}
+_EQUALITY: _Swaps = {
+    ast.Eq: [ast.GtE, ast.LtE],
+    ast.NotEq: [ast.Gt, ast.Lt],
+    **dict.fromkeys((ast.LtE, ast.GtE), [ast.Eq]),
+    **dict.fromkeys((ast.Lt, ast.Gt), [ast.NotEq]),
+}
+_OPPOSITE: _Swaps = {
+    **{ast.Lt: [ast.Gt], ast.LtE: [ast.GtE], ast.Gt: [ast.Lt], ast.GtE: [ast.LtE]},
+    **{ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq], ast.In: [ast.NotIn], ast.NotIn: [ast.In]},
+    **{ast.Is: [ast.IsNot], ast.IsNot: [ast.Is]},
+}
+
+
+def _swapped(node: ast.Compare, swaps: _Swaps) -> Iterator[str]:
+    for index, old in enumerate(node.ops):
+        for new in swaps.get(type(old), ()):
+            yield changed(node, ops=[*node.ops[:index], new(), *node.ops[index + 1 :]])
+
+
+@operator(ast.Compare, "The boundary falls on the wrong side", 5, "return a < b", "return a <= b")
+def boundary(node: ast.Compare, site: Site) -> Iterator[str]:
+    return _swapped(node, _BOUNDARY)
+
+
+@operator(ast.Compare, "A range test and an exact test are confused", 3, "return a >= b", "return a == b")
+def equality(node: ast.Compare, site: Site) -> Iterator[str]:
+    return _swapped(node, _EQUALITY)
+
+
+@operator(ast.Compare, "A comparison points the wrong way", 2, "return a < b", "return a > b")
+def opposite(node: ast.Compare, site: Site) -> Iterator[str]:
+    return _swapped(node, _OPPOSITE)
+
+
+@operator(ast.Compare, "One end of a range is not checked", 4, "return 0 <= a < b", "return a < b")
+def half_range(node: ast.Compare, site: Site) -> Iterator[str]:
+    if len(node.ops) > 1:
+        yield changed(node, ops=node.ops[:-1], comparators=node.comparators[:-1])
+        yield changed(node, left=node.comparators[0], ops=node.ops[1:], comparators=node.comparators[1:])
+
+
+@operator(ast.Compare, "An empty value is taken for a missing one", 5, "return a is None", "return not a")
+def truthiness(node: ast.Compare, site: Site) -> Iterator[str]:
+    right = node.comparators[0]
+    if isinstance(right, ast.Constant) and (right.value is None or right.value == 0) and len(node.ops) == 1:
+        negative = isinstance(node.ops[0], ast.Is | ast.Eq | ast.LtE)
+        yield f"not {code(node.left)}" if negative else f"bool({code(node.left)})"
+
+
+@operator(ast.Compare, "A limit is off by one", 3, "return a < b", "return a < b - 1")
+def shifted_limit(node: ast.Compare, site: Site) -> Iterator[str]:
+    limit = node.comparators[-1]
+    if type(node.ops[-1]) in _BOUNDARY and not isinstance(limit, ast.Constant):
+        # The other direction is what `boundary` gives.
+        step = ast.Sub() if isinstance(node.ops[-1], ast.Lt | ast.GtE) else ast.Add()
+        yield changed(node, comparators=[*node.comparators[:-1], ast.BinOp(limit, step, ast.Constant(1))])
+
+
+@operator(ast.BoolOp, "`and` and `or` are confused", 3, "return a and b", "return a or b")
+def connective(node: ast.BoolOp, site: Site) -> Iterator[str]:
+    yield changed(node, op=ast.Or() if isinstance(node.op, ast.And) else ast.And())
+
+
+@operator(ast.BoolOp, "Part of a condition is missing", 5, "return a and b", "return a")
+def dropped_condition(node: ast.BoolOp, site: Site) -> Iterator[str]:
+    for dropped in node.values:
+        yield changed(node, values=[value for value in node.values if value is not dropped])
+
+
+@operator(ast.UnaryOp, "A negation is missing", 2, "return not a", "return a")
+def dropped_negation(node: ast.UnaryOp, site: Site) -> Iterator[str]:
+    yield code(node.operand)
+
+
+@operator(ast.IfExp, "A special case is not handled", 4, "return a if c else b", "return a")
+def single_branch(node: ast.IfExp, site: Site) -> Iterator[str]:
+    yield code(node.body)
+    yield code(node.orelse)
+
+
+@operator(ast.expr, "A condition is ignored", 1, "if a:\n    return b", "if True:\n    return b")
+def fixed_condition(node: ast.expr, site: Site) -> Iterator[str]:
+    parent = site.parent_node
+    if isinstance(parent, ast.If) and parent.test is node:
+        yield from ("True", "False")
+    elif isinstance(parent, ast.comprehension) and node in parent.ifs:
+        yield "True"

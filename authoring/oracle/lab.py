@@ -1,0 +1,203 @@
+"""Load programs into this process and call them under limits."""
+
+import decimal
+import gc
+import marshal
+import random
+import sys
+import types
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from authoring import limits, runtime
+from authoring.oracle import instrument
+from authoring.oracle.outcome import MARSHAL_VERSION, Codec, Frozen, Outcome, Raised, Stop, freeze
+from authoring.oracle.state import MODULE_NAME, restorer
+from authoring.sandbox.watchdog import BUSY, CALL, Interrupted, Watchdog
+from authoring.values.convention import Convention
+
+Namespace = dict[str, Any]
+
+_OUR_FRAMES = 45
+# Each stop costs real time, so a program gets only a few.
+_MOST_STOPS = 12
+_PROOF_TIME_FACTOR = 8
+_UNLIMITED = 1 << 60
+# Nothing that JSON cannot hold is equal to a result, so one such value stands for those that marshal refuses.
+_NOT_JSON = freeze(b"")
+
+
+class _Runaway(BaseException):
+    pass
+
+
+@dataclass(slots=True)
+class Program:
+    function: Callable[..., Any]
+    restore: Callable[[], None] | None = None
+    context: decimal.Context | None = None
+    """The decimal context as loading left it."""
+    stops: int = 0
+
+    @property
+    def is_exhausted(self) -> bool:
+        return self.stops >= _MOST_STOPS
+
+
+class Lab:
+    def __init__(self, steps: int, convention: Convention, watchdog: Watchdog | None = None) -> None:
+        self.steps = steps
+        self.safe_steps = steps // limits.MARGIN
+        self.codec = Codec(convention)
+        self.call_seconds = limits.CALL_SECONDS * max(1, steps / limits.DEFAULT_STEPS)
+        self.watchdog = watchdog or Watchdog(self.call_seconds)
+        self.steps_used = 0
+        """By the last call. A stopped call counts none, since how far it got depends on the machine."""
+        self.errors: list[BaseException] = []
+        """The exceptions that became the last call's result, or a part of it."""
+        self.declared: list[BaseException] = []
+        self._fuel = [0]
+        self._rebinds = self._uses_decimal = self._uses_random = False
+
+    def expect(self, code: str) -> None:
+        """Resetting state before each call has a cost, so only that which some program's code names is reset."""
+        self._rebinds |= "global " in code
+        self._uses_decimal |= "decimal" in code.lower()
+        self._uses_random |= "random" in code
+
+    def namespace(self, **helpers: Any) -> Namespace:
+        """A new module, with what instrumented code calls."""
+        module = sys.modules[MODULE_NAME] = types.ModuleType(MODULE_NAME)  # dataclasses look their module up
+        vars(module).update(helpers, **{instrument.FUEL: self._fuel, instrument.RUNAWAY: _Runaway})
+        vars(module).update({instrument.BURN: self._burn, instrument.DECLARE: self._declare})
+        decimal.setcontext(decimal.Context())
+        if self._uses_random:
+            random.seed(0)
+        return vars(module)
+
+    def execute(
+        self, codes: Iterable[types.CodeType], seconds: float = limits.IMPORT_SECONDS, helpers: Namespace | None = None
+    ) -> Namespace:
+        namespace = self.namespace(**helpers or {})
+
+        def top_level() -> None:
+            for code in codes:
+                exec(code, namespace)
+
+        self.patiently(top_level, seconds)
+        return namespace
+
+    def stage(self, namespace: Namespace, entry: str | None = None) -> Program:
+        """The function or class of a module that has just loaded, called as the mechanism's convention says."""
+        convention, note = self.codec.convention, self.errors.append
+        function = namespace[entry or convention.entry]
+        if self.codec.calls_plainly:
+            return self.program(function, namespace)
+        return self.program(lambda *args: convention.outcome(function, list(args), namespace, note), namespace)
+
+    def program(self, function: Callable[..., Any], namespace: Namespace) -> Program:
+        context = decimal.getcontext().copy() if self._uses_decimal else None
+        return Program(function, restorer(namespace, rebinds=self._rebinds), context)
+
+    def _burn(self) -> bool:
+        self._fuel[0] -= 1
+        if self._fuel[0] < 0:
+            raise _Runaway
+        return True
+
+    def _declare(self, *raised: Any) -> Any:
+        error = raised[0] if raised else sys.exception() or RuntimeError("No active exception to reraise")
+        self.declared.append(error() if isinstance(error, type) else error)
+        return self.declared[-1]
+
+    def patiently(self, work: Callable[[], Any], seconds: float = limits.IMPORT_SECONDS) -> Any:
+        """Call with a time limit only. Exceptions pass through; a hang or a crash is `Interrupted`."""
+        watchdog = self.watchdog
+        watchdog.pulse[CALL] += 1
+        if watchdog.pulse[CALL] in watchdog.fatal_calls:
+            raise Interrupted
+        self._fuel[0] = _UNLIMITED
+        watchdog.allow(seconds)
+        try:
+            watchdog.pulse[BUSY] = 1
+            return work()
+        finally:
+            watchdog.pulse[BUSY] = 0
+            watchdog.allow(self.call_seconds)
+
+    def run(self, program: Program, args: Frozen, steps: int, depth: int = limits.MINED_DEPTH) -> Outcome:
+        """One call. This is the search's inner loop."""
+        pulse, fuel, errors = self.watchdog.pulse, self._fuel, self.errors
+        pulse[CALL] = call = pulse[CALL] + 1
+        errors.clear()
+        if call in self.watchdog.fatal_calls:
+            return self._stopped(program)
+        fuel[0] = steps
+        if program.context:
+            decimal.setcontext(program.context.copy())
+        if self._uses_random:
+            random.seed(0)
+        sys.setrecursionlimit(depth + _OUR_FRAMES)
+        outcome: Outcome
+        try:
+            pulse[BUSY] = 1
+            if program.restore:
+                program.restore()
+            value = program.function(*marshal.loads(args))
+            try:
+                outcome = marshal.dumps(value, MARSHAL_VERSION)
+            except ValueError:
+                outcome = self._frozen_slowly(value)
+            pulse[BUSY] = 0
+        except BaseException as error:
+            pulse[BUSY] = 0
+            errors.append(error)
+            outcome = Raised(type(error).__name__)
+        sys.setrecursionlimit(limits.RECURSION)
+        for raised in errors:
+            BaseException.with_traceback(raised, None)  # its frames would keep all that the call made
+        self.steps_used = steps - fuel[0]
+        if fuel[0] < 0:
+            return Stop.RUNAWAY
+        for raised in errors:
+            if isinstance(raised, (Interrupted, MemoryError)):
+                return self._stopped(program)
+            if type(raised) is RecursionError:
+                return Stop.TOO_DEEP
+        return outcome
+
+    def _stopped(self, program: Program) -> Stop:
+        self.errors.clear()
+        gc.collect()  # what filled the memory may be in a cycle
+        program.stops, self.steps_used = program.stops + 1, 0
+        return Stop.LIMIT
+
+    def _frozen_slowly(self, value: Any) -> Frozen:
+        """For iterators and subclasses, which marshal refuses."""
+        if hasattr(value, "__next__"):
+            value = list(islice(value, self._fuel[0] + 1))
+            self._fuel[0] -= len(value)
+        try:
+            result = runtime.as_result([runtime.unpack(value)]) if self._fuel[0] >= 0 else None
+        except runtime.NotJSON as error:
+            self.errors.append(error)
+            return _NOT_JSON
+        if isinstance(result, list):
+            return freeze(result[0])
+        self.errors.append(runtime.NotJSON(f"a value of type {type(value).__name__}"))
+        return _NOT_JSON
+
+    def proves(self, program: Program, args: Frozen, stop: Stop) -> bool:
+        """Whether a call goes so far past a limit that it does so on any Python, however that counts."""
+        self.watchdog.allow(self.call_seconds * _PROOF_TIME_FACTOR)
+        if stop is Stop.RUNAWAY:
+            outcome = self.run(program, args, self.steps * limits.PROOF_MARGIN)
+        else:
+            # Within these steps, a script reaches its own depth before its guard fires.
+            outcome = self.run(program, args, self.steps, limits.OVERFLOW_DEPTH)
+        self.watchdog.allow(self.call_seconds)
+        # A failed proof is slow, and the next would fail the same way.
+        program.stops += _MOST_STOPS // 4 * (outcome is Stop.LIMIT)
+        return outcome is stop

@@ -1,0 +1,136 @@
+"""Let the baselines answer from the public edition, and judge their answers as `score` would."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from typing import NamedTuple
+
+from authoring.cases.ledger import id_order
+from authoring.cases.script_parts import script_parts
+from authoring.cases.stage_code import stage_code
+from authoring.errors import AuthoringError, Problem, Report, bad_input
+from authoring.files import shown
+from authoring.publishing.audit.baselines import PublicFault
+from authoring.publishing.audit.screening import Screen
+from authoring.publishing.catalogue import Entry, by_family, by_mechanism
+from authoring.publishing.selection import chosen_cases
+from authoring.sandbox.jobs import run_job
+from authoring.sandbox.tasks import Executors
+from authoring.scoring.cases import code_of, harness_of
+from authoring.scoring.harness import Harness
+from authoring.scoring.judging import Trial
+from authoring.spec.mechanism import Check
+from authoring.spec.workspace import Workspace
+from authoring.values import to_json
+from authoring.values.convention import Convention
+
+BASELINES = ("sibling-splice", "line-vote", "single-token", "lookup-table")
+# Code that needs more is taken to hang.
+_SECONDS_PER_GUESSED_CALL, _SECONDS_PER_JUDGED_CALL = 0.1, 1.0
+
+
+@dataclass(frozen=True)
+class Fallen:
+    """A fault that some baselines repaired."""
+
+    fault: str
+    ids: list[str]
+    repair_access: str
+    baselines: list[str]
+
+
+@dataclass
+class AuditReport(Report):
+    baselines: dict[str, dict[str, int]] = field(default_factory=dict)
+    held: dict[str, int] = field(default_factory=dict)
+    """The same two counts for the faults whose repair is held back, and for any baseline."""
+    fallen: list[Fallen] = field(default_factory=list)
+
+
+class _Target(NamedTuple):
+    cases: list[Entry]
+    fault: PublicFault
+    screen: Screen
+
+
+def audit(
+    workspace: Workspace, names: Sequence[str], executors: Executors, *, one_per_mechanism: bool, sandbox: bool
+) -> AuditReport:
+    report, audited = AuditReport(), []
+    with workspace.locked(executors.progress.say):
+        entries, report.problems = chosen_cases(workspace, executors.progress, one_per_mechanism=one_per_mechanism)
+        mechanisms = _named(workspace, by_mechanism(entries), names)
+        executors.progress.start("Auditing", sum(len(by_family(cases)) for cases in mechanisms))
+        targets = (target for cases in mechanisms for target in _targets(cases))
+        for (cases, _, _), winners in executors.map(partial(_winners, sandbox), targets):
+            executors.progress.advance()
+            first = cases[0]
+            if isinstance(winners, AuthoringError):
+                report.problems.append(Problem(f"{first.family} was not audited: {winners}", kind="failure"))
+                continue
+            audited.append(first)
+            if winners:
+                access = "open" if first.is_open else "members"
+                report.fallen.append(Fallen(first.family, [entry.id for entry in cases], access, winners))
+    report.fallen.sort(key=lambda each: id_order(each.ids[0]))
+    report.baselines = {
+        name: {"repaired": sum(name in each.baselines for each in report.fallen), "faults": len(audited)}
+        for name in BASELINES
+    }
+    report.held = {
+        "repaired": sum(each.repair_access == "members" for each in report.fallen),
+        "faults": sum(not entry.is_open for entry in audited),
+    }
+    return report
+
+
+def _named(workspace: Workspace, mechanisms: dict[str, list[Entry]], names: Sequence[str]) -> list[list[Entry]]:
+    wanted = workspace.select(names) if names else list(mechanisms)
+    for name in wanted:
+        if name not in mechanisms:
+            raise bad_input(f"holds no cases of {name}; run `fm-author emit {name}` first", shown(workspace.generated))
+    return [mechanisms[name] for name in wanted]
+
+
+def _targets(mechanism: Sequence[Entry]) -> Iterator[_Target]:
+    """One record a fault is enough, since a script has the checks of all five variants."""
+    families = list(by_family(mechanism).values())
+    stages, checks = [], dict[str, Check]()
+    for cases in families:
+        with cases[0].opened("public") as record:
+            convention = Convention.of(record)
+            script = record["implementations"]["broken"]["source"]
+            stages.append([code_of(record, "broken"), code_of(record, "attempt")])
+            parts = script_parts(script)
+            accept = stage_code(script, "accept") if parts.has_accept else None
+            checks |= {to_json(check.args): check for variant in parts.checks for check in variant}
+    screen = Screen(list(checks.values()), accept, convention, _SECONDS_PER_GUESSED_CALL)
+    for index, (broken, attempt) in enumerate(stages):
+        siblings = [code for other, (code, _) in enumerate(stages) if other != index]
+        yield _Target(families[index], PublicFault(broken, attempt, siblings), screen)
+
+
+def _winners(sandbox: bool, target: _Target) -> list[str]:
+    cases, fault, screen = target
+    answers = run_job("authoring.publishing.audit.baselines:answers", fault, screen, confined=sandbox)
+    with cases[0].opened("member") as record:
+        harness = harness_of(record, shown(cases[0].path))
+    repairs = {code for code in set(answers.values()) if code and _is_repair(code, harness, sandbox)}
+    winners = [name for name, code in answers.items() if code in repairs]
+    # A table gets each published check right, so its verdict is that of the code to which it leaves the other inputs.
+    unpublished = _without(harness, screen.checks)
+    if any(_is_repair(code, unpublished, sandbox) for code in (fault.broken, fault.attempt)):
+        winners.append("lookup-table")
+    return winners
+
+
+def _is_repair(code: str, harness: Harness, sandbox: bool) -> bool:
+    trial = Trial(harness, code, sandbox=sandbox, call_seconds=_SECONDS_PER_JUDGED_CALL, stop_early=True)
+    return trial.verdict == "repaired"
+
+
+def _without(harness: Harness, checks: Sequence[Check]) -> Harness:
+    published = {to_json(check.args) for check in checks}
+    pairs = zip(harness.args, harness.expected)
+    rows = [{"args": args, "expected": expected} for args, expected in pairs if args not in published]
+    return replace(harness, labels=[], args=[], expected=[]).extended(rows)

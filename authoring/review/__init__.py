@@ -1,1 +1,0 @@
-"""An author's aids: try, check, suggest and import."""

@@ -1,5 +1,0 @@
-"""`import`: published records back into mechanisms."""
-
-from authoring.review.importing.command import import_records
-
-__all__ = ["import_records"]

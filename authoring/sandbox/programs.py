@@ -1,0 +1,141 @@
+"""Run scripts and functions in clean interpreters, in a sandbox where one is asked for."""
+
+import json
+import math
+import os
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from authoring import limits
+from authoring.sandbox.choosing import SANDBOX_VARIABLE, available_sandbox, chosen_sandbox
+from authoring.sandbox.runs import Limits, Run, ending
+from authoring.sandbox.servers import BATCHES_HANDLER, CONVENTIONS_HANDLER, PLAIN_HANDLER, Profile, Sandbox
+from authoring.sandbox.workers import run_forked
+from authoring.values.convention import Convention
+
+__all__ = [
+    "SANDBOX_VARIABLE",
+    "Results",
+    "available_sandbox",
+    "call_each",
+    "chosen_sandbox",
+    "ending",
+    "run_script",
+    "run_scripts",
+]
+
+_PLAIN = Convention()
+_decode = json.JSONDecoder(parse_constant=int).decode  # int refuses NaN and Infinity
+# Landlock and seccomp refuse with the first, bubblewrap with the next two, and the network's libraries with the rest.
+_REFUSAL = re.compile(rb"raised (PermissionError|FileNotFoundError|OSError|gaierror|URLError)\b")
+
+
+def run_script(source: str, *, sandbox: Sandbox = "none", cpu_seconds: float = limits.CPU_SECONDS) -> Run:
+    return run_forked(Profile(sandbox=sandbox), {"script": source}, Limits(cpu_seconds))
+
+
+def run_scripts(sources: Sequence[str], *, cpu_seconds: float = limits.CPU_SECONDS) -> list[Run]:
+    """What `run_script` gives for each, at less cost if they are one fault's. Their CPU time may be left out."""
+    boundary = os.urandom(16)
+    request = {"sources": list(sources), "boundary": boundary}
+    batch = run_forked(Profile(BATCHES_HANDLER), request, Limits(cpu_seconds))
+    pieces = batch.stdout.split(boundary)[:-1]
+    runs = [
+        Run(stdout, stderr, int(status.split()[0]), float(status.split()[1]))
+        for stdout, status, stderr in zip(pieces[::2], pieces[1::2], batch.stderr.split(boundary)[:-1])
+    ]
+    return runs + [run_script(source, cpu_seconds=cpu_seconds) for source in sources[len(runs) :]]
+
+
+@dataclass(frozen=True)
+class Results:
+    """A result for each input, in order. If some are missing, `problem` says why, unless the caller stopped early."""
+
+    values: list[Any]
+    problem: str = ""
+    timed_out: bool = False
+    stopped_early: bool = False
+    denied: str = ""
+    """A remark for the user, if the program seems to have run into the sandbox."""
+
+
+def call_each(
+    source: str,
+    inputs: Sequence[str],
+    *,
+    entry: str = "solve",
+    steps: int = 0,
+    sandbox: Sandbox = "none",
+    hash_seed: int = 0,
+    cpu_seconds: float = limits.CPU_SECONDS,
+    call_seconds: float | None = None,
+    until: Callable[[int, Any], bool] | None = None,
+    convention: Convention = _PLAIN,
+) -> Results:
+    """Call a program on each input, the JSON text of its arguments' wire forms. `steps` sets the step guard.
+
+    `cpu_seconds` is for the whole run, and `call_seconds` for loading and for each call, time asleep included.
+    The run ends at the first result for which `until(index, result)` is true.
+    The entry `accept` takes `[args, actual, expected]`, and gives True, False, or the text of what it raised.
+    """
+    entry = convention.entry if entry == "solve" else entry
+    request: dict[str, Any] = {"source": source, "entry": entry, "inputs": f"[{','.join(inputs)}]", "steps": steps}
+    request["result_bytes"] = 16 * limits.RESULT_BYTES
+    handler = PLAIN_HANDLER
+    if not convention.is_plain:
+        handler, request["convention"] = CONVENTIONS_HANDLER, convention.to_json()
+    lines = _Lines(len(inputs), until)
+    allowed = Limits(cpu_seconds, call_seconds=call_seconds or math.inf)
+    run = run_forked(Profile(handler, sandbox=sandbox, hash_seed=hash_seed), request, allowed, lines.take)
+    denied = _denial(run) if sandbox != "none" else ""
+    if lines.problem:
+        return Results([], lines.problem, denied=denied)
+    if lines.stopped_early or len(lines.values) == len(inputs):
+        return Results(lines.values, stopped_early=lines.stopped_early, denied=denied)
+    problem = f"it {ending(run)} after {len(lines.values)} of {len(inputs)} calls"
+    return Results(lines.values, problem, run.stopped_by == "time", denied=denied)
+
+
+def _denial(run: Run) -> str:
+    if refusal := _REFUSAL.search(run.stdout):
+        return f"the {refusal[1].decode()} may come from the sandbox, which allows no files, network or other programs"
+    return ""
+
+
+class _Lines:
+    """Reads the guest's lines of JSON: why the program did not load, or an empty text, and then each result."""
+
+    def __init__(self, count: int, until: Callable[[int, Any], bool] | None) -> None:
+        self.count, self.until = count, until
+        self.values: list[Any] = []
+        self.problem = ""
+        self.stopped_early = False
+        self._has_loaded = False
+        self._unfinished = b""
+
+    def take(self, chunk: bytes) -> bool:
+        """Whether more is wanted."""
+        lines, _, self._unfinished = (self._unfinished + chunk).rpartition(b"\n")
+        try:
+            values = _decode("[" + lines.decode().replace("\n", ",") + "]")
+        except (ValueError, RecursionError):
+            values = None
+        if values and not self._has_loaded:
+            self._has_loaded, self.problem = True, str(values.pop(0))
+        if values is None or len(self.values) + len(values) > self.count:
+            self.problem = "it wrote something other than results"
+        else:
+            self._add(values)
+        return not self.problem and not self.stopped_early
+
+    def _add(self, values: list[Any]) -> None:
+        first = len(self.values)
+        self.values += values
+        if self.until:
+            for index, value in enumerate(values, first):
+                if self.until(index, value):
+                    del self.values[index + 1 :]
+                    self.stopped_early = True
+                    return

@@ -1,0 +1,149 @@
+"""Start and stop one fork server."""
+
+import json
+import os
+import select
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from authoring.resources import PACKAGE, TEMPLATES
+from authoring.sandbox import visibility
+
+Sandbox = Literal["landlock", "bubblewrap", "none"]
+_BOOT = "import sys; sys.path.append({!r}); from authoring.sandbox.guest.server import serve; serve()"
+PLAIN_HANDLER = "authoring.sandbox.guest.programs"
+BATCHES_HANDLER = "authoring.sandbox.guest.batches"
+CONVENTIONS_HANDLER = "authoring.sandbox.guest.conventions"
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A kind of fork server. With nothing to preload, it offers the standard library alone; otherwise it runs jobs."""
+
+    handler: str = PLAIN_HANDLER
+    preload: tuple[str, ...] = ()
+    sandbox: Sandbox = "none"
+    hash_seed: int = 0
+    readable: tuple[str, ...] = ()
+    scratch: bool = False
+    """Whether a run in the sandbox gets a folder to write in. One outside it always does."""
+
+
+def helper_profiles(sandbox: Sandbox) -> list[Profile]:
+    handlers = (PLAIN_HANDLER, BATCHES_HANDLER, CONVENTIONS_HANDLER)
+    return [Profile(handler, sandbox=sandbox, hash_seed=seed) for handler in handlers for seed in (0, 1, 2)]
+
+
+class Server:
+    """A server of jobs has helpers: servers of programs in the same sandbox, which all its forks share.
+
+    A confined job could not start those, so we do, when it first writes to one.
+    """
+
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self.control, self._far_end = socket.socketpair()
+        self.process: subprocess.Popen[bytes] | None = None
+        self.helpers = list(map(Server, helper_profiles(profile.sandbox))) if profile.preload else []
+
+    def start(self) -> None:
+        profile = self.profile
+        with self._far_end, ExitStack() as stack:
+            proc = None
+            with suppress(OSError):
+                stack.callback(os.close, proc := os.open("/proc", os.O_RDONLY))
+            helpers = [helper.control.fileno() for helper in self.helpers]
+            config = _config(profile) | {"socket": self._far_end.fileno(), "proc": proc, "helpers": helpers}
+            interpreter = [sys.executable]
+            if profile.sandbox == "bubblewrap":
+                interpreter = visibility.bubblewrap_command(_readable(profile), scratch=profile.scratch)
+            self.process = subprocess.Popen(
+                [*interpreter, "-S", "-P", "-Wignore", "-c", _BOOT.format(config["home"]), json.dumps(config)],
+                # Pipes, like those that a child puts in their place: sys.stdout remembers whether it can seek.
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=[self._far_end.fileno(), *helpers, *([] if proc is None else [proc])],
+                env=_environment(profile),
+                cwd=tempfile.gettempdir(),
+                start_new_session=True,  # Ctrl-C reaches only the command, whose exit then ends its workers
+            )
+
+    def helpers_to_start(self) -> dict[int, Callable[[], None]]:
+        """By the descriptor that becomes readable when one is needed."""
+        return {helper._far_end.fileno(): helper.start for helper in self.helpers if not helper.process}
+
+    def is_ready(self) -> bool:
+        """A server never writes to its control socket, so anything to read means that it has ended."""
+        poller = select.poll()
+        for server in (self, *self.helpers):
+            poller.register(server.control, select.POLLIN)
+        return not poller.poll(0)
+
+    def disown(self) -> None:
+        """Let go of the server without ending it, as a fork of its owner must."""
+        for server in (self, *self.helpers):
+            server.control.close()
+            server._far_end.close()
+
+    def hang_up(self) -> None:
+        for server in (self, *self.helpers):
+            with suppress(OSError):
+                server.control.shutdown(socket.SHUT_RDWR)
+
+    def close(self) -> str:
+        """End the server, once its run has been stopped. Returns its last words."""
+        self.hang_up()
+        self.disown()
+        for helper in self.helpers:
+            helper.close()
+        said = self.process.communicate()[0] if self.process else b""
+        return said.decode(errors="replace").strip().rpartition("\n")[2]
+
+
+def _config(profile: Profile) -> dict[str, Any]:
+    is_disguised = profile.sandbox == "bubblewrap" and not profile.preload
+    return {
+        "home": visibility.TOOL_FOLDER if is_disguised else str(PACKAGE.parent),
+        "handler": profile.handler,
+        "preload": profile.preload,
+        "path": _library_folders() if profile.preload else [],
+        "sandbox": profile.sandbox,
+        "landlock": visibility.landlock_paths(_readable(profile)) if profile.sandbox == "landlock" else None,
+        "scratch": profile.scratch or profile.sandbox == "none",
+    }
+
+
+def _readable(profile: Profile) -> list[str]:
+    """What a run in the sandbox may read, besides the standard library."""
+    if not profile.preload:
+        return []
+    return [str(PACKAGE), str(TEMPLATES), *_library_folders(), str(_hypothesis_cache()), *profile.readable]
+
+
+def _library_folders() -> list[str]:
+    """Where our dependencies are. The user's own folders stay out, so that results don't depend on them."""
+    return [entry for entry in sys.path if entry.endswith("-packages") or Path(entry, "hypothesis").is_dir()]
+
+
+def _hypothesis_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "fm-author", "hypothesis")
+
+
+def _environment(profile: Profile) -> dict[str, str]:
+    environment = {"PYTHONHASHSEED": str(profile.hash_seed), "PYTHONUTF8": "1", "TZ": "UTC"}
+    environment["MALLOC_ARENA_MAX"] = "1"  # glibc would set aside 64 MB of the memory limit for each thread
+    kept = ["LD_LIBRARY_PATH", "PATH"] if profile.sandbox == "bubblewrap" else ["LD_LIBRARY_PATH"]
+    if profile.preload:
+        # black cannot be imported without a home folder's name, and the sandbox hides the list of users.
+        environment |= {"HOME": "/nonexistent", "HYPOTHESIS_STORAGE_DIRECTORY": str(_hypothesis_cache())}
+        environment["HYPOTHESIS_NO_PLUGINS"] = "1"  # draws must not depend on what else is installed
+        kept += ["HOME", "XDG_CACHE_HOME", "TMPDIR"] if profile.sandbox == "none" else []
+    return environment | {name: os.environ[name] for name in kept if name in os.environ}
