@@ -46,7 +46,7 @@ def _charge(node: Any) -> None:
 
 
 def declare_raises(tree: ast.Module) -> ast.Module:
-    """Show the lab what each `raise` statement raises, so that it can tell that from an accident."""
+    """Show the runner what each `raise` statement raises, so that it can tell that from an accident."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Raise):
             node.exc = call_of(DECLARE, *filter(None, [node.exc]), like=node)

@@ -3,26 +3,26 @@
 from collections.abc import Sequence
 
 from authoring import limits
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Outcome, Stop
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 from authoring.sandbox.programs import call_each
 from authoring.values import to_json
 
 
 def instability(
-    subject: Subject, code: str, seen: Sequence[tuple[Sample, Outcome]], hash_seeds: Sequence[int] = (1,)
+    oracle: Oracle, code: str, seen: Sequence[tuple[Sample, Outcome]], hash_seeds: Sequence[int] = (1,)
 ) -> str | None:
     """Describes an input whose outcome, given in `seen`, does not repeat."""
-    seconds, words = 4 * limits.cpu_seconds(subject.mechanism.steps), subject.doubts
+    seconds, words = 4 * limits.cpu_seconds(oracle.mechanism.steps), oracle.doubts
     ordered = [(sample, outcome) for sample, outcome in seen if not isinstance(outcome, Stop)]
     for hash_seed in hash_seeds:
         ordered.reverse()
         inputs = [to_json(sample.args) for sample, _ in ordered]
-        results = call_each(code, inputs, hash_seed=hash_seed, cpu_seconds=seconds, convention=subject.convention)
+        results = call_each(code, inputs, hash_seed=hash_seed, cpu_seconds=seconds, convention=oracle.convention)
         for (sample, outcome), now in zip(ordered, results.values):
-            before = sample.expected if outcome is sample.outcome else subject.codec.result(outcome)
-            if not subject.convention.equal(now, before) and not subject.accepts(sample, now, before):
+            before = sample.expected if outcome is sample.outcome else oracle.codec.result(outcome)
+            if not oracle.convention.equal(now, before) and not oracle.accepts(sample, now, before):
                 return (
                     f"changes between runs or hash seeds: for {words.shown(sample)} it gave {words.result(before)}, "
                     f"then {words.result(now)}. Look for iteration over a set, randomness, the clock or state kept "
@@ -33,11 +33,11 @@ def instability(
     return None
 
 
-def unstable_reference(subject: Subject, samples: Sequence[Sample], hash_seeds: Sequence[int] = (1,)) -> str | None:
-    for sample in samples if subject.mechanism.accept else ():
-        if not subject.accepts(sample, sample.expected, sample.expected):
-            result, call = subject.doubts.result(sample.expected), subject.doubts.shown(sample)
-            raise subject.failure(f"`accept` rejects the reference's own result {result} for {call}", "accept")
+def unstable_reference(oracle: Oracle, samples: Sequence[Sample], hash_seeds: Sequence[int] = (1,)) -> str | None:
+    for sample in samples if oracle.mechanism.accept else ():
+        if not oracle.accepts(sample, sample.expected, sample.expected):
+            result, call = oracle.doubts.result(sample.expected), oracle.doubts.shown(sample)
+            raise oracle.failure(f"`accept` rejects the reference's own result {result} for {call}", "accept")
     seen = [(sample, sample.outcome) for sample in samples]
-    problem = instability(subject, subject.mechanism.reference, seen, hash_seeds)
+    problem = instability(oracle, oracle.mechanism.reference, seen, hash_seeds)
     return problem and f"the reference's result {problem}"

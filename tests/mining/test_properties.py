@@ -24,9 +24,9 @@ from authoring.mining.inputs.shapes import Shape
 from authoring.mining.inputs.space import Space
 from authoring.mining.search.climbing import Climb
 from authoring.oracle.budget import Budget
-from authoring.oracle.lab import Lab, Program
 from authoring.oracle.outcome import Stop, freeze, is_other_json
 from authoring.oracle.refusals import is_json
+from authoring.oracle.runner import Loaded, Runner
 from authoring.oracle.samples import Sample
 from authoring.values.convention import Convention
 
@@ -57,14 +57,14 @@ def draws(strategy, count=300, *, far=False, finite=True):
 
 def space_of(examples):
     """A space in which every input is valid, and whose samples have no result."""
-    subject = SimpleNamespace(budget=Budget(), mechanism=SimpleNamespace(has_valid=True))
+    oracle = SimpleNamespace(budget=Budget(), mechanism=SimpleNamespace(has_valid=True))
 
     def sample(args):
-        subject.budget.spend(1)
+        oracle.budget.spend(1)
         return Sample(args, freeze(args), b"", 0, b"", None)
 
-    subject.sample = sample
-    space = Space(subject, None, Shape(examples), Constants(), Random(0))
+    oracle.sample = sample
+    space = Space(oracle, None, Shape(examples), Constants(), Random(0))
     space.draw = lambda *args, **options: None
     return space
 
@@ -83,7 +83,7 @@ def test_the_fast_comparison_agrees_with_the_scripts(options):
 @given(st.lists(st.integers(0, 999), min_size=1, max_size=12), st.integers(1, 500))
 def test_shrinking_ends_at_the_simplest_input_that_holds(numbers, least):
     space = space_of([([1, 2],), ([],), ([3],)])
-    start = space.subject.sample([[*numbers, least]])
+    start = space.oracle.sample([[*numbers, least]])
     assert space.shrunk(start, lambda sample: max(sample.args[0], default=0) >= least, 3000).args == [[least]]
 
 
@@ -96,7 +96,7 @@ def test_climbing_lands_on_a_linear_boundary(numbers, slopes):
     def gap(sample):
         return slopes[0] * sample.args[0] + slopes[1] * sample.args[1] - goal
 
-    climb = Climb(space, space.subject.sample(start), gap)
+    climb = Climb(space, space.oracle.sample(start), gap)
     assert len(list(climb)) < 100
     assert gap(climb.best) == 0
 
@@ -186,6 +186,6 @@ def test_what_a_call_filled_the_memory_with_is_freed_at_once():
         raise MemoryError
 
     limit = sys.getrecursionlimit()
-    assert Lab(1000, Convention()).run(Program(greedy), freeze([]), 1000, depth=limit) is Stop.LIMIT
+    assert Runner(1000, Convention()).run(Loaded(greedy), freeze([]), 1000, depth=limit) is Stop.LIMIT
     sys.setrecursionlimit(limit)
     assert hoards[0]() is None

@@ -13,10 +13,10 @@ from authoring.mining.search.context import Search
 from authoring.mining.search.reference import explored
 from authoring.oracle import doubts
 from authoring.oracle.budget import Budget
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Stop, freeze
 from authoring.oracle.samples import Sample, in_order
 from authoring.oracle.stability import instability, unstable_reference
-from authoring.oracle.subject import Subject
 from authoring.spec.mechanism import Mechanism
 from authoring.values import leaves
 
@@ -27,54 +27,54 @@ before_forks = hypothesis_adapter.prepare
 
 
 def survey(mechanism: Mechanism, saved_inputs: list[list[Any]]) -> tuple[list[Problem], list[Note]]:
-    subject = Subject(mechanism, Budget())
+    oracle = Oracle(mechanism, Budget())
 
     def findings() -> tuple[list[Problem], list[Note]]:
         problems: list[Problem] = []
         try:
-            for problem in _Survey(subject).findings(saved_inputs):
+            for problem in _Survey(oracle).findings(saved_inputs):
                 problems.append(problem)  # one at a time, so that an error keeps those before it
         except AuthoringError as error:
             problems += error.problems
-        return problems, [Note(*finding) for finding in subject.doubts.findings()]
+        return problems, [Note(*finding) for finding in oracle.doubts.findings()]
 
-    return subject.lab.watchdog.isolated(findings)
+    return oracle.runner.watchdog.isolated(findings)
 
 
 class _Survey:
-    def __init__(self, subject: Subject) -> None:
-        self.subject, self.mechanism = subject, subject.mechanism
+    def __init__(self, oracle: Oracle) -> None:
+        self.oracle, self.mechanism = oracle, oracle.mechanism
 
     def _at(self, name: str, message: str, kind: Kind = "warning") -> Problem:
         return Problem(message, self.mechanism.model_path, self.mechanism.model_lines[name], kind)
 
     def findings(self, saved_inputs: list[list[Any]]) -> Iterator[Problem]:
-        subject, mechanism = self.subject, self.mechanism
-        subject.load()
+        oracle, mechanism = self.oracle, self.mechanism
+        oracle.load()
         own = [each for fault in mechanism.faults for each in fault.examples]
         examples = {(each.line, each.label): each for each in (*mechanism.examples, *own)}
         samples: list[Sample] = []
         for example in examples.values():
-            if subject.if_valid(example.args, freeze(example.args)) is None:
+            if oracle.if_valid(example.args, freeze(example.args)) is None:
                 yield Problem(f"`valid` rejects the example `{example.label}`", mechanism.spec_path, example.line)
             try:
-                samples += subject.examples([example])
+                samples += oracle.examples([example])
             except AuthoringError as error:
                 yield from error.problems
-        pool = draw_pool(subject, 1, ())
+        pool = draw_pool(oracle, 1, ())
         if 2 * pool.rejected > pool.drawn:
             yield self._at(
-                "inputs", f"most draws are wasted: of {pool.drawn}, {subject.refusals()}; draw closer to the contract"
+                "inputs", f"most draws are wasted: of {pool.drawn}, {oracle.refusals()}; draw closer to the contract"
             )
         samples += [*pool.draws, *explored(Search(pool)).corpus]
         yield from self._unportable_integers([each for each in samples if each.is_given or pool.is_readable(each)])
-        samples = in_order([*samples, *filter(None, map(subject.sample, saved_inputs))])
+        samples = in_order([*samples, *filter(None, map(oracle.sample, saved_inputs))])
         self._note_float_results(samples)
-        yield from unreached_lines(subject, samples)
+        yield from unreached_lines(oracle, samples)
         samples = [
-            each for each in samples if subject.trusts(each) or (each.is_given and each.doubt in doubts.TOLERABLE)
+            each for each in samples if oracle.trusts(each) or (each.is_given and each.doubt in doubts.TOLERABLE)
         ]
-        if problem := unstable_reference(subject, samples, _HASH_SEEDS):
+        if problem := unstable_reference(oracle, samples, _HASH_SEEDS):
             yield self._at("reference", problem, "failure")
         else:
             yield from self._faults([each for each in samples if each.can_be_shown])
@@ -83,11 +83,11 @@ class _Survey:
         """The miner warns only of floats that show noise. A reviewer would ask about any."""
         for sample in () if self.mechanism.accept or self.mechanism.convention.tolerance else samples:
             if any(type(value) is float for _, value in leaves(sample.expected)):
-                self.subject.doubts.note(sample, doubts.FLOAT_RESULT, "")
+                self.oracle.doubts.note(sample, doubts.FLOAT_RESULT, "")
 
     def _unportable_integers(self, samples: list[Sample]) -> Iterator[Problem]:
         """A record holds a visible check's values as JSON numbers, and a hidden one's inside a text."""
-        words = self.subject.doubts
+        words = self.oracle.doubts
         for sample in in_order(samples) if self.mechanism.convention.values == "json" else ():
             values = leaves([sample.args, sample.expected])
             if any(type(value) is int and abs(value) > _EXACT_IN_A_DOUBLE for _, value in values):
@@ -96,18 +96,18 @@ class _Survey:
                 return
 
     def _faults(self, samples: list[Sample]) -> Iterator[Problem]:
-        subject, mechanism = self.subject, self.mechanism
+        oracle, mechanism = self.oracle, self.mechanism
         behaviours = {}
         for fault in mechanism.faults:
             for title, code in [("the attempt", fault.attempt)] * bool(fault.attempt) + [("`broken`", fault.broken)]:
-                program = subject.stage(code, title)
+                program = oracle.stage(code, title)
                 outcomes = [
-                    Stop.LIMIT if program.is_exhausted else subject.call(program, each.frozen) for each in samples
+                    Stop.LIMIT if program.is_exhausted else oracle.call(program, each.frozen) for each in samples
                 ]
-                if problem := instability(subject, code, list(zip(samples, outcomes))):
+                if problem := instability(oracle, code, list(zip(samples, outcomes))):
                     message = f"{fault.name}: the result of {title} {problem}"
                     yield Problem(message, mechanism.spec_path, fault.line, "failure")
-            if any(map(subject.is_wrong, samples, outcomes)):
+            if any(map(oracle.is_wrong, samples, outcomes)):
                 behaviours[fault.name] = outcomes
         for first, second in combinations(mechanism.faults, 2):
             if first.broken == second.broken or behaviours.get(first.name, 0) == behaviours.get(second.name, 1):

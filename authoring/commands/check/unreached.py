@@ -8,9 +8,9 @@ from typing import Any
 
 from authoring import limits
 from authoring.errors import Problem
-from authoring.oracle.lab import Program
+from authoring.oracle.oracle import Oracle
+from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 from authoring.spec.stages import Model
 
 _TRACING_FRAMES = 20
@@ -31,26 +31,26 @@ def _noting_lines(reached: set[int]) -> Iterator[None]:
         sys.settrace(None)
 
 
-def unreached_lines(subject: Subject, samples: list[Sample]) -> Iterator[Problem]:
-    mechanism, lab, reached = subject.mechanism, subject.lab, set[int]()
+def unreached_lines(oracle: Oracle, samples: list[Sample]) -> Iterator[Problem]:
+    mechanism, runner, reached = oracle.mechanism, oracle.runner, set[int]()
     model = Model(mechanism.model, mechanism.classes)
     module, code_object = model.module, compile(mechanism.model, "model.py", "exec", dont_inherit=True)
     with _noting_lines(reached):  # a helper may do its work at import
-        namespace = lab.execute([code_object], 6 * limits.IMPORT_SECONDS)
+        namespace = runner.execute([code_object], 6 * limits.IMPORT_SECONDS)
 
     def traced(*args: Any) -> None:
         with _noting_lines(reached):
             mechanism.convention.outcome(namespace["reference"], list(args), namespace)
 
-    program = Program(traced)
+    program = Loaded(traced)
     # Inputs that ran the same blocks ran the same lines.
     for sample in {sample.blocks: sample for sample in reversed(samples)}.values():
-        lab.run(program, sample.frozen, lab.steps, limits.GIVEN_DEPTH + _TRACING_FRAMES)
+        runner.run(program, sample.frozen, runner.steps, limits.GIVEN_DEPTH + _TRACING_FRAMES)
     for index in module.needed_by(model.root)[0]:
         for statement in _first_unreached(module.nodes[index], reached):
             code = module.source.lines[statement.lineno - 1].strip()
             message = f"no input reaches this line of the reference: {code}"
-            yield Problem(message, subject.mechanism.model_path, statement.lineno, "warning")
+            yield Problem(message, oracle.mechanism.model_path, statement.lineno, "warning")
 
 
 def _first_unreached(node: ast.AST, reached: set[int]) -> Iterator[ast.stmt]:

@@ -11,8 +11,8 @@ from authoring.generation.drafting.leaks import holds_repair
 from authoring.generation.drafting.remedies import HARD_CODED, Remedies
 from authoring.generation.drafting.tweaks import Kind, Option, near_misses, nearby_limits, second_thoughts, tweaks
 from authoring.generation.drafting.versions import Bench, Broken, Failures, Version, by_simplicity
-from authoring.oracle.lab import Program
 from authoring.oracle.outcome import Raised
+from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
 from authoring.source.text import Splice
 
@@ -36,7 +36,7 @@ _DEMANDS = {
 @dataclass(frozen=True)
 class Attempt:
     version: Version
-    program: Program
+    program: Loaded
     failures: Failures
     mended: list[Sample]
     unmended: list[Sample]
@@ -142,7 +142,7 @@ class Attempts:
             return True
         if bench.failures(program, self.failing, most=0) is None:
             return False
-        return not any(bench.fails(program, each) and bench.subject.trusts(each) for each in bench.near(mended))
+        return not any(bench.fails(program, each) and bench.oracle.trusts(each) for each in bench.near(mended))
 
 
 def _spread(samples: list[Sample], most: int) -> list[Sample]:

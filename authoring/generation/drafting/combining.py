@@ -12,7 +12,7 @@ from authoring.generation.drafting.finishing import evidence, own_examples, show
 from authoring.generation.drafting.known_faults import as_broken
 from authoring.generation.drafting.versions import Bench, Failures, by_simplicity
 from authoring.generation.drafting.vetting import fails_soundly
-from authoring.oracle.lab import Program
+from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
 from authoring.source.text import SourceError, overlap
 from authoring.spec.combining import combined_prose
@@ -74,7 +74,7 @@ class Combiner:
     def _text(self, parts: Names) -> str:
         return self.bench.model.editor.merged([self._changes[part] for part in parts])
 
-    def _run_once(self, parts: Names) -> tuple[Program, Failures] | None:
+    def _run_once(self, parts: Names) -> tuple[Loaded, Failures] | None:
         try:
             program = self.bench.load(self.bench.version(self._text(parts)))
         except SourceError:
@@ -114,7 +114,7 @@ class Combiner:
         bench, parts = self.bench, combination.parts
         if not ((codes := self._stages(parts)) and (run := self._run(parts))):
             return None
-        (broken, failures), attempt = run, bench.subject.stage(codes[1], "the attempt")
+        (broken, failures), attempt = run, bench.oracle.stage(codes[1], "the attempt")
         left = bench.failures(attempt, self._samples, may_hang=self._samples)
         if not left or left == failures or not all(map(fails_soundly, (bench, bench), codes, ([*failures], [*left]))):
             return None

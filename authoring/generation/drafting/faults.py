@@ -146,7 +146,7 @@ class Chooser:
 
     def _is_promised(self, sample: Sample) -> bool:
         """A reader can know of an exception only if the contract or an example tells of it."""
-        mechanism, convention = self.bench.mechanism, self.bench.subject.convention
+        mechanism, convention = self.bench.mechanism, self.bench.oracle.convention
         if not convention.is_reserved(sample.expected):
             return True
         raised = convention.unobserved(sample.expected)
@@ -154,7 +154,7 @@ class Chooser:
         return in_examples or raised.removeprefix("raised ") in mechanism.contract
 
     def _new_exceptions(self, sample: Sample, failures: Failures) -> list[str]:
-        results = self.bench.subject.codec.result(failures[sample]), sample.expected
+        results = self.bench.oracle.codec.result(failures[sample]), sample.expected
         raised, expected = (Counter(re.findall(r"raised (\w+)", str(each))) for each in results)
         return list(raised - expected)
 

@@ -12,8 +12,8 @@ from authoring.generation.drafting.prose import Story
 from authoring.generation.drafting.versions import Bench, Broken
 from authoring.generation.drafting.vetting import fails_soundly, has_dead_code
 from authoring.mutation.operators import Operator
-from authoring.oracle.lab import Program
 from authoring.oracle.outcome import Stop
+from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
 from authoring.source.text import SourceError
 from authoring.values.showing import as_python
@@ -59,7 +59,7 @@ def finished(
     share = len(broken.failures.keys() & set(bench.samples)) / len(bench.samples)
     failures = [reported, *(evidence(bench, broken.program, each) for each in (*attempt.mended, *attempt.unmended))]
     story = Story(
-        bench.subject.convention, reference, code, tried, operator, attempt.doing, failures, share, reported, unmended
+        bench.oracle.convention, reference, code, tried, operator, attempt.doing, failures, share, reported, unmended
     )
     fault = story.prose(is_regression=is_regression) | {"broken": stage_spec(stage), "attempt": stage_spec(edits)}
     rare = {"the reported input": (witness, attempt.mended), "a similar input": (counter, wrong)}
@@ -67,14 +67,14 @@ def finished(
     return Draft(story.name(), fault["title"], fault, broken.line, code, tried, reported, unmended, True, share)
 
 
-def shows(bench: Bench, program: Program, sample: Sample) -> bool:
+def shows(bench: Bench, program: Loaded, sample: Sample) -> bool:
     outcome = bench.outcome(program, sample)
-    is_wrong = outcome is not Stop.LIMIT and bench.subject.is_wrong(sample, outcome)
+    is_wrong = outcome is not Stop.LIMIT and bench.oracle.is_wrong(sample, outcome)
     return is_wrong and bench.is_plain_to_see(sample, outcome)
 
 
-def evidence(bench: Bench, program: Program, sample: Sample) -> Evidence:
-    return Evidence(sample.args, bench.subject.codec.result(bench.outcome(program, sample)), sample.expected)
+def evidence(bench: Bench, program: Loaded, sample: Sample) -> Evidence:
+    return Evidence(sample.args, bench.oracle.codec.result(bench.outcome(program, sample)), sample.expected)
 
 
 def small_example(bench: Bench, samples: Sequence[Sample], holds: Callable[[Sample], bool]) -> Sample:
@@ -83,13 +83,13 @@ def small_example(bench: Bench, samples: Sequence[Sample], holds: Callable[[Samp
     start = min(given or samples, key=lambda each: each.complexity)
     if given:
         return start
-    return bench.search.space.shrunk(start, lambda each: holds(each) and bench.subject.trusts(each), _SHRINKING)
+    return bench.search.space.shrunk(start, lambda each: holds(each) and bench.oracle.trusts(each), _SHRINKING)
 
 
 def own_examples(bench: Bench, kinds: Mapping[str, tuple[Sample, Collection[Sample]]]) -> dict[str, Any]:
     """By label, one input of a kind that the fault needs, and all that are known. Mining may not find a rare kind."""
     rare = {sample: label for label, (sample, known) in kinds.items() if bench.ordinary.isdisjoint(known)}
-    is_json = bench.subject.convention.values == "json"
+    is_json = bench.oracle.convention.values == "json"
     examples = [
         {"label": label, "args": sample.args if is_json else as_python(sample.args, exact=True)}
         for sample, label in rare.items()

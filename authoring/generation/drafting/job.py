@@ -18,7 +18,7 @@ from authoring.mining.inputs import hypothesis_adapter
 from authoring.mining.inputs.pool import draw_pool
 from authoring.mining.search.context import Search
 from authoring.oracle.budget import Budget
-from authoring.oracle.subject import Subject
+from authoring.oracle.oracle import Oracle
 from authoring.source.text import SourceError
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.schema import FaultSpec
@@ -31,14 +31,14 @@ before_forks = hypothesis_adapter.prepare
 
 
 def draft(mechanism: Mechanism, request: Request) -> list[Draft]:
-    subject = Subject(mechanism, Budget())
-    return subject.lab.watchdog.isolated(partial(_draft, subject, request))
+    oracle = Oracle(mechanism, Budget())
+    return oracle.runner.watchdog.isolated(partial(_draft, oracle, request))
 
 
-def _draft(subject: Subject, request: Request) -> list[Draft]:
-    subject.load()
-    mechanism = subject.mechanism
-    bench = Bench(Search(draw_pool(subject, _SEED, mechanism.examples)))
+def _draft(oracle: Oracle, request: Request) -> list[Draft]:
+    oracle.load()
+    mechanism = oracle.mechanism
+    bench = Bench(Search(draw_pool(oracle, _SEED, mechanism.examples)))
     drafts = [each for name, stage in request.unfinished.items() if (each := _completed(bench, name, stage))]
     names = {name.lower() for name in (*request.unfinished, *(fault.name for fault in mechanism.faults))}
 
@@ -72,7 +72,7 @@ def _new_faults(bench: Bench, request: Request, completed: Sequence[Draft]) -> I
     chooser, mechanism = Chooser(bench, request), bench.mechanism
     known = [code for each in mechanism.faults for code in (each.broken, each.attempt) if code]
     for code in (*known, *(each.broken for each in completed)):
-        chooser.avoid(bench.failures(bench.subject.stage(code, "a stage"), bench.samples, may_hang=bench.samples))
+        chooser.avoid(bench.failures(bench.oracle.stage(code, "a stage"), bench.samples, may_hang=bench.samples))
     for candidate in chooser.candidates():
         if new := _new(bench, candidate):
             chooser.take(candidate)

@@ -44,7 +44,7 @@ class Remedy(NamedTuple):
 class Remedies:
     def __init__(self, bench: Bench, broken: Broken, failures: Failures) -> None:
         self.bench, self.failures = bench, failures
-        self.convention, self.source = bench.subject.convention, broken.version.source
+        self.convention, self.source = bench.oracle.convention, broken.version.source
         self.around = [
             node
             for node in ast.walk(self.source.tree)
@@ -179,7 +179,7 @@ class Remedies:
             for sample, outcome in self.failures.items()
             if (
                 match := re.fullmatch(
-                    r"raised (\w+).*", str(self.convention.split(self.bench.subject.codec.result(outcome))[0])
+                    r"raised (\w+).*", str(self.convention.split(self.bench.oracle.codec.result(outcome))[0])
                 )
             )
         }

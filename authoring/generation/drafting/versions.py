@@ -11,8 +11,8 @@ from math import inf
 
 from authoring import tuning
 from authoring.mining.search.context import Search
-from authoring.oracle.lab import Namespace, Program
 from authoring.oracle.outcome import Outcome, Stop, size_of
+from authoring.oracle.runner import Loaded, Namespace
 from authoring.oracle.samples import Sample
 from authoring.oracle.units import compiled_unit
 from authoring.sandbox.watchdog import Interrupted
@@ -85,7 +85,7 @@ def _limits(node: ast.AST) -> Iterator[ast.expr]:
 @dataclass(frozen=True)
 class Broken:
     version: Version
-    program: Program
+    program: Loaded
     failures: Failures
     line: int
     """Where its text first differs from the reference's."""
@@ -95,25 +95,25 @@ class Bench:
     """Runs versions on trusted inputs, and keeps the account of that work."""
 
     def __init__(self, search: Search) -> None:
-        self.search, self.subject, self.mechanism = search, search.subject, search.subject.mechanism
+        self.search, self.oracle, self.mechanism = search, search.oracle, search.oracle.mechanism
         self.model = Model(self.mechanism.model, self.mechanism.classes)
         self.reference = Version(self.mechanism.model, tuple(self.model.editor.spans))
-        self.examples = list(filter(self.subject.trusts, search.pool.examples))
+        self.examples = list(filter(self.oracle.trusts, search.pool.examples))
         self.ordinary = {*self.examples, *search.pool.draws}
         """The inputs that the miner starts from too."""
         self.samples = by_simplicity(self._affordable())
-        self._roughly = Convention(self.subject.convention.values, tolerance=_FLOAT_NOISE)
+        self._roughly = Convention(self.oracle.convention.values, tolerance=_FLOAT_NOISE)
 
     def _affordable(self) -> list[Sample]:
         """Inputs that cover the reference and sit on its boundaries, and then draws, while a run stays cheap."""
-        search, subject = self.search, self.subject
+        search, oracle = self.search, self.oracle
         explorer = search.explorer([*search.pool.starts, *self.examples])
         for _ in explorer.inputs(_EXPLORE * search.size**0.5):
             pass
         found = filter(search.can_show, [*explorer.corpus, *(hits[-1] for hits in explorer.hits.values())])
-        own = [subject.sample(each.args) for fault in self.mechanism.faults for each in fault.examples]
+        own = [oracle.sample(each.args) for fault in self.mechanism.faults for each in fault.examples]
         draws = search.pool.draws
-        kept = dict.fromkeys([*self.examples, *filter(subject.trusts, filter(None, own))])
+        kept = dict.fromkeys([*self.examples, *filter(oracle.trusts, filter(None, own))])
         given, steps = {each.frozen for each in self.examples}, 0
         for sample in (*draws[:_FEWEST_SAMPLES], *found, *draws[_FEWEST_SAMPLES:]):
             has_room = steps < _STEPS_PER_VERSION and len(kept) < _MOST_SAMPLES
@@ -135,28 +135,28 @@ class Bench:
         nodes = [module.nodes[index] for index in module.needed_by_all([*self.model.classes, self.model.root])[0]]
         return Version(text, tuple((module.source.start(node), module.source.end(node)) for node in nodes))
 
-    def load(self, version: Version, helpers: Namespace | None = None) -> Program | None:
-        lab = self.subject.lab
+    def load(self, version: Version, helpers: Namespace | None = None) -> Loaded | None:
+        runner = self.oracle.runner
         changed = set(version.statements).difference(self.reference.statements)
-        self.subject.budget.spend(1 + sum(map(len, changed)) / _CHARACTERS_PER_TRY)
+        self.oracle.budget.spend(1 + sum(map(len, changed)) / _CHARACTERS_PER_TRY)
         try:
             # What only an annotation names is not among the statements.
             codes = [compiled_unit(f"from __future__ import annotations\n{each}") for each in version.statements]
-            return lab.stage(lab.execute(codes, 2 * lab.call_seconds, helpers), self.model.root)
+            return runner.stage(runner.execute(codes, 2 * runner.call_seconds, helpers), self.model.root)
         except (Exception, SystemExit, Interrupted):
             return None
 
-    def outcome(self, program: Program, sample: Sample) -> Outcome:
-        lab = self.subject.lab
-        outcome = lab.run(program, sample.frozen, 10 * sample.steps + 1000)
-        self.subject.budget.spend(tuning.MUTANT_CALL, lab.steps_used)
+    def outcome(self, program: Loaded, sample: Sample) -> Outcome:
+        runner = self.oracle.runner
+        outcome = runner.run(program, sample.frozen, 10 * sample.steps + 1000)
+        self.oracle.budget.spend(tuning.MUTANT_CALL, runner.steps_used)
         return outcome
 
-    def fails(self, program: Program, sample: Sample) -> bool:
-        return self.subject.is_wrong(sample, self.outcome(program, sample))
+    def fails(self, program: Loaded, sample: Sample) -> bool:
+        return self.oracle.is_wrong(sample, self.outcome(program, sample))
 
     def failures(
-        self, program: Program, samples: Sequence[Sample], may_hang: Container[Sample] = (), most: float = inf
+        self, program: Loaded, samples: Sequence[Sample], may_hang: Container[Sample] = (), most: float = inf
     ) -> Failures | None:
         """None for a program that passes a limit, since proving that it is wrong would make mining slow.
 
@@ -168,7 +168,7 @@ class Bench:
             is_stopped = isinstance(outcome, Stop) and (outcome is Stop.LIMIT or sample not in may_hang)
             if is_stopped or size_of(outcome) > _LARGEST_RESULT + size_of(sample.outcome):
                 return None
-            if self.subject.is_wrong(sample, outcome):
+            if self.oracle.is_wrong(sample, outcome):
                 found[sample] = outcome
                 if len(found) > most:
                     return None
@@ -176,7 +176,7 @@ class Bench:
 
     def is_plain_to_see(self, sample: Sample, outcome: Outcome) -> bool:
         """A wrong result is not if it differs by float noise alone, or as 0 does from False."""
-        actual = self.subject.codec.result(outcome)
+        actual = self.oracle.codec.result(outcome)
         return bool(actual != sample.expected and not self._roughly.equal(actual, sample.expected))
 
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from authoring.generation.drafting.versions import Bench
 from authoring.oracle import instrument
-from authoring.oracle.lab import Program
 from authoring.oracle.outcome import Stop
 from authoring.oracle.perturbing import WithoutFloatNoise, WithSetsReversed
+from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
 from authoring.oracle.units import compiled, units_of
 from authoring.sandbox.watchdog import Interrupted
@@ -18,35 +18,35 @@ _FAILURES_REPEATED = 12
 
 def fails_soundly(bench: Bench, code: str, failing: Sequence[Sample]) -> bool:
     """Whether it is wrong on these inputs without float noise too, and in the same way in any order of a set."""
-    subject = bench.subject
-    program = subject.stage(code, "a draft")
+    oracle = bench.oracle
+    program = oracle.stage(code, "a draft")
     noiseless, reordered = (_copy(bench, code, change) for change in (WithoutFloatNoise(), WithSetsReversed()))
     for sample in failing[:_FAILURES_REPEATED]:
-        outcome = subject.call_on(program, sample)
-        if outcome is Stop.LIMIT or not subject.is_wrong(sample, outcome):
+        outcome = oracle.call_on(program, sample)
+        if outcome is Stop.LIMIT or not oracle.is_wrong(sample, outcome):
             return False
         if isinstance(outcome, Stop):
             continue
         if noiseless and not bench.fails(noiseless, sample):
             return False
         # A result that holds an object's address changes from call to call.
-        result = subject.codec.result(outcome)
-        again = subject.codec.result(subject.call_on(reordered or program, sample))
-        if " at 0x" in str(result) or not (subject.mechanism.accept or subject.convention.equal(again, result)):
+        result = oracle.codec.result(outcome)
+        again = oracle.codec.result(oracle.call_on(reordered or program, sample))
+        if " at 0x" in str(result) or not (oracle.mechanism.accept or oracle.convention.equal(again, result)):
             return False
     return True
 
 
-def _copy(bench: Bench, code: str, change: WithoutFloatNoise | WithSetsReversed) -> Program | None:
-    lab = bench.subject.lab
+def _copy(bench: Bench, code: str, change: WithoutFloatNoise | WithSetsReversed) -> Loaded | None:
+    runner = bench.oracle.runner
     with suppress(Exception, Interrupted):
-        return lab.stage(lab.execute([compiled(change.visit(ast.parse(code)))], helpers=change.HELPERS))
+        return runner.stage(runner.execute([compiled(change.visit(ast.parse(code)))], helpers=change.HELPERS))
     return None
 
 
 def has_dead_code(bench: Bench, code: str, before: str, samples: Sequence[Sample]) -> bool:
     """Whether no input reaches a line that `before` lacks, or the block that such a line opens."""
-    lab, marker, units = bench.subject.lab, instrument.BlockMarker(), units_of(code)
+    runner, marker, units = bench.oracle.runner, instrument.BlockMarker(), units_of(code)
     old = {line for unit in units_of(before) for line in unit.split("\n")}
     trees, new_blocks = [ast.parse(unit) for unit in units], set[int | None]()
     for unit, tree in zip(units, trees):
@@ -55,7 +55,7 @@ def has_dead_code(bench: Bench, code: str, before: str, samples: Sequence[Sample
             if line not in old:
                 new_blocks.add(blocks.get(number + line.endswith(":")))
     flags = bytearray(instrument.FLAGS_PER_BLOCK * marker.count)
-    program = lab.stage(lab.execute(list(map(compiled, trees)), helpers={instrument.BLOCKS: flags}))
+    program = runner.stage(runner.execute(list(map(compiled, trees)), helpers={instrument.BLOCKS: flags}))
     for sample in samples:
         bench.outcome(program, sample)
         if all(flags[instrument.FLAGS_PER_BLOCK * block] for block in new_blocks if block is not None):

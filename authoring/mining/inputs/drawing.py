@@ -11,28 +11,28 @@ from authoring.mining.inputs import hypothesis_adapter as hypothesis
 from authoring.mining.inputs.constants import Constants
 from authoring.mining.inputs.provider import Provider
 from authoring.oracle import refusals
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 from authoring.values.convention import Uncarriable
 
 _MOST_CALLS = 40
 
 
 class Drawing:
-    def __init__(self, subject: Subject, constants: Constants, random: Random) -> None:
-        self.subject = subject
-        self.provider = Provider(random, constants, finite=subject.convention.values == "json")
+    def __init__(self, oracle: Oracle, constants: Constants, random: Random) -> None:
+        self.oracle = oracle
+        self.provider = Provider(random, constants, finite=oracle.convention.values == "json")
         self.strategy = self._strategy()
         self.last_value: Any = None
         """As the strategy made it, tuples and all."""
 
     def _strategy(self) -> Any:
-        model = self.subject.model
+        model = self.oracle.model
         if not hypothesis.is_strategy(model.get("inputs")):
             raise self._refusal(
                 "`inputs` must be a Hypothesis strategy, such as st.tuples(...); call it if it is a function"
             )
-        if not self.subject.convention.class_name:
+        if not self.oracle.convention.class_name:
             return model["inputs"]
         methods = model.get("methods")
         if not (isinstance(methods, dict) and methods and all(map(hypothesis.is_strategy, methods.values()))):
@@ -45,17 +45,17 @@ class Drawing:
         return hypothesis.call_sequences(model["inputs"], methods, _MOST_CALLS)
 
     def _refusal(self, message: str, name: str = "inputs") -> AuthoringError:
-        return bad_input(message, self.subject.mechanism.model_path, self.subject.mechanism.model_lines[name])
+        return bad_input(message, self.oracle.mechanism.model_path, self.oracle.mechanism.model_lines[name])
 
     def draw(self, prefix: Sequence[Any] = (), *, far: bool = False, simplest: bool = False) -> Sample | None:
         """The choices of `prefix` are followed where the strategy allows. Later ones are random, or the `simplest`."""
-        subject = self.subject
+        oracle = self.oracle
 
         def attempt() -> tuple[hypothesis.Draw, list[Any] | None] | str:
             try:
                 drawn = hypothesis.draw(self.strategy, self.provider.afresh(far=far), prefix, simplest=simplest)
                 value = self.last_value = drawn.value
-                return drawn, subject.convention.encode(list(value)) if isinstance(value, tuple | list) else None
+                return drawn, oracle.convention.encode(list(value)) if isinstance(value, tuple | list) else None
             except hypothesis.Rejected:
                 return refusals.FILTERED
             except hypothesis.TooLong:
@@ -63,22 +63,22 @@ class Drawing:
             except Uncarriable as error:
                 return self._uncarriable(error)
 
-        made = subject.authors("drawing from `inputs`", "inputs", lambda: subject.lab.patiently(attempt))
+        made = oracle.authors("drawing from `inputs`", "inputs", lambda: oracle.runner.patiently(attempt))
         if isinstance(made, str):
-            subject.refused[made] += 1
-            subject.budget.spend(tuning.DRAWING / tuning.FEWEST_DRAWS if made == refusals.LARGE and not far else 2)
+            oracle.refused[made] += 1
+            oracle.budget.spend(tuning.DRAWING / tuning.FEWEST_DRAWS if made == refusals.LARGE and not far else 2)
             return None
         drawn, args = made
         if args is None:
             value = reprlib.repr(drawn.value)
             raise self._refusal(f"`inputs` drew {value}, which is not a tuple of arguments; use st.tuples(...)")
-        subject.budget.spend(1 + len(drawn.choices) / tuning.CHOICES_PER_TRY)
-        if (sample := subject.sample(args)) and sample.items is None:
+        oracle.budget.spend(1 + len(drawn.choices) / tuning.CHOICES_PER_TRY)
+        if (sample := oracle.sample(args)) and sample.items is None:
             sample.choices, sample.items = drawn.choices, drawn.items
         return sample
 
     def _uncarriable(self, error: Uncarriable) -> str:
-        what = refusals.not_json(self.last_value) if self.subject.convention.values == "json" else None
+        what = refusals.not_json(self.last_value) if self.oracle.convention.values == "json" else None
         what = what or f"{error}, which a check cannot hold"
-        self.subject.doubts.note_uncarriable_draw(what)
+        self.oracle.doubts.note_uncarriable_draw(what)
         return f"`inputs` draws {what}"

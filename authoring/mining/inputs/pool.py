@@ -14,9 +14,9 @@ from authoring.mining.inputs.provider import Provider
 from authoring.mining.inputs.shapes import Shape
 from authoring.mining.inputs.space import Space
 from authoring.oracle import doubts, refusals
-from authoring.oracle.opinions import SecondOpinions
+from authoring.oracle.metamorphic import MetamorphicChecks
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 from authoring.oracle.units import units_of
 from authoring.spec.mechanism import Example
 
@@ -54,59 +54,59 @@ class Pool:
 
     def learn_constants(self, code: str) -> None:
         """Those of another program, in the statements that the reference lacks."""
-        subject = self.space.subject
-        own = "\n".join(unit for unit in units_of(code) if unit not in subject.units)
-        _learn_constants(subject, self.space.constants, own, self.space.random)
+        oracle = self.space.oracle
+        own = "\n".join(unit for unit in units_of(code) if unit not in oracle.units)
+        _learn_constants(oracle, self.space.constants, own, self.space.random)
 
 
-def draw_pool(subject: Subject, seed: int | str, examples: Sequence[Example]) -> Pool:
+def draw_pool(oracle: Oracle, seed: int | str, examples: Sequence[Example]) -> Pool:
     """Run a loaded mechanism's examples, and draw from its strategy."""
-    opinions = SecondOpinions(subject)
-    subject.second_opinions = opinions.examine
+    metamorphic = MetamorphicChecks(oracle)
+    oracle.examine = metamorphic.examine
     random, constants = Random(seed), Constants()
-    _learn_constants(subject, constants, subject.mechanism.reference, random)
-    given, drawing = subject.examples(examples), Drawing(subject, constants, random)
+    _learn_constants(oracle, constants, oracle.mechanism.reference, random)
+    given, drawing = oracle.examples(examples), Drawing(oracle, constants, random)
     usable: dict[Sample, Any] = {}
     drawn = accepted = 0
-    allowance = subject.budget.allow(tuning.DRAWING)
+    allowance = oracle.budget.allow(tuning.DRAWING)
     while (drawn < tuning.DRAWS or accepted < tuning.ENOUGH_DRAWS) and (
         allowance.lasts() or drawn < tuning.FEWEST_DRAWS
     ):
         drawn += 1
         if (sample := drawing.draw()) and not sample.can_be_shown:
-            subject.refused[refusals.LARGE] += 1
+            oracle.refused[refusals.LARGE] += 1
         elif sample:
             accepted += 1
             usable.setdefault(sample, _as_drawn(sample.args, drawing.last_value))
     if not usable:
-        raise subject.failure(f"none of {drawn:,} draws from `inputs` can be used: {subject.refusals()}")
+        raise oracle.failure(f"none of {drawn:,} draws from `inputs` can be used: {oracle.refusals()}")
     for sample, value in usable.items():
-        if subject.convention.values == "json" and list(value) != sample.args:
-            opinions.compare_with_tuples(sample, value)
-    _require_a_fitting_call(subject, list(usable))
-    space = Space(subject, drawing, Shape([tuple(value) for value in usable.values()]), constants, random)
+        if oracle.convention.values == "json" and list(value) != sample.args:
+            metamorphic.compare_with_tuples(sample, value)
+    _require_a_fitting_call(oracle, list(usable))
+    space = Space(oracle, drawing, Shape([tuple(value) for value in usable.values()]), constants, random)
     for sample in given:
         space.adopted(sample)
-    trusted = [sample for sample in usable if subject.trusts(sample)]
+    trusted = [sample for sample in usable if oracle.trusts(sample)]
     return Pool(space, given, trusted, [sample for sample in usable if sample.doubt], drawn, drawn - accepted)
 
 
-def _learn_constants(subject: Subject, constants: Constants, code: str, random: Random) -> None:
+def _learn_constants(oracle: Oracle, constants: Constants, code: str, random: Random) -> None:
     known = len(constants.patterns)
-    if subject.budget.uses("constants"):
+    if oracle.budget.uses("constants"):
         constants.read(code)
     for pattern in constants.patterns[known:][:_PATTERNS]:
         for text in hypothesis.texts_matching(pattern, Provider(random, Constants()), _TEXTS_PER_PATTERN):
             constants.add(text)
 
 
-def _require_a_fitting_call(subject: Subject, draws: list[Sample]) -> None:
+def _require_a_fitting_call(oracle: Oracle, draws: list[Sample]) -> None:
     if all(sample.expected == "raised TypeError" for sample in draws):
-        advice = f"`inputs` must draw one tuple for ({subject.mechanism.signature})"
-        if subject.doubts.counts[doubts.TUPLES]:
-            advice = subject.doubts.message(doubts.TUPLES)
-        example = subject.doubts.shown(draws[0])
-        raise subject.failure(f"the reference raises TypeError for every draw, such as {example}; {advice}")
+        advice = f"`inputs` must draw one tuple for ({oracle.mechanism.signature})"
+        if oracle.doubts.counts[doubts.TUPLES]:
+            advice = oracle.doubts.message(doubts.TUPLES)
+        example = oracle.doubts.shown(draws[0])
+        raise oracle.failure(f"the reference raises TypeError for every draw, such as {example}; {advice}")
 
 
 def _as_drawn(wire: Any, drawn: Any) -> Any:

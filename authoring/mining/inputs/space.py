@@ -17,16 +17,16 @@ from authoring.mining.inputs.drawing import Drawing
 from authoring.mining.inputs.mutators import Mutators
 from authoring.mining.inputs.shapes import Shape
 from authoring.mining.inputs.shrinking import plainer, smaller
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 from authoring.values import leaves, replaced
 
 
 class Space:
-    def __init__(self, subject: Subject, drawing: Drawing, shape: Shape, constants: Constants, random: Random) -> None:
-        self.subject, self.budget, self.shape, self.constants, self.random = (
-            subject,
-            subject.budget,
+    def __init__(self, oracle: Oracle, drawing: Drawing, shape: Shape, constants: Constants, random: Random) -> None:
+        self.oracle, self.budget, self.shape, self.constants, self.random = (
+            oracle,
+            oracle.budget,
             shape,
             constants,
             random,
@@ -34,7 +34,7 @@ class Space:
         self.mutators = Mutators(shape, constants, random)
         self._drawing = drawing
         self._choice_mutators = ChoiceMutators(constants, random)
-        self._has_valid = subject.mechanism.has_valid
+        self._has_valid = oracle.mechanism.has_valid
 
     def draw(self, prefix: Sequence[Any] = (), *, far: bool = False, simplest: bool = False) -> Sample | None:
         return self.adopted(self._drawing.draw(prefix, far=far, simplest=simplest))
@@ -53,12 +53,12 @@ class Space:
 
     def rebuilt(self, sample: Sample, genes: list[Any]) -> Sample | None:
         """The input that other genes of the same kind make."""
-        return self.subject.sample(genes) if self.by_value(sample) else self.draw(genes, simplest=True)
+        return self.oracle.sample(genes) if self.by_value(sample) else self.draw(genes, simplest=True)
 
     def mutated(self, sample: Sample, donor: Sample) -> Sample | None:
         # A strict `valid`, as for a checksum, rejects most mutations, while the strategy keeps to it.
         if self.by_value(sample) and self.random.random() > tuning.REDRAW:
-            return self.subject.sample(self.mutators.mutated(sample.args, donor.args))
+            return self.oracle.sample(self.mutators.mutated(sample.args, donor.args))
         if not sample.choices or self.random.random() < tuning.FRESH_DRAW:
             return self.draw(far=self.random.random() < tuning.FAR_DRAW)
         return self.draw(self._choice_mutators.mutated(self._with_items(sample), self._with_items(donor)))
@@ -72,7 +72,7 @@ class Space:
     def at_an_extreme(self, sample: Sample) -> Sample | None:
         """The input with one part made empty, zero, or as small or as large as was drawn."""
         if self.by_value(sample):
-            return self.subject.sample(placing.at_an_extreme(sample.args, self.shape, self.mutators))
+            return self.oracle.sample(placing.at_an_extreme(sample.args, self.shape, self.mutators))
         choices = self.genes(sample) or [0]
         at = self.random.randrange(len(choices))
         return self.draw(replaced(choices, (at,), type(choices[at])()))
@@ -92,7 +92,7 @@ class Space:
     def planted(self, sample: Sample, value: Any) -> Sample | None:
         """The input with a value that the code computed put somewhere in it, so that a lookup may hit."""
         if self.by_value(sample):
-            return self.subject.sample(placing.planted(sample.args, value, self.shape, self.mutators))
+            return self.oracle.sample(placing.planted(sample.args, value, self.shape, self.mutators))
         places = [at for at, choice in enumerate(self.genes(sample)) if type(choice) is type(value)]
         return self.draw(replaced(sample.choices, (self.random.choice(places),), value)) if places else None
 

@@ -24,5 +24,5 @@ def with_signs(space: Space, sample: Sample) -> Iterator[Sample]:
     places = ((path, text, run.start()) for path, text in texts for run in reversed([*DIGITS.finditer(text)]))
     for (path, text, at), sign in product(islice(places, _MOST_PLACES), "-+ "):
         args = replaced(sample.args, path, text[:at] + sign + text[at:])
-        if space.shape.admits(args) and (found := space.subject.sample(args)):
+        if space.shape.admits(args) and (found := space.oracle.sample(args)):
             yield found

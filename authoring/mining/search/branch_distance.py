@@ -13,10 +13,10 @@ from typing import Any
 
 from authoring.mining.search.features import Features
 from authoring.mining.search.probes import ProbeInserter, Site
-from authoring.oracle.lab import Program
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Stop
+from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 from authoring.oracle.units import Unit, compiled
 from authoring.sandbox.watchdog import Interrupted
 
@@ -177,8 +177,8 @@ class Probes:
 
 
 class Tracer:
-    def __init__(self, subject: Subject, probes: Probes, programs: Sequence[Sequence[Unit]]) -> None:
-        self.subject, self.probes = subject, probes
+    def __init__(self, oracle: Oracle, probes: Probes, programs: Sequence[Sequence[Unit]]) -> None:
+        self.oracle, self.probes = oracle, probes
         self._programs = [program for units in programs if (program := self._loaded(units))]
         sites = [{site for unit in units for site, _ in probes.probed(unit)[1]} for units in programs]
         self.disputed = {
@@ -186,9 +186,9 @@ class Tracer:
         }
         """Boundaries that some of the programs lack."""
 
-    def _loaded(self, units: Sequence[Unit]) -> Program | None:
-        lab, codes = self.subject.lab, [self.probes.probed(unit)[0] for unit in units]
-        namespace = lab.namespace(**self.probes.functions)
+    def _loaded(self, units: Sequence[Unit]) -> Loaded | None:
+        runner, codes = self.oracle.runner, [self.probes.probed(unit)[0] for unit in units]
+        namespace = runner.namespace(**self.probes.functions)
 
         def top_level() -> None:
             for code in codes:
@@ -196,19 +196,19 @@ class Tracer:
                     exec(code, namespace)
 
         with suppress(Interrupted):
-            lab.patiently(top_level)
-        return lab.stage(namespace) if self.subject.convention.entry in namespace else None
+            runner.patiently(top_level)
+        return runner.stage(namespace) if self.oracle.convention.entry in namespace else None
 
     def boundaries_on(self, unit: Unit, line: int) -> list[Boundary]:
         return [each for site, at in self.probes.probed(unit)[1] if at == line for each in self.probes.boundaries(site)]
 
     def trace(self, sample: Sample) -> Trace:
-        lab, probes = self.subject.lab, self.probes
+        runner, probes = self.oracle.runner, self.probes
         probes.trace = Trace()
         for program in self._programs:
-            if not program.is_exhausted and lab.run(program, sample.frozen, 4 * sample.steps + 200) is Stop.LIMIT:
+            if not program.is_exhausted and runner.run(program, sample.frozen, 4 * sample.steps + 200) is Stop.LIMIT:
                 probes.trace = Trace()
-            self.subject.budget.spend(1 / 2, 3 * lab.steps_used)
+            self.oracle.budget.spend(1 / 2, 3 * runner.steps_used)
         probes.trace.features |= probes.features.of_blocks(sample.blocks)
         return probes.trace
 

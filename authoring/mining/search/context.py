@@ -15,22 +15,22 @@ from authoring.oracle.units import units_of
 
 class Search:
     def __init__(self, pool: Pool) -> None:
-        self.pool, self.space, self.subject = pool, pool.space, pool.space.subject
-        self.budget, self.random = self.subject.budget, self.space.random
+        self.pool, self.space, self.oracle = pool, pool.space, pool.space.oracle
+        self.budget, self.random = self.oracle.budget, self.space.random
         self.features = Features()
-        self.tracer = Tracer(self.subject, Probes(self.features), [self.subject.units])
-        self.size = max(1, self.subject.block_count / tuning.SMALL_PROGRAM_BLOCKS)
+        self.tracer = Tracer(self.oracle, Probes(self.features), [self.oracle.units])
+        self.size = max(1, self.oracle.block_count / tuning.SMALL_PROGRAM_BLOCKS)
         """How many times a small program's allowances the search of the reference gets."""
 
     @cached_property
     def mutants(self) -> MutationAnalysis:
-        return MutationAnalysis(self.subject)
+        return MutationAnalysis(self.oracle)
 
     def explorer(self, starts: Iterable[Sample], others: Sequence[str] = ()) -> Explorer:
         """It follows the comparisons of the reference, and of any other programs."""
-        programs = [self.subject.units, *map(units_of, dict.fromkeys(others))]
+        programs = [self.oracle.units, *map(units_of, dict.fromkeys(others))]
         return Explorer(
-            self.space, Tracer(self.subject, self.tracer.probes, programs) if others else self.tracer, starts
+            self.space, Tracer(self.oracle, self.tracer.probes, programs) if others else self.tracer, starts
         )
 
     def traits(self, sample: Sample) -> int:
@@ -45,4 +45,4 @@ class Search:
 
     def can_show(self, sample: Sample) -> bool:
         """Whether it would make a good visible check."""
-        return not sample.is_given and self.pool.is_readable(sample) and self.subject.trusts(sample)
+        return not sample.is_given and self.pool.is_readable(sample) and self.oracle.trusts(sample)

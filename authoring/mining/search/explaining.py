@@ -9,9 +9,9 @@ from authoring.mining.search.context import Search
 from authoring.mining.search.separation import Separation
 from authoring.oracle import doubts
 from authoring.oracle.budget import Budget
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Stop
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 
 _OBSERVED = {"arguments": "in what they do to their arguments", "messages": "in the text of an exception"}
 _INPUTS_OBSERVED = 150
@@ -24,7 +24,7 @@ _DOUBTS = {
 
 
 def cannot_tell(separation: Separation, tried: Sequence[Sample]) -> str:
-    mechanism, missing = separation.subject.mechanism, separation.missing()
+    mechanism, missing = separation.oracle.mechanism, separation.missing()
     if separation.is_exhausted:
         stage = "`broken`" if separation.programs[0].is_exhausted else "the attempt"
         return (
@@ -58,24 +58,24 @@ def cannot_tell(separation: Separation, tried: Sequence[Sample]) -> str:
 
 def _keeps_state(separation: Separation, tried: Sequence[Sample]) -> bool:
     """Whether the stage that looks right goes wrong when it is called again."""
-    subject, missing = separation.subject, separation.missing() or ""
+    oracle, missing = separation.oracle, separation.missing() or ""
     forgetful = separation.programs["`broken`" not in missing]
     mindful = replace(forgetful, restore=None)
     for sample in tried[:_INPUTS_OBSERVED]:
-        first, second = (subject.call(program, sample.frozen) for program in (forgetful, mindful))
-        if not isinstance(second, Stop) and not subject.is_wrong(sample, first) and subject.is_wrong(sample, second):
+        first, second = (oracle.call(program, sample.frozen) for program in (forgetful, mindful))
+        if not isinstance(second, Stop) and not oracle.is_wrong(sample, first) and oracle.is_wrong(sample, second):
             return True
     return False
 
 
 def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> str | None:
     """Whether the two programs that look alike differ in something that `observe` could see."""
-    subject, (broken, attempt) = separation.subject, separation.codes
-    mechanism, missing = subject.mechanism, separation.missing() or ""
+    oracle, (broken, attempt) = separation.oracle, separation.codes
+    mechanism, missing = oracle.mechanism, separation.missing() or ""
     codes = (broken if "`broken`" in missing else attempt, mechanism.reference if "reference" in missing else attempt)
     for aspect in (each for each in _OBSERVED if each not in mechanism.convention.observe):
         convention = replace(mechanism.convention, observe=tuple(sorted((*mechanism.convention.observe, aspect))))
-        observer = Subject(replace(mechanism, convention=convention), Budget(), subject.lab.watchdog)
+        observer = Oracle(replace(mechanism, convention=convention), Budget(), oracle.runner.watchdog)
         programs = [observer.stage(code, "a stage") for code in codes]
         for sample in sorted(tried, key=lambda each: len(each.text))[:: 1 + len(tried) // _INPUTS_OBSERVED]:
             outcomes = [observer.call(program, sample.frozen) for program in programs]
@@ -83,28 +83,28 @@ def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> s
                 results = list(map(observer.codec.result, outcomes))
                 if not convention.equal(*results) and convention.equal(*map(convention.unobserved, results)):
                     return (
-                        f"they differ only {_OBSERVED[aspect]}, as for {subject.doubts.shown(sample)}. If the contract "
+                        f"they differ only {_OBSERVED[aspect]}, as for {oracle.doubts.shown(sample)}. If the contract "
                         f"speaks of that, add `observe: [{', '.join(convention.observe)}]` to mechanism.yaml"
                     )
     return None
 
 
 def unusable_example(separation: Separation, sample: Sample) -> str:
-    subject = separation.subject
+    oracle = separation.oracle
     limit = f"gives a result larger than {limits.RESULT_BYTES // 8 // limits.KB} KB"
     for program in separation.programs:
-        if isinstance(outcome := subject.call_on(program, sample), Stop):
+        if isinstance(outcome := oracle.call_on(program, sample), Stop):
             limit = {
                 Stop.RUNAWAY: "comes near the limit on steps (see `steps:`)",
                 Stop.TOO_DEEP: f"comes near Python's limit of {limits.RECURSION:,} frames",
                 Stop.LIMIT: "crashes, or passes the limit on time or memory for one call",
             }[outcome]
-    return f"for the example {subject.doubts.shown(sample)} a stage {limit}, so it cannot be a check"
+    return f"for the example {oracle.doubts.shown(sample)} a stage {limit}, so it cannot be a check"
 
 
 def doubtful_checks(search: Search, given: Sequence[Sample], kept: Sequence[Sample]) -> Iterator[Note]:
     """A right repair may fail these, so their author must know."""
-    words = search.subject.doubts
+    words = search.oracle.doubts
     for topic, doubt in _DOUBTS.items():
         for samples, why in ((given, "the example"), (kept, "the fault shows on no other inputs, so checks such as")):
             if sample := next((each for each in samples if each.doubt == topic), None):

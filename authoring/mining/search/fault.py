@@ -32,12 +32,12 @@ def search_fault(search: Search, fault: Fault, hidden: Sequence[Sample], rating:
 
 
 def _fixtures(search: Search, fault: Fault, hidden: Sequence[Sample], rating: Rating) -> FaultFixtures:
-    subject, budget = search.subject, search.budget
+    oracle, budget = search.oracle, search.budget
     if not fault.attempt:
-        raise _Unsound(f"it has no attempt yet; `fm-author suggest {subject.mechanism.name} --write` drafts one")
-    subject.doubts.clear()
+        raise _Unsound(f"it has no attempt yet; `fm-author suggest {oracle.mechanism.name} --write` drafts one")
+    oracle.doubts.clear()
     starts = list(dict.fromkeys([*rating.rated, *hidden, *search.pool.draws, *search.pool.doubtful]))
-    programs = [subject.stage(fault.broken, "`broken`"), subject.stage(fault.attempt, "the attempt")]
+    programs = [oracle.stage(fault.broken, "`broken`"), oracle.stage(fault.attempt, "the attempt")]
     separation, parts = Separation(search, programs, [fault.broken, fault.attempt]), None
     given = _given(search, fault, separation)
     if fault.parts:
@@ -66,7 +66,7 @@ def _fixtures(search: Search, fault: Fault, hidden: Sequence[Sample], rating: Ra
     with budget.phase(f"{fault.name}: repeat"):
         _require_stable(search, separation, [*given, *kept], set(hidden))
     inputs = sorted(fixtures[len(given) :], key=lambda fixture: CLASSES.index(fixture.exposes))
-    notes = [*explaining.doubtful_checks(search, given, kept), *(Note(*each) for each in subject.doubts.findings())]
+    notes = [*explaining.doubtful_checks(search, given, kept), *(Note(*each) for each in oracle.doubts.findings())]
     warnings = [note for note in notes if note.kind != "notice"]
     return FaultFixtures(
         fault.fingerprint, fixtures[: len(given)], inputs, None, parts.checks if parts else [], warnings
@@ -74,9 +74,9 @@ def _fixtures(search: Search, fault: Fault, hidden: Sequence[Sample], rating: Ra
 
 
 def _given(search: Search, fault: Fault, separation: Separation) -> list[Sample]:
-    subject = search.subject
+    oracle = search.oracle
     imported = {repr(check.args): check.args for variant in fault.published or () for check in variant}
-    given = [*subject.examples(fault.examples), *(subject.given(args, fault.line) for args in imported.values())]
+    given = [*oracle.examples(fault.examples), *(oracle.given(args, fault.line) for args in imported.values())]
     try:
         require_trusted_examples(search, given)
     except AuthoringError as error:
@@ -89,11 +89,11 @@ def _given(search: Search, fault: Fault, separation: Separation) -> list[Sample]
 
 
 def _require_stable(search: Search, separation: Separation, samples: list[Sample], known: set[Sample]) -> None:
-    if problem := unstable_reference(search.subject, [each for each in samples if each not in known]):
+    if problem := unstable_reference(search.oracle, [each for each in samples if each not in known]):
         raise _Unsound(problem)
     for index, title in enumerate(("`broken`", "the attempt")):
         seen = [(each, separation.exposures[each].outcomes[index]) for each in samples]
-        if problem := instability(search.subject, separation.codes[index], seen):
+        if problem := instability(search.oracle, separation.codes[index], seen):
             raise _Unsound(f"the result of {title} {problem}")
 
 

@@ -21,7 +21,7 @@ def with_equal_arguments(search: Search, bases: Sequence[Sample]) -> Iterator[Sa
         copies = (
             replaced(each.args, (target,), each.args[source]) for each in bases if len(each.args) > max(source, target)
         )
-        yield from islice(filter(None, map(search.subject.sample, filter(space.shape.admits, copies))), 2)
+        yield from islice(filter(None, map(search.oracle.sample, filter(space.shape.admits, copies))), 2)
 
 
 def neighbours(search: Search, samples: Sequence[Sample], tries: float) -> Iterator[Sample]:
@@ -55,7 +55,7 @@ def covering_pairs(search: Search, chosen: Sequence[Sample], options: Sequence[S
         gain = new_pairs(options[index])
         if ranked and gain < -ranked[0][0] * _NEAR_ENOUGH:
             heappush(ranked, (-gain, index))
-        elif gain and search.subject.trusts(options[index]):
+        elif gain and search.oracle.trusts(options[index]):
             take(options[index])
             taken.append(options[index])
     return taken

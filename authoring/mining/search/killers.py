@@ -50,7 +50,7 @@ class Killers:
         if (
             sample.doubt
             or not self.mutants.kills(sample, among & self._wanting)
-            or not self.search.subject.trusts(sample)
+            or not self.search.oracle.trusts(sample)
         ):
             return False
         for index in bits(self.mutants.kills(sample, self._wanting & (among if only else -1))):
@@ -93,7 +93,7 @@ class Killers:
         self._line_by_line(tuning.FAR_HUNT, self._exact_hits, ~self.mutants.for_hidden_checks)
         for (unit, line), neighbours in self._on_line.items():
             if starts := self._starts_for(neighbours):
-                self._aim(search.subject.units[unit], line, neighbours, starts)
+                self._aim(search.oracle.units[unit], line, neighbours, starts)
 
     def _aim(self, unit: Unit, line: int, neighbours: list[int], starts: list[Sample]) -> None:
         """Some survivors say which inputs to try."""
@@ -139,7 +139,7 @@ class Killers:
         for (unit, line), weight in weights.items():
             share = min(tuning.HUNT_PER_WEIGHT * weight, tries * search.size * weight / weights.total())
             boundaries, targets = (
-                search.tracer.boundaries_on(search.subject.units[unit], line),
+                search.tracer.boundaries_on(search.oracle.units[unit], line),
                 bit_set(self._on_line[unit, line]),
             )
             before = 0
@@ -206,7 +206,7 @@ class Killers:
         }[move]()
         if sample and move == "far" and not self._kills(1 << index, sample) and search.budget.uses("climbing"):
             gaps = self.explorer.trace(held).gaps
-            on_line = search.tracer.boundaries_on(search.subject.units[entry.unit], entry.line)
+            on_line = search.tracer.boundaries_on(search.oracle.units[entry.unit], entry.line)
             if hits := [(each, 0) for each in on_line if gaps.get(each) == 0]:
                 climb = self.explorer.climb(sample, min(hits, key=lambda hit: len(self.explorer.hits.get(hit, ()))))
                 list(islice(climb, _CLIMB_BACK))

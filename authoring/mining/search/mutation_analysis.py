@@ -14,10 +14,10 @@ from authoring import limits, tuning
 from authoring.mining.fixtures.bit_sets import bit_set, bits, union
 from authoring.mutation.mutants import Mutant, mutants
 from authoring.oracle.instrument import FLAGS_PER_BLOCK, call_of
-from authoring.oracle.lab import Program
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Outcome, Stop
+from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 from authoring.oracle.units import compiled, compiled_unit
 from authoring.sandbox.watchdog import Interrupted
 from authoring.source.text import Function, Source
@@ -31,7 +31,7 @@ class Entry:
     mutant: Mutant
     unit: int
     line: int
-    program: Program
+    program: Loaded
     function: Any = None
     """The function of the shared copy whose code it replaces, unless it has a program of its own."""
     code: CodeType | None = None
@@ -42,38 +42,38 @@ class Entry:
 class MutationAnalysis:
     """Sets of mutants are bit sets of their places in `entries`."""
 
-    def __init__(self, subject: Subject) -> None:
-        self.subject = subject
+    def __init__(self, oracle: Oracle) -> None:
+        self.oracle = oracle
         self.entries: list[Entry] = []
         self.stopped = 0
         """Mutants that only a limit on time or memory ended. That is no kill, so they leave the count."""
         self._functions: dict[tuple[int, int], FunctionType] = {}
         self._host = self._shared_copy()
-        self._in_block = [0] * subject.block_count
+        self._in_block = [0] * oracle.block_count
         self._always_reached = 0
         self._reached: dict[bytes, int] = {}
-        for index, unit in enumerate(subject.units):
+        for index, unit in enumerate(oracle.units):
             self._add_mutants(index, Source(unit))
         self.everything = (1 << len(self.entries)) - 1
         self.for_hidden_checks = bit_set(
             i for i, each in enumerate(self.entries) if each.mutant.operator.is_for_repairs
         )
 
-    def _shared_copy(self) -> Program:
+    def _shared_copy(self) -> Loaded:
         def keeper(unit: int, line: int) -> Callable[[FunctionType], FunctionType]:
             return lambda function: self._functions.setdefault((unit, line), function)
 
         codes = []
-        for index, unit in enumerate(self.subject.units):
+        for index, unit in enumerate(self.oracle.units):
             tree = ast.parse(unit)
             for node in _functions_of(tree):
                 place = (ast.copy_location(ast.Constant(each), node) for each in (index, node.lineno))
                 node.decorator_list.append(call_of(_KEEP, *place, like=node))
             codes.append(compiled(tree))
-        return self.subject.lab.stage(self.subject.lab.execute(codes, helpers={_KEEP: keeper}))
+        return self.oracle.runner.stage(self.oracle.runner.execute(codes, helpers={_KEEP: keeper}))
 
     def _add_mutants(self, unit: int, source: Source) -> None:
-        blocks, at_import = self.subject.block_of_line[unit], self.subject.blocks_at_import
+        blocks, at_import = self.oracle.block_of_line[unit], self.oracle.blocks_at_import
         functions = [
             each for each in _functions_of(source.tree) if not at_import[FLAGS_PER_BLOCK * blocks[each.body[0].lineno]]
         ]
@@ -106,10 +106,10 @@ class MutationAnalysis:
             entry.function, entry.code = function, code
         return fits
 
-    def _own_program(self, unit: int, text: str) -> Program:
-        lab, codes = self.subject.lab, list(map(compiled_unit, self.subject.units))
+    def _own_program(self, unit: int, text: str) -> Loaded:
+        runner, codes = self.oracle.runner, list(map(compiled_unit, self.oracle.units))
         codes[unit] = compiled(ast.parse(text))
-        return lab.stage(lab.execute(codes, 2 * lab.call_seconds))
+        return runner.stage(runner.execute(codes, 2 * runner.call_seconds))
 
     def reached_by(self, sample: Sample) -> int:
         flags = sample.blocks[::FLAGS_PER_BLOCK]
@@ -132,35 +132,35 @@ class MutationAnalysis:
         return (index for index in bits(among & ~sample.kills & ~self.stopped) if not self.kills(sample, 1 << index))
 
     def _run(self, entry: Entry, sample: Sample, steps: int) -> Outcome:
-        lab, function = self.subject.lab, entry.function
+        runner, function = self.oracle.runner, entry.function
         depth = limits.GIVEN_DEPTH if sample.is_given else limits.MINED_DEPTH
         if function and entry.code:
             original, function.__code__ = function.__code__, entry.code
-            outcome = lab.run(entry.program, sample.frozen, steps, depth)
+            outcome = runner.run(entry.program, sample.frozen, steps, depth)
             function.__code__ = original
         else:
-            outcome = lab.run(entry.program, sample.frozen, steps, depth)
-        self.subject.budget.spend(tuning.MUTANT_CALL, lab.steps_used)
+            outcome = runner.run(entry.program, sample.frozen, steps, depth)
+        self.oracle.budget.spend(tuning.MUTANT_CALL, runner.steps_used)
         return outcome
 
     def _is_killed(self, index: int, sample: Sample) -> bool:
-        entry, lab = self.entries[index], self.subject.lab
+        entry, runner = self.entries[index], self.oracle.runner
         outcome = self._run(entry, sample, 4 * sample.steps + 300)
         if outcome == sample.outcome:
             return False
         if outcome is Stop.RUNAWAY and entry.is_slow is not False:
-            outcome = self._run(entry, sample, lab.safe_steps + 20 * sample.steps)
+            outcome = self._run(entry, sample, runner.safe_steps + 20 * sample.steps)
             if outcome is Stop.RUNAWAY and entry.is_slow:
                 return False
-            entry.is_slow = entry.is_slow or not self.subject.is_wrong(sample, outcome)
+            entry.is_slow = entry.is_slow or not self.oracle.is_wrong(sample, outcome)
         if outcome is Stop.LIMIT:
             self.stopped |= 1 << index
             return False
-        return self.subject.is_wrong(sample, outcome)
+        return self.oracle.is_wrong(sample, outcome)
 
     def describe(self, index: int) -> dict[str, Any]:
         """`repeat` tells equal lines apart, and `number` finds the mutant again."""
-        entry, units = self.entries[index], self.subject.units
+        entry, units = self.entries[index], self.oracle.units
         before, after = entry.mutant.lines(units[entry.unit])
         earlier = "\n".join(["", *units[: entry.unit], *units[entry.unit].split("\n")[: entry.line - 1], ""])
         first = before.partition("\n")[0].strip()

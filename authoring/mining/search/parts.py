@@ -31,11 +31,11 @@ class Parts:
     """Programs are numbered as `Fault.subsets`, and then come the parts' own attempts."""
 
     def __init__(self, search: Search, fault: Fault) -> None:
-        self.search, self.subject, self.fault = search, search.subject, fault
-        faults = {each.name: each for each in self.subject.mechanism.faults}
+        self.search, self.oracle, self.fault = search, search.oracle, fault
+        faults = {each.name: each for each in self.oracle.mechanism.faults}
         self.parts = [faults[name] for name in fault.parts]
         self.codes = [*fault.subsets, *(part.attempt or part.broken for part in self.parts)]
-        self.programs = [self.subject.stage(code, "a part") for code in self.codes]
+        self.programs = [self.oracle.stage(code, "a part") for code in self.codes]
         self.everything = len(fault.subsets) - 1
         self.found: list[Sample] = []
         self.checks: list[Row] = []
@@ -44,7 +44,7 @@ class Parts:
         """Returns what is wrong with the combination, if anything."""
         for index, part in enumerate(self.parts):
             alone = self._separation(1 << index, 1 << index)
-            hints = [self.search.space.adopted(self.subject.sample(example.args)) for example in part.examples]
+            hints = [self.search.space.adopted(self.oracle.sample(example.args)) for example in part.examples]
             alone.separate([*filter(None, hints), *starts])
             if alone.missing():
                 return f"cannot show that its part `{part.name}` matters once the others are mended"
@@ -73,31 +73,31 @@ class Parts:
         return Separation(self.search, [self.programs[n] for n in numbers], [self.codes[n] for n in numbers])
 
     def _option(self, index: int, sample: Sample) -> _Option | None:
-        subject, own_attempt = self.subject, len(self.fault.subsets) + index
-        outcomes = [subject.call(program, sample.frozen) for program in self.programs]
+        oracle, own_attempt = self.oracle, len(self.fault.subsets) + index
+        outcomes = [oracle.call(program, sample.frozen) for program in self.programs]
         unmended = [n for n in range(len(outcomes)) if n == own_attempt or (n <= self.everything and n >> index & 1)]
         mended = [sample.expected]
         for number, outcome in enumerate(outcomes):
             if number not in unmended and isinstance(outcome, Stop):
                 return None
             if number not in unmended and not self._is_among(sample, outcome, mended):
-                mended.append(subject.codec.result(outcome))
+                mended.append(oracle.codec.result(outcome))
         detects = bit_set(
             n for n in unmended if outcomes[n] is not Stop.LIMIT and not self._is_among(sample, outcomes[n], mended)
         )
         return _Option(sample, mended, detects, Stop.RUNAWAY in outcomes)
 
     def _is_among(self, sample: Sample, outcome: Outcome, results: list[Any]) -> bool:
-        subject = self.subject
-        if not subject.is_wrong(sample, outcome):
+        oracle = self.oracle
+        if not oracle.is_wrong(sample, outcome):
             return True
-        return any(subject.convention.equal(subject.codec.result(outcome), each) for each in islice(results, 1, None))
+        return any(oracle.convention.equal(oracle.codec.result(outcome), each) for each in islice(results, 1, None))
 
     def mended_by(self, sample: Sample) -> int:
         """The parts such that the check passes once that part alone is mended."""
         others = (self.programs[self.everything ^ 1 << index] for index in range(len(self.parts)))
         return bit_set(
-            i for i, each in enumerate(others) if not self.subject.is_wrong(sample, self.subject.call_on(each, sample))
+            i for i, each in enumerate(others) if not self.oracle.is_wrong(sample, self.oracle.call_on(each, sample))
         )
 
 

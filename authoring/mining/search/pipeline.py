@@ -13,8 +13,8 @@ from authoring.mining.search.fault import search_fault
 from authoring.mining.search.reference import search_reference
 from authoring.mining.search.suites import Rating
 from authoring.oracle.budget import Budget
+from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import Sample
-from authoring.oracle.subject import Subject
 from authoring.spec.mechanism import Fault, Mechanism
 from authoring.values.convention import Convention
 from authoring.version import __version__
@@ -33,15 +33,15 @@ def mine_mechanism(
     without: frozenset[tuning.Heuristic] = frozenset(),
 ) -> tuple[Fixtures, list[str]]:
     """The fixtures, and a line about each phase. What still holds of `saved` is kept, with the same result."""
-    subject = Subject(mechanism, Budget(budget, without))
-    return subject.lab.watchdog.isolated(partial(_mine, subject, seed, drafts, saved))
+    oracle = Oracle(mechanism, Budget(budget, without))
+    return oracle.runner.watchdog.isolated(partial(_mine, oracle, seed, drafts, saved))
 
 
-def _mine(subject: Subject, seed: int, drafts: bool, saved: Fixtures | None) -> tuple[Fixtures, list[str]]:
-    mechanism, budget, isolated = subject.mechanism, subject.budget, subject.lab.watchdog.isolated
+def _mine(oracle: Oracle, seed: int, drafts: bool, saved: Fixtures | None) -> tuple[Fixtures, list[str]]:
+    mechanism, budget, isolated = oracle.mechanism, oracle.budget, oracle.runner.watchdog.isolated
     with budget.phase("draw") as found:
-        subject.load()
-        search = Search(draw_pool(subject, seed, mechanism.examples))
+        oracle.load()
+        search = Search(draw_pool(oracle, seed, mechanism.examples))
         found |= {"draws": search.pool.drawn, "usable": len(search.pool.draws)}
     with budget.phase("make mutants") as found:
         found["mutants"] = len(search.mutants.entries)
@@ -64,16 +64,16 @@ def _mine(subject: Subject, seed: int, drafts: bool, saved: Fixtures | None) -> 
     return replace(shared, faults=faults), budget.log
 
 
-def _miner(subject: Subject) -> str:
+def _miner(oracle: Oracle) -> str:
     """The faults' examples can declare exceptions, which the mechanism's fingerprint doesn't cover."""
-    return " ".join([__version__, *sorted(subject.named_exceptions)])
+    return " ".join([__version__, *sorted(oracle.named_exceptions)])
 
 
 def _still_holds(saved: Fixtures, search: Search, seed: int) -> bool:
-    subject, mutants = search.subject, search.mutants
+    oracle, mutants = search.oracle, search.mutants
     return (
-        not saved.shared_staleness(subject.mechanism)
-        and (saved.seed, saved.budget, saved.miner) == (seed, subject.budget.factor, _miner(subject))
+        not saved.shared_staleness(oracle.mechanism)
+        and (saved.seed, saved.budget, saved.miner) == (seed, oracle.budget.factor, _miner(oracle))
         and all(row.get("number") in range(len(mutants.entries)) for row in saved.mutants)
         and all(row == mutants.describe(row["number"]) for row in saved.mutants)
     )
@@ -87,7 +87,7 @@ def _saved_section(saved: Fixtures, mechanism: Mechanism, fault: Fault) -> Fault
 
 
 def _shared_fixtures(search: Search, seed: int) -> Fixtures:
-    subject, mechanism, found = search.subject, search.subject.mechanism, search_reference(search)
+    oracle, mechanism, found = search.oracle, search.oracle.mechanism, search_reference(search)
     scored, rated = Numbering(found.rating.scored), {each.text for each in found.rating.rated}
 
     def row(sample: Sample) -> Row:
@@ -102,14 +102,14 @@ def _shared_fixtures(search: Search, seed: int) -> Fixtures:
     return Fixtures(
         fingerprint=mechanism.fingerprint,
         seed=seed,
-        budget=subject.budget.factor,
+        budget=oracle.budget.factor,
         faults={},
         hidden=list(map(row, found.hidden)),
         mutants=list(map(search.mutants.describe, bits(found.rating.scored))),
         undistinguished=list(map(search.mutants.describe, bits(found.undistinguished))),
         notes=found.notes,
         solutions=mechanism.solutions_fingerprint,
-        miner=_miner(subject),
+        miner=_miner(oracle),
         format=1 if mechanism.convention.is_plain else NEWEST_FORMAT,
     )
 
@@ -118,7 +118,7 @@ def _adopted(search: Search, shared: Fixtures) -> tuple[list[Sample], Rating]:
     """The stored inputs as samples, so that a fault's search goes the same way whenever they were found."""
     scored, hidden, rated = Numbering(bit_set(row["number"] for row in shared.mutants)), [], []
     for row in shared.hidden:
-        if sample := search.space.adopted(search.subject.sample(row["args"])):
+        if sample := search.space.adopted(search.oracle.sample(row["args"])):
             sample.is_examined = True
             sample.choices = sample.choices or _CHOICES.decode(row.get("choices"), {})
             hidden.append(sample)

@@ -29,7 +29,7 @@ class Findings:
 
 
 def search_reference(search: Search) -> Findings:
-    pool, budget, subject, mutants = search.pool, search.budget, search.subject, search.mutants
+    pool, budget, oracle, mutants = search.pool, search.budget, search.oracle, search.mutants
     with budget.phase("explore") as found:
         explorer = explored(search)
         found["inputs that did something new"] = len(explorer.corpus)
@@ -78,9 +78,9 @@ def search_reference(search: Search) -> Findings:
             options = [each for each in dict.fromkeys(options) if each.size <= limits.HIDDEN_CHECK_BYTES]
             hidden += covering_pairs(search, hidden, options, int(tuning.PAIR_CHECKS * search.size))
         found["checks"] = len(hidden)
-    for solution in subject.mechanism.wrong:
+    for solution in oracle.mechanism.wrong:
         with budget.phase(solution.name) as found:
-            separation = Separation(search, [subject.solution(solution)] * 2, [solution.code] * 2, is_shown=False)
+            separation = Separation(search, [oracle.solution(solution)] * 2, [solution.code] * 2, is_shown=False)
             separation.separate([*pool.examples, *hidden])
             failing = in_order(_usable(search, separation.found[BOTH]))
             hidden += failing[: _FAILURES_PER_SOLUTION // 2] + failing[-_FAILURES_PER_SOLUTION // 2 :]
@@ -90,16 +90,16 @@ def search_reference(search: Search) -> Findings:
     with budget.phase("repeat"):
         hidden = in_order(hidden)
         require_trusted_examples(search, pool.examples)
-        if problem := unstable_reference(subject, [*pool.examples, *hidden], hash_seeds=(1, 2)):
-            raise subject.failure(problem)
-    notes += [Note(*finding) for finding in subject.doubts.findings()]
+        if problem := unstable_reference(oracle, [*pool.examples, *hidden], hash_seeds=(1, 2)):
+            raise oracle.failure(problem)
+    notes += [Note(*finding) for finding in oracle.doubts.findings()]
     return Findings(hidden, rating, killers.alive & ~mutants.for_hidden_checks, notes)
 
 
 def explored(search: Search) -> Explorer:
     """It follows the right solutions' comparisons too, since those are where they may disagree."""
     starts = [*search.pool.starts, *search.pool.examples]
-    explorer = search.explorer(starts, [solution.code for solution in search.subject.mechanism.right])
+    explorer = search.explorer(starts, [solution.code for solution in search.oracle.mechanism.right])
     for _ in explorer.inputs(tuning.EXPLORE * search.size):
         pass
     return explorer
@@ -107,11 +107,11 @@ def explored(search: Search) -> Explorer:
 
 def require_trusted_examples(search: Search, examples: Iterable[Sample]) -> None:
     """An example is a check of every variant, so it cannot be left out as a mined input is."""
-    subject = search.subject
+    oracle = search.oracle
     for sample in examples:
-        if not subject.trusts(sample) and sample.doubt not in TOLERABLE:
-            call, result = subject.doubts.shown(sample), subject.doubts.result(sample.expected)
-            raise subject.failure(
+        if not oracle.trusts(sample) and sample.doubt not in TOLERABLE:
+            call, result = oracle.doubts.shown(sample), oracle.doubts.result(sample.expected)
+            raise oracle.failure(
                 f"{sample.doubt} disagrees with the reference on the example {call}, for which the reference gives "
                 f"{result}; mend one of the two, or remove the example"
             )
@@ -123,7 +123,7 @@ def _on_boundaries(explorer: Explorer) -> list[Sample]:
 
 def _usable(search: Search, samples: Iterable[Sample]) -> list[Sample]:
     fitting = (each for each in dict.fromkeys(samples) if not each.is_given and each.size <= limits.HIDDEN_CHECK_BYTES)
-    return list(filter(search.subject.trusts, fitting))
+    return list(filter(search.oracle.trusts, fitting))
 
 
 def _rating(search: Search, killers: Killers) -> tuple[Rating, list[Note]]:

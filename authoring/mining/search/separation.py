@@ -9,8 +9,8 @@ from authoring.mining.fixtures.format import ATTEMPT, BOTH, BROKEN, CLASSES, CON
 from authoring.mining.search.context import Search
 from authoring.mining.search.coverage import Explorer
 from authoring.oracle.doubts import TOLERABLE
-from authoring.oracle.lab import Program
 from authoring.oracle.outcome import Outcome, Stop, size_of
+from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
 
 _KEPT_PER_CLASS = 60
@@ -34,9 +34,9 @@ class Separation:
     """The programs are called broken and the attempt. To search against one, pass it as both."""
 
     def __init__(
-        self, search: Search, programs: Sequence[Program], codes: Sequence[str], *, is_shown: bool = True
+        self, search: Search, programs: Sequence[Loaded], codes: Sequence[str], *, is_shown: bool = True
     ) -> None:
-        self.search, self.subject, self.programs, self.codes = search, search.subject, programs, codes
+        self.search, self.oracle, self.programs, self.codes = search, search.oracle, programs, codes
         self.found: dict[str, list[Sample]] = {name: [] for name in CLASSES}
         self.exposures: dict[Sample, Exposure] = {}
         """Those of the inputs that may be used."""
@@ -56,17 +56,17 @@ class Separation:
 
     def glance(self, sample: Sample) -> Exposure | None:
         """It takes a call that passes its share of a limit for a runaway, without proof."""
-        subject, (first, second) = self.subject, self.programs
+        oracle, (first, second) = self.oracle, self.programs
         if self.is_exhausted:
             return None
-        broken = subject.call_on(first, sample)
-        attempt = broken if second is first else subject.call_on(second, sample)
+        broken = oracle.call_on(first, sample)
+        attempt = broken if second is first else oracle.call_on(second, sample)
         if Stop.LIMIT in (broken, attempt) or max(size_of(broken), size_of(attempt)) > _LARGEST_WRONG_RESULT:
             return None
-        broken_fails = subject.is_wrong(sample, broken)
-        attempt_fails = broken_fails if attempt == broken else subject.is_wrong(sample, attempt)
+        broken_fails = oracle.is_wrong(sample, broken)
+        attempt_fails = broken_fails if attempt == broken else oracle.is_wrong(sample, attempt)
         if broken_fails and attempt_fails:
-            differ = broken != attempt and not subject.convention.equal(*map(subject.codec.result, (broken, attempt)))
+            differ = broken != attempt and not oracle.convention.equal(*map(oracle.codec.result, (broken, attempt)))
             return Exposure(BOTH, differ, (broken, attempt))
         exposes = BROKEN if broken_fails else ATTEMPT if attempt_fails else CONTROL
         return Exposure(exposes, exposes != CONTROL, (broken, attempt))
@@ -93,7 +93,7 @@ class Separation:
         return exposure
 
     def _is_trusted(self, sample: Sample, exposure: Exposure) -> bool:
-        if self.subject.trusts(sample) or sample.is_given:
+        if self.oracle.trusts(sample) or sample.is_given:
             return True
         if exposure.exposes == CONTROL or sample.doubt not in TOLERABLE:
             return False
@@ -109,10 +109,10 @@ class Separation:
             if self._proofs_left <= -tuning.HANG_PROOFS * is_first:
                 self._unproven += [sample] * (len(self._unproven) < _KEPT_PER_CLASS)
                 return False
-        is_proven = all(self.subject.lab.proves(program, sample.frozen, stop) for program, stop in stops)
+        is_proven = all(self.oracle.runner.proves(program, sample.frozen, stop) for program, stop in stops)
         self._proofs_left -= exposure.hangs and is_proven
         self.unusable += not is_proven
-        self.search.budget.spend(0, self.subject.lab.steps_used if stops and not is_proven else 0)
+        self.search.budget.spend(0, self.oracle.runner.steps_used if stops and not is_proven else 0)
         return is_proven
 
     def differ(self) -> bool:

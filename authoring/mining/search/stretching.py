@@ -122,12 +122,12 @@ def grown_a_little(space: Space, sample: Sample) -> Sample | None:
     for _, path, value in alike[:_MOST_GROWN]:
         space.random.setstate(state)  # each gets the same change
         args = replaced(args, path, _with_more(space, value, shape, count))
-    return space.subject.sample(args) if space.shape.admits(args) else None
+    return space.oracle.sample(args) if space.shape.admits(args) else None
 
 
 def _is_valid(space: Space, args: list[Any]) -> bool:
     space.budget.spend(1 / 2)
-    return space.subject.if_valid(args, freeze(args)) is not None
+    return space.oracle.if_valid(args, freeze(args)) is not None
 
 
 def _to_the_edge(space: Space, base: Sample, knob: Knob, sign: int) -> Iterator[Sample]:
@@ -157,7 +157,7 @@ def _longest_usable(space: Space, ladder: list[list[Any]]) -> list[Sample]:
     """Going up from the smallest, at most one input is costly and in vain."""
     usable = []
     for args in ladder:
-        sample = space.subject.sample(args)
+        sample = space.oracle.sample(args)
         if sample and sample.size > limits.HIDDEN_CHECK_BYTES:
             break
         if sample and not sample.doubt:

@@ -34,7 +34,7 @@ class _Runaway(BaseException):
 
 
 @dataclass(slots=True)
-class Program:
+class Loaded:
     function: Callable[..., Any]
     restore: Callable[[], None] | None = None
     context: decimal.Context | None = None
@@ -46,7 +46,7 @@ class Program:
         return self.stops >= _MOST_STOPS
 
 
-class Lab:
+class Runner:
     def __init__(self, steps: int, convention: Convention, watchdog: Watchdog | None = None) -> None:
         self.steps = steps
         self.safe_steps = steps // limits.MARGIN
@@ -89,7 +89,7 @@ class Lab:
         self.patiently(top_level, seconds)
         return namespace
 
-    def stage(self, namespace: Namespace, entry: str | None = None) -> Program:
+    def stage(self, namespace: Namespace, entry: str | None = None) -> Loaded:
         """The function or class of a module that has just loaded, called as the mechanism's convention says."""
         convention, note = self.codec.convention, self.errors.append
         function = namespace[entry or convention.entry]
@@ -97,9 +97,9 @@ class Lab:
             return self.program(function, namespace)
         return self.program(lambda *args: convention.outcome(function, list(args), namespace, note), namespace)
 
-    def program(self, function: Callable[..., Any], namespace: Namespace) -> Program:
+    def program(self, function: Callable[..., Any], namespace: Namespace) -> Loaded:
         context = decimal.getcontext().copy() if self._uses_decimal else None
-        return Program(function, restorer(namespace, rebinds=self._rebinds), context)
+        return Loaded(function, restorer(namespace, rebinds=self._rebinds), context)
 
     def _burn(self) -> bool:
         self._fuel[0] -= 1
@@ -127,7 +127,7 @@ class Lab:
             watchdog.pulse[BUSY] = 0
             watchdog.allow(self.call_seconds)
 
-    def run(self, program: Program, args: Frozen, steps: int, depth: int = limits.MINED_DEPTH) -> Outcome:
+    def run(self, program: Loaded, args: Frozen, steps: int, depth: int = limits.MINED_DEPTH) -> Outcome:
         """One call. This is the search's inner loop."""
         pulse, fuel, errors = self.watchdog.pulse, self._fuel, self.errors
         pulse[CALL] = call = pulse[CALL] + 1
@@ -168,7 +168,7 @@ class Lab:
                 return Stop.TOO_DEEP
         return outcome
 
-    def _stopped(self, program: Program) -> Stop:
+    def _stopped(self, program: Loaded) -> Stop:
         self.errors.clear()
         gc.collect()  # what filled the memory may be in a cycle
         program.stops, self.steps_used = program.stops + 1, 0
@@ -189,7 +189,7 @@ class Lab:
         self.errors.append(runtime.NotJSON(f"a value of type {type(value).__name__}"))
         return _NOT_JSON
 
-    def proves(self, program: Program, args: Frozen, stop: Stop) -> bool:
+    def proves(self, program: Loaded, args: Frozen, stop: Stop) -> bool:
         """Whether a call goes so far past a limit that it does so on any Python, however that counts."""
         self.watchdog.allow(self.call_seconds * _PROOF_TIME_FACTOR)
         if stop is Stop.RUNAWAY:

@@ -15,8 +15,8 @@ from authoring.errors import AuthoringError, bad_input, failure
 from authoring.oracle import instrument, refusals
 from authoring.oracle.budget import Budget
 from authoring.oracle.doubts import ACCIDENT, PYTHONS_MESSAGE, UNCARRIABLE, Doubts
-from authoring.oracle.lab import Lab, Namespace, Program
 from authoring.oracle.outcome import Frozen, Outcome, Raised, Stop, freeze, is_other_json, size_of
+from authoring.oracle.runner import Loaded, Namespace, Runner
 from authoring.oracle.samples import Sample
 from authoring.oracle.units import compiled, compiled_unit, units_of
 from authoring.sandbox.guest.loading import load_program
@@ -30,45 +30,45 @@ _MOST_REMEMBERED = 30_000
 _LARGEST_FROZEN = 2 * limits.HIDDEN_CHECK_BYTES
 
 
-class Subject:
+class Oracle:
     def __init__(self, mechanism: Mechanism, budget: Budget, watchdog: Watchdog | None = None) -> None:
-        """A process has one watchdog, so a second subject needs that of the first."""
+        """A process has one watchdog, so a second oracle needs that of the first."""
         self.mechanism, self.budget, self.convention = mechanism, budget, mechanism.convention
-        self.lab = Lab(mechanism.steps, self.convention, watchdog)
-        self.lab.expect(mechanism.model)
-        self.codec = self.lab.codec
+        self.runner = Runner(mechanism.steps, self.convention, watchdog)
+        self.runner.expect(mechanism.model)
+        self.codec = self.runner.codec
         self.doubts = Doubts(self.convention)
         self.refused: Counter[str] = Counter()
         """How many inputs could not be used, by the reason."""
-        self.second_opinions: Callable[[Sample], None] = lambda sample: None
+        self.examine: Callable[[Sample], None] = lambda sample: None
         self._samples: dict[Frozen, Sample | None] = {}
         self.named_exceptions = _named_exceptions(mechanism)
         self._compares_exactly = self.convention.is_plain and not mechanism.accept
 
     def load(self) -> None:
         """Import model.py. Call it inside `watchdog.isolated`."""
-        mechanism, lab = self.mechanism, self.lab
+        mechanism, runner = self.mechanism, self.runner
         model = compiled(ast.parse(mechanism.model), "model.py")
-        self.model: Namespace = self.authors("importing it", None, lambda: lab.execute([model]))
-        self.as_written = lab.stage(self.model, "reference")
+        self.model: Namespace = self.authors("importing it", None, lambda: runner.execute([model]))
+        self.as_written = runner.stage(self.model, "reference")
         self._valid = self._precondition() if mechanism.has_valid else None
         self.units = units_of(mechanism.reference)
-        self.reference: Program = self.authors("loading the reference by itself", None, self._marked_reference)
+        self.reference: Loaded = self.authors("loading the reference by itself", None, self._marked_reference)
         self._accept = self.authors("loading `accept` by itself", None, self._judge) if mechanism.accept else None
         limit_growth()
 
-    def _marked_reference(self) -> Program:
+    def _marked_reference(self) -> Loaded:
         marker, trees = instrument.BlockMarker(), [instrument.declare_raises(ast.parse(unit)) for unit in self.units]
         self.block_of_line = [marker.mark(tree) for tree in trees]
         """For each unit, the block that each of its lines is in."""
         self.block_count = marker.count
         self._no_blocks = bytes(instrument.FLAGS_PER_BLOCK * marker.count)
         self._blocks = bytearray(self._no_blocks)
-        namespace = self.lab.execute(list(map(compiled, trees)), helpers={instrument.BLOCKS: self._blocks})
+        namespace = self.runner.execute(list(map(compiled, trees)), helpers={instrument.BLOCKS: self._blocks})
         self.blocks_at_import = bytes(self._blocks)
-        return self.lab.stage(namespace)
+        return self.runner.stage(namespace)
 
-    def _precondition(self) -> Program:
+    def _precondition(self) -> Loaded:
         """Gives the arguments' canonical wire form if they are valid, since a mutator may leave a set unsorted."""
         valid, convention = self.model["valid"], self.convention
         by_name = replace(convention, keywords=()) if convention.class_name else convention
@@ -81,28 +81,28 @@ class Subject:
         plain = self.codec.calls_plainly
         return replace(self.as_written, function=(lambda *args: bool(valid(*args))) if plain else canonical_if_valid)
 
-    def _judge(self) -> Program:
-        namespace = self.lab.execute(map(compiled_unit, units_of(self.mechanism.accept or "")))
+    def _judge(self) -> Loaded:
+        namespace = self.runner.execute(map(compiled_unit, units_of(self.mechanism.accept or "")))
         accepted = self.convention.accepted
-        return self.lab.program(
+        return self.runner.program(
             lambda args, actual, expected: accepted(namespace["accept"], args, actual, expected, namespace), namespace
         )
 
-    def stage(self, code: str, title: str) -> Program:
-        def load() -> Program:
-            self.lab.expect(code)
-            return self.lab.stage(self.lab.execute([compiled_unit(unit) for unit in units_of(code)]))
+    def stage(self, code: str, title: str) -> Loaded:
+        def load() -> Loaded:
+            self.runner.expect(code)
+            return self.runner.stage(self.runner.execute([compiled_unit(unit) for unit in units_of(code)]))
 
-        program: Program = self.authors(f"loading {title} by itself", None, load)
+        program: Loaded = self.authors(f"loading {title} by itself", None, load)
         return program
 
-    def solution(self, solution: Solution) -> Program:
+    def solution(self, solution: Solution) -> Loaded:
         """A file of right/ or wrong/, loaded as `score` loads a candidate."""
-        self.lab.expect(solution.code)
-        code, namespace = ast.unparse(instrument.count_steps(ast.parse(solution.code))), self.lab.namespace()
+        self.runner.expect(solution.code)
+        code, namespace = ast.unparse(instrument.count_steps(ast.parse(solution.code))), self.runner.namespace()
         try:
-            self.lab.patiently(lambda: load_program(code, self.convention.entry, namespace))
-            return self.lab.stage(namespace)
+            self.runner.patiently(lambda: load_program(code, self.convention.entry, namespace))
+            return self.runner.stage(namespace)
         except (Exception, SystemExit, Interrupted) as error:
             raise bad_input(f"loading it raised {type(error).__name__}: {error}", solution.path) from None
 
@@ -125,25 +125,25 @@ class Subject:
     def refusals(self) -> str:
         return "; ".join(f"for {count:,}, {reason}" for reason, count in self.refused.most_common())
 
-    def call(self, program: Program, args: Frozen) -> Outcome:
+    def call(self, program: Loaded, args: Frozen) -> Outcome:
         """A call with the limits of a mined input."""
-        outcome = self.lab.run(program, args, self.lab.safe_steps)
-        self.budget.spend(0, self.lab.steps_used)
+        outcome = self.runner.run(program, args, self.runner.safe_steps)
+        self.budget.spend(0, self.runner.steps_used)
         return outcome
 
-    def call_on(self, program: Program, sample: Sample) -> Outcome:
+    def call_on(self, program: Loaded, sample: Sample) -> Outcome:
         return self._call_given(program, sample.frozen) if sample.is_given else self.call(program, sample.frozen)
 
-    def _call_given(self, program: Program, args: Frozen) -> Outcome:
+    def _call_given(self, program: Loaded, args: Frozen) -> Outcome:
         """Given inputs cannot be left out, so they may come closer to each limit."""
-        return self.lab.run(program, args, self.lab.steps // 2, limits.GIVEN_DEPTH)
+        return self.runner.run(program, args, self.runner.steps // 2, limits.GIVEN_DEPTH)
 
     def if_valid(self, args: list[Any], frozen: Frozen) -> list[Any] | None:
         """The arguments in their canonical form, or None if `valid` rejects them."""
         if self._valid is None:
             return args
-        answer = None if self._valid.is_exhausted else self.lab.run(self._valid, frozen, self.lab.steps)
-        self.budget.spend(0, self.lab.steps_used)
+        answer = None if self._valid.is_exhausted else self.runner.run(self._valid, frozen, self.runner.steps)
+        self.budget.spend(0, self.runner.steps_used)
         if self.codec.calls_plainly:
             return args if answer == _TRUE else None
         return marshal.loads(answer) if isinstance(answer, Frozen) else None
@@ -190,22 +190,22 @@ class Subject:
             return sample
         return None
 
-    def _run_reference(self, args: list[Any], frozen: Frozen, call: Callable[[Program, Frozen], Outcome]) -> Sample:
+    def _run_reference(self, args: list[Any], frozen: Frozen, call: Callable[[Loaded, Frozen], Outcome]) -> Sample:
         self._blocks[:] = self._no_blocks
-        self.lab.declared.clear()
+        self.runner.declared.clear()
         outcome = call(self.reference, frozen)
-        return Sample(args, frozen, outcome, self.lab.steps_used, bytes(self._blocks), self.codec)
+        return Sample(args, frozen, outcome, self.runner.steps_used, bytes(self._blocks), self.codec)
 
     def _uncarriable(self, sample: Sample) -> str | None:
-        if self.codec.calls_plainly and not self.lab.errors and refusals.is_json(sample.returned):
+        if self.codec.calls_plainly and not self.runner.errors and refusals.is_json(sample.returned):
             return None
-        return refusals.uncarriable(sample, self.lab.errors, self.codec)
+        return refusals.uncarriable(sample, self.runner.errors, self.codec)
 
     def _note_accident(self, sample: Sample) -> None:
-        for error in self.lab.errors:
+        for error in self.runner.errors:
             # A check compares names, so naming a base class cannot make a subclass the required answer.
             is_named = type(error).__name__ in self.named_exceptions
-            is_own = any(error is each for each in self.lab.declared)
+            is_own = any(error is each for each in self.runner.declared)
             is_limit = type(error) is ValueError and "set_int_max_str_digits" in str(error.args[:1])
             if is_limit or not (is_named or is_own):
                 self.doubts.add(sample, ACCIDENT, type(error).__name__)
@@ -217,7 +217,7 @@ class Subject:
         """Whether the reference's result is one that every right repair must give, as far as we can tell."""
         if not sample.is_examined:
             sample.is_examined = True
-            self.second_opinions(sample)
+            self.examine(sample)
         return sample.doubt is None
 
     def given(self, args: list[Any], line: int | None) -> Sample:
@@ -262,7 +262,7 @@ class Subject:
             return self.convention.equal(actual, expected)
         if self._accept.is_exhausted:
             return False
-        answer = self.lab.run(self._accept, freeze([sample.args, actual, expected]), self.lab.steps * 10)
+        answer = self.runner.run(self._accept, freeze([sample.args, actual, expected]), self.runner.steps * 10)
         if isinstance(answer, Raised):
             self.doubts.note_accept_raising(sample, actual, answer.name)
         return answer == _TRUE
