@@ -1,17 +1,21 @@
-"""Reading files within limits, and writing them whole or not at all."""
+"""Reading files within limits, locking them, and writing them whole or not at all."""
 
+import fcntl
+import gzip
+import io
 import json
 import os
 import re
 import shutil
-from collections.abc import Collection, Mapping
-from contextlib import suppress
+import zlib
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from authoring import limits
-from authoring.errors import bad_input
+from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.json_places import line_of, line_of_repeat
 
 # A result may be 100 levels deep, and a file holds it a few levels down.
@@ -121,6 +125,36 @@ def read_json(path: Path) -> Any:
     return parse_json(read_text(path, limits.JSON_FILE_BYTES), shown(path))
 
 
+def read_jsonl(path: Path) -> Iterator[tuple[int, dict[str, Any] | Problem]]:
+    """Each row of a .jsonl or .jsonl.gz file, or what is wrong with it, and its line. A bad row costs only itself."""
+    number, limit = 0, limits.SAMPLE_ROW_BYTES
+    try:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as data:
+            file = io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), errors="surrogateescape")
+            while line := file.readline(limit):
+                number += 1
+                if len(line) == limit:
+                    while line and not line.endswith("\n"):
+                        line = file.readline(limit)
+                    yield number, Problem(f"the row is longer than {limit // limits.MB} MB", shown(path), number)
+                elif line.strip("\ufeff \t\n"):
+                    yield number, _row(line, shown(path), number)
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise bad_input(f"cannot be read: {reason}", shown(path), number + 1 if number else None) from None
+
+
+def _row(line: str, path: str, number: int) -> dict[str, Any] | Problem:
+    try:
+        line.encode()
+        row = parse_json(line.removeprefix("\ufeff"), path)  # joined files have a mark in each part
+    except UnicodeEncodeError:
+        return Problem("the row is not UTF-8 text", path, number)
+    except AuthoringError as error:
+        return Problem(f"the row {error.problems[0].message}; each line must be one whole object", path, number)
+    return row if isinstance(row, dict) else Problem("the row must be a JSON object, in braces", path, number)
+
+
 def line_in(path: Path, *place: str | int) -> int | None:
     """The line of a value in a JSON file."""
     return line_of(place, read_text(path, limits.JSON_FILE_BYTES)) if path.is_file() else None
@@ -145,13 +179,29 @@ def read_versioned(path: Path, newest: int) -> dict[str, Any]:
     return data
 
 
-def write_file(path: Path, text: str) -> None:
-    """Replace a file in one step. The caller holds the workspace's lock, so the draft's name is free."""
+@contextmanager
+def locked(path: Path, on_busy: Callable[[], object]) -> Iterator[None]:
+    """Keep other commands from a file or folder. If one has it, `on_busy` may raise; if not, this waits."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            on_busy()
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A draft that takes a file's place in one step. The caller holds a lock, so the draft's name is free."""
     path = path.resolve()
     draft = path.with_name(f".{path.name}.new")
     try:
         with draft.open("wb") as file:
-            file.write(text.encode())
+            yield file
             file.flush()
             os.fsync(file.fileno())
         if path.exists():
@@ -162,6 +212,11 @@ def write_file(path: Path, text: str) -> None:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def write_file(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())
 
 
 def _spare_folders(folder: Path) -> tuple[Path, Path]:
