@@ -145,6 +145,7 @@ class Assembly:
             **{key: getattr(spec, key) or default for key, default in prose.items()},
             draft=spec.draft,
             machine_made=spec.machine_made or any(part.machine_made for part in parts),
+            needs_checks=spec.needs_checks or any(part.needs_checks for part in parts),
             family=spec.family or f"{family_prefix}-{name}",
             renamed_from=spec.renamed_from,
             broken=broken,

@@ -75,6 +75,7 @@ class Fault:
     fingerprint: str
     line: int
     machine_made: bool = False
+    needs_checks: bool = False
     parts: tuple[str, ...] = ()
     """The faults that this one combines."""
     subsets: tuple[str, ...] = ()

@@ -102,6 +102,8 @@ class FaultSpec(_Section):
     draft: bool = False
     machine_made: bool = False
     """Whether a program, rather than an author, made the fault."""
+    needs_checks: bool = False
+    """Only a check, not the contract, says what is right, so every prompt shows the failing checks."""
 
 
 class OriginSpec(_Section):
