@@ -9,8 +9,6 @@ from authoring.source.scopes import bound_name
 from authoring.source.statement import Statement
 from authoring.source.text import Import
 
-__all__ = ["lift", "lift_as", "renamed"]
-
 
 def lift(module: Module, *entries: str) -> str:
     """The entries and all that they depend on, in the module's order."""

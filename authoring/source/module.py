@@ -19,8 +19,6 @@ from authoring.source.statement import Statement, statement_from
 from authoring.source.stripping import NOTHING, Kept
 from authoring.source.text import Import, Source, SourceError
 
-__all__ = ["Module", "Statement"]
-
 _POSTPONED = re.compile(r"^from __future__ import[^#\n]*\bannotations\b", re.MULTILINE)
 
 

@@ -1,17 +1,16 @@
 """A folder with mechanisms/ in it: its paths and its lock."""
 
 import difflib
-import fcntl
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
 from authoring import limits
 from authoring.errors import bad_input
-from authoring.files import shown
+from authoring.files import locked, shown
 
 SPEC_FILE = "mechanism.yaml"
 MODEL_FILE = "model.py"
@@ -93,16 +92,6 @@ class Workspace:
                 raise bad_input(f"has no mechanism `{name}`; {hint}", shown(self.mechanisms))
         return sorted(set(wanted)) or known
 
-    @contextmanager
-    def locked(self, on_wait: Callable[[str], None] = lambda message: None) -> Iterator[None]:
-        """Keep other commands out. The lock is on the folder itself, and ends with the process."""
-        descriptor = os.open(self.mechanisms, os.O_RDONLY)
-        try:
-            try:
-                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                on_wait("Waiting for another fm-author command in this workspace.")
-                fcntl.flock(descriptor, fcntl.LOCK_EX)
-            yield
-        finally:
-            os.close(descriptor)
+    def locked(self, on_wait: Callable[[str], None] = lambda message: None) -> AbstractContextManager[None]:
+        """Keep other commands out."""
+        return locked(self.mechanisms, lambda: on_wait("Waiting for another fm-author command in this workspace."))

@@ -9,8 +9,10 @@ from authoring.generation.inference.rendering import MODEL_NAMES
 from authoring.source.definitions import classes
 from authoring.source.edits import Editor
 from authoring.source.formatting import formatted
-from authoring.source.lifting import lift_as, renamed
-from authoring.source.module import Module, Statement
+from authoring.source.lifting import lift_as
+from authoring.source.module import Module
+from authoring.source.renaming import renamed
+from authoring.source.statement import Statement
 from authoring.source.text import SourceError
 from authoring.values.convention import Convention
 

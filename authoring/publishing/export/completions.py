@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from authoring.source.lifting import renamed
 from authoring.source.module import Module
+from authoring.source.renaming import renamed
 from authoring.source.text import Source, Splice, spliced
 
 _WIDTH = 100
