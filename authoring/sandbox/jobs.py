@@ -5,6 +5,7 @@ import pickle
 import tempfile
 import traceback
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -29,6 +30,7 @@ def run_job(
     confined: bool = False,
     readable: Iterable[str | os.PathLike[str]] = (),
     scratch: bool = False,
+    requirements: Sequence[str] = (),
     cpu_seconds: float = _CPU_SECONDS,
     memory_bytes: int = _MEMORY_BYTES,
 ) -> Any:
@@ -37,8 +39,11 @@ def run_job(
     A `confined` job runs in the sandbox, and so do the programs that it runs. It can read installed packages and the
     `readable` paths, each set of which takes a server of its own. With `scratch`, it can write in its working folder.
     The limits hold for each of a job's processes.
+
+    It can import `requirements`, which are by default those of an argument, such as a mechanism or a program.
     """
-    profile = _profile(function, confined, readable, scratch)
+    pins = requirements or next((each.requirements for each in args if hasattr(each, "requirements")), ())
+    profile = replace(_profile(function, confined, readable, scratch), requirements=tuple(pins))
     run = run_forked(profile, pickle.dumps((function, args)), Limits(cpu_seconds, memory_bytes, _REPLY_BYTES))
     if run.exit_code or run.stopped_by or not run.stdout:
         raise WorkerError(Problem(f"its worker {ending(run)}", kind="failure"))

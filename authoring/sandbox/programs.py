@@ -13,6 +13,7 @@ from authoring.sandbox.choosing import SANDBOX_VARIABLE, available_sandbox, chos
 from authoring.sandbox.runs import Limits, Run, ending
 from authoring.sandbox.servers import BATCHES_HANDLER, CONVENTIONS_HANDLER, PLAIN_HANDLER, Profile, Sandbox
 from authoring.sandbox.workers import run_forked
+from authoring.source.program import Program
 from authoring.values.convention import Convention
 
 __all__ = [
@@ -32,8 +33,12 @@ _decode = json.JSONDecoder(parse_constant=int).decode  # int refuses NaN and Inf
 _REFUSAL = re.compile(rb"raised (PermissionError|FileNotFoundError|OSError|gaierror|URLError)\b")
 
 
-def run_script(source: str, *, sandbox: Sandbox = "none", cpu_seconds: float = limits.CPU_SECONDS) -> Run:
-    return run_forked(Profile(sandbox=sandbox), {"script": source}, Limits(cpu_seconds))
+def run_script(
+    source: str, *, sandbox: Sandbox = "none", cpu_seconds: float = limits.CPU_SECONDS, requirements: Sequence[str] = ()
+) -> Run:
+    """Within a job, a script or a program has the job's requirements."""
+    profile = Profile(sandbox=sandbox, requirements=tuple(requirements))
+    return run_forked(profile, {"script": source}, Limits(cpu_seconds))
 
 
 def run_scripts(sources: Sequence[str], *, cpu_seconds: float = limits.CPU_SECONDS) -> list[Run]:
@@ -62,7 +67,7 @@ class Results:
 
 
 def call_each(
-    source: str,
+    source: str | Program,
     inputs: Sequence[str],
     *,
     entry: str = "solve",
@@ -81,14 +86,21 @@ def call_each(
     The entry `accept` takes `[args, actual, expected]`, and gives True, False, or the text of what it raised.
     """
     entry = convention.entry if entry == "solve" else entry
-    request: dict[str, Any] = {"source": source, "entry": entry, "inputs": f"[{','.join(inputs)}]", "steps": steps}
+    program = source if isinstance(source, Program) else Program.single(source)
+    request: dict[str, Any] = {
+        "source": as_sent(program),
+        "entry": entry,
+        "inputs": f"[{','.join(inputs)}]",
+        "steps": steps,
+    }
     request["result_bytes"] = 16 * limits.RESULT_BYTES
     handler = PLAIN_HANDLER
     if not convention.is_plain:
         handler, request["convention"] = CONVENTIONS_HANDLER, convention.to_json()
     lines = _Lines(len(inputs), until)
     allowed = Limits(cpu_seconds, call_seconds=call_seconds or math.inf)
-    run = run_forked(Profile(handler, sandbox=sandbox, hash_seed=hash_seed), request, allowed, lines.take)
+    profile = Profile(handler, sandbox=sandbox, hash_seed=hash_seed, requirements=program.requirements)
+    run = run_forked(profile, request, allowed, lines.take)
     denied = _denial(run) if sandbox != "none" else ""
     if lines.problem:
         return Results([], lines.problem, denied=denied)
@@ -96,6 +108,13 @@ def call_each(
         return Results(lines.values, stopped_early=lines.stopped_early, denied=denied)
     problem = f"it {ending(run)} after {len(lines.values)} of {len(inputs)} calls"
     return Results(lines.values, problem, run.stopped_by == "time", denied=denied)
+
+
+def as_sent(program: Program) -> str | dict[str, Any]:
+    """What a guest's `load_program` takes."""
+    if not program.is_package:
+        return program.code
+    return {"files": dict(program.files), "lenient": program.lenient, "module": program.module, "entry": program.entry}
 
 
 def _denial(run: Run) -> str:

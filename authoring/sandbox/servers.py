@@ -9,12 +9,13 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from authoring.resources import PACKAGE, TEMPLATES
 from authoring.sandbox import visibility
+from authoring.sandbox.environments import cache_folder, environment
 
 Sandbox = Literal["landlock", "bubblewrap", "none"]
 _BOOT = "import sys; sys.path.append({!r}); from authoring.sandbox.guest.server import serve; serve()"
@@ -34,11 +35,14 @@ class Profile:
     readable: tuple[str, ...] = ()
     scratch: bool = False
     """Whether a run in the sandbox gets a folder to write in. One outside it always does."""
+    requirements: tuple[str, ...] = ()
+    """The pinned third-party packages that its runs can import."""
 
 
-def helper_profiles(sandbox: Sandbox) -> list[Profile]:
+def helper_profiles(sandbox: Sandbox, requirements: tuple[str, ...] = ()) -> list[Profile]:
     handlers = (PLAIN_HANDLER, BATCHES_HANDLER, CONVENTIONS_HANDLER)
-    return [Profile(handler, sandbox=sandbox, hash_seed=seed) for handler in handlers for seed in (0, 1, 2)]
+    profiles = (Profile(handler, sandbox=sandbox, requirements=requirements) for handler in handlers)
+    return [replace(profile, hash_seed=seed) for profile in profiles for seed in (0, 1, 2)]
 
 
 class Server:
@@ -49,9 +53,11 @@ class Server:
 
     def __init__(self, profile: Profile) -> None:
         self.profile = profile
+        self._third_party = [str(environment(profile.requirements))] if profile.requirements else []
         self.control, self._far_end = socket.socketpair()
         self.process: subprocess.Popen[bytes] | None = None
-        self.helpers = list(map(Server, helper_profiles(profile.sandbox))) if profile.preload else []
+        helpers = helper_profiles(profile.sandbox, profile.requirements) if profile.preload else []
+        self.helpers = list(map(Server, helpers))
 
     def start(self) -> None:
         profile = self.profile
@@ -60,10 +66,12 @@ class Server:
             with suppress(OSError):
                 stack.callback(os.close, proc := os.open("/proc", os.O_RDONLY))
             helpers = [helper.control.fileno() for helper in self.helpers]
-            config = _config(profile) | {"socket": self._far_end.fileno(), "proc": proc, "helpers": helpers}
+            readable = [*_readable(profile), *self._third_party]
+            config = _config(profile, readable, self._third_party)
+            config |= {"socket": self._far_end.fileno(), "proc": proc, "helpers": helpers}
             interpreter = [sys.executable]
             if profile.sandbox == "bubblewrap":
-                interpreter = visibility.bubblewrap_command(_readable(profile), scratch=profile.scratch)
+                interpreter = visibility.bubblewrap_command(readable, scratch=profile.scratch)
             self.process = subprocess.Popen(
                 [*interpreter, "-S", "-P", "-Wignore", "-c", _BOOT.format(config["home"]), json.dumps(config)],
                 # Pipes, like those that a child puts in their place: sys.stdout remembers whether it can seek.
@@ -71,7 +79,7 @@ class Server:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.STDOUT,
                 pass_fds=[self._far_end.fileno(), *helpers, *([] if proc is None else [proc])],
-                env=_environment(profile),
+                env=_variables(profile),
                 cwd=tempfile.gettempdir(),
                 start_new_session=True,  # Ctrl-C reaches only the command, whose exit then ends its workers
             )
@@ -108,15 +116,16 @@ class Server:
         return said.decode(errors="replace").strip().rpartition("\n")[2]
 
 
-def _config(profile: Profile) -> dict[str, Any]:
+def _config(profile: Profile, readable: list[str], third_party: list[str]) -> dict[str, Any]:
     is_disguised = profile.sandbox == "bubblewrap" and not profile.preload
     return {
         "home": visibility.TOOL_FOLDER if is_disguised else str(PACKAGE.parent),
         "handler": profile.handler,
         "preload": profile.preload,
         "path": _library_folders() if profile.preload else [],
+        "third_party": third_party,
         "sandbox": profile.sandbox,
-        "landlock": visibility.landlock_paths(_readable(profile)) if profile.sandbox == "landlock" else None,
+        "landlock": visibility.landlock_paths(readable) if profile.sandbox == "landlock" else None,
         "scratch": profile.scratch or profile.sandbox == "none",
     }
 
@@ -134,16 +143,16 @@ def _library_folders() -> list[str]:
 
 
 def _hypothesis_cache() -> Path:
-    return Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "fm-author", "hypothesis")
+    return cache_folder() / "hypothesis"
 
 
-def _environment(profile: Profile) -> dict[str, str]:
-    environment = {"PYTHONHASHSEED": str(profile.hash_seed), "PYTHONUTF8": "1", "TZ": "UTC"}
-    environment["MALLOC_ARENA_MAX"] = "1"  # glibc would set aside 64 MB of the memory limit for each thread
+def _variables(profile: Profile) -> dict[str, str]:
+    variables = {"PYTHONHASHSEED": str(profile.hash_seed), "PYTHONUTF8": "1", "TZ": "UTC"}
+    variables["MALLOC_ARENA_MAX"] = "1"  # glibc would set aside 64 MB of the memory limit for each thread
     kept = ["LD_LIBRARY_PATH", "PATH"] if profile.sandbox == "bubblewrap" else ["LD_LIBRARY_PATH"]
     if profile.preload:
         # black cannot be imported without a home folder's name, and the sandbox hides the list of users.
-        environment |= {"HOME": "/nonexistent", "HYPOTHESIS_STORAGE_DIRECTORY": str(_hypothesis_cache())}
-        environment["HYPOTHESIS_NO_PLUGINS"] = "1"  # draws must not depend on what else is installed
+        variables |= {"HOME": "/nonexistent", "HYPOTHESIS_STORAGE_DIRECTORY": str(_hypothesis_cache())}
+        variables["HYPOTHESIS_NO_PLUGINS"] = "1"  # draws must not depend on what else is installed
         kept += ["HOME", "XDG_CACHE_HOME", "TMPDIR"] if profile.sandbox == "none" else []
-    return environment | {name: os.environ[name] for name in kept if name in os.environ}
+    return variables | {name: os.environ[name] for name in kept if name in os.environ}

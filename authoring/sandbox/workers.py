@@ -81,9 +81,9 @@ def _conversation(allowed: Limits, listener: Listener | None) -> Iterator[Conver
 
 
 def _helper_for(profile: Profile) -> socket.socket | None:
-    """In a confined job, whatever runs is confined as the job is."""
+    """In a confined job, whatever runs is confined as the job is, and has the job's requirements."""
     sandbox = next((each.sandbox for each in _helpers if each.sandbox != "none"), profile.sandbox)
-    return _helpers.get(replace(profile, sandbox=sandbox)) if _helpers else None
+    return _helpers.get(replace(profile, sandbox=sandbox, requirements=())) if _helpers else None
 
 
 def adopt_helpers(sandbox: Sandbox, descriptors: Sequence[int]) -> None:
@@ -101,9 +101,10 @@ def _idle_server(profile: Profile) -> Server | None:
 
 
 def _new_server(profile: Profile) -> Server:
-    # Each set of readable paths needs servers of its own, which would otherwise pile up.
+    # Each set of readable paths or of requirements needs servers of its own, which would otherwise pile up.
     for other in list(_idle):
-        if other != profile and replace(other, readable=profile.readable) == profile:
+        is_alike = replace(other, readable=profile.readable, requirements=profile.requirements) == profile
+        if is_alike and other != profile and (other.readable or other.requirements):
             while outworn := _idle_server(other):
                 _close(outworn)
     _live.add(server := Server(profile))

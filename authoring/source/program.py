@@ -6,6 +6,7 @@ texts for `code`, and `patched` lays one over the files. Without that, each of t
 """
 
 import ast
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -16,6 +17,8 @@ from authoring.source.placing import Placement, place
 from authoring.source.text import Definition, parse
 
 SINGLE_FILE = "solve.py"
+_SOLUTION = "_solution"
+_TAKE_NAMES = "globals().update(item for item in vars(__import__({!r}, fromlist='_')).items() if item[0][:2] != '__')\n"
 
 
 class Span(NamedTuple):
@@ -37,6 +40,8 @@ class Program:
     module: str = ""
     """The module that defines the entry. Empty for a program of one file, which is its own excerpt."""
     excerpt: tuple[Span, ...] = ()
+    lenient: bool = False
+    """Whether importing passes over the top-level statements that fail. Set only if the harvested source has some."""
 
     @classmethod
     def single(cls, code: str, entry: str = "solve", requirements: Sequence[str] = ()) -> "Program":
@@ -96,16 +101,31 @@ class Program:
         files = {**self.files, **{path: "\n".join(text) for path, text in lines.items()}}
         return replace(self, files=files, excerpt=tuple(excerpt))
 
+    def with_solution(self, code: str) -> "Program":
+        """A package with a program that defines `solve` added as a module, which starts with the entry module's names.
+
+        The rest stays as it is, so the solution may call or import it.
+        """
+        is_init = self.module.replace(".", "/") + "/__init__.py" in self.files
+        module = f"{self.module if is_init else self.module.rpartition('.')[0]}.{_SOLUTION}".lstrip(".")
+        path = module.replace(".", "/") + ".py"
+        futures = "".join(re.findall(r"(?m)^from __future__ import .*\n", code))
+        header = futures + _TAKE_NAMES.format(self.module)
+        text = header + re.sub(r"(?m)^from __future__ import .*", "", code)
+        excerpt = tuple(span for span in statement_spans(path, text) if span.start >= header.count("\n"))
+        return replace(self, files={**self.files, path: text}, entry="solve", module=module, excerpt=excerpt)
+
     def to_json(self) -> dict[str, Any]:
         stored = {"files": dict(self.files), "entry": self.entry, "requirements": list(self.requirements)}
         if self.is_package:
-            return stored | {"module": self.module, "excerpt": [list(span) for span in self.excerpt]}
+            return stored | {"module": self.module, "excerpt": list(map(list, self.excerpt)), "lenient": self.lenient}
         return stored
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "Program":
         excerpt = tuple(Span(*span) for span in stored.get("excerpt", ()))
-        return cls(stored["files"], stored["entry"], tuple(stored["requirements"]), stored.get("module", ""), excerpt)
+        package = stored.get("module", ""), excerpt, stored.get("lenient", False)
+        return cls(stored["files"], stored["entry"], tuple(stored["requirements"]), *package)
 
 
 def statement_spans(path: str, text: str) -> dict[Span, ast.stmt]:

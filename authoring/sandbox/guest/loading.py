@@ -3,14 +3,19 @@
 import ast
 from typing import Any
 
+from authoring.sandbox.guest.packages import Package
+
 _FILE = "candidate.py"
 
 
-def load_program(source: str, entry: str, namespace: dict[str, Any]) -> None:
+def load_program(source: str | dict[str, Any], entry: str, namespace: dict[str, Any]) -> None:
     """Run every statement. Once `entry` is defined, one that raises or exits is passed over.
 
     No statement is left out, since only running a program shows which ones it needs.
     """
+    if not isinstance(source, str):
+        Package(source["files"], source["lenient"], namespace).load(source["module"], source["entry"])
+        return
     try:
         exec(compile(source, _FILE, "exec", dont_inherit=True), namespace)
     except BaseException as error:

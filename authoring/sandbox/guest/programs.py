@@ -62,7 +62,7 @@ def run_as_main(parts: Iterable[types.CodeType]) -> int:
     return code & 0xFF
 
 
-def call_each(caller: Caller, source: str, entry: str, inputs: str, steps: int, result_bytes: int) -> int:
+def call_each(caller: Caller, source: Any, entry: str, inputs: str, steps: int, result_bytes: int) -> int:
     """Write lines of JSON: why the program did not load, or an empty text and then each input's result."""
     with open(os.dup(1), "wb") as channel:
 
@@ -88,7 +88,7 @@ def call_each(caller: Caller, source: str, entry: str, inputs: str, steps: int, 
     return 0
 
 
-def _load(source: str, entry: str, namespace: dict[str, Any]) -> str:
+def _load(source: Any, entry: str, namespace: dict[str, Any]) -> str:
     try:
         load_program(source, entry, namespace)
     except BaseException as error:

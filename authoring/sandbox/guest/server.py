@@ -36,6 +36,8 @@ ORDER = struct.Struct("dddqq")  # an Allowance, bytes of memory, bytes in a file
 STATUS = struct.Struct("i?dd")  # exit code, whether time ran out, seconds, seconds of CPU
 _DESCRIPTORS = struct.Struct("4i")
 _THREAD_STACK_BYTES = 8 * 1024 * 1024
+# Numerical libraries would start a thread for each core, which costs memory and changes how sums round.
+_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 
 
 def serve() -> None:
@@ -63,6 +65,7 @@ class _Server:
         is_job = bool(config["preload"])
         if is_job:
             gc.set_threshold(50_000)  # imports and the search make many objects, and hardly a cycle
+        self.after_standard_library = sys.path.index(config["home"])
         sys.path += config["path"]
         self.handler = importlib.import_module(config["handler"])
         if is_job:
@@ -73,6 +76,7 @@ class _Server:
             self.confinement = Confinement(config["landlock"], may_fork=may_fork, has_scratch=self.has_scratch)
         if not is_job:
             _forget_the_tool(config["home"])
+        self.third_party: list[str] = config["third_party"]
         _thread.stack_size(_THREAD_STACK_BYTES)  # by default it follows the user's `ulimit -s`
         self.child_ended, self.wakeup = os.pipe()
         os.set_blocking(self.wakeup, False)
@@ -151,6 +155,10 @@ class _Server:
                 resource.setrlimit(limit, values)
         if self.confinement:
             self.confinement.enter(scratch)
+        if self.third_party:
+            # Only now: none of its code may run in the server, which is not confined.
+            sys.path[self.after_standard_library : self.after_standard_library] = self.third_party
+            os.environ.update(_ONE_THREAD, FM_AUTHOR_ENVIRONMENT=self.third_party[0])
         os.write(1, READY)
         return request
 
