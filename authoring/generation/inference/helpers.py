@@ -39,11 +39,29 @@ def with_zero_diagonal(rows: list[list[Any]]) -> list[list[Any]]:
     return [[0 if i == j else cell for j, cell in enumerate(row)] for i, row in enumerate(rows)]
 
 
-def instance_with(cls: type, /, **attributes: Any) -> Any:
-    instance: Any = object.__new__(cls)
+def instance(cls: type, /, **attributes: Any) -> Any:
+    made: Any = object.__new__(cls)
     for name, value in attributes.items():
-        object.__setattr__(instance, name, value)
-    return instance
+        object.__setattr__(made, name, value)
+    return made
+
+
+def subclass_instance(cls: type, content: Any, /, **attributes: Any) -> Any:
+    base: Any = type(content)
+    made = base.__new__(cls, content)
+    if base.__init__ is not object.__init__:
+        base.__init__(made, content)
+    for name, value in attributes.items():
+        object.__setattr__(made, name, value)
+    return made
+
+
+def named_tuple(cls: Any, /, **fields: Any) -> Any:
+    return tuple.__new__(cls, fields.values())
+
+
+def enum_member(cls: Any, name: str, *value: Any) -> Any:
+    return cls[name] if name in cls.__members__ else cls(sum(cls[bit].value for bit in name.split("|") if bit != "0"))
 
 
 def nodes_from(node: Any, *links: str) -> list[Any]:

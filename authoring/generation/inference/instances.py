@@ -25,7 +25,7 @@ def instances(values: Sequence[Any], place: Place) -> Shape:
         name: _attribute(column, inner.derived(f"{{}}.{name}")) for name, column in columns.items() if name not in links
     }
     drawn = "".join(f", {name}={field.strategy}" for name, field in fields.items())
-    build = f"st.builds(instance_with, st.just({kind.__name__}){drawn}"
+    build = f"st.builds(instance, st.just({kind.__name__}){drawn}"
     conditions = tuple(each for field in fields.values() for each in field.conditions)
     words = f"a {kind.__name__} (" + "; ".join(f"{name}: {field.words}" for name, field in fields.items()) + ")"
     if not links:

@@ -1,12 +1,6 @@
-"""Values as Python source, and the names that inferred code uses."""
+"""Values as the source of a model.py, and the names that inferred code uses."""
 
-import collections
-import datetime
-import decimal
-import enum
-import fractions
 import inspect
-import math
 import re
 from collections.abc import Iterable
 from functools import cache
@@ -14,7 +8,9 @@ from typing import Any
 
 from authoring.generation.inference import helpers
 from authoring.source.stripping import stripped
-from authoring.values.instances import attributes_of, has_only_attributes
+from authoring.values import to_json
+from authoring.values.showing import DESCRIBERS, as_python
+from authoring.values.wire import to_wire
 
 IMPORTS = {
     "collections": "import collections",
@@ -24,53 +20,45 @@ IMPORTS = {
     "fractions": "import fractions",
     "re": "import re",
     "st": "from hypothesis import strategies as st",
+    "zoneinfo": "import zoneinfo",
 }
 HELPERS = dict(inspect.getmembers(helpers, inspect.isfunction))
-_PREFIXES = {collections: "collections.", datetime: "dt.", decimal: "decimal.", fractions: "fractions."}
+# Types go by their module, since a parameter or a function of the source may be called `date` or `time`.
+_MODULES = {"Decimal": "decimal", "Fraction": "fractions", "ZoneInfo": "zoneinfo"}
+_MODULES |= dict.fromkeys(("date", "datetime", "time", "timedelta", "timezone"), "dt")
+_MODULES |= dict.fromkeys(("ChainMap", "Counter", "OrderedDict", "defaultdict", "deque"), "collections")
+_MODULES |= dict.fromkeys(("UserDict", "UserList", "UserString"), "collections")
+_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_NAMED = re.compile(rf"\b({'|'.join(DESCRIBERS.values())})\('(\w+)'|\b({'|'.join(_MODULES)})(?=[(.,])|{_STRING}")
 
 
 def type_name(kind: type) -> str:
-    return _PREFIXES.get(inspect.getmodule(kind), "") + kind.__name__  # type: ignore[arg-type]
+    return _qualified(kind.__name__)
+
+
+def _qualified(name: str) -> str:
+    return f"{_MODULES[name]}.{name}" if name in _MODULES else name
 
 
 def literal(value: Any) -> str:
-    kind = type(value)
-    if isinstance(value, enum.Enum):
-        return f"{kind.__name__}.{value.name}"
-    if kind is float and not math.isfinite(value):
-        return f"float('{value}')"
-    if kind is list:
-        return f"[{', '.join(map(literal, value))}]"
-    if kind is tuple:
-        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
-    if kind is dict:
-        return "{" + ", ".join(f"{literal(key)}: {literal(item)}" for key, item in value.items()) + "}"
-    if isinstance(value, set | frozenset):
-        items = ", ".join(sorted(map(literal, value)))
-        return f"{{{items}}}" if kind is set and value else f"{kind.__name__}([{items}])"
-    if isinstance(value, collections.defaultdict):
-        return f"collections.defaultdict({getattr(value.default_factory, '__name__', None)}, {literal(dict(value))})"
-    if isinstance(value, dict | collections.deque):
-        return f"{type_name(kind)}({literal(dict(value) if isinstance(value, dict) else list(value))})"
-    if isinstance(value, tuple):
-        return f"{kind.__name__}({', '.join(map(literal, value))})"
-    if has_only_attributes(kind):
-        fields = "".join(f", {name}={literal(item)}" for name, item in attributes_of(value).items())
-        return f"instance_with({kind.__name__}{fields})"
-    if isinstance(value, decimal.Decimal | fractions.Fraction):
-        return f"{type_name(kind)}('{value}')"
-    return repr(value) if kind.__module__ == "builtins" else repr(value).replace("datetime.", "dt.")
+    """An instance is built from its attributes, as its class's constructor need not take those."""
+
+    def in_model(found: re.Match[str]) -> str:
+        return f"{found[1]}({found[2]}" if found[1] else _qualified(found[0])
+
+    wire = to_wire(value)
+    return _NAMED.sub(in_model, as_python(wire, exact=bool(re.search(r'"\$(sub)?class ', to_json(wire)))))
 
 
 def distinct(values: Iterable[Any]) -> list[Any]:
     """Without repeats. Unlike in a set, 1, 1.0 and True differ, and lists are welcome."""
-    return list({literal(value): value for value in values}.values())
+    return list({to_json(to_wire(value)): value for value in values}.values())
 
 
 def support_for(code: str) -> tuple[list[str], list[str]]:
     """The imports and the helpers that inferred code uses."""
     imports = [line for name, line in IMPORTS.items() if re.search(rf"(?<![\w.]){name}\.\w", code)]
-    return imports, [_helper_source(name) for name in HELPERS if re.search(rf"\b{name}\b", code)]
+    return imports, [_helper_source(name) for name in HELPERS if re.search(rf"\b{name}\b[(,)]", code)]
 
 
 @cache

@@ -1,17 +1,14 @@
 """The rows of a dataset in the HumanEval or the MBPP layout, as targets."""
 
 import ast
-import gzip
 import textwrap
-import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from authoring import limits
 from authoring.errors import AuthoringError, Problem, bad_input
-from authoring.files import parse_json, require_writable
+from authoring.files import read_jsonl, require_writable
 from authoring.generation.harvesting.finding import describing
 from authoring.generation.harvesting.finding.definitions import linked, stem_of, unreadable_as_unfit
 from authoring.generation.harvesting.finding.library import File
@@ -42,38 +39,20 @@ def is_dataset(path: Path) -> bool:
     return path.name.lower().endswith(SUFFIXES)
 
 
-def dataset_lines(path: Path) -> Iterator[tuple[int, str] | Problem]:
-    """Each line that isn't blank, with its number."""
-    number, opener = 0, gzip.open if path.suffix.lower() == ".gz" else open
+def dataset_lines(path: Path) -> Iterator[tuple[int, Row | Problem]]:
     try:
-        # Bytes that aren't UTF-8 spoil only their own line.
-        with opener(path, "rt", encoding="utf-8-sig", errors="surrogateescape") as file:
-            while line := file.readline(limits.SAMPLE_ROW_BYTES):
-                number += 1
-                if number == 1 and "\0" in line[:4]:
-                    yield Problem("is not UTF-8 text; save it as UTF-8", str(path), 1)
-                    return
-                if number == 1 and line.lstrip().startswith("["):
-                    yield Problem("is one JSON array; write each task as an object on a line of its own", str(path), 1)
-                    return
-                if len(line) == limits.SAMPLE_ROW_BYTES:
-                    while line and not line.endswith("\n"):
-                        line = file.readline(limits.SAMPLE_ROW_BYTES)
-                    yield Problem(f"is longer than {limits.SAMPLE_ROW_BYTES // limits.MB} MB", str(path), number)
-                elif line.strip():
-                    yield number, line
-    except (OSError, EOFError, zlib.error) as error:
-        yield Problem(f"cannot be read: {getattr(error, 'strerror', None) or error}", str(path), number + 1)
+        yield from read_jsonl(path)
+    except AuthoringError as error:
+        yield 0, error.problems[0]
 
 
 def dataset_targets(path: Path, licence: str | None) -> Iterator[Target | Passed | Problem]:
-    for found in dataset_lines(path):
-        if isinstance(found, Problem):
-            yield found
+    for number, row in dataset_lines(path):
+        if isinstance(row, Problem):
+            yield row
             continue
-        number, line = found
         try:
-            row = _row(line, str(path), number)
+            _require_id(row)
             task = _human_eval_task(row) if "canonical_solution" in row or "entry_point" in row else _mbpp_task(row)
             with costing_only_itself():
                 target = _target(path, row, task, licence)
@@ -85,20 +64,12 @@ def dataset_targets(path: Path, licence: str | None) -> Iterator[Target | Passed
             yield target
 
 
-def _row(line: str, path: str, number: int) -> Row:
-    try:
-        line.encode()
-    except UnicodeEncodeError:
-        raise bad_input("is not UTF-8 text; save it as UTF-8") from None
-    row = parse_json(line.removeprefix("\ufeff"), path, number)  # joined files have a mark in each part
-    if not isinstance(row, dict):
-        raise bad_input("is not a JSON object; write one task on each line")
-    require_writable(row, path)
+def _require_id(row: Row) -> None:
+    require_writable(row, "")
     if isinstance(number_id := row.get("task_id"), float) and number_id.is_integer():
         row["task_id"] = int(number_id)  # as a table with gaps saves it
     if type(row.get("task_id")) not in (str, int) or not str(row["task_id"]).strip():
         raise bad_input("has no `task_id` that is text or a whole number")
-    return row
 
 
 def _text(row: Row, *keys: str, is_required: bool = True) -> str:

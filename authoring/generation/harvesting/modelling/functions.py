@@ -26,6 +26,8 @@ from authoring.source.renaming import renamed
 from authoring.source.text import parse
 from authoring.values import leaves, to_json
 from authoring.values.convention import Convention
+from authoring.values.equality import can_pair
+from authoring.values.wire import split_tag
 
 _EXAMPLES, _MOST_REFUSED, _RECORDED_BYTES = 2, 8, 2500
 _IN_PLACE = r"(?<!not )(in[- ]place|\bmutates|modifies the|updates the)"
@@ -282,7 +284,9 @@ class _Study:
 
 
 def _has_same_items(actual: Any, expected: Any) -> bool:
-    return sorted(to_json(actual)) == sorted(to_json(expected))
+    """Whether two results differ at most in the order of their items."""
+    one, other = (split_tag(each)[2] for each in (actual, expected))
+    return can_pair(one, other, _is_same) if type(one) is type(other) is list else _is_same(actual, expected)
 
 
 def _is_same(actual: Any, expected: Any) -> bool:

@@ -7,6 +7,7 @@ import pytest
 from authoring.generation.harvesting import writing
 from authoring.generation.harvesting.converting import loaded, modelled
 from authoring.generation.harvesting.finding.definitions import file_targets
+from authoring.generation.harvesting.modelling.functions import _has_same_items
 from authoring.generation.harvesting.targets import Cause, SuiteCalls, Unfit
 from authoring.spec.workspace import SPEC_FILE
 
@@ -123,3 +124,7 @@ def test_what_running_it_rules_out(mechanism_of, example, output, body, cause):
     with pytest.raises(Unfit) as caught:
         mechanism_of("SEEN = []\n" + code("f(n)", "Does a thing.", example, output, body))
     assert caught.value.skip.cause is cause
+
+
+def test_items_are_compared_whole():
+    assert _has_same_items([12, 34], [34, 12]) and not _has_same_items([12, 34], [13, 24])
