@@ -7,26 +7,24 @@ from dataclasses import dataclass, field
 from functools import wraps
 from numbers import Integral, Real
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from types import UnionType
+from typing import Any, Literal, ParamSpec, TypeVar, get_args, get_origin
 
 from authoring.cases import emitting
 from authoring.cases.emitting import EmitReport
-from authoring.cases.records import parse_record, read_record
 from authoring.cases.splits import Splits
 from authoring.cases.verifying import VerifyReport, verify_paths
 from authoring.errors import AuthoringError, Problem, Report, bad_input
-from authoring.files import shown
 from authoring.mining.fixtures import updating
 from authoring.mining.fixtures.notes import fault_problems
 from authoring.sandbox.tasks import Executors
-from authoring.scoring.cases import find_case, record_json, record_path
+from authoring.scoring.cases import find_case, harness_of
 from authoring.scoring.fresh import FreshChecks
 from authoring.scoring.judging import Score, judge
 from authoring.scoring.prompts import Hints, repair_prompt, require_hints
 from authoring.scoring.replies.messages import reply_text
 from authoring.scoring.rewards import Rewarder
 from authoring.scoring.selecting import all_records, selected
-from authoring.source.text import SourceError
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import Workspace
@@ -40,28 +38,19 @@ _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
 _PATH = (str, os.PathLike)
-_TYPES: dict[str, tuple[str, tuple[type, ...]]] = {
-    **dict.fromkeys(("name", "hints", "split", "scheduler"), ("text", (str,))),
-    **dict.fromkeys(("seed", "budget", "jobs", "fresh"), ("a whole number", (Integral,))),
-    **dict.fromkeys(("drafts", "force", "frozen", "sandbox"), ("True or False", (int,))),
-    **dict.fromkeys(("fault_credit", "precision_weight", "call_seconds"), ("a number", (Real,))),
-    **dict.fromkeys(("completions", "id", "ratios"), ("a list", (Iterable,))),
-    **dict.fromkeys(("names", "paths"), ("text or a list of texts", (*_PATH, Iterable))),
-    "variants": ("a number or a list of numbers", (int, Iterable)),
-    "root": ("a path", _PATH),
-    "case": ("an id, a path or a record", (*_PATH, Mapping)),
-}
+# An annotation names the usual type. NumPy's numbers and a dataset's columns serve as well.
+_WIDER = {bool: int, int: Integral, float: Real, Sequence: Iterable, Literal: str, Any: object}
 
 
 def _public(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _Result]:
-    """Check each argument's type, by the parameter's name, and turn the system's errors into ours."""
+    """Check each argument's type, by its annotation, and turn the system's errors into ours."""
     parameters = inspect.signature(function).parameters
 
     @wraps(function)
     def checked(*args: _Parameters.args, **options: _Parameters.kwargs) -> _Result:
         for name, value in (*zip(parameters, args), *options.items()):
-            if name in _TYPES and name in parameters and value is not parameters[name].default:
-                _require_type(name, value)
+            if name in parameters and name != "self":
+                _require_type(name, value, parameters[name].annotation)
         try:
             return function(*args, **options)
         except OSError as error:
@@ -70,11 +59,13 @@ def _public(function: Callable[_Parameters, _Result]) -> Callable[_Parameters, _
     return checked
 
 
-def _require_type(name: str, value: object) -> None:
-    description, types = _TYPES[name]
-    is_text_for_a_list = isinstance(value, bytes) or (isinstance(value, str) and str not in types)
-    if is_text_for_a_list or not isinstance(value, types):
-        raise bad_input(f"`{name}` must be {description}, not {value!r:.80}")
+def _require_type(name: str, value: object, annotation: Any) -> None:
+    kinds = [
+        get_origin(each) or each for each in (get_args(annotation) if type(annotation) is UnionType else [annotation])
+    ]
+    is_text_for_a_list = isinstance(value, str | bytes) and str not in kinds and Literal not in kinds
+    if is_text_for_a_list or not isinstance(value, tuple(_WIDER.get(each, each) for each in kinds)):
+        raise bad_input(f"`{name}` cannot be the {type(value).__name__} {value!r:.80}")
 
 
 @dataclass
@@ -148,16 +139,13 @@ def verify(
 @_public
 def score(case: AnyPath | Mapping[str, Any], source: Completion, *, root: AnyPath = ".", sandbox: bool = True) -> Score:
     """Grade a repair. `case` is an id, the path of a full record, or the record itself. Threads may share this."""
-    return judge(find_case(case, root).harness, reply_text(source), sandbox=sandbox)
+    return judge(harness_of(find_case(case, root)), reply_text(source), sandbox=sandbox)
 
 
 @_public
 def prompt(case: AnyPath | Mapping[str, Any], root: AnyPath = ".", hints: Hints = "failures") -> str:
     """A request to repair a case. A public record is enough."""
-    if isinstance(case, Mapping):
-        return _prompt(parse_record(record_json(case), "the record"), hints, "the record")
-    path = record_path(case, root)
-    return _prompt(read_record(path), hints, shown(path))
+    return repair_prompt(find_case(case, root), hints)
 
 
 @_public
@@ -174,21 +162,10 @@ def tasks(
     require_hints(hints)
     splits = Splits.parse(",".join(map(str, ratios)), seed)
     return [
-        {
-            "id": record["id"],
-            "prompt": _prompt(record, hints, shown(path)),
-            "family": record["family"],
-            "evaluation_group": record["evaluation_group"],
-        }
-        for path, record in selected(all_records(Workspace.at(root)), split, variants, splits)
+        {"id": case.id, "prompt": repair_prompt(case, hints)}
+        | {"family": case.family, "evaluation_group": case.evaluation_group}
+        for _, case in selected(all_records(Workspace.at(root)), split, variants, splits)
     ]
-
-
-def _prompt(record: dict[str, Any], hints: Hints, path: str) -> str:
-    try:
-        return repair_prompt(record, hints)
-    except SourceError as error:
-        raise bad_input(str(error), path) from None
 
 
 class Reward:
@@ -226,7 +203,7 @@ class Reward:
         if len(cases) != len(replies):
             raise bad_input(f"{len(replies)} completions need as many cases in the column `id`, which has {len(cases)}")
         for case in cases:
-            _require_type("case", case)
+            _require_type("id", case, AnyPath | Mapping)
         return self._rewarder.rewards(cases, replies)
 
 

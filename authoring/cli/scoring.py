@@ -13,9 +13,9 @@ from authoring.cli.output import counted, finish, show, show_json, show_table, t
 from authoring.errors import bad_input
 
 if TYPE_CHECKING:
+    from authoring.cases.case import Case
     from authoring.sandbox.tasks import Executors
     from authoring.scoring.batch import Adjust
-    from authoring.scoring.cases import Case
     from authoring.scoring.harness import Harness
     from authoring.scoring.judging import FailedCheck, Score
     from authoring.values.convention import Convention
@@ -80,6 +80,8 @@ def _text_of(candidate: Path) -> str:
 
 
 def _adjustment(root: Path, fresh: int, seed: int, cpu_seconds: int | None, *, sandbox: bool) -> "Adjust":
+    from authoring.scoring.cases import harness_of
+
     fresh_checks = None
     if fresh:
         from authoring.scoring.fresh import FreshChecks
@@ -88,15 +90,13 @@ def _adjustment(root: Path, fresh: int, seed: int, cpu_seconds: int | None, *, s
         fresh_checks = FreshChecks(Workspace.at(root), fresh, seed, sandbox=sandbox)
 
     def adjust(case: "Case") -> "Harness":
-        harness = fresh_checks.added_to(case) if fresh_checks else case.harness
+        harness = fresh_checks.added_to(case) if fresh_checks else harness_of(case)
         return replace(harness, cpu_seconds=cpu_seconds) if cpu_seconds else harness
 
     return adjust
 
 
 def _explain(result: "Score", convention: "Convention") -> None:
-    from authoring.values import brief
-
     sys.stdout.flush()
     tell(str(result))
     if result.faults_fixed or result.faults_total > 1:
@@ -104,11 +104,7 @@ def _explain(result: "Score", convention: "Convention") -> None:
         tell(f"  mended {result.faults_fixed} of {faults}, with an edit precision of {result.edit_precision:.2f}")
     for check in filter(None, (result.first_failure, result.hidden_failure)):
         tell(f"  check     {check.label}")
-        if convention.is_plain:
-            for title, value in (("arguments", check.args), ("actual", check.actual), ("expected", check.expected)):
-                tell(f"  {title:9} {brief(value, 2000)}")
-        else:
-            _show_failure(check, convention)
+        _show_failure(check, convention)
 
 
 def _show_failure(check: "FailedCheck", convention: "Convention") -> None:
@@ -121,14 +117,10 @@ def _show_failure(check: "FailedCheck", convention: "Convention") -> None:
 def _score_visible(
     case: str, root: Path, candidate: Path, cpu_seconds: int | None, sandbox: bool, as_json: bool
 ) -> NoReturn:
-    from authoring.cases.records import read_record
-    from authoring.files import shown
-    from authoring.scoring.cases import record_path
+    from authoring.scoring.cases import find_case, visible_harness
     from authoring.scoring.judging import Trial
-    from authoring.scoring.visible import visible_harness
 
-    record = read_record(path := record_path(case, root))
-    harness = visible_harness(record, shown(path))
+    harness = visible_harness(found := find_case(case, root))
     harness = replace(harness, cpu_seconds=cpu_seconds or harness.cpu_seconds)
     trial = Trial(harness, _text_of(candidate), sandbox=sandbox)
     result, outcomes = trial.score(), trial.visible_outcomes()
@@ -136,7 +128,7 @@ def _score_visible(
         # Only the hidden checks can tell a repair.
         verdict = "passed" if result.repaired else result.verdict
         fields = {key: getattr(result, key) for key in ("visible_passed", "visible_total", "reason", "first_failure")}
-        show_json({"verdict": verdict, "id": record["id"]} | fields | {"failures": [*filter(None, outcomes)]})
+        show_json({"verdict": verdict, "id": found.id} | fields | {"failures": [*filter(None, outcomes)]})
         sys.stdout.flush()
     if not as_json:
         for label, failure in zip(harness.labels, outcomes):

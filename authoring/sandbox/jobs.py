@@ -24,6 +24,10 @@ _MEMORY_BYTES = 4096 * limits.MB
 _REPLY_BYTES = 1024 * limits.MB
 
 
+class JobEnded(WorkerError):
+    """A job crashed, exited or passed a limit, which the code that it ran may have caused."""
+
+
 def run_job(
     function: str,
     *args: Any,
@@ -46,7 +50,7 @@ def run_job(
     profile = replace(_profile(function, confined, readable, scratch), requirements=tuple(pins))
     run = run_forked(profile, pickle.dumps((function, args)), Limits(cpu_seconds, memory_bytes, _REPLY_BYTES))
     if run.exit_code or run.stopped_by or not run.stdout:
-        raise WorkerError(Problem(f"its worker {ending(run)}", kind="failure"))
+        raise JobEnded(Problem(f"its worker {ending(run)}", kind="failure"))
     try:
         reply = replies.decoded(run.stdout)
     except ValueError as error:

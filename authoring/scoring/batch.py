@@ -2,25 +2,23 @@
 
 import json
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
-from authoring.cases.records import read_record
 from authoring.errors import AuthoringError, Problem, Report, bad_input
-from authoring.files import shown
+from authoring.files import read_jsonl, shown
 from authoring.sandbox.choosing import chosen_sandbox
 from authoring.sandbox.tasks import Executors
-from authoring.scoring.cases import Case, case_at, path_of_id
+from authoring.scoring.cases import case_at, path_of_id
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Score, judge
 from authoring.scoring.replies.messages import reply_text
-from authoring.scoring.samples import Row, parse_row, sample_lines
 from authoring.scoring.tally import Marks, Tally
-from authoring.scoring.verdict_file import Entry, VerdictFile, open_verdicts
+from authoring.scoring.verdict_file import Entry, Row, VerdictFile, open_verdicts
 from authoring.spec.workspace import Workspace
 from authoring.values import sha256
 
@@ -34,10 +32,13 @@ class BatchReport(Report):
 
 
 class _Checks(NamedTuple):
-    names: tuple[str, str, str]
-    sha256: str
+    case: Case
     harness: Harness
     scored_with: str
+
+    @property
+    def names(self) -> tuple[str, str, str]:
+        return self.case.id, self.case.family, self.case.evaluation_group
 
 
 class _Sample(NamedTuple):
@@ -56,15 +57,14 @@ def score_samples(
         raise bad_input("is the samples file; --out needs another", out)
     if not executors.scheduler:
         chosen_sandbox(sandbox)
-    executors.progress.start("Scoring", sum(1 for _ in sample_lines(samples)))
-    with open_verdicts(out, _readable_rows(samples)) as verdicts:
+    executors.progress.start("Scoring", sum(1 for _ in read_jsonl(samples)))
+    with open_verdicts(out, (row for _, row in read_jsonl(samples) if isinstance(row, dict))) as verdicts:
         return _Batch(workspace, samples, verdicts, adjust, executors).score(sandbox)
 
 
-def _readable_rows(path: Path) -> Iterator[Row]:
-    for _, text in sample_lines(path):
-        with suppress(AuthoringError):  # it is reported when its turn comes
-            yield parse_row(text, required=("task_id",))
+@lru_cache(maxsize=64)
+def _public_digest(case: Case) -> Any:
+    return in_edition(case.record, "public")["sha256"]
 
 
 def _judge(sandbox: bool, task: tuple[int, Harness, str]) -> Score:
@@ -80,8 +80,7 @@ class _Batch:
         self.report = BatchReport()
         self.tally = Tally()
         self._entries: dict[int, Entry] = {}
-        self._checks = lru_cache(maxsize=1024)(self._load_checks)
-        self._public_digest = lru_cache(maxsize=1024)(self._compute_public_digest)
+        self._checks = lru_cache(maxsize=512)(self._load_checks)
 
     def score(self, sandbox: bool) -> BatchReport:
         waiting: dict[int, _Sample] = {}
@@ -106,10 +105,14 @@ class _Batch:
         return self.report
 
     def _unscored(self) -> Iterator[_Sample]:
-        for line, text in sample_lines(self.path):
-            row, sample = {}, None
+        for line, row in read_jsonl(self.path):
+            if isinstance(row, Problem):
+                self._refuse(line, AuthoringError(Problem(row.message)))
+                self.executors.progress.advance()
+                continue
+            sample = None
             try:
-                sample = self._sample(line, row := parse_row(text, required=("task_id",)))
+                sample = self._sample(line, row)
             except AuthoringError as error:
                 self._refuse(line, error)
             # Even an outdated verdict stays until a new one takes its place.
@@ -124,10 +127,11 @@ class _Batch:
             self.executors.progress.advance()
 
     def _sample(self, line: int, row: Row) -> _Sample:
-        if not isinstance(row.get("solution"), str | list):
-            raise bad_input("the row's `solution` is missing or is not text")
+        for key, kinds in (("task_id", str), ("solution", (str, list))):
+            if not isinstance(row.get(key), kinds):
+                raise bad_input(f"the row's `{key}` is missing or is not text")
         checks = self._checks(case_id := row["task_id"].strip())
-        if row.get("sha256") not in (None, checks.sha256) and row["sha256"] != self._public_digest(case_id):
+        if row.get("sha256") not in (None, checks.case.sha256) and row["sha256"] != _public_digest(checks.case):
             raise bad_input(f"{case_id} has changed since this sample was made: its sha256 differs")
         return _Sample(line, row, reply_text(row["solution"]), checks)
 
@@ -135,10 +139,7 @@ class _Batch:
         case = case_at(path_of_id(case_id, self.workspace))
         harness = self.adjust(case)
         scored_with = sha256(json.dumps([case.sha256, harness.args, harness.cpu_seconds]))[:16]
-        return _Checks((case.id, case.family, case.evaluation_group), case.sha256, harness, scored_with)
-
-    def _compute_public_digest(self, case_id: str) -> Any:
-        return in_edition(read_record(path_of_id(case_id, self.workspace)), "public")["sha256"]
+        return _Checks(case, harness, scored_with)
 
     def _refuse(self, line: int, error: AuthoringError) -> None:
         self.report.problems += [

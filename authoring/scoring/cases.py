@@ -4,45 +4,33 @@ import json
 import os
 import time
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from authoring import limits
+from authoring.cases.case import Case
 from authoring.cases.ledger import ID_PATTERN
-from authoring.cases.records import Record, checked_record, digest, read_record
-from authoring.cases.script_parts import our_script_parts
-from authoring.cases.stage_code import stage_code
 from authoring.cases.store import Cases, find_record
 from authoring.errors import bad_input
-from authoring.files import shown
 from authoring.scoring.harness import Harness
-from authoring.source.text import SourceError
 from authoring.spec.workspace import Workspace
-from authoring.values.convention import Convention
+from authoring.values import to_json
 
 AnyPath = str | os.PathLike[str]
 _CACHED_CASES = 512
 _SETTLED_NANOSECONDS = 3_000_000_000
 
 
-@dataclass(frozen=True, eq=False)
-class Case:
-    """What scoring keeps of a record."""
-
-    id: str
-    family: str
-    evaluation_group: str
-    mechanism: str
-    sha256: str
-    fixed_script: str
-    harness: Harness
-
-
 def find_case(case: AnyPath | Mapping[str, Any], root: AnyPath) -> Case:
-    """`case` is an id in the workspace at `root`, the path of a full record, or the record itself."""
-    return _case_in(record_json(case)) if isinstance(case, Mapping) else case_at(record_path(case, root))
+    """`case` is an id in the workspace at `root`, the path of a record, or the record itself."""
+    if not isinstance(case, Mapping):
+        return case_at(record_path(case, root))
+    try:
+        text = json.dumps(dict(case))
+    except (TypeError, ValueError, RecursionError) as error:
+        raise bad_input(f"is not a case record: {error}", "the record") from None
+    return _case_in(text)
 
 
 def record_path(case: AnyPath, root: AnyPath) -> Path:
@@ -78,50 +66,31 @@ def _ids(workspace: Workspace, version: Hashable) -> Cases:
 
 @lru_cache(maxsize=_CACHED_CASES)
 def _case_at(path: Path, version: Hashable) -> Case:
-    return _case_of(read_record(path), shown(path))
+    return Case.read(path)
 
 
-@lru_cache(maxsize=32)
-def _case_in(text: str) -> Case:
-    return _case_of(checked_record(json.loads(text), "the record"), "the record")
+_case_in = lru_cache(maxsize=32)(Case.parse)
 
 
-def record_json(record: Mapping[str, Any]) -> str:
+@lru_cache(maxsize=_CACHED_CASES)
+def _harness_of(case: Case) -> Harness:
+    stored, script = case.harness, case.broken.around_code
     try:
-        return json.dumps(dict(record))
-    except (TypeError, ValueError, RecursionError) as error:
-        raise bad_input(f"is not a case record: {error}", "the record") from None
+        return Harness.of(stored, case.broken.code, case.stages["fixed"].code, script[1] if script else "")
+    except (KeyError, TypeError, ValueError):
+        raise bad_input("has a harness that fm-author did not write", case.path) from None
 
 
-def _case_of(record: Record, path: str) -> Case:
-    harness = harness_of(record, path)
-    names = record["id"], record["family"], record["evaluation_group"], str(record["provenance"].get("mechanism"))
-    return Case(*names, record["sha256"], record["implementations"]["fixed"]["source"], harness)
+def harness_of(case: Any, path: str = "") -> Harness:
+    return _harness_of(case if isinstance(case, Case) else Case(case, path))
 
 
-def harness_of(record: Record, path: str) -> Harness:
-    if "harness" not in record:
-        message = "has no harness, as public records don't; score against the full record, or pass --visible"
-        raise bad_input(message, path)
-    if digest(record) != record["sha256"]:
-        raise bad_input("does not match its digest, so its harness cannot be trusted; emit it again", path)
-    try:
-        stored = record["harness"]
-        if stored["format"] not in (1, 2):
-            raise bad_input(f"has harness format {stored['format']!r}, which needs a newer fm-author", path)
-        return Harness.of(stored, broken_code(record), code_of(record, "fixed"), _script_checks(record))
-    except (KeyError, TypeError, ValueError, SourceError):
-        raise bad_input("has a harness that fm-author did not write", path) from None
+def visible_harness(case: Case) -> Harness:
+    """A public record is enough."""
+    labels, args, expected = zip(*((label, to_json(args), to_json(expected)) for label, args, expected in case.checks))
+    settings = case.accept, limits.CPU_SECONDS, case.convention
+    return Harness([*labels], [*args], [*expected], *settings, [], case.broken.code)
 
 
-def _script_checks(record: Record) -> str:
-    parts = our_script_parts(record["implementations"]["broken"]["source"])
-    return parts.runtime + parts.check + parts.table + parts.ending if parts else ""
-
-
-def broken_code(record: Record) -> str:
-    return code_of(record, "broken")
-
-
-def code_of(record: Record, stage: str) -> str:
-    return stage_code(record["implementations"][stage]["source"], Convention.of(record).entry)
+def code_of(record: dict[str, Any], stage: str) -> str:
+    return Case(record).stages[stage].code

@@ -1,9 +1,10 @@
 """Hidden checks that no record holds, from the mechanism itself."""
 
+from authoring.cases.case import Case
 from authoring.cases.harness import hidden_rows
 from authoring.errors import bad_input
 from authoring.sandbox.jobs import run_job
-from authoring.scoring.cases import Case
+from authoring.scoring.cases import harness_of
 from authoring.scoring.harness import Harness
 from authoring.source.formatting import formatted
 from authoring.spec.loading import load_mechanism
@@ -20,17 +21,17 @@ class FreshChecks:
         self._drawn: dict[tuple[object, ...], list[dict[str, str]]] = {}
 
     def added_to(self, case: Case) -> Harness:
-        harness = case.harness
-        key = case.mechanism, harness.fixed, harness.convention
+        harness = harness_of(case)
+        key = case.provenance.mechanism, harness.fixed, harness.convention
         if key not in self._drawn:
             self._drawn[key] = self._draw(case)
         known = set(harness.args)
         return harness.extended([row for row in self._drawn[key] if row["args"] not in known][: self.count])
 
     def _draw(self, case: Case) -> list[dict[str, str]]:
-        mechanism = load_mechanism(self.workspace, *self.workspace.select([case.mechanism]))
-        if formatted(mechanism.reference) not in case.fixed_script or mechanism.convention != case.harness.convention:
-            raise bad_input(f"the reference of {case.mechanism} has changed since {case.id} was emitted; emit it again")
+        mechanism = load_mechanism(self.workspace, *self.workspace.select([case.provenance.mechanism]))
+        if formatted(mechanism.reference) not in case.stages["fixed"].script or mechanism.convention != case.convention:
+            raise bad_input(f"the reference of {mechanism.name} has changed since {case.id} was emitted; emit it again")
         count = self.count + _SPARES
         confined = mechanism.is_foreign and self.sandbox
         return hidden_rows(

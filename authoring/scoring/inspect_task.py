@@ -22,11 +22,11 @@ from inspect_ai.scorer import (
 )
 from inspect_ai.solver import TaskState, generate
 
-from authoring.cases.records import Record
+from authoring.cases.case import Case
 from authoring.cases.splits import Splits
 from authoring.errors import bad_input
 from authoring.sandbox.choosing import chosen_sandbox
-from authoring.scoring.cases import case_at, find_case, record_path
+from authoring.scoring.cases import case_at, find_case, harness_of, record_path
 from authoring.scoring.judging import judge
 from authoring.scoring.prompts import Hints, repair_prompt
 from authoring.scoring.selecting import all_records, selected
@@ -41,7 +41,6 @@ _PREFIX = "" if "-packages" in __file__ else "authoring/"
 def repair(
     root: str = ".",
     cases: str | list[str] | None = None,
-    show_attempt: bool = False,
     sandbox: bool = True,
     split: str | None = None,
     variants: int | str | list[int | str] | None = None,
@@ -51,8 +50,8 @@ def repair(
     chosen_sandbox(sandbox)
     paths = [record_path(case, root) for case in _listed(cases)] or all_records(Workspace.at(root))
     numbers = [int(each) if each.isdecimal() else 0 for each in _listed(variants)] or None
-    hints = "attempt" if show_attempt else hints or "none"  # the command line may read `none` as None
-    samples = [_sample(path, record, hints) for path, record in selected(paths, split, numbers, Splits())]
+    hints = hints or "none"  # the command line may read `none` as None
+    samples = [_sample(path, case, hints) for path, case in selected(paths, split, numbers, Splits())]
     if not samples:
         raise bad_input("has no case in that split and among those variants", root)
     return Task(dataset=samples, solver=generate(), scorer=repaired(sandbox))
@@ -63,10 +62,11 @@ def _listed(option: object) -> list[str]:
     return [text for item in items if (text := str(item).strip())]
 
 
-def _sample(path: Path, record: Record, hints: Hints) -> Sample:
-    case_at(path)  # a record that cannot be scored is refused before any model is paid
-    metadata = {key: record[key] for key in ("sha256", "family", "evaluation_group", "category")}
-    return Sample(input=repair_prompt(record, hints), id=record["id"], metadata=metadata | {"record": str(path)})
+def _sample(path: Path, case: Case, hints: Hints) -> Sample:
+    harness_of(case_at(path))  # a record that cannot be scored is refused before any model is paid
+    metadata = {key: getattr(case, key) for key in ("sha256", "family", "evaluation_group")}
+    metadata |= {"category": case.prose.category, "record": str(path)}
+    return Sample(input=repair_prompt(case, hints), id=case.id, metadata=metadata)
 
 
 def _values(scores: list[SampleScore], key: str) -> list[float]:
@@ -103,7 +103,7 @@ def repaired(sandbox: bool = True, root: str | None = None) -> Scorer:
         case = find_case(str(state.sample_id), root) if root else case_at(Path(state.metadata["record"]))
         if case.sha256 != state.metadata["sha256"]:
             raise bad_input(f"{case.id} has changed since it was presented")
-        result = await to_thread.run_sync(partial(judge, case.harness, state.output.completion, sandbox=sandbox))
+        result = await to_thread.run_sync(partial(judge, harness_of(case), state.output.completion, sandbox=sandbox))
         return Score(
             value=CORRECT if result.repaired else INCORRECT,
             explanation=str(result),

@@ -11,6 +11,7 @@ from functools import cached_property
 from math import ceil
 
 from authoring.scoring.statements import binds, reads, statements_of
+from authoring.source.scopes import bound_name
 from authoring.source.text import Definition, Import
 
 Line = tuple[Hashable, ...]
@@ -59,8 +60,9 @@ class StoredRepair:
 
     def _lines(self, code: str) -> list[Line]:
         try:
-            imports, statements = _program(statements_of(code) or [], self._entry)
-            return [*imports, *self._block(self._in_order(statements), 0)]
+            statements = _program(statements_of(code) or [], self._entry)
+            lines = [*self._block(self._in_order([each for each in statements if not isinstance(each, Import)]), 0)]
+            return [*_imports_in_use(statements, lines), *lines]
         except RecursionError:
             return []
 
@@ -112,8 +114,8 @@ def _words(statement: ast.AST) -> list[Hashable]:
     return words
 
 
-def _program(statements: list[ast.stmt], entry: str) -> tuple[list[Line], list[ast.stmt]]:
-    """The imports in use, and the other statements less a demonstration, a test or a script's harness."""
+def _program(statements: list[ast.stmt], entry: str) -> list[ast.stmt]:
+    """The statements, less a demonstration, a test or a script's harness."""
     bound, read = {each: binds(each) for each in statements}, {each: reads(each) for each in statements}
 
     def closure(
@@ -134,16 +136,19 @@ def _program(statements: list[ast.stmt], entry: str) -> tuple[list[Line], list[a
     printing = [each for each in statements if not bound[each] and read[each] & {"print", "sys", "__name__"}]
     of_scripts = [each for each in statements if bound[each] & {"N", "accept"}]
     trying_out = closure([*closure(definitions, bound, read) - needed, *printing, *of_scripts], read, bound) - needed
-    kept = [each for each in statements if each not in trying_out]
-    in_use = set().union(*(read[each] for each in kept))
-    imports: set[Line] = {
+    return [each for each in statements if each not in trying_out]
+
+
+def _imports_in_use(statements: list[ast.stmt], lines: list[Line]) -> list[Line]:
+    words = set().union(*lines)
+    imports = {
         (getattr(each, "module", None) or "", alias.name, alias.asname or "")
-        for each in kept
+        for each in statements
         if isinstance(each, Import)
         for alias in each.names
-        if (alias.asname or alias.name).partition(".")[0] in in_use
+        if bound_name(alias) in words
     }
-    return sorted(imports, key=str), [each for each in kept if not isinstance(each, Import)]
+    return [*sorted(imports)]
 
 
 def edit_distance(short: Sequence[Hashable], long: Sequence[Hashable]) -> int:

@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
+from authoring.cases.case import Case, Stage
 from authoring.cases.editions import in_edition
-from authoring.cases.records import Record
 from authoring.errors import bad_input
-from authoring.scoring.cases import code_of
 from authoring.scoring.feedback import failure_lines
-from authoring.scoring.visible import visible_checks
 from authoring.values import to_json
 from authoring.values.convention import Convention
 
@@ -22,24 +20,26 @@ def require_hints(hints: object) -> None:
         raise bad_input(f"hints is {hints!r}; it must be one of {', '.join(map(repr, HINTS))}")
 
 
-def repair_prompt(record: Record, hints: Hints = "failures") -> str:
-    request = f"Reply with one fenced Python block that holds `{Convention.of(record).entry}` and everything it needs."
-    return f"{task_description(record, hints)} {request}"
+def repair_prompt(case: Any, hints: Hints = "failures") -> str:
+    case = case if isinstance(case, Case) else Case(case)
+    request = f"Reply with one fenced Python block that holds `{case.convention.entry}` and everything it needs."
+    return f"{task_description(case, hints)} {request}"
 
 
-def task_description(record: Record, hints: Hints = "failures") -> str:
+def task_description(case: Any, hints: Hints = "failures") -> str:
     """The prompt, less the form that the answer should take."""
     require_hints(hints)
-    record, convention = in_edition(record, "public"), Convention.of(record)
+    case = case if isinstance(case, Case) else Case(case)
+    case, convention = Case(in_edition(case.record, "public"), case.path), case.convention
     entry = convention.entry
-    subject = f"The class `{entry}`" if convention.class_name else f"`{entry}({record['contract_signature']})`"
-    parts = [f"{subject} must meet this contract:", record["contract"], " ".join(_rules(convention))]
-    parts += ["This version does not:", _fenced(code_of(record, "broken"))]
+    subject = f"The class `{entry}`" if convention.class_name else f"`{entry}({case.prose.contract_signature})`"
+    parts = [f"{subject} must meet this contract:", case.prose.contract, " ".join(_rules(convention))]
+    parts += ["This version does not:", _fenced(case.broken.code)]
     if hints != "none":
-        parts += [_failures(record, "broken", convention)]
+        parts += [_failures(case, case.broken)]
     if hints == "attempt":
-        parts += ["This attempt at a fix is wrong too:", _fenced(code_of(record, "attempt"))]
-        parts += [_failures(record, "attempt", convention)]
+        parts += ["This attempt at a fix is wrong too:", _fenced(case.attempt.code)]
+        parts += [_failures(case, case.attempt)]
     parts.append(
         f"Repair `{entry}` so that it meets the contract for every input"
         f"{'' if hints == 'none' else ', not only those above'}. There may be more than one fault. "
@@ -66,12 +66,9 @@ def _fenced(code: str) -> str:
     return f"{fence}python\n{code}{fence}"
 
 
-def _failures(record: Record, stage: str, convention: Convention) -> str:
-    failures = [
-        (check.args, seen["actual"], check.expected)
-        for check, seen in zip(visible_checks(record), record["verification"][stage]["observations"])
-        if not seen["passed"]
-    ]
+def _failures(case: Case, stage: Stage) -> str:
+    convention, checks = case.convention, zip(case.checks, stage.verification.observations)
+    failures = [(check.args, seen.actual, check.expected) for check, seen in checks if not seen.passed]
     if convention.is_plain:
         lines = ["- {} gives {}, but should give {}".format(*map(to_json, failure)) for failure in failures]
         return "\n".join(["It fails for these argument lists, in JSON:", *lines])

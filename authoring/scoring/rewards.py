@@ -8,7 +8,7 @@ from typing import Any
 from authoring import limits
 from authoring.errors import AuthoringError
 from authoring.sandbox.tasks import Executors
-from authoring.scoring.cases import find_case
+from authoring.scoring.cases import find_case, harness_of
 from authoring.scoring.fresh import FreshChecks
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Trial
@@ -30,7 +30,7 @@ class Rewarder:
     def rewards(self, cases: Sequence[Any], completions: Sequence[Any]) -> list[float]:
         """A reply that is given twice for a case is run once."""
         samples = [(find_case(case, self.root), reply_text(each)) for case, each in zip(cases, completions)]
-        harnesses = {case: self.fresh.added_to(case) if self.fresh else case.harness for case in dict(samples)}
+        harnesses = {case: self.fresh.added_to(case) if self.fresh else harness_of(case) for case in dict(samples)}
         results = dict(self.executors.map(lambda each: self.reward(harnesses[each[0]], each[1]), set(samples)))
         rewards = []
         for sample in samples:

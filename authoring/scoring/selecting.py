@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from authoring.cases.records import Record, read_record
+from authoring.cases.case import Case
 from authoring.cases.splits import SPLITS, Splits
 from authoring.cases.store import record_paths
 from authoring.errors import bad_input
@@ -20,7 +20,7 @@ def all_records(workspace: Workspace) -> list[Path]:
 
 def selected(
     paths: Iterable[Path], split: str | None, variants: int | Sequence[int] | None, splits: Splits
-) -> Iterator[tuple[Path, Record]]:
+) -> Iterator[tuple[Path, Case]]:
     """Those in one split and with one of some variants' numbers. None stands for any."""
     if split is not None and split not in SPLITS:
         raise bad_input(f"split is {split!r}; it must be one of {', '.join(map(repr, SPLITS))}")
@@ -28,6 +28,6 @@ def selected(
     if not numbers or any(type(each) is not int or not 1 <= each <= VARIANTS for each in numbers):
         raise bad_input(f"variants is {variants!r}; it must be a number from 1 to {VARIANTS}, or a list of them")
     for path in paths:
-        record = read_record(path)
-        if record["variant"] in numbers and split in (None, splits.of(record["evaluation_group"])):
-            yield path, record
+        case = Case.read(path)
+        if case.variant in numbers and split in (None, splits.of(case.evaluation_group)):
+            yield path, case

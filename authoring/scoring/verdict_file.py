@@ -1,10 +1,8 @@
 """The output of a batch. New verdicts are appended, and an old one goes only once its successor is on disk."""
 
-import fcntl
 import hashlib
 import json
 import os
-import shutil
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -13,10 +11,10 @@ from typing import Any, BinaryIO, NamedTuple
 
 from authoring import limits
 from authoring.errors import AuthoringError, bad_input
-from authoring.files import shown
-from authoring.scoring.samples import Row
+from authoring.files import locked, replacing, shown
 from authoring.scoring.tally import Marks
 
+Row = dict[str, Any]
 _ADDED_KEYS = (*Marks._fields, "verdict_reason", "scored_with")
 # A sample's text may grow sixfold when it is escaped.
 _ROW_BYTES = 8 * limits.SAMPLE_ROW_BYTES
@@ -40,13 +38,12 @@ def _key(row: Row, *without: str) -> bytes:
 
 @contextmanager
 def open_verdicts(path: Path, samples: Iterable[Row]) -> Iterator["VerdictFile"]:
+    def refuse() -> None:
+        raise bad_input("is being written by another command", path)
+
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("a+b") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise bad_input("is being written by another command", path) from None
+        with path.open("a+b") as file, locked(path, refuse):
             yield VerdictFile(path, file, samples)
     except OSError as error:
         raise OSError(error.errno, error.strerror, error.filename or shown(path)) from None
@@ -127,19 +124,12 @@ class VerdictFile:
         if bounds[::2] == bounds[1::2]:
             return
         if self.superseded:
-            self._copy(self.superseded, self.superseded_path, "ab")
-        path = self.path.resolve()
-        draft = path.with_name(f".{path.name}.new")
-        try:
-            self._copy(entries, draft, "wb")
-            shutil.copymode(path, draft)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+            with self.superseded_path.open("ab") as file:
+                file.writelines(map(self._line, self.superseded))
+                file.flush()
+                os.fsync(file.fileno())
+        with replacing(self.path) as file:
+            file.writelines(map(self._line, entries))
 
-    def _copy(self, entries: list[Entry], path: Path, mode: str) -> None:
-        with path.open(mode) as target:
-            for entry in entries:
-                target.write(os.pread(self._file.fileno(), entry.end - entry.start, entry.start).rstrip() + b"\n")
-            target.flush()
-            os.fsync(target.fileno())
+    def _line(self, entry: Entry) -> bytes:
+        return os.pread(self._file.fileno(), entry.end - entry.start, entry.start).rstrip() + b"\n"

@@ -7,6 +7,7 @@ from authoring.cases.editions import in_edition
 from authoring.errors import AuthoringError
 from authoring.sandbox.tasks import Executors
 from authoring.scoring.batch import score_samples
+from authoring.scoring.cases import harness_of
 from authoring.scoring.tally import Marks, Tally, pass_at
 from authoring.spec.workspace import Workspace
 
@@ -81,7 +82,7 @@ def score_here(project, folder, rows):
     """In this process, as a command adds nothing but time."""
     (folder / "in.jsonl").write_text("".join(json.dumps(each) + "\n" for each in rows))
     paths = folder / "in.jsonl", folder / "out.jsonl"
-    return score_samples(Workspace.at(project.root), *paths, lambda case: case.harness, Executors(1), sandbox=True)
+    return score_samples(Workspace.at(project.root), *paths, harness_of, Executors(1), sandbox=True)
 
 
 @pytest.mark.parametrize("text", ["notes", "notes\n", '{"task_id": "FM-00001", "solution": ""}\n', '{"half": ', "[1]"])

@@ -126,7 +126,7 @@ def test_the_command_shows_the_first_visible_failure_and_hidden_ones_only_on_req
     assert failure["check"] in result.stderr
 
     table = lookup_table(record["harness"]["visible"])
-    assert "arguments" not in emitted.run("score", CASE, "-", input=table, code=1).stderr
+    assert "solve(" not in emitted.run("score", CASE, "-", input=table, code=1).stderr
     shown = emitted.run("score", CASE, "-", "--show-hidden", "--json", input=table, code=1)
     assert json.dumps(json.loads(shown.stdout)["hidden_failure"]["args"]) == record["harness"]["hidden"][0]["args"]
 
