@@ -11,7 +11,15 @@ from typing import Any
 from authoring.cases.ledger import Ledger
 from authoring.files import write_file
 from authoring.resources import PACKAGE, TEMPLATES
-from authoring.spec.workspace import FIXTURES_FILE, IMPORTED_FILE, MODEL_FILE, SPEC_FILE, Workspace, solution_files
+from authoring.spec.workspace import (
+    FIXTURES_FILE,
+    IMPORTED_FILE,
+    MODEL_FILE,
+    SOURCE_FILE,
+    SPEC_FILE,
+    Workspace,
+    solution_files,
+)
 from authoring.values import sha256
 
 
@@ -50,7 +58,7 @@ class Stamps:
     def unchanged_ids(self, name: str, ledger: Ledger) -> list[str] | None:
         """The mechanism's case ids, if neither its sources nor its cases have changed since they were emitted."""
         solutions = solution_files(self.workspace.mechanisms / name)
-        self.note(name, SPEC_FILE, MODEL_FILE, IMPORTED_FILE, FIXTURES_FILE, *solutions)
+        self.note(name, SPEC_FILE, MODEL_FILE, IMPORTED_FILE, FIXTURES_FILE, SOURCE_FILE, *solutions)
         with suppress(OSError, ValueError):
             saved_key, *ids = (self.folder / name).read_text("ascii").split()
             return ids if saved_key == self._key(name, ledger) else None

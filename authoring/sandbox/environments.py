@@ -12,8 +12,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from authoring.errors import Problem, WorkerError, bad_input
+from authoring.limits import PIN_PATTERN
 
-PIN_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]*==[A-Za-z0-9][A-Za-z0-9.!+_-]*"
 _WHEELS_ONLY = ("--only-binary", ":all:")
 
 

@@ -20,7 +20,7 @@ class JobPackage(Package):
         self.builtins = {**vars(builtins), **(helpers or {}), "__import__": self._import}
 
     def load_entry(self) -> dict[str, Any]:
-        return self.load(self.program.module, self.program.entry)
+        return self.load(self.program.modules, self.program.entry)
 
     def execute(self, path: str, names: dict[str, Any]) -> None:
         names["__builtins__"] = self.builtins

@@ -114,7 +114,12 @@ def as_sent(program: Program) -> str | dict[str, Any]:
     """What a guest's `load_program` takes."""
     if not program.is_package:
         return program.code
-    return {"files": dict(program.files), "lenient": program.lenient, "module": program.module, "entry": program.entry}
+    return {
+        "files": dict(program.files),
+        "lenient": program.lenient,
+        "modules": program.modules,
+        "entry": program.entry,
+    }
 
 
 def _denial(run: Run) -> str:

@@ -30,8 +30,10 @@ class EditError(SourceError):
 
 class Editor:
     def __init__(self, module: Module, entries: Sequence[str] = ("reference",)) -> None:
+        """With no `entries`, the module is a package's excerpt, all of which may be edited."""
         self.source, self._entries = module.source, entries
-        nodes = [module.nodes[index] for index in module.needed_by_all(entries)[0]]
+        self._name = "model.py" if entries else "the excerpt"
+        nodes = [module.nodes[index] for index in module.needed_by_all(entries)[0]] if entries else module.nodes
         self.spans = [self._span(node) for node in nodes]
         self._indents = sorted({"", *(line[: len(line) - len(line.lstrip())] for line in self.source.lines)})
         self._prose = prose_spans(self.source)
@@ -119,7 +121,7 @@ class Editor:
             lines = ", ".join(str(self.source.line_of(start)) for start, _ in sorted(found)[:10])
             raise EditError(
                 f"`{old}` occurs {len(found)} times in the reference and what it uses "
-                f"(model.py lines {lines}); add text around it until it occurs once",
+                f"({self._name} lines {lines}); add text around it until it occurs once",
                 index,
             )
         [((start, end), indent)] = found.items()
@@ -134,7 +136,7 @@ class Editor:
 
     def _hint(self, old: str) -> str:
         if (at := self.source.text.find(old)) >= 0:
-            return f"; line {self.source.line_of(at)} of model.py has it, but in a comment or in other code"
+            return f"; line {self.source.line_of(at)} of {self._name} has it, but in a comment or in other code"
         lines = [line.strip() for start, end in self.spans for line in self.source.text[start:end].split("\n")]
         squeezed = "".join(old.split())
         nearest = [line for line in lines if squeezed in "".join(line.split())] or difflib.get_close_matches(old, lines)

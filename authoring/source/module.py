@@ -94,13 +94,17 @@ class Module:
                 pending += [need for index in self._binders.get(name, ()) for need in self.statements[index].needs]
         return names
 
-    def require_standard_library(self, entry: str) -> None:
+    def require_importable(self, entry: str, *, has_requirements: bool) -> None:
+        """Only installing a requirement shows which modules it has, so with one, any import may be right."""
         indices, names = self.needed_by(entry)
         for index in indices:
             for name, package in self.statements[index].imports.items():
-                if (name in names or not self._is_import(index)) and package not in sys.stdlib_module_names:
+                is_ours = package == "hypothesis" or package.startswith(".")
+                is_there = package in sys.stdlib_module_names or (has_requirements and not is_ours)
+                if (name in names or not self._is_import(index)) and not is_there:
                     message = f"`{entry}` needs `{package}`, which is outside the standard library"
-                    raise SourceError(f"{message}; a script must run without it", self.nodes[index].lineno)
+                    advice = "a script must run without it" if is_ours else "pin it under `requires` in mechanism.yaml"
+                    raise SourceError(f"{message}; {advice}", self.nodes[index].lineno)
 
     def unbound_names(self, entry: str, among: Set[str] | None = None) -> dict[str, int]:
         """The names that `entry` needs and the module doesn't bind, builtins included, each with a line."""

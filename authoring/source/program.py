@@ -101,11 +101,19 @@ class Program:
         files = {**self.files, **{path: "\n".join(text) for path, text in lines.items()}}
         return replace(self, files=files, excerpt=tuple(excerpt))
 
-    def with_solution(self, code: str) -> "Program":
-        """A package with a program that defines `solve` added as a module, which starts with the entry module's names.
+    @property
+    def modules(self) -> list[str]:
+        """What to import: the entry's module, then the excerpt's others, whose classes an argument may have."""
+        paths = (span.path.removesuffix(".py").removesuffix("/__init__") for span in self.excerpt)
+        return list(dict.fromkeys([self.module, *(path.replace("/", ".") for path in paths)]))
 
-        The rest stays as it is, so the solution may call or import it.
+    def with_solution(self, code: str, entry: str = "solve") -> "Program":
+        """The program that runs a solution, which defines `entry`.
+
+        In a package it is one more module, which starts with the entry module's names, and may call or import the rest.
         """
+        if not self.is_package:
+            return Program.single(code, entry, self.requirements)
         is_init = self.module.replace(".", "/") + "/__init__.py" in self.files
         module = f"{self.module if is_init else self.module.rpartition('.')[0]}.{_SOLUTION}".lstrip(".")
         path = module.replace(".", "/") + ".py"
@@ -113,7 +121,7 @@ class Program:
         header = futures + _TAKE_NAMES.format(self.module)
         text = header + re.sub(r"(?m)^from __future__ import .*", "", code)
         excerpt = tuple(span for span in statement_spans(path, text) if span.start >= header.count("\n"))
-        return replace(self, files={**self.files, path: text}, entry="solve", module=module, excerpt=excerpt)
+        return replace(self, files={**self.files, path: text}, entry=entry, module=module, excerpt=excerpt)
 
     def to_json(self) -> dict[str, Any]:
         stored = {"files": dict(self.files), "entry": self.entry, "requirements": list(self.requirements)}

@@ -11,6 +11,7 @@ from authoring.source.fingerprint import fingerprint
 from authoring.spec.combining import combined_prose, objections, partial_approach
 from authoring.spec.examples import ExampleReader
 from authoring.spec.mechanism import Example, Fault, Mechanism, Origin, Settings, Solution, Table
+from authoring.spec.projects import Layout
 from authoring.spec.schema import FAULT_PROSE, FaultSpec, MechanismSpec, valid_stages
 from authoring.spec.stages import Model
 from authoring.spec.staging import Staging
@@ -28,6 +29,8 @@ class Assembly:
 
     def __init__(self, document: Document, model: Model, model_path: str, *, unfinished: bool) -> None:
         self.document, self.model, self.model_path, self.unfinished = document, model, model_path, unfinished
+        requires = document.value.get("requires") if isinstance(document.value, dict) else None
+        model.requirements = (str(requires),) if requires else ()  # until the spec is known to be valid
         if document.has_python_values:
             model.classes = model.value_classes(document.named_classes)
         self.examples = ExampleReader(document, model)
@@ -49,8 +52,10 @@ class Assembly:
         settings: Settings,
         tables: Mapping[str, Table],
         solutions: Sequence[Solution],
+        layout: Layout | None,
     ) -> Mechanism:
         model = self.model
+        model.requirements = tuple(sorted(set(spec.requires)))
         examples = self.examples.read((), spec.examples)
         staging, family_prefix = self.staging, _qualified(name, settings)
         # Parts come before the faults that combine them.
@@ -63,6 +68,7 @@ class Assembly:
         raises, convention = self._raises(spec.raises), self._convention(spec)
         if any(problem.is_error for problem in self.problems):
             raise AuthoringError(*self.problems)
+        rules = [*_rules(convention, raises), *model.requirements]
         return Mechanism(
             name=name,
             **spec.model_dump(include={"title", "category", "contract", "relevance", "scope"}),
@@ -74,7 +80,9 @@ class Assembly:
             examples=examples,
             faults=faults,
             model=model.module.source.text,
-            reference=staging.reference,
+            program=model.program(staging.reference),
+            layout=layout,
+            standard_origin=spec.standard_library or "",
             accept=staging.accept,
             signature=str(model.parameters),
             has_valid=model.defines("valid"),
@@ -84,7 +92,7 @@ class Assembly:
             right=tuple(each for each in solutions if each.name.startswith("right/")),
             wrong=tuple(each for each in solutions if each.name.startswith("wrong/")),
             solutions_fingerprint=_solutions_fingerprint(solutions),
-            fingerprint=_short_hash(model.fingerprint(), spec.steps, _values(examples), *_rules(convention, raises)),
+            fingerprint=_short_hash(model.fingerprint(), spec.steps, _values(examples), *rules),
             spec_path=self.document.path,
             model_path=self.model_path,
             spec_lines=self.document.lines,
@@ -108,7 +116,7 @@ class Assembly:
         """A result names an exception without its module."""
         exceptions = [name for name in vars(builtins) if name.endswith("Error")]
         for index, name in enumerate(names):
-            is_unknown = not hasattr(builtins, name) and name not in self.model.module.source.text
+            is_unknown = not hasattr(builtins, name) and name not in self.model.definitions.source.text
             if is_unknown and (nearest := difflib.get_close_matches(name, exceptions, 1, 0.8)):
                 message = f"`raises` names `{name}`; did you mean `{nearest[0]}`?"
                 self.document.report(message, ("raises", index), "warning")

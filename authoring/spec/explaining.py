@@ -9,6 +9,7 @@ from authoring.spec.workspace import NAME_RULE
 from authoring.spec.yaml_values import Document, Place
 
 _PATTERN_RULES = {
+    "requires": "must be pinned as NAME==VERSION, such as `numpy==2.3.1`",
     "id_prefix": "must be up to 16 ASCII letters and digits, starting with a letter; the `-` is added for you",
     "renamed_from": "must be the former FAULT or MECHANISM/FAULT",
     "raises": "must be the name of an exception, such as ValueError",

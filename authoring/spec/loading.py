@@ -12,9 +12,10 @@ from authoring.source.text import SourceError
 from authoring.spec.assembly import Assembly
 from authoring.spec.imported import read_imported
 from authoring.spec.mechanism import Mechanism, Settings
+from authoring.spec.package_model import model_for
 from authoring.spec.schema import MechanismSpec, SettingsSpec, validated
 from authoring.spec.solutions import read_solution
-from authoring.spec.stages import Model
+from authoring.spec.source_file import SourceFile, read_source_file
 from authoring.spec.workspace import IMPORTED_FILE, MODEL_FILE, NAME_RULE, SPEC_FILE, Workspace, is_name, solution_files
 from authoring.spec.yaml_values import Document, read_document
 
@@ -30,9 +31,14 @@ def load_settings(workspace: Workspace) -> Settings:
 
 
 def load_mechanism(
-    workspace: Workspace, name: str, *, spec_text: str | None = None, unfinished: bool = False
+    workspace: Workspace,
+    name: str,
+    *,
+    spec_text: str | None = None,
+    unfinished: bool = False,
+    source: SourceFile | None = None,
 ) -> Mechanism:
-    """`spec_text` stands in for mechanism.yaml, to try a change before it is saved.
+    """`spec_text` stands in for mechanism.yaml and `source` for source.json, to try a change before it is saved.
 
     With `unfinished`, any fault may lack its attempt, as a draft may.
     """
@@ -42,16 +48,20 @@ def load_mechanism(
     problems: list[Problem] = []
     model_path = shown(folder / MODEL_FILE)
     tried = partial(_tried, problems, model_path)
-    model = tried(lambda: Model(read_python(folder / MODEL_FILE)))
-    document = tried(lambda: _spec_document(folder / SPEC_FILE, spec_text, model.module if model else None))
+    source = source or read_source_file(folder)
+    program, layout = (source.program, source.layout) if source else (None, None)
+    model = tried(lambda: model_for(read_python(folder / MODEL_FILE), program))
+    document = tried(lambda: _spec_document(folder / SPEC_FILE, spec_text, model.definitions if model else None))
     spec = document and tried(lambda: validated(document, MechanismSpec))
     settings = tried(lambda: load_settings(workspace))
     tables = tried(lambda: read_imported(folder / IMPORTED_FILE))
-    read = [tried(partial(read_solution, folder, file, model.entry)) for file in solution_files(folder) if model]
+    read = [
+        tried(partial(read_solution, folder, file, model.entry, program)) for file in solution_files(folder) if model
+    ]
     solutions = [solution for solution in read if solution]
     if document and model and (assembly := tried(lambda: Assembly(document, model, model_path, unfinished=unfinished))):
         if spec and settings and tables is not None:
-            mechanism = tried(lambda: assembly.mechanism(name, spec, settings, tables, solutions))
+            mechanism = tried(lambda: assembly.mechanism(name, spec, settings, tables, solutions, layout))
             if mechanism and not problems:
                 return mechanism
         else:

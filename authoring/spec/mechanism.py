@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from authoring.errors import Problem
+from authoring.source.program import Program
+from authoring.spec.projects import Layout
 from authoring.values.convention import Convention
 
 STAGES = ("broken", "attempt", "fixed")
@@ -101,7 +103,8 @@ class Mechanism:
     examples: tuple[Example, ...]
     faults: tuple[Fault, ...]
     model: str
-    reference: str
+    program: Program
+    """The reference. A fault's `broken` and `attempt` are patches of it."""
     accept: str | None
     signature: str
     has_valid: bool
@@ -119,14 +122,29 @@ class Mechanism:
     wrong: tuple[Solution, ...] = ()
     solutions_fingerprint: str = ""
     origin: Origin | None = None
+    layout: Layout | None = None
+    """Where the program's files lie in their project, if it is a package."""
+    standard_origin: str = ""
+    """The function or class of the standard library that it was made from, such as `statistics.median`."""
+
+    @property
+    def reference(self) -> str:
+        return self.program.code
+
+    @property
+    def requirements(self) -> tuple[str, ...]:
+        return self.program.requirements
 
     @property
     def is_foreign(self) -> bool:
-        """Whether this is other people's code, which runs only in the sandbox."""
-        return self.origin is not None
+        """Whether it runs other people's code, and so only in the sandbox."""
+        return bool(self.origin or self.layout or self.requirements)
 
     def active_faults(self, drafts: bool) -> list[Fault]:
         return [fault for fault in self.faults if drafts or not fault.draft]
 
     def stages(self, fault: Fault) -> dict[str, str]:
         return {"broken": fault.broken, "attempt": fault.attempt, "fixed": self.reference}
+
+    def programs(self, fault: Fault) -> dict[str, Program]:
+        return {stage: self.program.patched(code) for stage, code in self.stages(fault).items()}

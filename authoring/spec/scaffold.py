@@ -11,6 +11,7 @@ from authoring.resources import BUNDLED_MECHANISMS, TEMPLATES
 from authoring.spec.workspace import (
     MODEL_FILE,
     NAME_RULE,
+    SOURCE_FILE,
     SPEC_FILE,
     Workspace,
     is_name,
@@ -85,7 +86,7 @@ def _texts(folder: Path) -> dict[str, str]:
     # The copies are saved as UTF-8, whatever the originals declare.
     return {SPEC_FILE: read_text(folder / SPEC_FILE, limits.SPEC_BYTES)} | {
         file: _CODING_COMMENT.sub(r"\1utf-8", read_python(folder / file))
-        for file in (MODEL_FILE, *solution_files(folder))
+        for file in (MODEL_FILE, *solution_files(folder), *(path.name for path in folder.glob(SOURCE_FILE)))
     }
 
 

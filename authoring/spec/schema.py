@@ -24,10 +24,16 @@ from authoring.spec.explaining import problems_from
 from authoring.spec.workspace import NAME_PATTERN
 from authoring.spec.yaml_values import Document, Place
 
+
+def _without_spaces(value: Any) -> Any:
+    return "".join(value.split()) if isinstance(value, str) else value
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Name = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$", max_length=limits.NAME_LENGTH)]
 FormerName = Annotated[str, StringConstraints(pattern=f"^({NAME_PATTERN}/)?{NAME_PATTERN}$")]
 ExceptionName = Annotated[str, StringConstraints(pattern=r"^([^\W\d]\w*\.)*[^\W\d]\w*$")]
+Pin = Annotated[str, BeforeValidator(_without_spaces), StringConstraints(pattern=f"^{limits.PIN_PATTERN}$")]
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 FAULT_PROSE = ("title", "abstract", "root_cause", "failed_approach", "repair")
@@ -132,6 +138,10 @@ class MechanismSpec(_Section):
     source: Text | None = None
     origin: OriginSpec | None = None
     """Where other people's code came from. A mechanism that has one runs only in the sandbox."""
+    standard_library: Text | None = None
+    """The function or class of the standard library that this is, as `statistics.median`. No repair may import it."""
+    requires: Annotated[list[Pin], _ONE_OR_MORE] = []
+    """Third-party packages, each as NAME==VERSION. A mechanism that has some runs only in the sandbox."""
     raises: Annotated[list[ExceptionName], _ONE_OR_MORE] = []
     """The exceptions that the contract names."""
     tolerance: float | None = Field(default=None, ge=0, lt=1, allow_inf_nan=False)

@@ -7,12 +7,16 @@ from authoring.errors import bad_input
 from authoring.files import read_python, shown
 from authoring.source.fingerprint import fingerprint
 from authoring.source.module import Module
+from authoring.source.program import Program
 from authoring.source.text import syntax_error
 from authoring.spec.mechanism import Solution
 
 
-def read_solution(folder: Path, name: str, entry: str) -> Solution:
-    """A bare function or class, or a whole script. `entry` is the name that it must define."""
+def read_solution(folder: Path, name: str, entry: str, package: Program | None = None) -> Solution:
+    """A bare function or class, or a whole script. `entry` is the name that it must define.
+
+    A function of a package may keep its own name too.
+    """
     path = folder / name
     code = read_python(path)
     if code.lstrip("\n").startswith((" ", "\t")):
@@ -20,6 +24,8 @@ def read_solution(folder: Path, name: str, entry: str) -> Solution:
     if error := syntax_error(code):
         raise bad_input(f"is not valid Python: {error.msg}", shown(path), error.lineno)
     module = Module(code)
-    if not module.defines(entry):
+    if package and not module.defines(entry) and module.defines(package.entry):
+        code += f"\n{entry} = {package.entry}\n"
+    elif not module.defines(entry):
         raise bad_input(f"does not define `{entry}`, as every solution must", shown(path), 1)
     return Solution(name, shown(path), code, fingerprint("".join(each.text + "\n" for each in module.statements)))

@@ -10,6 +10,7 @@ from authoring.source.edits import Edit, Editor
 from authoring.source.fingerprint import fingerprint
 from authoring.source.lifting import lift, lift_as
 from authoring.source.module import Module
+from authoring.source.program import Program
 from authoring.source.scopes import bound_name
 from authoring.source.stripping import Kept
 from authoring.source.text import Function, SourceError, last_name, syntax_error
@@ -35,19 +36,27 @@ def _reserved_names() -> set[str]:
 class Model:
     """`classes` are held by every stage, whether it names them or not."""
 
-    def __init__(self, text: str, classes: Sequence[str] = ()) -> None:
+    def __init__(self, text: str, classes: Sequence[str] = (), requirements: Sequence[str] = ()) -> None:
         if error := syntax_error(text):
             raise SourceError(f"is not valid Python: {error.msg}", error.lineno)
-        self.module, self.classes = Module(text), tuple(classes)
+        self.module, self.classes, self.requirements = Module(text), tuple(classes), tuple(requirements)
         if not self.defines("reference"):
             raise SourceError(self.lacks(), 1)
-        self._class = class_behind(self.module, "reference") if self.defines("methods") else None
+        self._class = class_behind(self.definitions, "reference") if self.defines("methods") else None
         self.class_name = self._class.name if self._class else None
-        self.parameters = Parameters(self.module, self._class)
+        self.parameters = Parameters(self.definitions, self._class)
         self.root = self.class_name or "reference"
         """The reference's name in model.py."""
         self.entry = self.class_name or "solve"
         """Its name in a stage."""
+
+    @cached_property
+    def definitions(self) -> Module:
+        """Where the text of the reference and of its classes is looked up."""
+        return self.module
+
+    def program(self, reference: str) -> Program:
+        return Program.single(reference, self.entry, self.requirements)
 
     def defines(self, name: str) -> bool:
         return self.module.defines(name)
@@ -77,16 +86,16 @@ class Model:
 
     def is_undriven_class(self) -> bool:
         """Whether the reference is a class without `methods`, whose instances can be no JSON value."""
-        node = class_behind(self.module, "reference")
+        node = class_behind(self.definitions, "reference")
         if node is None or self.class_name or node.bases or node.keywords:
             return False
         is_replaced = {*map(last_name, node.decorator_list)} - {"dataclass"}
-        return not (is_replaced or methods(self.module, node).keys() & {"__new__", "__next__"})
+        return not (is_replaced or methods(self.definitions, node).keys() & {"__new__", "__next__"})
 
     def method_names(self) -> set[str] | None:
         """What the reference class can be asked for, unless it inherits from outside model.py."""
-        family = lineage(self.module, self._class) if self._class else []
-        if any(class_behind(self.module, last_name(base)) is None for each in family for base in each.bases):
+        family = lineage(self.definitions, self._class) if self._class else []
+        if any(class_behind(self.definitions, last_name(base)) is None for each in family for base in each.bases):
             return None
         nodes = [node for each in family for node in ast.walk(each)]
         return {name for node in nodes if (name := getattr(node, "attr", None) or bound_name(node))}
@@ -126,7 +135,7 @@ class Model:
             return None
         self._refuse_the_repair("accept")
         self._require_defined_names("accept")
-        _require_liftable(self.module, "accept")
+        self._require_liftable(self.module, "accept")
         # It has copies of its helpers, so that an edit of a shared one cannot change the judge.
         return lift_as(self.module, "accept", "accept", beside=self.classes, avoid=_reserved_names(), prefix="accept_")
 
@@ -136,7 +145,7 @@ class Model:
         return fingerprint(code + "".join(lift(self._as_drawn_from, name) for name in self.classes))
 
     def _stage(self, module: Module, name: str) -> str:
-        _require_liftable(module, name)
+        self._require_liftable(module, name)
         return lift_as(module, name, self.entry, beside=self.classes, avoid=_reserved_names())
 
     def _reaches_the_reference(self, name: str) -> bool:
@@ -145,7 +154,7 @@ class Model:
 
     def _can_stand_alone(self, name: str) -> bool:
         try:
-            _require_liftable(self.module, name)
+            self._require_liftable(self.module, name)
         except SourceError:
             return False
         return not self._reaches_the_reference(name)
@@ -155,6 +164,12 @@ class Model:
             message = f"`{name}` reaches `{self.root}`, so its script would publish the repair"
             advice = "; write the class out in full, or give the stage as an edit" if self.class_name else ""
             raise SourceError(message + advice * (name != "accept"), self.module.line_of(name))
+
+    def _require_liftable(self, module: Module, entry: str) -> None:
+        module.require_importable(entry, has_requirements=bool(self.requirements))
+        if line := module.unbound_names(entry, among={"globals"}).get("globals"):
+            message = f"`{entry}` calls globals(), which hides what its script must hold"
+            raise SourceError(f"{message}; look names up in a dict instead", line)
 
     def _require_defined_names(self, entry: str) -> None:
         if undefined := self.module.undefined_names(entry):
@@ -170,10 +185,3 @@ def _holds_only_data(node: ast.ClassDef | ast.Call) -> bool:
     is_exception = any(last_name(base).endswith(("Error", "Exception")) for base in node.bases)
     defined = {each.name for each in node.body if isinstance(each, Function)}
     return not is_exception and defined <= {"__init__", "__repr__"}
-
-
-def _require_liftable(module: Module, entry: str) -> None:
-    module.require_standard_library(entry)
-    if line := module.unbound_names(entry, among={"globals"}).get("globals"):
-        message = f"`{entry}` calls globals(), which hides what its script must hold; look names up in a dict instead"
-        raise SourceError(message, line)

@@ -92,7 +92,7 @@ class Staging:
         edits = spec if isinstance(spec, list) else [spec]
         try:
             change = self.model.editor.splices([Edit(str(edit.replace), str(edit.with_)) for edit in edits])
-            code = self.model.stage_in(spliced(self.model.module.source.text, change))
+            code = self.model.stage_in(spliced(self.model.editor.source.text, change))
         except EditError as error:
             self.document.report(str(error), (*place, error.index, "replace") if edits is spec else (*place, "replace"))
         except SourceError as error:

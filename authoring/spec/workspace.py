@@ -16,6 +16,7 @@ SPEC_FILE = "mechanism.yaml"
 MODEL_FILE = "model.py"
 FIXTURES_FILE = "fixtures.json"
 IMPORTED_FILE = "imported.json"
+SOURCE_FILE = "source.json"
 SOLUTION_FOLDERS = ("right", "wrong")
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_-]*"

@@ -14,7 +14,7 @@ def load_program(source: str | dict[str, Any], entry: str, namespace: dict[str, 
     No statement is left out, since only running a program shows which ones it needs.
     """
     if not isinstance(source, str):
-        Package(source["files"], source["lenient"], namespace).load(source["module"], source["entry"])
+        Package(source["files"], source["lenient"], namespace).load(source["modules"], source["entry"])
         return
     try:
         exec(compile(source, _FILE, "exec", dont_inherit=True), namespace)

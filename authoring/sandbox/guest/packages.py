@@ -5,7 +5,7 @@ import builtins
 import io
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout, suppress
 from importlib import import_module
 from importlib.machinery import ModuleSpec, SourceFileLoader
@@ -28,11 +28,11 @@ class Package:
         self.modules: dict[str, Any] = {}
         self.namespace: dict[str, Any] = {} if namespace is None else namespace
 
-    def load(self, module: str, entry: str) -> "dict[str, Any]":
-        """The entry, under its name and as `solve`, and every class that a value may be an instance of."""
+    def load(self, modules: Sequence[str], entry: str) -> "dict[str, Any]":
+        """The first module's entry, under its name and as `solve`, and every class that a value may have."""
         self.activate()
         with redirect_stdout(io.StringIO()):
-            names = vars(import_module(module))
+            names, *_ = [vars(import_module(module)) for module in modules]
         for each in [*map(vars, self.modules.values()), names]:
             own = (cls for cls in each.values() if isinstance(cls, type) and cls.__module__ in self.modules)
             self.namespace.update({cls.__name__: cls for cls in own})
