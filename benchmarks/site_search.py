@@ -3,7 +3,6 @@
 The index is made up. Its texts are as long as the catalogue's, and draw on its words and on 30,000 rare ones.
 """
 
-import json
 import os
 import re
 import shutil
@@ -17,6 +16,7 @@ from string import ascii_lowercase
 
 from playwright.sync_api import Page, sync_playwright
 
+from authoring.publishing.site.search_index import index_files
 from benchmarks.measuring import fm_author
 from benchmarks.released import CHECKOUT
 from benchmarks.tables import Target, conclude, show_table
@@ -54,12 +54,7 @@ def _write_index(site: Path, cases: int) -> float:
         | {"access": "members", "cases": [[variant, f"FM-{5 * at + variant:05}"] for variant in range(1, 6)]}
         for at in range(cases // 5)
     ]
-    scripts = {"faults": faults, "mechanisms": mechanisms}
-    written = (
-        (site / f"assets/{name}.js").write_text(f"window.{name.upper()} = {json.dumps(rows)};")
-        for name, rows in scripts.items()
-    )
-    return sum(written) / 1e6
+    return sum((site / name).write_text(text) for name, text in index_files(faults, mechanisms).items()) / 1e6
 
 
 def _milliseconds(page: Page, site: Path) -> dict[str, float]:
@@ -91,7 +86,9 @@ def main() -> int:
         fm_author(root, "emit")
         fm_author(root, "site", "--out", site)
         browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
+            executable_path=shutil.which("chromium"),
+            args=["--disable-background-networking"],
+            chromium_sandbox=os.geteuid() != 0,
         )
         sizes, runs = [], []
         for cases in _SIZES:

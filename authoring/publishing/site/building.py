@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 from zipfile import ZipFile
 
-from authoring.cases.records import record_text
+from authoring.cases.case import Case
 from authoring.errors import Problem, Report
 from authoring.publishing.catalogue import Entry
 from authoring.publishing.destination import check_destination
 from authoring.publishing.owned_folder import OwnedFolder, rebuilt
 from authoring.publishing.selection import published_cases
-from authoring.publishing.site.bundles import add_files, bundle_files, edition_archive, source_bundle
+from authoring.publishing.site.bundles import bundle
 from authoring.publishing.site.case_page import case_page
 from authoring.publishing.site.families import Family, families
-from authoring.publishing.site.search_index import search_files
+from authoring.publishing.site.search_index import INDEX_FILES, SearchIndex
 from authoring.publishing.site.settings import Site, case_file
 from authoring.publishing.templating import render
 from authoring.resources import TEMPLATES
@@ -39,14 +39,14 @@ def build_site(
         entries, notes = published_cases(workspace, site.edition, progress, one_per_mechanism=one_per_mechanism)
         problems += notes
         listed = families(entries)
-        shared = _shared_files(listed, site)
+        shared, index = _shared_files(listed, site), SearchIndex()
         names = [name for entry in entries for name in _case_files(entry, site)]
-        with rebuilt(out, "site", site.edition, [*names, *shared, site.download, _FRONT_PAGE]) as folder:
+        with rebuilt(out, "site", site.edition, [*names, *shared, *INDEX_FILES, site.download, _FRONT_PAGE]) as folder:
             progress.start("Writing", len(entries))
-            with folder.open(site.download) as file, edition_archive(file) as archive:
+            with folder.open(site.download) as file, ZipFile(file, "w") as archive:
                 for family in listed:
-                    _write_cases(folder, archive, family, site, progress)
-            for name, text in shared.items():
+                    index.add(family, _write_cases(folder, archive, family, site, progress))
+            for name, text in (shared | index.files()).items():
                 folder.write(name, text)
             # Last, so a site that has a front page is whole.
             folder.write(_FRONT_PAGE, _front_page(listed, site, (out / site.download).stat().st_size))
@@ -60,23 +60,23 @@ def _case_files(entry: Entry, site: Site) -> Iterator[str]:
     return (case_file(entry.id, suffix) for suffix in ("json", "zip", "html", *(f"{stage}.py" for stage in stages)))
 
 
-def _write_cases(folder: OwnedFolder, archive: ZipFile, family: Family, site: Site, progress: Progress) -> None:
+def _write_cases(folder: OwnedFolder, archive: ZipFile, family: Family, site: Site, progress: Progress) -> Case:
+    """Returns one of them."""
     for entry in family.variants:
         with entry.opened(site.edition) as record:
-            files = bundle_files(record)
-            add_files(archive, files)
-            folder.write(case_file(entry.id, "zip"), source_bundle(files))
-            folder.write(case_file(entry.id, "json"), record_text(record))
-            for stage, script in record["implementations"].items():
-                folder.write(case_file(entry.id, f"{stage}.py"), script["source"])
-            folder.write(case_file(entry.id), case_page(record, family, site))
+            case = Case(record)
+        folder.write(case_file(case.id, "zip"), bundle(case.whole(), archive))
+        folder.write(case_file(case.id, "json"), case.text)
+        for name, stage in case.stages.items():
+            folder.write(case_file(case.id, f"{name}.py"), stage.script)
+        folder.write(case_file(case.id), case_page(case, family, site))
         progress.advance()
+    return case
 
 
 def _shared_files(listed: list[Family], site: Site) -> dict[str, str]:
     return {
         **{f"assets/{name}": (TEMPLATES / "site/assets" / name).read_text(encoding="utf-8") for name in _ASSETS},
-        **search_files(listed),
         "all.html": render("site/all.html", site=site, top="", families=listed),
         "about.html": render("site/about.html", site=site, top=""),
     }

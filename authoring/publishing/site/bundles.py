@@ -1,47 +1,48 @@
 """A case's files as a zip, and the whole edition's as another."""
 
 import io
-from typing import BinaryIO
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from copy import copy
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from authoring.cases.records import RECORD_FILE, Record, record_text
+from authoring.cases.case import Case
+from authoring.cases.records import RECORD_FILE
 from authoring.publishing.templating import render
-from authoring.values.convention import Convention
 
 _UNIX = 3
 
 
-def bundle_files(record: Record) -> dict[str, str]:
-    """By path. They depend only on what the case's digest covers."""
-    files = {f"{stage}.py": script["source"] for stage, script in record["implementations"].items()}
-    files[RECORD_FILE] = record_text(_timeless(record))
-    files["README.txt"] = render("site/bundle.txt.jinja", record=record, entry=Convention.of(record).entry)
-    return {f"{record['id']}/{name}": files[name] for name in sorted(files)}
-
-
-def source_bundle(files: dict[str, str]) -> bytes:
+def bundle(case: Case, edition: ZipFile) -> bytes:
+    """Its files depend only on what the case's digest covers. They are added to `edition` too."""
+    files = {f"{name}.py": stage.script for name, stage in case.stages.items()}
+    files |= {RECORD_FILE: _timeless(case).text, "README.txt": render("site/bundle.txt.jinja", case=case)}
     buffer = io.BytesIO()
-    # Not compressed, because builds of zlib differ in what they write.
-    with ZipFile(buffer, "w", ZIP_STORED) as bundle:
-        add_files(bundle, files)
+    with ZipFile(buffer, "w") as archive:
+        for name in sorted(files):
+            member = add_file(archive, f"{case.id}/{name}", files[name])
+            _add_compressed(edition, copy(member), buffer.getvalue()[-member.compress_size :])
     return buffer.getvalue()
 
 
-def edition_archive(file: BinaryIO) -> ZipFile:
-    return ZipFile(file, "w", ZIP_DEFLATED)
+def add_file(archive: ZipFile, path: str, text: str) -> ZipInfo:
+    member = ZipInfo(path, date_time=(1980, 1, 1, 0, 0, 0))
+    member.create_system, member.external_attr = _UNIX, 0o100644 << 16
+    archive.writestr(member, text, ZIP_DEFLATED)
+    return member
 
 
-def add_files(archive: ZipFile, files: dict[str, str]) -> None:
-    for path, text in files.items():
-        member = ZipInfo(path, date_time=(1980, 1, 1, 0, 0, 0))
-        member.create_system, member.external_attr = _UNIX, 0o100644 << 16
-        archive.writestr(member, text, archive.compression)
+def _add_compressed(archive: ZipFile, member: ZipInfo, data: bytes) -> None:
+    """zipfile can't copy a member, and compressing is a third of a build's time."""
+    assert archive.fp
+    member.header_offset = archive.start_dir
+    archive.start_dir += archive.fp.write(member.FileHeader() + data)
+    archive.filelist.append(member)
 
 
-def _timeless(record: Record) -> Record:
+def _timeless(case: Case) -> Case:
+    record = case.record
     provenance = {key: value for key, value in record["provenance"].items() if key not in ("generated_at", "python")}
     runs = {
         stage: {key: value for key, value in run.items() if key != "elapsed_ms"}
         for stage, run in record["verification"].items()
     }
-    return record | {"provenance": provenance, "verification": runs}
+    return Case(record | {"provenance": provenance, "verification": runs})

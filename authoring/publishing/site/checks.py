@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from markupsafe import Markup, escape
-
-from authoring.publishing.site.marking import marked, plain
+from authoring.publishing.site.marking import escape, marked, plain
 from authoring.publishing.site.value_tree import Part, part_of
 from authoring.spec.mechanism import Check
 from authoring.values.convention import Convention
@@ -19,17 +17,15 @@ _TEXT = "returned the text "
 class Step(NamedTuple):
     """A line of a check. `width` is the number of characters that its results need."""
 
-    inputs: list[Markup]
-    actual: Markup
-    expected: Markup
+    inputs: list[str]
+    actual: str
+    expected: str
     width: int
 
-
-class CheckView(NamedTuple):
-    label: str
-    steps: list[Step]
-    passed: bool
-    differs: bool
+    def html(self, is_same: bool) -> str:
+        results = {"result": self.actual} if is_same else {"actual": self.actual, "expected": self.expected}
+        cells = "".join(f"<div class={name}>{value}</div>" for name, value in results.items())
+        return f"<div><div class=input>{'<br>'.join(self.inputs)}</div><div class=pair>{cells}</div></div>"
 
 
 class _Input(NamedTuple):
@@ -37,8 +33,8 @@ class _Input(NamedTuple):
     value: Part
 
     @property
-    def html(self) -> Markup:
-        return Markup(f"<i>{escape(self.name)} =</i> {plain(self.value)}") if self.name else plain(self.value)
+    def html(self) -> str:
+        return f"<i>{escape(self.name)} =</i> {plain(self.value)}" if self.name else plain(self.value)
 
 
 class _Result(NamedTuple):
@@ -51,18 +47,28 @@ class _Result(NamedTuple):
 class CheckViews:
     """For the checks of one record. `names` are those of the positional parameters."""
 
-    def __init__(self, convention: Convention, names: Sequence[str]) -> None:
+    def __init__(self, convention: Convention, names: Sequence[str], *, has_accept: bool = False) -> None:
         self._convention = convention
         self._names = (*names[: convention.positional], *convention.keywords) if convention.keywords else names
+        self._leniency = "<code>accept</code> allows both" if has_accept else "within the tolerance"
 
-    def of(self, check: Check, observation: dict[str, Any]) -> CheckView:
-        actual, expected, passed = observation["actual"], observation["expected"], observation["passed"]
-        steps = [self._step(*line, passed) for line in self._lines(check.args, actual, expected)]
-        return CheckView(
-            check.label, steps, passed, not replace(self._convention, tolerance=None).equal(actual, expected)
+    def steps(self, check: Check, actual: Any, passed: bool) -> list[Step]:
+        return [self._step(*line, passed) for line in self._lines(check.args, actual, check.expected)]
+
+    def row(self, anchor: str, check: Check, actual: Any, passed: bool) -> str:
+        """A row of a table. Results that are the same are shown once."""
+        steps, outcome = self.steps(check, actual, passed), "passed" if passed else "failed"
+        is_same = passed and replace(self._convention, tolerance=None).equal(actual, check.expected)
+        lines = [step.html(is_same) for step in steps]
+        if passed and not is_same:
+            lines.append(f'<p class="aside">The values differ, but {self._leniency}.</p>')
+        return (
+            f'<tr id="{anchor}" class="{outcome}" tabindex="-1"><th scope="row">{escape(check.label)}</th>'
+            f'<td class="outcome {outcome}">{outcome.capitalize()}</td>'
+            f'<td class="steps" style="--width: {max(step.width for step in steps)}ch">{"".join(lines)}</td></tr>'
         )
 
-    def _lines(self, args: Sequence[Any], *outcomes: Any) -> Iterator[tuple[list[Markup], _Result, _Result]]:
+    def _lines(self, args: Sequence[Any], *outcomes: Any) -> Iterator[tuple[list[str], _Result, _Result]]:
         inputs = self._inputs(args)
         (actual, left), (expected, due) = map(self._convention.split, outcomes)
         if not self._convention.class_name:
@@ -74,11 +80,11 @@ class CheckViews:
                 one, other = (
                     _Result() if isinstance(each, list) else self._result(each) for each in (actual, expected)
                 )
-                yield [Markup("<i>the calls as a whole</i>")], one, other
+                yield ["<i>the calls as a whole</i>"], one, other
         if left or due:
             for before, *after in zip(inputs, self._inputs(left or args), self._inputs(due or args)):
                 if any(each != before for each in after):
-                    label = Markup("<i>{} afterwards</i>").format(before.name or "the arguments")
+                    label = f"<i>{escape(before.name or 'the arguments')} afterwards</i>"
                     yield [label], _Result(value=after[0].value), _Result(value=after[1].value)
 
     def _inputs(self, args: Sequence[Any]) -> list[_Input]:
@@ -105,16 +111,16 @@ class CheckViews:
     def _part(self, wire: Any) -> Part:
         return part_of(as_python(wire) if self._convention.values == "python" else literal(wire))
 
-    def _step(self, inputs: list[Markup], actual: _Result, expected: _Result, passed: bool) -> Step:
+    def _step(self, inputs: list[str], actual: _Result, expected: _Result, passed: bool) -> Step:
         is_marked = not passed and _Result() not in (actual, expected)
         if is_marked and actual.event == expected.event:
             values = marked(actual.value, expected.value, self._convention.equal)
         else:
             values = plain(actual.value), plain(expected.value)
         shown = [
-            Markup('<span class="event">{}</span> {}').format(result.event, value) if result.event else value
+            f'<span class="event">{escape(result.event)}</span> {value}' if result.event else value
             for result, value in zip((actual, expected), values)
         ]
         if is_marked and actual.event != expected.event:
-            shown = [Markup("<mark>{}</mark>").format(html) for html in shown]
+            shown = [f"<mark>{html}</mark>" for html in shown]
         return Step(inputs, shown[0], shown[1], max(actual.value.width, expected.value.width))

@@ -5,8 +5,6 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-from markupsafe import Markup
-
 from authoring.publishing.site.highlighting import Line, Token, line_html, token_lines
 
 _CONTEXT = 3
@@ -18,25 +16,26 @@ _LIKENESS = 0.5
 class DiffLine(NamedTuple):
     kind: Literal["same", "removed", "added", "gap"]
     number: int | None = None
-    html: Markup = Markup()
+    html: str = ""
 
 
 @lru_cache(maxsize=8)
-def diff(before: str, after: str, first_line: int) -> tuple[DiffLine, ...]:
+def diff(before: str, after: str) -> tuple[DiffLine, ...]:
     old, new = token_lines(before), token_lines(after)
     rows: list[DiffLine] = []
-    for hunk in SequenceMatcher(None, old, new, autojunk=False).get_grouped_opcodes(_CONTEXT):
+    texts = [code.removesuffix("\n").split("\n") for code in (before, after)]
+    for hunk in SequenceMatcher(None, texts[0], texts[1], autojunk=False).get_grouped_opcodes(_CONTEXT):
         heading = _definition_above(old, hunk[0][1])
         if rows or heading:
             rows.append(DiffLine("gap", html=line_html(heading)))
         for tag, old_start, old_end, new_start, new_end in hunk:
             removed, added = old[old_start:old_end], new[new_start:new_end]
             if tag == "equal":
-                rows += [DiffLine("same", n, line_html(line)) for n, line in enumerate(added, first_line + new_start)]
+                rows += [DiffLine("same", n, line_html(line)) for n, line in enumerate(added, new_start + 1)]
             else:
                 old_html, new_html = _marked(removed, added)
-                rows += [DiffLine("removed", n, html) for n, html in enumerate(old_html, first_line + old_start)]
-                rows += [DiffLine("added", n, html) for n, html in enumerate(new_html, first_line + new_start)]
+                rows += [DiffLine("removed", n, html) for n, html in enumerate(old_html, old_start + 1)]
+                rows += [DiffLine("added", n, html) for n, html in enumerate(new_html, new_start + 1)]
     while rows and rows[-1].kind == "same" and not rows[-1].html:
         rows.pop()
     return tuple(rows)
@@ -47,7 +46,7 @@ def _definition_above(lines: Sequence[Line], start: int) -> Line:
     return next((line for line in reversed(lines[:start]) if not _DEFINING.isdisjoint(line)), ())
 
 
-def _marked(removed: Sequence[Line], added: Sequence[Line]) -> tuple[Iterator[Markup], Iterator[Markup]]:
+def _marked(removed: Sequence[Line], added: Sequence[Line]) -> tuple[Iterator[str], Iterator[str]]:
     old, new = ([token.text for line in lines for token in line] for lines in (removed, added))
     matcher = SequenceMatcher(None, old, new)
     changes = [change for change in matcher.get_opcodes() if change[0] != "equal"]
@@ -59,7 +58,7 @@ def _marked(removed: Sequence[Line], added: Sequence[Line]) -> tuple[Iterator[Ma
     )
 
 
-def _lines_html(lines: Sequence[Line], changed: set[int]) -> Iterator[Markup]:
+def _lines_html(lines: Sequence[Line], changed: set[int]) -> Iterator[str]:
     """`changed` counts tokens from the start of the first line."""
     start = 0
     for line in lines:

@@ -1,27 +1,26 @@
 """Python as HTML. Only what has a colour gets a tag, which keeps pages small."""
 
+import re
 from collections.abc import Collection, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
+from html import escape
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
-from pygments.token import Comment, Keyword, Name, Number, Operator, String, is_token_subtype
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
 
 _LEXER = PythonLexer()
-_STYLES = (
-    (Keyword, "k"),
-    (Operator.Word, "k"),
-    (String, "s"),
-    (Number, "n"),
-    (Comment, "c"),
-    (Name.Function, "f"),
-    (Name.Class, "f"),
-    (Name.Decorator, "f"),
-    (Name.Builtin, "b"),
-    (Name.Exception, "b"),
-)
+_STYLES = {
+    **dict.fromkeys((Keyword, Operator.Word), "k"),
+    **dict.fromkeys((Name.Function, Name.Class, Name.Decorator), "f"),
+    **dict.fromkeys((Name.Builtin, Name.Exception), "b"),
+    String: "s",
+    Number: "n",
+    Comment: "c",
+}
+# A line, with any further lines that a string or a backslash joins to it.
+_LOGICAL_LINE = re.compile(r"""(?s)(?:#[^\n]*|("{3}|'{3})(?:\\.|[^\\])*?\1|(["'])(?:\\.|[^\\\n])*?\2|\\.|[^\n])*\n""")
 
 
 class Token(NamedTuple):
@@ -32,32 +31,44 @@ class Token(NamedTuple):
 Line = tuple[Token, ...]
 
 
-@lru_cache(maxsize=32)
-def token_lines(code: str) -> tuple[Line, ...]:
+@lru_cache(maxsize=8)
+def token_lines(code: str) -> list[Line]:
+    """A mechanism's stages share nearly all their lines, so each line is read on its own, and once."""
+    return [line for match in _LOGICAL_LINE.finditer(code.removesuffix("\n") + "\n") for line in _lexed(match[0])]
+
+
+@lru_cache(maxsize=4096)
+def _lexed(code: str) -> list[Line]:
     lines: list[list[Token]] = [[]]
     for _, kind, text in _LEXER.get_tokens_unprocessed(code):
-        style = next((style for parent, style in _STYLES if is_token_subtype(kind, parent)), "")
         for index, piece in enumerate(text.split("\n")):
             if index:
                 lines.append([])
             if piece:
-                lines[-1].append(Token(style, piece))
-    return tuple(map(tuple, lines if lines[-1] else lines[:-1]))
+                lines[-1].append(Token(_style(kind), piece))
+    return list(map(tuple, lines[:-1]))
 
 
-def line_html(line: Line, marked: Collection[int] = ()) -> Markup:
+@cache
+def _style(kind: Any) -> str:
+    return next((style for parent, style in _STYLES.items() if kind in parent), "")
+
+
+def line_html(line: Line, marked: Collection[int] = ()) -> str:
     """`marked` has the positions of the tokens to stress."""
     runs = groupby(enumerate(line), lambda pair: pair[0] in marked)
     pieces = [(is_marked, _tokens_html(token for _, token in run)) for is_marked, run in runs]
-    return Markup("".join(f"<mark>{html}</mark>" if is_marked else html for is_marked, html in pieces))
+    return "".join(f"<mark>{html}</mark>" if is_marked else html for is_marked, html in pieces)
 
 
 def _tokens_html(tokens: Iterable[Token]) -> str:
     runs = groupby(tokens, lambda token: token.style)
-    pieces = [(style, escape("".join(token.text for token in run))) for style, run in runs]
-    return "".join(f'<span class="{style}">{text}</span>' if style else text for style, text in pieces)
+    pieces = [(style, escape("".join(token.text for token in run), quote=False)) for style, run in runs]
+    return "".join(f"<b class={style}>{text}</b>" if style else text for style, text in pieces)
 
 
-@lru_cache(maxsize=32)
-def highlighted(code: str) -> Markup:
-    return Markup("".join(f"{line_html(line)}\n" for line in token_lines(code)))
+_unmarked_html = lru_cache(maxsize=4096)(line_html)
+
+
+def highlighted(code: str) -> str:
+    return "".join(f"{_unmarked_html(line)}\n" for line in token_lines(code))

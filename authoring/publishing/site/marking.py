@@ -1,21 +1,23 @@
 """Values as HTML, laid out for reading, with what differs between two of them marked."""
 
+import html
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import groupby, starmap
 from operator import eq
 from typing import Any
-
-from markupsafe import Markup, escape
 
 from authoring.publishing.site.alignment import aligned
 from authoring.publishing.site.value_tree import Part
 
 Equal = Callable[[Any, Any], bool]
 
+escape = partial(html.escape, quote=False)
+
 _GAP = '<mark class="gap"></mark>'
 _CHARACTER = re.compile(r"\\x..|\\u.{4}|\\U.{8}|\\?.")
+_WORD = re.compile(r"'\w*'(: )?", re.ASCII)
 _DECIMAL = re.compile(r"\d+\.\d+(e[-+]\d+)?")
 # Below this share of common characters two strings are unrelated, and are marked whole.
 _LIKENESS = 0.6
@@ -23,22 +25,17 @@ _QUOTES = 2
 
 
 @lru_cache(maxsize=1024)
-def plain(part: Part) -> Markup:
+def plain(part: Part) -> str:
     if part.items:
-        return Markup(_joined(part, [_key(item) + str(plain(item)) for item in part.items], part.is_spread))
-    return Markup(_string(_spaced(part.text))) if part.is_text else escape(part.text)
+        return _joined(part, [_key(item) + plain(item) for item in part.items], part.is_spread)
+    return _string(_spaced(part.text)) if part.is_text else escape(part.text)
 
 
-def marked(one: Part, other: Part, equal: Equal) -> tuple[Markup, Markup]:
+def marked(one: Part, other: Part, equal: Equal) -> tuple[str, str]:
     """`equal` compares two numbers."""
-    first, second = _marked(one, other, equal)
-    return Markup(first), Markup(second)
-
-
-def _marked(one: Part, other: Part, equal: Equal) -> tuple[str, str]:
     are_numbers = {type(one.constant), type(other.constant)} <= {int, float}
     if one.text == other.text or (are_numbers and equal(one.constant, other.constant)):
-        return str(plain(one)), str(plain(other))
+        return plain(one), plain(other)
     if one.is_text and type(one.constant) is type(other.constant):
         return _marked_strings(one.text, other.text)
     if one.opening != other.opening or not (one.items or other.items):
@@ -50,7 +47,7 @@ def _marked(one: Part, other: Part, equal: Equal) -> tuple[str, str]:
 
 def _marked_items(one: Part | None, other: Part | None, equal: Equal) -> tuple[str, str]:
     if one and other and one.key == other.key:
-        first, second = _marked(one, other, equal)
+        first, second = marked(one, other, equal)
         return _key(one) + first, _key(other) + second
     first, second = (f"<mark>{_key(item)}{plain(item)}</mark>" if item else _GAP for item in (one, other))
     return first, second
@@ -79,17 +76,18 @@ def _marked_strings(one: str, other: str) -> tuple[str, str]:
     sides = ["", ""]
     for is_alike, run in groupby(pairs, lambda pair: eq(*pair)):
         for side, characters in enumerate(zip(*run)):
-            html = _spaced("".join(characters))
-            sides[side] += html if is_alike else f"<mark>{html}</mark>" if html else _GAP
+            text = _spaced("".join(characters))
+            sides[side] += text if is_alike else f"<mark>{text}</mark>" if text else _GAP
     return _string(sides[0]), _string(sides[1])
 
 
 def _spaced(text: str) -> str:
-    return re.sub(" +", r'<span class="spaces">\g<0></span>', str(escape(text)))
+    return re.sub(" +", r'<span class="spaces">\g<0></span>', escape(text))
 
 
-def _string(html: str) -> str:
-    return f'<span class="text">{html}</span>'
+def _string(text: str) -> str:
+    """A plain word needs no tag to keep it on one line."""
+    return text if _WORD.fullmatch(text) else f'<span class="text">{text}</span>'
 
 
 def _key(item: Part) -> str:
@@ -100,5 +98,5 @@ def _key(item: Part) -> str:
 def _joined(part: Part, items: Sequence[str], is_spread: bool) -> str:
     last = max((at for at, item in enumerate(items) if item != _GAP), default=0)
     cells = [item if at >= last or item == _GAP else f"{item}, " for at, item in enumerate(items)]
-    inside = f'<span class="rows"><span>{"</span><span>".join(cells)}</span></span>' if is_spread else "".join(cells)
+    inside = f"<ul><li>{'<li>'.join(cells)}</ul>" if is_spread else "".join(cells)
     return f"{escape(part.opening)}{inside}{escape(part.closing)}"

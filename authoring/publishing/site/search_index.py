@@ -1,49 +1,60 @@
 """What the front page searches. These are scripts, because a page opened from disk may not fetch JSON."""
 
 import json
-from collections.abc import Sequence
-from importlib.metadata import distribution
-from pathlib import Path
+import re
+import unicodedata
+from collections import defaultdict
+from typing import Any
 
+import snowballstemmer
+
+from authoring.cases.case import Case
 from authoring.publishing.site.families import Family
-from authoring.publishing.templating import render
 
-_STEMMER = "pdoc/templates/resources/elasticlunr.min.js"
+INDEX_FILES = ("assets/faults.js", "assets/mechanisms.js", "assets/words.js")
 
 
-def search_files(listed: Sequence[Family]) -> dict[str, str]:
-    """The words are the public edition's, whichever is being built."""
-    faults, mechanisms = [], {}
-    for family in listed:
-        first = family.first
-        with first.opened("public") as record:
-            mechanisms[first.mechanism] = {
-                "name": first.mechanism,
-                "title": family.mechanism_title,
-                "contract": record["contract"],
+class SearchIndex:
+    """It has only words that the public edition has, whichever is being built."""
+
+    def __init__(self) -> None:
+        self._faults: list[dict[str, Any]] = []
+        self._mechanisms: dict[str, dict[str, Any]] = {}
+
+    def add(self, family: Family, case: Case) -> None:
+        name = case.provenance.mechanism
+        self._mechanisms[name] = {"name": name, "title": family.mechanism_title, "contract": case.prose.contract}
+        self._faults.append(
+            {
+                "title": case.prose.family_title,
+                "abstract": case.prose.abstract,
+                "cause": case.prose.root_cause,
+                "category": case.prose.category,
+                "mechanism": name,
+                "fault": case.provenance.fault,
+                "access": "open" if case.is_open else "members",
+                "draft": case.provenance.draft,
+                "parts": (case.difficulty or {}).get("faults", 1),
+                "cases": [[entry.variant, entry.id] for entry in family.variants],
             }
-            faults.append(
-                {
-                    "title": first.fault_title,
-                    "abstract": first.abstract,
-                    "cause": record["root_cause"],
-                    "category": first.category,
-                    "mechanism": first.mechanism,
-                    "fault": first.fault,
-                    "access": "open" if first.is_open else "members",
-                    "draft": first.is_draft,
-                    "parts": record.get("difficulty", {}).get("faults", 1),
-                    "cases": [[entry.variant, entry.id] for entry in family.variants],
-                }
-            )
-    library = Path(str(distribution("pdoc").locate_file(_STEMMER))).read_text(encoding="utf-8")
-    return {
-        "assets/elasticlunr.js": render("site/elasticlunr.js.jinja", library=library),
-        "assets/faults.js": _assignment("FAULTS", faults),
-        "assets/mechanisms.js": _assignment("MECHANISMS", list(mechanisms.values())),
-    }
+        )
+
+    def files(self) -> dict[str, str]:
+        return index_files(self._faults, list(self._mechanisms.values()))
 
 
-def _assignment(name: str, rows: object) -> str:
-    text = json.dumps(rows, separators=(",", ":")).replace("<", "\\u003c")
-    return f"window.{name} = {text};\n"
+def index_files(faults: list[dict[str, Any]], mechanisms: list[dict[str, Any]]) -> dict[str, str]:
+    texts = {value for row in (*faults, *mechanisms) for value in row.values() if isinstance(value, str)}
+    tables = {"FAULTS": faults, "MECHANISMS": mechanisms, "WORD_FORMS": _word_forms(" ".join(texts))}
+    scripts = (f"window.{name} = {json.dumps(rows, separators=(',', ':'))};\n" for name, rows in tables.items())
+    return dict(zip(INDEX_FILES, scripts))
+
+
+def _word_forms(text: str) -> list[list[str]]:
+    """Each English stem, and then its other forms. Words are folded as matching.js folds them."""
+    folded = re.sub(r"['’ʼ]s\b|['’ʼ\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).lower())
+    stemmer, forms = snowballstemmer.stemmer("english"), defaultdict(list)
+    for word in sorted(set(re.findall("[a-z]+", folded))):
+        if (stem := stemmer.stemWord(word)) != word:
+            forms[stem].append(word)
+    return [[stem, *words] for stem, words in forms.items()]

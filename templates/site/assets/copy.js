@@ -1,9 +1,9 @@
-// Copy buttons. Each copies the code of its own figure, folded lines included.
+// Copy buttons. Each copies the code of its own figure.
 "use strict";
 
 async function copy(figure) {
   try {
-    await navigator.clipboard.writeText([...figure.querySelectorAll("code")].map((code) => code.textContent).join(""));
+    await navigator.clipboard.writeText(figure.querySelector("code").textContent);
     return "Copied";
   } catch {
     // A page served over plain HTTP has no clipboard.

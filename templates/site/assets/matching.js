@@ -9,11 +9,16 @@ const WORD = new RegExp(`(?:${SPACED})+(?:['’ʼ](?:${SPACED})+)*|[${UNSPACED}]
 const PHRASE_OR_WORD = /["“”„«»]([^"“”„«»]*)["“”„«»]?|[^\s"“”„«»]+/g;
 const WEIGHTS = { ownTitle: 4, abstract: 2, cause: 2, names: 1.5, contract: 0.7 };
 const SLICE = 250;
+const FILLERS = new Set(
+  "a about an and are as at be by do does for from how i in is it its of on or that the this to was what when where which why with".split(" "),
+);
+const ENDINGS = /^(e?s|e?d|ings?|e|y|ie[sd]|ly|ers?|(at)?ions?|ments?|ness|able|al)$/;
+// The archive's words were stemmed when the site was built. Each row is a stem, and then its forms.
+const STEMS = new Map(window.WORD_FORMS.flatMap((row) => row.map((form) => [form, row[0]])));
 
 const wordsIn = (text) => text.match(WORD) ?? [];
 const folded = (word) => word.normalize("NFKD").toLowerCase().replace(/['’ʼ]s$|['’ʼ\u0300-\u036f]/g, "");
-// Porter's rules give "ti" for "ties" and "tied", but leave "tie".
-const stemOf = (word) => elasticlunr.stemmer(folded(word)).replace(/ie$/, "i");
+const stemOf = (word) => STEMS.get(folded(word)) ?? folded(word);
 const escaped = (text) => text.replace(/[^\p{L}\p{M}\p{N} ]/gu, (sign) => `[\\u{${sign.codePointAt(0).toString(16)}}]`);
 
 function remembered(compute, known = new Map()) {
@@ -46,14 +51,26 @@ class TextIndex {
       .map(([typed, phrase]) => ({ typed, words: wordsIn(phrase ?? typed), isQuoted: phrase !== undefined }))
       .filter(({ words }) => words.length);
     const isFiller = ({ words, isQuoted }) =>
-      !isQuoted && words.length === 1 && Object.hasOwn(elasticlunr.defaultStopWords, folded(words[0]));
+      !isQuoted && words.length === 1 && FILLERS.has(folded(words[0]));
     const hasOthers = !terms.every(isFiller);
     return terms.map((term) => ({ ...term, ...this.search(term.words), isRequired: !(hasOthers && isFiller(term)) }));
   }
 
+  // A form that no text has, such as "caching" beside "cached", is tried without its ending.
+  stemOfTyped(typed) {
+    const word = folded(typed);
+    const guesses = [word];
+    for (let cut = word.length; cut >= 3; cut--) {
+      if (cut < word.length && !ENDINGS.test(word.slice(cut))) continue;
+      const base = word.slice(0, cut);
+      guesses.push(base, `${base}e`, `${base}y`, `${base}i`, base.replace(/(.)\1$/, "$1"));
+    }
+    return guesses.map(stemOf).find((stem) => this.stems.has(stem)) ?? word;
+  }
+
   // A last word that no text has may be half typed, so it stands for the words that start with it.
   search(words) {
-    const stems = words.map(stemOf);
+    const stems = words.map((word) => this.stemOfTyped(word));
     const start = folded(words.at(-1));
     const isWhole = this.stems.has(stems.at(-1)) || /^\d+$/.test(start);
     const longer = isWhole ? [] : [...vocabulary].filter(([word]) => folded(word).startsWith(start));

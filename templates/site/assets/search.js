@@ -220,5 +220,5 @@ function start() {
 }
 
 byId("loading").hidden = true;
-if (window.FAULTS && window.MECHANISMS && window.elasticlunr && typeof Finder === "function") start();
+if (window.FAULTS && window.MECHANISMS && window.WORD_FORMS && typeof Finder === "function") start();
 else byId("failure").hidden = false;

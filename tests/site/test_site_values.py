@@ -22,7 +22,7 @@ def text_of(markup):
 
 def sketch(markup):
     text = re.sub('<span class="event">(.*?)</span> ?', r"!\1!", str(markup))
-    return text_of(re.sub("<mark[^>]*>", "«", text).replace("</mark>", "»").replace("<span>", "¶"))
+    return text_of(re.sub("<mark[^>]*>", "«", text).replace("</mark>", "»").replace("<li>", "¶"))
 
 
 @pytest.mark.parametrize(
@@ -87,9 +87,8 @@ def test_a_wrapped_contract_flows_and_keeps_its_lists_and_examples():
 
 
 def steps(convention, args, actual, expected, names=()):
-    observation = {"actual": actual, "expected": expected, "passed": False}
-    view = CheckViews(convention, names).of(Check("label", args, expected), observation)
-    return [("; ".join(map(sketch, step.inputs)), sketch(step.actual), sketch(step.expected)) for step in view.steps]
+    lines = CheckViews(convention, names).steps(Check("label", args, expected), actual, passed=False)
+    return [("; ".join(map(sketch, step.inputs)), sketch(step.actual), sketch(step.expected)) for step in lines]
 
 
 def test_a_hang_or_a_raise_is_not_shown_as_a_string():
