@@ -12,11 +12,9 @@ Heuristic = Literal[
     "substitution",
     "drift",
     "stretching",
-    "scaling",
     "enlarging",
     "pairs",
     "value-traits",
-    "fault-suites",
 ]
 
 # What work costs, in tries.
@@ -48,7 +46,6 @@ FEWEST_SCORED = 300
 NEEDLE = 70_000
 QUOTA = 1200
 WITNESS = 600
-FAULT_SUITE = 100
 FAILING_WANTED = 10
 CONTROLS_WANTED = 5
 RATED_PER_CLASS = 6
@@ -66,7 +63,6 @@ HITS_PER_BOUNDARY = 2
 PAIR_CHECKS = 90
 PAIR_OPTIONS = 1200
 STRETCHED_BASES = 3
-SCALED_INPUTS = 24
 # Where `valid` sets no bound, inputs stop here, so that a right repair that is slower than the reference passes.
 OPEN_NUMBER = 10**6
 OPEN_LENGTH: dict[type, int] = {list: 120, dict: 120, str: 300}
@@ -107,6 +103,5 @@ RECORD_MUTATORS = {"drawn": 2, "donated": 2, "swap_fields": 3}
 DICT_MUTATORS = {"drawn": 5, "donated": 10, "drop_key": 21, "add_key": 47, "shuffle_keys": 17}
 CHOICE_MUTATORS = {"change_choice": 12, "redraw_tail": 2, "drop_item": 2, "insert_item": 4}
 DRIFT_MOVES = {"far": 3, "grow": 3, "extreme": 1, "mutate": 3}
-SUITE_MOVES = {"mutate": 8, "from donor": 2, "extreme": 1}
 INTEGER_DRAWS = {"bound": 6, "constant": 12, "earlier": 10, "fresh": 72}
 CHARACTER_DRAWS = {"constant": 13, "earlier": 15, "unusual": 3, "plain": 69}

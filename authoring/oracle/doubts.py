@@ -5,7 +5,6 @@ from typing import Any
 
 from authoring.errors import Kind
 from authoring.oracle.samples import Sample
-from authoring.values import brief
 from authoring.values.convention import Convention
 
 ACCIDENT, FLOAT_NOISE, SET_ORDER, CHANCE = "accident", "float noise", "set order", "chance"
@@ -16,8 +15,6 @@ TOLERABLE = (ACCIDENT, FLOAT_NOISE, SET_ORDER, CHANCE)
 DRAW = "uncarriable draw"
 TOO_SLOW = "too slow"
 
-_WIDTH = 200
-
 
 class Doubts:
     """Counts the inputs under each topic, and words the simplest one."""
@@ -25,21 +22,13 @@ class Doubts:
     def __init__(self, convention: Convention) -> None:
         self.convention = convention
         self.counts: Counter[str] = Counter()
-        self._undrawable: str | None = None
+        self._others: dict[str, str] = {}
         self._simplest: dict[str, tuple[Sample, str]] = {}
 
     def clear(self) -> None:
         self.counts.clear()
         self._simplest.clear()
-        self._undrawable = None
-
-    def shown(self, sample: Sample) -> str:
-        if self.convention.is_plain:
-            return brief(sample.args)
-        return _cut("; ".join(self.convention.show_call(sample.args).split("\n")))
-
-    def result(self, wire: Any) -> str:
-        return _cut(self.convention.show(wire))
+        self._others.clear()
 
     def add(self, sample: Sample, topic: str, detail: str) -> None:
         """Keep an input out of the checks. `detail` is an exception's name, or the other result."""
@@ -53,10 +42,15 @@ class Doubts:
 
     def note_uncarriable_draw(self, what: str) -> None:
         self.counts[DRAW] += 1
-        self._undrawable = self._undrawable or what
+        self._others[DRAW] = f"{self._unused(DRAW)}, because `inputs` draws {what}"
 
-    def note_accept_raising(self, sample: Sample, actual: Any, name: str) -> None:
-        self.note(sample, ACCEPT, f"{name} for the result {self.result(actual)}")
+    def note_accept_raising(self, args: list[Any], actual: Any, name: str) -> None:
+        call, result = self.convention.brief_input(args), self.convention.brief(actual)
+        self._others.setdefault(
+            ACCEPT,
+            f"`accept` raises {name} for the result {result} of {call}. It must return True or False, or such a repair "
+            "cannot be scored",
+        )
 
     def findings(self) -> list[tuple[Kind, str, str]]:
         """Each topic's gravity, name and message."""
@@ -64,16 +58,14 @@ class Doubts:
             ("notice" if topic in (ACCIDENT, TOO_SLOW) else "warning", topic, self.message(topic))
             for topic in self._simplest
         ]
-        if self._undrawable:
-            found.append(("warning", DRAW, f"{self._unused(DRAW)}, because `inputs` draws {self._undrawable}"))
-        return found
+        return found + [("warning", topic, message) for topic, message in self._others.items()]
 
     def _unused(self, topic: str) -> str:
         return "1 input was not used" if self.counts[topic] == 1 else f"{self.counts[topic]:,} inputs were not used"
 
     def message(self, topic: str) -> str:
         sample, detail = self._simplest[topic]
-        call, unused = self.shown(sample), self._unused(topic)
+        call, unused = self.convention.brief_input(sample.args), self._unused(topic)
         if topic == TOO_SLOW:
             return f"{unused}, such as {call}, on which {detail} passes a limit, as a right repair then may"
         if topic == UNCARRIABLE:
@@ -83,11 +75,7 @@ class Doubts:
                 f"{unused}, such as {call}, for which the reference raises {detail} by accident. If the contract "
                 f"names it, add `raises: [{detail}]`; if not, have `valid` or `inputs` leave such inputs out"
             )
-        if topic == ACCEPT:
-            return (
-                f"`accept` raises {detail} of {call}. It must return True or False, or such a repair cannot be scored"
-            )
-        gives = f"for {call} the reference gives {self.result(sample.expected)}"
+        gives = f"for {call} the reference gives {self.convention.brief(sample.expected)}"
         return {
             FLOAT_NOISE: f"{unused}, because their results hang on float rounding: {gives}, but {detail} without the "
             "noise in the last digits. Compute with integers or Fraction, or with Decimal and dividing last",
@@ -108,7 +96,3 @@ class Doubts:
             f"{unused}, because this solution disagrees with the reference: {gives}, but this gives {detail}. "
             "One of the two has a bug, or the contract has a gap",
         )
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _WIDTH else text[: _WIDTH - 3] + "..."

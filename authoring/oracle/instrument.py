@@ -33,6 +33,8 @@ def count_steps(tree: ast.Module, *, has_comprehensions: bool = True) -> ast.Mod
 
 
 def _charge(node: Any) -> None:
+    if isinstance(node, ast.Raise):  # the runner must see it, to tell it from an accident
+        node.exc = call_of(DECLARE, *filter(None, [node.exc]), like=node)
     for field in _BLOCK_FIELDS:
         block = getattr(node, field, None)
         if block and type(block) is list:
@@ -43,14 +45,6 @@ def _charge(node: Any) -> None:
                 block[:0] = _statements(f"{charge}\nif {FUEL}[0] < 0: raise {RUNAWAY}")
             elif len(block) > 2 and isinstance(node, ast.If):
                 block[:0] = _statements(charge)
-
-
-def declare_raises(tree: ast.Module) -> ast.Module:
-    """Show the runner what each `raise` statement raises, so that it can tell that from an accident."""
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Raise):
-            node.exc = call_of(DECLARE, *filter(None, [node.exc]), like=node)
-    return tree
 
 
 class BlockMarker:

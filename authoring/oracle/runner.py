@@ -6,17 +6,19 @@ import marshal
 import random
 import sys
 import types
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
-from authoring import limits, runtime
+from authoring import limits
 from authoring.oracle import instrument
 from authoring.oracle.outcome import MARSHAL_VERSION, Codec, Frozen, Outcome, Raised, Stop, freeze
 from authoring.oracle.state import MODULE_NAME, restorer
+from authoring.oracle.units import Unit, compiled_unit, units_of
 from authoring.sandbox.watchdog import BUSY, CALL, Interrupted, Watchdog
-from authoring.values.convention import Convention
+from authoring.values.convention import Convention, Uncarriable
 
 Namespace = dict[str, Any]
 
@@ -27,6 +29,8 @@ _PROOF_TIME_FACTOR = 8
 _UNLIMITED = 1 << 60
 # Nothing that JSON cannot hold is equal to a result, so one such value stands for those that marshal refuses.
 _NOT_JSON = freeze(b"")
+LOAD_ERRORS = (Exception, SystemExit, Interrupted)
+"""What comes of loading a program that doesn't compile, raises, exits, hangs or crashes."""
 
 
 class _Runaway(BaseException):
@@ -35,6 +39,8 @@ class _Runaway(BaseException):
 
 @dataclass(slots=True)
 class Loaded:
+    """A program in this process, with what it takes to start each call afresh."""
+
     function: Callable[..., Any]
     restore: Callable[[], None] | None = None
     context: decimal.Context | None = None
@@ -47,7 +53,10 @@ class Loaded:
 
 
 class Runner:
+    """Use it inside `runner.watchdog.isolated(work)`, so that a crash costs only the call that caused it."""
+
     def __init__(self, steps: int, convention: Convention, watchdog: Watchdog | None = None) -> None:
+        """A process has one watchdog, so a second runner needs that of the first."""
         self.steps = steps
         self.safe_steps = steps // limits.MARGIN
         self.codec = Codec(convention)
@@ -58,6 +67,7 @@ class Runner:
         self.errors: list[BaseException] = []
         """The exceptions that became the last call's result, or a part of it."""
         self.declared: list[BaseException] = []
+        """Those that a `raise` statement made during the last call."""
         self._fuel = [0]
         self._rebinds = self._uses_decimal = self._uses_random = False
 
@@ -67,33 +77,62 @@ class Runner:
         self._uses_decimal |= "decimal" in code.lower()
         self._uses_random |= "random" in code
 
-    def namespace(self, **helpers: Any) -> Namespace:
-        """A new module, with what instrumented code calls."""
+    def load(
+        self,
+        patch: str | Sequence[Unit],
+        codes: Sequence[types.CodeType] | None = None,
+        *,
+        helpers: Namespace | None = None,
+        seconds: float = limits.IMPORT_SECONDS,
+        entry: str | None = None,
+        is_candidate: bool = False,
+    ) -> Loaded:
+        """Every stage, mutant, solution and instrumented copy is loaded here. Raises one of `LOAD_ERRORS`.
+
+        `codes` has an instrumented form of each unit, and `helpers` are what those call. In a candidate, a statement
+        that raises once the entry is defined is passed over, as in `score`.
+        """
+        units = units_of(patch) if isinstance(patch, str) else patch
+        entry = entry or self.codec.convention.entry
+        self.expect("\n".join(units))
+        namespace = self.execute(codes or map(compiled_unit, units), seconds, helpers, entry if is_candidate else None)
+        return self.stage(namespace, entry)
+
+    def execute(
+        self,
+        codes: Iterable[types.CodeType],
+        seconds: float = limits.IMPORT_SECONDS,
+        helpers: Namespace | None = None,
+        lenient_after: str | None = None,
+    ) -> Namespace:
+        """Run a new module's top level."""
         module = sys.modules[MODULE_NAME] = types.ModuleType(MODULE_NAME)  # dataclasses look their module up
-        vars(module).update(helpers, **{instrument.FUEL: self._fuel, instrument.RUNAWAY: _Runaway})
-        vars(module).update({instrument.BURN: self._burn, instrument.DECLARE: self._declare})
+        namespace = vars(module)
+        namespace.update(helpers or {}, **{instrument.FUEL: self._fuel, instrument.RUNAWAY: _Runaway})
+        namespace.update({instrument.BURN: self._burn, instrument.DECLARE: self._declare})
         decimal.setcontext(decimal.Context())
         if self._uses_random:
             random.seed(0)
-        return vars(module)
 
-    def execute(
-        self, codes: Iterable[types.CodeType], seconds: float = limits.IMPORT_SECONDS, helpers: Namespace | None = None
-    ) -> Namespace:
-        namespace = self.namespace(**helpers or {})
-
-        def top_level() -> None:
+        def top_level(codes: list[types.CodeType]) -> None:
             for code in codes:
-                exec(code, namespace)
+                try:
+                    exec(code, namespace)
+                except (Exception, SystemExit):
+                    if lenient_after not in namespace:
+                        raise
 
-        self.patiently(top_level, seconds)
+        self.patiently(partial(top_level, list(codes)), seconds)
         return namespace
 
     def stage(self, namespace: Namespace, entry: str | None = None) -> Loaded:
-        """The function or class of a module that has just loaded, called as the mechanism's convention says."""
-        convention, note = self.codec.convention, self.errors.append
-        function = namespace[entry or convention.entry]
-        if self.codec.calls_plainly:
+        """The function or class of a module that has just loaded, called as the convention says."""
+        convention, note, function = (
+            self.codec.convention,
+            self.errors.append,
+            namespace[entry or self.codec.convention.entry],
+        )
+        if self.codec.skips_encoding:
             return self.program(function, namespace)
         return self.program(lambda *args: convention.outcome(function, list(args), namespace, note), namespace)
 
@@ -132,6 +171,7 @@ class Runner:
         pulse, fuel, errors = self.watchdog.pulse, self._fuel, self.errors
         pulse[CALL] = call = pulse[CALL] + 1
         errors.clear()
+        self.declared.clear()
         if call in self.watchdog.fatal_calls:
             return self._stopped(program)
         fuel[0] = steps
@@ -180,14 +220,14 @@ class Runner:
             value = list(islice(value, self._fuel[0] + 1))
             self._fuel[0] -= len(value)
         try:
-            result = runtime.as_result([runtime.unpack(value)]) if self._fuel[0] >= 0 else None
-        except runtime.NotJSON as error:
+            return freeze(self.codec.convention.encode(value))
+        except Uncarriable as error:
             self.errors.append(error)
             return _NOT_JSON
-        if isinstance(result, list):
-            return freeze(result[0])
-        self.errors.append(runtime.NotJSON(f"a value of type {type(value).__name__}"))
-        return _NOT_JSON
+
+    def was_raised_on_purpose(self, error: BaseException) -> bool:
+        """Whether a `raise` statement of the program made one of the last call's `errors`."""
+        return any(error is each for each in self.declared)
 
     def proves(self, program: Loaded, args: Frozen, stop: Stop) -> bool:
         """Whether a call goes so far past a limit that it does so on any Python, however that counts."""

@@ -14,7 +14,7 @@ def instability(
     oracle: Oracle, code: str, seen: Sequence[tuple[Sample, Outcome]], hash_seeds: Sequence[int] = (1,)
 ) -> str | None:
     """Describes an input whose outcome, given in `seen`, does not repeat."""
-    seconds, words = 4 * limits.cpu_seconds(oracle.mechanism.steps), oracle.doubts
+    seconds, words = 4 * limits.cpu_seconds(oracle.mechanism.steps), oracle.convention
     ordered = [(sample, outcome) for sample, outcome in seen if not isinstance(outcome, Stop)]
     for hash_seed in hash_seeds:
         ordered.reverse()
@@ -22,11 +22,11 @@ def instability(
         results = call_each(code, inputs, hash_seed=hash_seed, cpu_seconds=seconds, convention=oracle.convention)
         for (sample, outcome), now in zip(ordered, results.values):
             before = sample.expected if outcome is sample.outcome else oracle.codec.result(outcome)
-            if not oracle.convention.equal(now, before) and not oracle.accepts(sample, now, before):
+            if not oracle.convention.equal(now, before) and not oracle.judge.accepts(sample.args, now, before):
+                call, first, second = words.brief_input(sample.args), words.brief(before), words.brief(now)
                 return (
-                    f"changes between runs or hash seeds: for {words.shown(sample)} it gave {words.result(before)}, "
-                    f"then {words.result(now)}. Look for iteration over a set, randomness, the clock or state kept "
-                    "between calls"
+                    f"changes between runs or hash seeds: for {call} it gave {first}, then {second}. "
+                    "Look for iteration over a set, randomness, the clock or state kept between calls"
                 )
         if results.problem:
             return f"cannot be repeated in a new process: {results.problem}"
@@ -35,8 +35,8 @@ def instability(
 
 def unstable_reference(oracle: Oracle, samples: Sequence[Sample], hash_seeds: Sequence[int] = (1,)) -> str | None:
     for sample in samples if oracle.mechanism.accept else ():
-        if not oracle.accepts(sample, sample.expected, sample.expected):
-            result, call = oracle.doubts.result(sample.expected), oracle.doubts.shown(sample)
+        if not oracle.judge.accepts(sample.args, sample.expected, sample.expected):
+            result, call = oracle.convention.brief(sample.expected), oracle.convention.brief_input(sample.args)
             raise oracle.failure(f"`accept` rejects the reference's own result {result} for {call}", "accept")
     seen = [(sample, sample.outcome) for sample in samples]
     problem = instability(oracle, oracle.mechanism.reference, seen, hash_seeds)

@@ -12,17 +12,27 @@ Unit = str
 
 @cache
 def units_of(code: str) -> list[Unit]:
-    lines, units = code.split("\n"), []
-    for node in ast.parse(code).body:
+    lines, spans, last_line = code.split("\n"), [], 0
+    statements = ast.parse(code).body
+    postpones = any(isinstance(node, ast.ImportFrom) and node.module == "__future__" for node in statements)
+    for node in statements:
         first = min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
-        units.append(_laid_out("\n".join(lines[first - 1 : node.end_lineno])))
-    return units
+        if first == last_line:
+            return units_of(ast.unparse(ast.parse(code)))  # two statements share a line
+        last_line = node.end_lineno or first
+        spans.append((first, last_line))
+    return [_laid_out("\n".join(lines[first - 1 : last]), postpones) for first, last in spans]
 
 
 @cache
-def _laid_out(statement: str) -> Unit:
-    """So that what is mined doesn't depend on the author's layout."""
-    return ast.unparse(ast.parse(statement))
+def _laid_out(statement: str, postpones: bool) -> Unit:
+    """What is mined must not depend on the author's layout. A unit is compiled without the imports from the future."""
+    tree = ast.parse(statement)
+    for node in ast.walk(tree) if postpones else ():
+        for field in ("annotation", "returns"):
+            if annotation := getattr(node, field, None):
+                setattr(node, field, ast.Constant(ast.unparse(annotation)))
+    return ast.unparse(tree)
 
 
 def compiled(tree: ast.Module, filename: str = "<stage>", *, has_comprehensions: bool = True) -> CodeType:

@@ -9,7 +9,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
-from authoring import runtime
 from authoring.values import calls, shortened, to_json
 from authoring.values.calls import OnRaise
 from authoring.values.equality import json_equal, wire_equal
@@ -39,6 +38,7 @@ class Convention:
 
     @property
     def is_plain(self) -> bool:
+        """Whether a short script serves, which calls and compares with runtime.py alone."""
         return self == Convention()
 
     @property
@@ -65,9 +65,7 @@ class Convention:
         return calls.outcome_of(run, args, namespace, self, on_raise)
 
     def equal(self, actual: Any, expected: Any) -> bool:
-        if self.values == "python":
-            return wire_equal(actual, expected, self.tolerance)
-        return json_equal(actual, expected, self.tolerance) if self.tolerance else runtime.equal(actual, expected)
+        return (wire_equal if self.values == "python" else json_equal)(actual, expected, self.tolerance)
 
     def accepted(self, accept: Callable[..., Any], args: Any, actual: Any, expected: Any, namespace: Namespace) -> bool:
         """Lets `accept`'s exception through, unless a result of the wrong type or shape is all that caused it."""

@@ -5,6 +5,7 @@ import json
 from collections import UserString
 from collections.abc import Callable
 from decimal import Decimal
+from itertools import repeat
 from numbers import Number
 from typing import Any
 
@@ -28,9 +29,10 @@ def numbers_close(actual: Any, expected: Any, tolerance: float | None) -> bool:
 
 
 def json_equal(actual: Any, expected: Any, tolerance: float | None) -> bool:
-    if isinstance(actual, list) and isinstance(expected, list):
-        return len(actual) == len(expected) and all(json_equal(a, b, tolerance) for a, b in zip(actual, expected))
-    if isinstance(actual, dict) and isinstance(expected, dict):
+    """A tuple counts as a list, so that the miner needn't encode what a plain function returns."""
+    if type(actual) in (list, tuple) and type(expected) in (list, tuple):
+        return len(actual) == len(expected) and all(map(json_equal, actual, expected, repeat(tolerance)))
+    if type(actual) is dict and type(expected) is dict:
         return actual.keys() == expected.keys() and all(json_equal(actual[k], expected[k], tolerance) for k in actual)
     if type(actual) in (int, float) and type(expected) in (int, float):
         return actual == expected or numbers_close(actual, expected, tolerance)

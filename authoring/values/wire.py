@@ -6,6 +6,7 @@ JSON's own scalars, lists and dictionaries stand for themselves. Anything else i
 
 import io
 import json
+import marshal
 import math
 from collections import ChainMap, Counter, OrderedDict, UserDict, UserList, UserString, defaultdict, deque
 from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping
@@ -17,7 +18,6 @@ from types import MappingProxyType
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from authoring.runtime import NotJSON, unpack
 from authoring.values.instances import (
     attributes_of,
     build_instance,
@@ -29,7 +29,8 @@ from authoring.values.instances import (
 
 DEEPEST_VALUE = 100
 MOST_PARTS = 200_000
-LONGEST_DECIMAL_BITS = 14_000  # Python refuses to read or write more than 4,300 digits
+TOO_LONG_TO_PRINT = 10**4300
+LONGEST_DECIMAL_BITS = 14_000
 INSTANCE_TAGS = ("class", "namedtuple", "enum", "subclass")
 # What comes of treating other JSON as a wire form. A candidate's process can send anything.
 MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
@@ -43,20 +44,38 @@ class Undecodable(ValueError):
     pass
 
 
-def to_plain_json(value: Any) -> Any:
+class NotPlain(Uncarriable):
+    """JSON cannot hold the value, though `values: python` may."""
+
+
+def to_plain_json(value: Any, depth: int = 0) -> Any:
     """The wire form under `values: json`, where a tuple or an iterator is a list."""
-    try:
-        value = unpack(value)
-    except NotJSON:
-        raise Uncarriable("a dictionary with keys other than text, a cycle or nesting over 100 deep") from None
-    try:
-        return json.loads(json.dumps(value, ensure_ascii=False, allow_nan=False).encode())
-    except (TypeError, ValueError) as error:
-        raise Uncarriable(f"a value that JSON cannot hold ({error})") from None
+    if depth > DEEPEST_VALUE:
+        raise Uncarriable(f"a value that is cyclic, or nested more than {DEEPEST_VALUE} levels deep")
+    cls = type(value)
+    if cls is int:
+        if abs(value) >= TOO_LONG_TO_PRINT:
+            raise NotPlain("an integer of more than 4,300 digits")
+        return value
+    if value is None or cls is bool or is_plain_text(value) or (cls is float and math.isfinite(value)):
+        return value
+    if isinstance(value, dict):
+        for key in value:
+            if not isinstance(key, str):
+                raise NotPlain(f"a dictionary with a key of type {type(key).__name__}")
+        return {to_plain_json(key): to_plain_json(item, depth + 1) for key, item in value.items()}
+    if isinstance(value, (list, tuple)) or hasattr(value, "__next__"):
+        return [to_plain_json(item, depth + 1) for item in value]
+    if cls in (str, float):
+        raise NotPlain("half of a surrogate pair" if cls is str else "an infinity or NaN")
+    for base, exact in EXACT_SCALARS.items():
+        if isinstance(value, base):
+            return to_plain_json(exact(value))
+    raise NotPlain(f"a value of type {cls.__name__}")
 
 
 def from_plain_json(wire: Any, namespace: Mapping[str, Any]) -> Any:
-    return json.loads(json.dumps(wire))
+    return marshal.loads(marshal.dumps(wire, 2))  # a deep copy, in the version that shares no parts
 
 
 def pairs_of(mapping: Any) -> Iterator[list[Any]]:

@@ -17,19 +17,20 @@ def assert_found(project, found, file, marker, message):
     assert any(each[:2] == (file, line) and message in each[2] for each in found), found
 
 
-def test_errors_of_every_kind_come_in_one_run_with_their_lines(project):
+def test_the_errors_of_a_spec_and_then_those_of_its_examples_come_with_their_lines(project):
     examples = """
-    chekcs: 9
     examples:
       - {label: wrong, args: [15, 10], expected: 11}
       - {label: outside, args: [500, 10]}
     """
-    project.add(faults={**FEE_FAULTS, "lost": (("no such text", "1"), ("500", "1"))}, extra=examples)
+    project.add(faults={**FEE_FAULTS, "lost": (("no such text", "1"), ("500", "1"))}, extra="chekcs: 9")
     found = findings(project, code=1)
     assert_found(project, found, "mechanism.yaml", "chekcs", "did you mean `checks`")
+    assert_found(project, found, "mechanism.yaml", "no such text", "does not occur")
+    project.add(extra=examples)
+    found = findings(project, code=1)
     assert_found(project, found, "mechanism.yaml", "label: wrong", "the reference gives 10")
     assert_found(project, found, "mechanism.yaml", "label: outside", "`valid` rejects")
-    assert_found(project, found, "mechanism.yaml", "no such text", "does not occur")
 
 
 def test_warnings_fail_only_under_strict(project):

@@ -24,8 +24,8 @@ from authoring.mining.inputs.shapes import Shape
 from authoring.mining.inputs.space import Space
 from authoring.mining.search.climbing import Climb
 from authoring.oracle.budget import Budget
-from authoring.oracle.outcome import Stop, freeze, is_other_json
-from authoring.oracle.refusals import is_json
+from authoring.oracle.judge import Judge
+from authoring.oracle.outcome import Stop, freeze
 from authoring.oracle.runner import Loaded, Runner
 from authoring.oracle.samples import Sample
 from authoring.values.convention import Convention
@@ -72,11 +72,12 @@ def space_of(examples):
 @settings(seeded, max_examples=300)
 @given(st.lists(values, min_size=2, max_size=6))
 def test_the_fast_comparison_agrees_with_the_scripts(options):
+    convention, judge = Convention(), Judge(Runner(1000, Convention()))
     for expected in options:
-        assert is_json(expected) == (result(expected) != "returned non-JSON")
-        for value in options if is_json(expected) else ():
-            is_other = is_other_json(freeze(value), freeze(expected), expected)
-            assert is_other != runtime.equal(result(value), result(expected))
+        assert convention.outcome(lambda value=expected: value, [], {}) == result(expected)
+        sample = Sample([], b"", freeze(expected), 0, b"", judge.codec)
+        for value in options if result(expected) != "returned non-JSON" else ():
+            assert judge.is_wrong(sample, freeze(value)) != runtime.equal(result(value), result(expected))
 
 
 @seeded

@@ -6,7 +6,6 @@ from typing import Any
 
 from authoring.cases.ledger import Ledger
 from authoring.cases.strength import percent, strengths, survivors
-from authoring.commands.check.partial_loading import salvage
 from authoring.commands.check.prose import proofread
 from authoring.errors import AuthoringError, Kind, Problem
 from authoring.files import shown
@@ -15,6 +14,7 @@ from authoring.mining.fixtures.notes import fault_problems, note_problem
 from authoring.mining.fixtures.updating import problems_of, saved_fixtures
 from authoring.sandbox.jobs import run_job
 from authoring.sandbox.tasks import Executors
+from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import FIXTURES_FILE, Workspace
 
@@ -34,12 +34,13 @@ def check_workspace(workspace: Workspace, names: Sequence[str], executors: Execu
 
     def tasks() -> Iterator[_Task]:
         for name in names:
-            mechanism, found = salvage(workspace, name)
-            problems.extend(found)
-            if not mechanism:
+            try:
+                mechanism = load_mechanism(workspace, name)
+            except AuthoringError as error:
+                problems.extend(error.problems)
                 executors.progress.advance()
                 continue
-            problems.extend([*proofread(mechanism), *_family_clashes(mechanism, families)])
+            problems.extend([*mechanism.warnings, *proofread(mechanism), *_family_clashes(mechanism, families)])
             try:
                 fixtures = saved_fixtures(workspace, mechanism)
                 problems.extend(_fixture_findings(workspace, mechanism, fixtures))

@@ -87,12 +87,13 @@ class _Survey:
 
     def _unportable_integers(self, samples: list[Sample]) -> Iterator[Problem]:
         """A record holds a visible check's values as JSON numbers, and a hidden one's inside a text."""
-        words = self.oracle.doubts
+        words = self.oracle.convention
         for sample in in_order(samples) if self.mechanism.convention.values == "json" else ():
             values = leaves([sample.args, sample.expected])
             if any(type(value) is int and abs(value) > _EXACT_IN_A_DOUBLE for _, value in values):
-                message = f"an integer past 2^53 in {words.shown(sample)} or its result {words.result(sample.expected)}"
-                yield self._at("reference", f"{message}; many JSON readers would round it")
+                call, result = words.brief_input(sample.args), words.brief(sample.expected)
+                message = f"an integer past 2^53 in {call} or its result {result}; many JSON readers would round it"
+                yield self._at("reference", message)
                 return
 
     def _faults(self, samples: list[Sample]) -> Iterator[Problem]:

@@ -11,6 +11,7 @@ from authoring.mining.inputs import hypothesis_adapter as hypothesis
 from authoring.mining.inputs.constants import Constants
 from authoring.mining.inputs.provider import Provider
 from authoring.oracle import refusals
+from authoring.oracle.model import blaming
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import Sample
 from authoring.values.convention import Uncarriable
@@ -27,7 +28,7 @@ class Drawing:
         """As the strategy made it, tuples and all."""
 
     def _strategy(self) -> Any:
-        model = self.oracle.model
+        model = self.oracle.model.names
         if not hypothesis.is_strategy(model.get("inputs")):
             raise self._refusal(
                 "`inputs` must be a Hypothesis strategy, such as st.tuples(...); call it if it is a function"
@@ -61,9 +62,10 @@ class Drawing:
             except hypothesis.TooLong:
                 return refusals.LARGE
             except Uncarriable as error:
-                return self._uncarriable(error)
+                oracle.doubts.note_uncarriable_draw(what := refusals.uncarriable(error))
+                return f"`inputs` draws {what}"
 
-        made = oracle.authors("drawing from `inputs`", "inputs", lambda: oracle.runner.patiently(attempt))
+        made = blaming(oracle.mechanism, "drawing from `inputs`", lambda: oracle.runner.patiently(attempt), "inputs")
         if isinstance(made, str):
             oracle.refused[made] += 1
             oracle.budget.spend(tuning.DRAWING / tuning.FEWEST_DRAWS if made == refusals.LARGE and not far else 2)
@@ -76,9 +78,3 @@ class Drawing:
         if (sample := oracle.sample(args)) and sample.items is None:
             sample.choices, sample.items = drawn.choices, drawn.items
         return sample
-
-    def _uncarriable(self, error: Uncarriable) -> str:
-        what = refusals.not_json(self.last_value) if self.oracle.convention.values == "json" else None
-        what = what or f"{error}, which a check cannot hold"
-        self.oracle.doubts.note_uncarriable_draw(what)
-        return f"`inputs` draws {what}"

@@ -59,7 +59,7 @@ class Pool:
         _learn_constants(oracle, self.space.constants, own, self.space.random)
 
 
-def draw_pool(oracle: Oracle, seed: int | str, examples: Sequence[Example]) -> Pool:
+def draw_pool(oracle: Oracle, seed: int | str, examples: Sequence[Example], draws: int = tuning.DRAWS) -> Pool:
     """Run a loaded mechanism's examples, and draw from its strategy."""
     metamorphic = MetamorphicChecks(oracle)
     oracle.examine = metamorphic.examine
@@ -69,7 +69,7 @@ def draw_pool(oracle: Oracle, seed: int | str, examples: Sequence[Example]) -> P
     usable: dict[Sample, Any] = {}
     drawn = accepted = 0
     allowance = oracle.budget.allow(tuning.DRAWING)
-    while (drawn < tuning.DRAWS or accepted < tuning.ENOUGH_DRAWS) and (
+    while (drawn < draws or accepted < min(draws, tuning.ENOUGH_DRAWS)) and (
         allowance.lasts() or drawn < tuning.FEWEST_DRAWS
     ):
         drawn += 1
@@ -105,7 +105,7 @@ def _require_a_fitting_call(oracle: Oracle, draws: list[Sample]) -> None:
         advice = f"`inputs` must draw one tuple for ({oracle.mechanism.signature})"
         if oracle.doubts.counts[doubts.TUPLES]:
             advice = oracle.doubts.message(doubts.TUPLES)
-        example = oracle.doubts.shown(draws[0])
+        example = oracle.convention.brief_input(draws[0].args)
         raise oracle.failure(f"the reference raises TypeError for every draw, such as {example}; {advice}")
 
 

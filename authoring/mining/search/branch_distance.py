@@ -3,8 +3,7 @@
 import ast
 import datetime
 import operator
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from numbers import Number
@@ -13,12 +12,7 @@ from typing import Any
 
 from authoring.mining.search.features import Features
 from authoring.mining.search.probes import ProbeInserter, Site
-from authoring.oracle.oracle import Oracle
-from authoring.oracle.outcome import Stop
-from authoring.oracle.runner import Loaded
-from authoring.oracle.samples import Sample
 from authoring.oracle.units import Unit, compiled
-from authoring.sandbox.watchdog import Interrupted
 
 Boundary = int
 
@@ -174,43 +168,6 @@ class Probes:
             return result
 
         return lambda function: lambda *args, **options: ranked(function, *args, **options)
-
-
-class Tracer:
-    def __init__(self, oracle: Oracle, probes: Probes, programs: Sequence[Sequence[Unit]]) -> None:
-        self.oracle, self.probes = oracle, probes
-        self._programs = [program for units in programs if (program := self._loaded(units))]
-        sites = [{site for unit in units for site, _ in probes.probed(unit)[1]} for units in programs]
-        self.disputed = {
-            each for site in set.union(*sites) - set.intersection(*sites) for each in probes.boundaries(site)
-        }
-        """Boundaries that some of the programs lack."""
-
-    def _loaded(self, units: Sequence[Unit]) -> Loaded | None:
-        runner, codes = self.oracle.runner, [self.probes.probed(unit)[0] for unit in units]
-        namespace = runner.namespace(**self.probes.functions)
-
-        def top_level() -> None:
-            for code in codes:
-                with suppress(Exception, SystemExit):  # as a solution's demonstration may
-                    exec(code, namespace)
-
-        with suppress(Interrupted):
-            runner.patiently(top_level)
-        return runner.stage(namespace) if self.oracle.convention.entry in namespace else None
-
-    def boundaries_on(self, unit: Unit, line: int) -> list[Boundary]:
-        return [each for site, at in self.probes.probed(unit)[1] if at == line for each in self.probes.boundaries(site)]
-
-    def trace(self, sample: Sample) -> Trace:
-        runner, probes = self.oracle.runner, self.probes
-        probes.trace = Trace()
-        for program in self._programs:
-            if not program.is_exhausted and runner.run(program, sample.frozen, 4 * sample.steps + 200) is Stop.LIMIT:
-                probes.trace = Trace()
-            self.oracle.budget.spend(1 / 2, 3 * runner.steps_used)
-        probes.trace.features |= probes.features.of_blocks(sample.blocks)
-        return probes.trace
 
 
 def _gap(left: Any, right: Any) -> float | None:

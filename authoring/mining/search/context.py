@@ -5,10 +5,11 @@ from functools import cached_property
 
 from authoring import tuning
 from authoring.mining.inputs.pool import Pool
-from authoring.mining.search.branch_distance import Probes, Tracer
+from authoring.mining.search.branch_distance import Probes
 from authoring.mining.search.coverage import Explorer
 from authoring.mining.search.features import Features
 from authoring.mining.search.mutation_analysis import MutationAnalysis
+from authoring.mining.search.tracing import Tracer
 from authoring.oracle.samples import Sample
 from authoring.oracle.units import units_of
 
@@ -19,7 +20,7 @@ class Search:
         self.budget, self.random = self.oracle.budget, self.space.random
         self.features = Features()
         self.tracer = Tracer(self.oracle, Probes(self.features), [self.oracle.units])
-        self.size = max(1, self.oracle.block_count / tuning.SMALL_PROGRAM_BLOCKS)
+        self.size = max(1, self.oracle.reference.block_count / tuning.SMALL_PROGRAM_BLOCKS)
         """How many times a small program's allowances the search of the reference gets."""
 
     @cached_property

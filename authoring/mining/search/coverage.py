@@ -7,8 +7,9 @@ from itertools import cycle
 from authoring import tuning
 from authoring.mining.inputs.knobs import Knob, knobs_of
 from authoring.mining.inputs.space import Space
-from authoring.mining.search.branch_distance import Boundary, Trace, Tracer
+from authoring.mining.search.branch_distance import Boundary, Trace
 from authoring.mining.search.climbing import Climb
+from authoring.mining.search.tracing import Tracer
 from authoring.oracle.samples import Sample
 
 Target = tuple[Boundary, int]

@@ -8,9 +8,8 @@ from authoring.mining.fixtures.format import Note
 from authoring.mining.search.context import Search
 from authoring.mining.search.separation import Separation
 from authoring.oracle import doubts
-from authoring.oracle.budget import Budget
-from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Stop
+from authoring.oracle.runner import Runner
 from authoring.oracle.samples import Sample
 
 _OBSERVED = {"arguments": "in what they do to their arguments", "messages": "in the text of an exception"}
@@ -75,16 +74,16 @@ def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> s
     codes = (broken if "`broken`" in missing else attempt, mechanism.reference if "reference" in missing else attempt)
     for aspect in (each for each in _OBSERVED if each not in mechanism.convention.observe):
         convention = replace(mechanism.convention, observe=tuple(sorted((*mechanism.convention.observe, aspect))))
-        observer = Oracle(replace(mechanism, convention=convention), Budget(), oracle.runner.watchdog)
-        programs = [observer.stage(code, "a stage") for code in codes]
+        observer = Runner(mechanism.steps, convention, oracle.runner.watchdog)
+        programs = [observer.load(code) for code in codes]
         for sample in sorted(tried, key=lambda each: len(each.text))[:: 1 + len(tried) // _INPUTS_OBSERVED]:
-            outcomes = [observer.call(program, sample.frozen) for program in programs]
+            outcomes = [observer.run(program, sample.frozen, observer.safe_steps) for program in programs]
             if not any(isinstance(each, Stop) for each in outcomes):
                 results = list(map(observer.codec.result, outcomes))
                 if not convention.equal(*results) and convention.equal(*map(convention.unobserved, results)):
                     return (
-                        f"they differ only {_OBSERVED[aspect]}, as for {oracle.doubts.shown(sample)}. If the contract "
-                        f"speaks of that, add `observe: [{', '.join(convention.observe)}]` to mechanism.yaml"
+                        f"they differ only {_OBSERVED[aspect]}, as for {convention.brief_input(sample.args)}. If the "
+                        f"contract speaks of that, add `observe: [{', '.join(convention.observe)}]` to mechanism.yaml"
                     )
     return None
 
@@ -99,14 +98,16 @@ def unusable_example(separation: Separation, sample: Sample) -> str:
                 Stop.TOO_DEEP: f"comes near Python's limit of {limits.RECURSION:,} frames",
                 Stop.LIMIT: "crashes, or passes the limit on time or memory for one call",
             }[outcome]
-    return f"for the example {oracle.doubts.shown(sample)} a stage {limit}, so it cannot be a check"
+    return f"for the example {oracle.convention.brief_input(sample.args)} a stage {limit}, so it cannot be a check"
 
 
 def doubtful_checks(search: Search, given: Sequence[Sample], kept: Sequence[Sample]) -> Iterator[Note]:
     """A right repair may fail these, so their author must know."""
-    words = search.oracle.doubts
+    words = search.oracle.convention
     for topic, doubt in _DOUBTS.items():
         for samples, why in ((given, "the example"), (kept, "the fault shows on no other inputs, so checks such as")):
             if sample := next((each for each in samples if each.doubt == topic), None):
-                message = f"{why} {words.shown(sample)} must give {words.result(sample.expected)}, where {doubt}"
+                message = (
+                    f"{why} {words.brief_input(sample.args)} must give {words.brief(sample.expected)}, where {doubt}"
+                )
                 yield Note("warning", f"{topic} in {'examples' if samples is given else 'checks'}", message)

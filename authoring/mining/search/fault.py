@@ -11,9 +11,9 @@ from authoring.mining.fixtures.selection import Chooser
 from authoring.mining.search import explaining
 from authoring.mining.search.context import Search
 from authoring.mining.search.parts import Parts
+from authoring.mining.search.rating import Rating
 from authoring.mining.search.reference import require_trusted_examples
 from authoring.mining.search.separation import Separation
-from authoring.mining.search.suites import Rating, improved
 from authoring.oracle.doubts import TOLERABLE
 from authoring.oracle.samples import Sample, in_order
 from authoring.oracle.stability import instability, unstable_reference
@@ -143,12 +143,7 @@ class _Selection:
         chooser = Chooser([self._fixture(each) for each in examples], search.random, freshness_first=True)
         kept = [each for each in options if each.minimal]
         for _ in range(VARIANTS if places else 0):
-            chosen = [self._samples[each] for each in chooser.choose(options, places)]
-            fixed = [each for each in chosen if each is self.witness]
-            suite = [each for each in chosen if each not in fixed]
-            if search.budget.uses("fault-suites"):
-                suite = improved(search, self.rating, [*examples, *fixed], suite, tuning.FAULT_SUITE, self._keeps_role)
-            chooser.record(variant := [self._fixture(each) for each in (*fixed, *suite)])
+            chooser.record(variant := chooser.choose(options, places))
             kept += variant
         for name in CLASSES:
             kept += [each for each in dict.fromkeys([*kept, *options]) if each.exposes == name][
@@ -175,14 +170,6 @@ class _Selection:
                 exposure = self.separation.exposures[sample]
                 groups.setdefault((parts.mended_by(sample), exposure.exposes, exposure.differ), []).append(sample)
         return [each for (mended_by, *_), found in groups.items() if mended_by for each in found[: places // 2 + 1]]
-
-    def _keeps_role(self, held: Sample, new: Sample, others: list[Sample]) -> bool:
-        exposures = self.separation.exposures
-        glanced, role = self.separation.glance(new), exposures[held][:2]
-        is_spare = any(exposures[each][:2] == role for each in others if not each.is_given)
-        if not glanced or glanced.hangs or not (is_spare or glanced[:2] == role):
-            return False
-        return bool(self.separation.classify(new, insist=True))
 
     def as_stored(self, samples: list[Sample]) -> list[Fixture]:
         """With their kills among all the scored mutants."""

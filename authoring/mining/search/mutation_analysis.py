@@ -16,10 +16,9 @@ from authoring.mutation.mutants import Mutant, mutants
 from authoring.oracle.instrument import FLAGS_PER_BLOCK, call_of
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Outcome, Stop
-from authoring.oracle.runner import Loaded
+from authoring.oracle.runner import LOAD_ERRORS, Loaded
 from authoring.oracle.samples import Sample
-from authoring.oracle.units import compiled, compiled_unit
-from authoring.sandbox.watchdog import Interrupted
+from authoring.oracle.units import compiled
 from authoring.source.text import Function, Source
 
 _KEEP = "_fm_keep"
@@ -49,7 +48,7 @@ class MutationAnalysis:
         """Mutants that only a limit on time or memory ended. That is no kill, so they leave the count."""
         self._functions: dict[tuple[int, int], FunctionType] = {}
         self._host = self._shared_copy()
-        self._in_block = [0] * oracle.block_count
+        self._in_block = [0] * oracle.reference.block_count
         self._always_reached = 0
         self._reached: dict[bytes, int] = {}
         for index, unit in enumerate(oracle.units):
@@ -70,10 +69,10 @@ class MutationAnalysis:
                 place = (ast.copy_location(ast.Constant(each), node) for each in (index, node.lineno))
                 node.decorator_list.append(call_of(_KEEP, *place, like=node))
             codes.append(compiled(tree))
-        return self.oracle.runner.stage(self.oracle.runner.execute(codes, helpers={_KEEP: keeper}))
+        return self.oracle.runner.load(self.oracle.units, codes, helpers={_KEEP: keeper})
 
     def _add_mutants(self, unit: int, source: Source) -> None:
-        blocks, at_import = self.oracle.block_of_line[unit], self.oracle.blocks_at_import
+        blocks, at_import = self.oracle.reference.block_of_line[unit], self.oracle.reference.at_import
         functions = [
             each for each in _functions_of(source.tree) if not at_import[FLAGS_PER_BLOCK * blocks[each.body[0].lineno]]
         ]
@@ -84,7 +83,7 @@ class MutationAnalysis:
             try:
                 if not (home and self._replace_function(entry, source, home)):
                     entry.program = self._own_program(unit, mutant.apply(source.text))
-            except (Exception, SystemExit, Interrupted):
+            except LOAD_ERRORS:
                 continue  # it doesn't compile, or fails at its top level
             if home and mutant.line in blocks:
                 self._in_block[blocks[mutant.line]] |= 1 << len(self.entries)
@@ -107,9 +106,8 @@ class MutationAnalysis:
         return fits
 
     def _own_program(self, unit: int, text: str) -> Loaded:
-        runner, codes = self.oracle.runner, list(map(compiled_unit, self.oracle.units))
-        codes[unit] = compiled(ast.parse(text))
-        return runner.stage(runner.execute(codes, 2 * runner.call_seconds))
+        runner, units = self.oracle.runner, self.oracle.units
+        return runner.load([*units[:unit], text, *units[unit + 1 :]], seconds=2 * runner.call_seconds)
 
     def reached_by(self, sample: Sample) -> int:
         flags = sample.blocks[::FLAGS_PER_BLOCK]

@@ -10,8 +10,8 @@ from authoring.mining.inputs import hypothesis_adapter
 from authoring.mining.inputs.pool import draw_pool
 from authoring.mining.search.context import Search
 from authoring.mining.search.fault import search_fault
+from authoring.mining.search.rating import Rating
 from authoring.mining.search.reference import search_reference
-from authoring.mining.search.suites import Rating
 from authoring.oracle.budget import Budget
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import Sample

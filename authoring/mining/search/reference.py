@@ -10,9 +10,9 @@ from authoring.mining.search.context import Search
 from authoring.mining.search.coverage import Explorer
 from authoring.mining.search.hidden_checks import covering_pairs, neighbours, with_equal_arguments
 from authoring.mining.search.killers import Killers
+from authoring.mining.search.rating import Rating
 from authoring.mining.search.separation import Separation
 from authoring.mining.search.stretching import stretched
-from authoring.mining.search.suites import Rating
 from authoring.oracle.doubts import TOLERABLE
 from authoring.oracle.samples import Sample, in_order
 from authoring.oracle.stability import unstable_reference
@@ -110,7 +110,7 @@ def require_trusted_examples(search: Search, examples: Iterable[Sample]) -> None
     oracle = search.oracle
     for sample in examples:
         if not oracle.trusts(sample) and sample.doubt not in TOLERABLE:
-            call, result = oracle.doubts.shown(sample), oracle.doubts.result(sample.expected)
+            call, result = oracle.convention.brief_input(sample.args), oracle.convention.brief(sample.expected)
             raise oracle.failure(
                 f"{sample.doubt} disagrees with the reference on the example {call}, for which the reference gives "
                 f"{result}; mend one of the two, or remove the example"

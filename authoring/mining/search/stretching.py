@@ -29,8 +29,6 @@ _ENLARGEMENT = (8, 32)
 def stretched(space: Space, bases: Sequence[Sample]) -> Iterator[Sample]:
     """Each kind of place in some inputs, taken as far as it goes."""
     yield from filter(None, (space.draw(far=True) for _ in range(_FAR_DRAWS // (2 if space.by_value(bases[0]) else 1))))
-    if space.budget.uses("scaling"):
-        yield from filter(None, (scaled_up(space, space.random.choice(bases)) for _ in range(tuning.SCALED_INPUTS)))
     tried, telling = Counter[Any](), Counter[Any]()
 
     def if_due(base: Sample, samples: Callable[[], Iterable[Sample]], *place: Any) -> list[Sample]:
@@ -52,19 +50,6 @@ def stretched(space: Space, bases: Sequence[Sample]) -> Iterator[Sample]:
                     yield from if_due(base, edge, shape, knob.run, sign)
             if _can_grow(value, shape):
                 yield from if_due(base, partial(_grown, space, base, path, value, shape), shape)
-
-
-def scaled_up(space: Space, sample: Sample) -> Sample | None:
-    """The input with most of its numbers many times as large. One alone is often capped by another."""
-    random, genes = space.random, space.genes(sample)
-    knobs, factor = knobs_of(genes), tuning.OPEN_NUMBER ** random.uniform(1 / 4, 5 / 6)
-    scaled = None
-    for knob in random.sample(knobs, min(len(knobs), _MOST_GROWN)):
-        now = position(genes, knob) or 0
-        if abs(now) * factor < tuning.OPEN_NUMBER * _RUNG and random.randrange(4):
-            found = space.turned(scaled or sample, knob, int(now * factor * random.uniform(0.9, 1)))
-            scaled = found if found and found.steps < 4 * sample.steps + _PROBE else scaled
-    return scaled
 
 
 def enlarged(space: Space, sample: Sample, keeps: Callable[[Sample], bool]) -> Sample:

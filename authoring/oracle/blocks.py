@@ -1,0 +1,26 @@
+"""A program that notes which of its blocks each call runs."""
+
+import ast
+
+from authoring.oracle.instrument import BLOCKS, FLAGS_PER_BLOCK, BlockMarker
+from authoring.oracle.runner import Runner
+from authoring.oracle.units import compiled, units_of
+
+
+class MarkedProgram:
+    def __init__(self, runner: Runner, code: str) -> None:
+        self.units = units_of(code)
+        marker, trees = BlockMarker(), list(map(ast.parse, self.units))
+        self.block_of_line = [marker.mark(tree) for tree in trees]
+        """For each unit, the block that each of its lines is in."""
+        self.block_count = marker.count
+        self._cleared = bytes(FLAGS_PER_BLOCK * marker.count)
+        self._flags = bytearray(self._cleared)
+        self.program = runner.load(self.units, list(map(compiled, trees)), helpers={BLOCKS: self._flags})
+        self.at_import = self.take_flags()
+
+    def take_flags(self) -> bytes:
+        """Those set since they were last taken. Block n ran if the flag at `n * FLAGS_PER_BLOCK` is set."""
+        flags = bytes(self._flags)
+        self._flags[:] = self._cleared
+        return flags

@@ -1,0 +1,79 @@
+"""model.py, loaded: the author's strategies, and the precondition that says which inputs there are."""
+
+import ast
+import marshal
+import traceback
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+from authoring import limits
+from authoring.errors import bad_input
+from authoring.oracle.outcome import Frozen, freeze
+from authoring.oracle.runner import Runner
+from authoring.oracle.units import compiled
+from authoring.sandbox.watchdog import Interrupted
+from authoring.spec.mechanism import Mechanism
+from authoring.values import calls
+
+Result = TypeVar("Result")
+
+_AS_IT_IS = freeze(True)
+
+
+def blaming(mechanism: Mechanism, doing: str, work: Callable[[], Result], name: str | None = None) -> Result:
+    """Do something that runs the author's code, and give any failure its place in model.py."""
+    try:
+        return work()
+    except Interrupted as error:
+        cause: BaseException = error
+        message = f"{doing} crashed, or took more than {limits.IMPORT_SECONDS} seconds"
+    except (Exception, SystemExit) as error:
+        cause, message = error, f"{doing} raised {type(error).__name__}: {error}"
+    lines = [at for frame, at in traceback.walk_tb(cause.__traceback__) if frame.f_code.co_filename == "model.py"]
+    raise bad_input(message, mechanism.model_path, lines[-1] if lines else mechanism.model_lines.get(name or ""))
+
+
+class LoadedModel:
+    def __init__(self, mechanism: Mechanism, runner: Runner) -> None:
+        self.mechanism, self.runner = mechanism, runner
+        runner.expect(mechanism.model)
+        code = compiled(ast.parse(mechanism.model), "model.py")
+        self.names = blaming(mechanism, "importing it", lambda: runner.execute([code]))
+        self.as_written = runner.stage(self.names, "reference")
+        """The reference among all of model.py, which a stage is cut out of."""
+        self._valid = replace(self.as_written, function=self._precondition()) if mechanism.has_valid else None
+
+    def _precondition(self) -> Callable[..., Any]:
+        valid, convention = self.names["valid"], self.mechanism.convention
+        by_name = replace(convention, keywords=()) if convention.class_name else convention
+
+        def canonical_if_valid(*args: Any) -> Any:
+            values = convention.decode(list(args), self.names)
+            wire = convention.encode(values)
+            return wire if calls.called(valid, values, by_name) else None
+
+        return (
+            (lambda *args: True if valid(*args) else None) if self.runner.codec.skips_encoding else canonical_if_valid
+        )
+
+    def if_valid(self, args: list[Any], frozen: Frozen) -> list[Any] | None:
+        """None if `valid` rejects the arguments. Otherwise their canonical form: a mutator may leave a set unsorted."""
+        if self._valid is None:
+            self.runner.steps_used = 0
+            return args
+        answer = None if self._valid.is_exhausted else self.runner.run(self._valid, frozen, self.runner.steps)
+        if answer == _AS_IT_IS:
+            return args
+        return marshal.loads(answer) if isinstance(answer, Frozen) else None
+
+    @cached_property
+    def _methods(self) -> list[str]:
+        examples = [*self.mechanism.examples, *(each for fault in self.mechanism.faults for each in fault.examples)]
+        return [*self.names["methods"], *(call[0] for example in examples for call in example.args[1])]
+
+    def calls_unknown_method(self, args: list[Any]) -> bool:
+        """A mutator varies a method's name as it does any text, and `valid` is not expected to check it."""
+        is_class = bool(self.mechanism.convention.class_name)
+        return is_class and not all(call and call[0] in self._methods for call in args[1])
