@@ -8,8 +8,9 @@ from authoring import limits
 from authoring.cases.records import Record, digest, is_ours
 from authoring.cases.script_parts import our_script_parts
 from authoring.json_places import Place, spelled
-from authoring.sandbox.programs import ending, run_script
-from authoring.sandbox.workers import Run, Sandbox
+from authoring.sandbox.programs import run_script
+from authoring.sandbox.runs import Run, ending
+from authoring.sandbox.servers import Sandbox
 from authoring.values import brief, sha256
 
 _LONGEST_CPU_SECONDS = 600

@@ -8,7 +8,8 @@ from typing import Any
 from authoring import limits, runtime
 from authoring.errors import bad_input
 from authoring.files import parse_json
-from authoring.sandbox.programs import Results, call_each, chosen_sandbox
+from authoring.sandbox.choosing import chosen_sandbox
+from authoring.sandbox.programs import Results, call_each
 from authoring.source.lifting import lift
 from authoring.source.module import Module
 from authoring.spec.examples import with_calls_as_lists

@@ -9,23 +9,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from authoring import limits
-from authoring.sandbox.choosing import SANDBOX_VARIABLE, available_sandbox, chosen_sandbox
 from authoring.sandbox.runs import Limits, Run, ending
 from authoring.sandbox.servers import BATCHES_HANDLER, CONVENTIONS_HANDLER, PLAIN_HANDLER, Profile, Sandbox
 from authoring.sandbox.workers import run_forked
 from authoring.source.program import Program
 from authoring.values.convention import Convention
-
-__all__ = [
-    "SANDBOX_VARIABLE",
-    "Results",
-    "available_sandbox",
-    "call_each",
-    "chosen_sandbox",
-    "ending",
-    "run_script",
-    "run_scripts",
-]
 
 _PLAIN = Convention()
 _decode = json.JSONDecoder(parse_constant=int).decode  # int refuses NaN and Infinity

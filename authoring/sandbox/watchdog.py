@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from authoring import limits
 from authoring.errors import Problem, WorkerError
-from authoring.sandbox.guest.server import die_with_parent
+from authoring.sandbox.guest.confinement import die_with_parent
 from authoring.sandbox.jobs import packed, unpacked
 from authoring.sandbox.memory import address_space_in_use
 

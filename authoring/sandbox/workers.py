@@ -13,8 +13,6 @@ from authoring.errors import Problem, WorkerError
 from authoring.sandbox.runs import Conversation, Limits, Listener, Run
 from authoring.sandbox.servers import Profile, Sandbox, Server, helper_profiles
 
-__all__ = ["Run", "Sandbox"]
-
 _idle: dict[Profile, list[Server]] = {}
 _live: set[Server] = set()
 _helpers: dict[Profile, socket.socket] = {}

@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from authoring.sandbox.programs import SANDBOX_VARIABLE, available_sandbox, call_each
+from authoring.sandbox.choosing import SANDBOX_VARIABLE, available_sandbox
+from authoring.sandbox.programs import call_each
 
 CASE = "generated/stableford-points/floor-stage/case-01"
 DENIED = ("raised PermissionError", "raised FileNotFoundError", "raised OSError")

@@ -8,7 +8,8 @@ from sample_values import CLASSES, EXPRESSIONS, program
 from support import REPOSITORY
 
 from authoring import runtime
-from authoring.sandbox.programs import available_sandbox, call_each
+from authoring.sandbox.choosing import available_sandbox
+from authoring.sandbox.programs import call_each
 from authoring.source.module import Module
 from authoring.spec.python_values import wire_of
 from authoring.values.convention import Convention, Uncarriable

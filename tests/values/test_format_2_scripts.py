@@ -12,7 +12,8 @@ from support import Project
 from authoring.cases.script_parts import read_table, script_parts
 from authoring.cases.scripts import Options, Scripts
 from authoring.cases.stage_code import stage_code
-from authoring.sandbox.programs import available_sandbox, call_each, run_script
+from authoring.sandbox.choosing import available_sandbox
+from authoring.sandbox.programs import call_each, run_script
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import STAGES, Check
 from authoring.spec.workspace import Workspace

@@ -9,7 +9,7 @@ from authoring.commands.importing.families import read_families
 from authoring.commands.importing.mechanisms import mechanism_files
 from authoring.errors import bad_input
 from authoring.files import replace_folder, shown
-from authoring.sandbox.programs import chosen_sandbox
+from authoring.sandbox.choosing import chosen_sandbox
 from authoring.spec.scaffold import provide_schema
 from authoring.spec.workspace import Workspace
 

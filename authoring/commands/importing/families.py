@@ -11,7 +11,7 @@ from authoring.cases.rerunning import mismatches
 from authoring.cases.script_parts import ScriptParts, our_script_parts, read_table
 from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.files import shown
-from authoring.sandbox.workers import Sandbox
+from authoring.sandbox.servers import Sandbox
 from authoring.source.text import SourceError
 from authoring.spec.mechanism import Table
 from authoring.spec.workspace import is_name, slug

@@ -13,7 +13,7 @@ from authoring.errors import AuthoringError, bad_input, failure
 from authoring.files import read_python, replace_folder, shown
 from authoring.generation.inference.published import published_inputs
 from authoring.sandbox.programs import call_each
-from authoring.sandbox.workers import Sandbox
+from authoring.sandbox.servers import Sandbox
 from authoring.source.lifting import lift_as
 from authoring.source.module import Module
 from authoring.source.text import SourceError, syntax_error

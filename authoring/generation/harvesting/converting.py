@@ -15,7 +15,7 @@ from authoring.generation.harvesting.finding.screening import screen_description
 from authoring.generation.harvesting.journal import Claim
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.targets import Cause, Skip, Target, Unfit, costing_only_itself
-from authoring.sandbox.jobs import run_job
+from authoring.sandbox.jobs import JobEnded, run_job
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import FIXTURES_FILE, SPEC_FILE, Workspace
@@ -51,9 +51,7 @@ def modelled(target: Target) -> Model:
             cpu_seconds=2 * limits.CPU_SECONDS,
             memory_bytes=limits.MEMORY_BYTES,
         )
-    except WorkerError as error:
-        if not str(error).startswith(("its worker passed", "its worker was ended", "its worker exited")):
-            raise
+    except JobEnded as error:
         raise Unfit(Cause.RUNAWAY, f"with its examples, {error}") from None
     if isinstance(result, Skip):
         raise Unfit(result.cause, result.detail)

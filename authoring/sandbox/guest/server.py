@@ -29,8 +29,6 @@ from typing import Any
 from authoring.sandbox.guest.confinement import Confinement, die_with_parent
 from authoring.sandbox.guest.timing import Allowance, Timer, calls_begun, kernel_cpu_limit
 
-__all__ = ["ORDER", "READY", "STATUS", "die_with_parent", "serve"]
-
 READY = b"\x06"
 ORDER = struct.Struct("dddqq")  # an Allowance, bytes of memory, bytes in a file
 STATUS = struct.Struct("i?dd")  # exit code, whether time ran out, seconds, seconds of CPU
