@@ -1,0 +1,1 @@
+"""Licences: what a text or a project says, and what a publication must carry."""
