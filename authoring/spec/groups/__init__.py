@@ -1,0 +1,1 @@
+"""Evaluation groups: which mechanisms share code, and so must share a split."""
