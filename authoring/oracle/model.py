@@ -40,8 +40,12 @@ class LoadedModel:
         self.mechanism, self.runner = mechanism, runner
         runner.expect(mechanism.model)
         code = compiled(ast.parse(mechanism.model), "model.py")
-        self.names = blaming(mechanism, "importing it", lambda: runner.execute([code]))
-        self.as_written = runner.stage(self.names, "reference")
+        package = None
+        if mechanism.program.is_package:  # model.py imports from the one that was loaded last
+            package = blaming(mechanism, "importing its package", lambda: runner.load(mechanism.reference)).package
+        classes = package.namespace if package else None
+        self.names = blaming(mechanism, "importing it", lambda: runner.execute([code], helpers=classes))
+        self.as_written = runner.stage(self.names, "reference", package)
         """The reference among all of model.py, which a stage is cut out of."""
         self._valid = replace(self.as_written, function=self._precondition()) if mechanism.has_valid else None
 

@@ -31,7 +31,7 @@ class Oracle:
 
     def __init__(self, mechanism: Mechanism, budget: Budget, watchdog: Watchdog | None = None) -> None:
         self.mechanism, self.budget, self.convention = mechanism, budget, mechanism.convention
-        self.runner = Runner(mechanism.steps, self.convention, watchdog)
+        self.runner = Runner(mechanism.steps, self.convention, watchdog, mechanism.program)
         self.codec = self.runner.codec
         self.doubts = Doubts(self.convention)
         self.refused: Counter[str] = Counter()

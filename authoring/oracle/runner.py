@@ -15,9 +15,11 @@ from typing import Any
 from authoring import limits
 from authoring.oracle import instrument
 from authoring.oracle.outcome import MARSHAL_VERSION, Codec, Frozen, Outcome, Raised, Stop, freeze
+from authoring.oracle.packages import StagedPackage
 from authoring.oracle.state import MODULE_NAME, restorer
 from authoring.oracle.units import Unit, compiled_unit, units_of
 from authoring.sandbox.watchdog import BUSY, CALL, Interrupted, Watchdog
+from authoring.source.program import Program
 from authoring.values.convention import Convention, Uncarriable
 
 Namespace = dict[str, Any]
@@ -45,6 +47,7 @@ class Loaded:
     restore: Callable[[], None] | None = None
     context: decimal.Context | None = None
     """The decimal context as loading left it."""
+    package: StagedPackage | None = None
     stops: int = 0
 
     @property
@@ -55,8 +58,14 @@ class Loaded:
 class Runner:
     """Use it inside `runner.watchdog.isolated(work)`, so that a crash costs only the call that caused it."""
 
-    def __init__(self, steps: int, convention: Convention, watchdog: Watchdog | None = None) -> None:
-        """A process has one watchdog, so a second runner needs that of the first."""
+    def __init__(
+        self, steps: int, convention: Convention, watchdog: Watchdog | None = None, reference: Program | None = None
+    ) -> None:
+        """A process has one watchdog, so a second runner needs that of the first.
+
+        If `reference` is a package, what is loaded is laid over it.
+        """
+        self.reference = reference
         self.steps = steps
         self.safe_steps = steps // limits.MARGIN
         self.codec = Codec(convention)
@@ -95,8 +104,19 @@ class Runner:
         units = units_of(patch) if isinstance(patch, str) else patch
         entry = entry or self.codec.convention.entry
         self.expect("\n".join(units))
-        namespace = self.execute(codes or map(compiled_unit, units), seconds, helpers, entry if is_candidate else None)
-        return self.stage(namespace, entry)
+        codes = codes or list(map(compiled_unit, units))
+        if self.reference and self.reference.is_package:
+            package = StagedPackage(self.reference, units, codes, self._fresh_start(helpers))
+            return self.stage(self.patiently(package.load_entry, seconds), entry, package)
+        return self.stage(self.execute(codes, seconds, helpers, entry if is_candidate else None), entry)
+
+    def _fresh_start(self, helpers: Namespace | None) -> Namespace:
+        """Reset what loading may depend on. Returns all the names that instrumented code calls."""
+        decimal.setcontext(decimal.Context())
+        if self._uses_random:
+            random.seed(0)
+        counters = {instrument.FUEL: self._fuel, instrument.RUNAWAY: _Runaway, instrument.BURN: self._burn}
+        return {**(helpers or {}), **counters, instrument.DECLARE: self._declare}
 
     def execute(
         self,
@@ -108,11 +128,7 @@ class Runner:
         """Run a new module's top level."""
         module = sys.modules[MODULE_NAME] = types.ModuleType(MODULE_NAME)  # dataclasses look their module up
         namespace = vars(module)
-        namespace.update(helpers or {}, **{instrument.FUEL: self._fuel, instrument.RUNAWAY: _Runaway})
-        namespace.update({instrument.BURN: self._burn, instrument.DECLARE: self._declare})
-        decimal.setcontext(decimal.Context())
-        if self._uses_random:
-            random.seed(0)
+        namespace.update(self._fresh_start(helpers))
 
         def top_level(codes: list[types.CodeType]) -> None:
             for code in codes:
@@ -125,7 +141,7 @@ class Runner:
         self.patiently(partial(top_level, list(codes)), seconds)
         return namespace
 
-    def stage(self, namespace: Namespace, entry: str | None = None) -> Loaded:
+    def stage(self, namespace: Namespace, entry: str | None = None, package: StagedPackage | None = None) -> Loaded:
         """The function or class of a module that has just loaded, called as the convention says."""
         convention, note, function = (
             self.codec.convention,
@@ -133,12 +149,15 @@ class Runner:
             namespace[entry or self.codec.convention.entry],
         )
         if self.codec.skips_encoding:
-            return self.program(function, namespace)
-        return self.program(lambda *args: convention.outcome(function, list(args), namespace, note), namespace)
+            return self.program(function, namespace, package)
+        return self.program(lambda *args: convention.outcome(function, list(args), namespace, note), namespace, package)
 
-    def program(self, function: Callable[..., Any], namespace: Namespace) -> Loaded:
+    def program(
+        self, function: Callable[..., Any], namespace: Namespace, package: StagedPackage | None = None
+    ) -> Loaded:
         context = decimal.getcontext().copy() if self._uses_decimal else None
-        return Loaded(function, restorer(namespace, rebinds=self._rebinds), context)
+        namespaces = package.excerpt_namespaces if package else [namespace]
+        return Loaded(function, restorer(namespaces, rebinds=self._rebinds), context, package)
 
     def _burn(self) -> bool:
         self._fuel[0] -= 1
@@ -183,6 +202,8 @@ class Runner:
         outcome: Outcome
         try:
             pulse[BUSY] = 1
+            if program.package:
+                program.package.activate()
             if program.restore:
                 program.restore()
             value = program.function(*marshal.loads(args))

@@ -16,10 +16,11 @@ def instability(
     """Describes an input whose outcome, given in `seen`, does not repeat."""
     seconds, words = 4 * limits.cpu_seconds(oracle.mechanism.steps), oracle.convention
     ordered = [(sample, outcome) for sample, outcome in seen if not isinstance(outcome, Stop)]
+    program = oracle.mechanism.program.patched(code)
     for hash_seed in hash_seeds:
         ordered.reverse()
         inputs = [to_json(sample.args) for sample, _ in ordered]
-        results = call_each(code, inputs, hash_seed=hash_seed, cpu_seconds=seconds, convention=oracle.convention)
+        results = call_each(program, inputs, hash_seed=hash_seed, cpu_seconds=seconds, convention=oracle.convention)
         for (sample, outcome), now in zip(ordered, results.values):
             before = sample.expected if outcome is sample.outcome else oracle.codec.result(outcome)
             if not oracle.convention.equal(now, before) and not oracle.judge.accepts(sample.args, now, before):

@@ -1,7 +1,7 @@
 """Undo what a call leaves in its program's module, so that every call starts as a script's first does."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any
 
@@ -11,10 +11,10 @@ _CONTAINERS = (list, dict, set, deque, bytearray)
 _MOST_ITEMS = 2000
 
 
-def restorer(namespace: dict[str, Any], *, rebinds: bool) -> Callable[[], None] | None:
-    """Call it once the module has loaded. `rebinds` says that its code has a `global` statement."""
-    caches, containers = [], [namespace] * rebinds
-    for value in _module_state(namespace):
+def restorer(namespaces: Sequence[dict[str, Any]], *, rebinds: bool) -> Callable[[], None] | None:
+    """Call it once the modules have loaded. `rebinds` says that their code has a `global` statement."""
+    caches, containers = [], list(namespaces) if rebinds else []
+    for value in _module_state(namespaces):
         if hasattr(type(value), "cache_clear"):
             caches.append(value)  # a warm cache would hide steps and depth
         elif isinstance(value, _CONTAINERS):
@@ -32,9 +32,12 @@ def restorer(namespace: dict[str, Any], *, rebinds: bool) -> Callable[[], None] 
     return restore if caches or containers else None
 
 
-def _module_state(namespace: dict[str, Any]) -> Iterator[Any]:
-    """What the module's names lead to, through its own functions' defaults, classes, instances and containers."""
-    waiting = deque(value for name, value in namespace.items() if not name.startswith(("__", "_fm_")))
+def _module_state(namespaces: Sequence[dict[str, Any]]) -> Iterator[Any]:
+    """What the modules' names lead to, through their own functions' defaults, classes, instances and containers."""
+    modules = [names["__name__"] for names in namespaces]
+    waiting = deque(
+        value for names in namespaces for name, value in names.items() if not name.startswith(("__", "_fm_"))
+    )
     seen: dict[int, Any] = {}
     while waiting and len(seen) < _MOST_ITEMS:
         if id(value := waiting.popleft()) in seen or type(value) in (int, str, float):
@@ -44,14 +47,14 @@ def _module_state(namespace: dict[str, Any]) -> Iterator[Any]:
             if len(value) > _MOST_ITEMS:
                 continue
             waiting += value.values() if isinstance(value, dict) else value
-        elif isinstance(value, type) and value.__module__ == MODULE_NAME:
+        elif isinstance(value, type) and value.__module__ in modules:
             waiting += [
                 each for name, each in vars(value).items() if not name.startswith("_") or not name.endswith("_")
             ]
             waiting.append(vars(value).get("__init__"))
-        elif type(value).__module__ == MODULE_NAME:
+        elif type(value).__module__ in modules:
             waiting.append(getattr(value, "__dict__", None))
-        elif callable(value) and getattr(value, "__module__", None) == MODULE_NAME:
+        elif callable(value) and getattr(value, "__module__", None) in modules:
             waiting += [getattr(value, name, None) for name in ("__defaults__", "__kwdefaults__", "__func__")]
             waiting += [cell.cell_contents for cell in getattr(value, "__closure__", None) or ()]
         yield value

@@ -5,6 +5,7 @@ from functools import cache
 from types import CodeType
 
 from authoring.oracle.instrument import count_steps
+from authoring.source.text import Definition
 
 Unit = str
 """One statement in a fixed layout, with each simple statement and each header on a line of its own."""
@@ -28,6 +29,9 @@ def units_of(code: str) -> list[Unit]:
 def _laid_out(statement: str, postpones: bool) -> Unit:
     """What is mined must not depend on the author's layout. A unit is compiled without the imports from the future."""
     tree = ast.parse(statement)
+    for node in ast.walk(tree) if "'" in statement or '"' in statement else ():
+        if isinstance(node, Definition) and ast.get_docstring(node) is not None:
+            node.body = node.body[1:] or [ast.Pass()]
     for node in ast.walk(tree) if postpones else ():
         for field in ("annotation", "returns"):
             if annotation := getattr(node, field, None):

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Set
@@ -12,14 +11,13 @@ from authoring.source.annotations import annotations_read_by
 from authoring.source.caching import cached_by_code
 from authoring.source.effects import Effects
 from authoring.source.pieces import pieces
+from authoring.source.program import postpones_annotations
 from authoring.source.scopes import uses
 from authoring.source.sharing import Sharing
 from authoring.source.stars import without_stars
 from authoring.source.statement import Statement, statement_from
 from authoring.source.stripping import NOTHING, Kept
 from authoring.source.text import Import, Source, SourceError
-
-_POSTPONED = re.compile(r"^from __future__ import[^#\n]*\bannotations\b", re.MULTILINE)
 
 
 def _is_inert(node: ast.stmt) -> bool:
@@ -53,7 +51,7 @@ class Module:
         segments = [segment for piece in pieces(text) for segment in _segments(piece)]
         if kept is None:
             bare = [statement_from(segment, NOTHING) for segment in segments]
-            kept = annotations_read_by(bare, are_postponed=bool(_POSTPONED.search(text)))
+            kept = annotations_read_by(bare, are_postponed=postpones_annotations(text))
         self.kept = kept
         self.statements = without_stars([statement_from(segment, kept) for segment in segments])
         self._binders = _indices_by_name(each.binds for each in self.statements)

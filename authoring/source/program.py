@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from authoring.source.placing import Placement, place
+from authoring.source.placing import Placement, binds, place
 from authoring.source.text import Definition, parse
 
 SINGLE_FILE = "solve.py"
@@ -64,6 +64,8 @@ class Program:
                 text += "\n\n"
             text += statement + "\n"
             path, was_definition = span.path, is_definition
+        if any(postpones_annotations(self.files[path]) for path in {span.path for span in self.excerpt}):
+            return "from __future__ import annotations\n" + text
         return text.lstrip("\n")
 
     @cached_property
@@ -75,16 +77,25 @@ class Program:
     def _nodes(self) -> list[ast.stmt]:
         return [parse(statement).body[0] for statement in self._statements]
 
-    def placement(self, statements: Sequence[ast.stmt]) -> Placement:
+    def placement(self, statements: Sequence[ast.stmt], *, is_whole: bool = True) -> Placement:
         """For each span of the excerpt, which of a patch's top-level statements go in its place."""
-        return place([span.path for span in self.excerpt], self._nodes, statements)
+        return place([span.path for span in self.excerpt], self._nodes, statements, is_whole=is_whole)
 
-    def patched(self, code: str) -> "Program":
-        """The program with `code` for its excerpt. For a package, code that doesn't parse raises `SyntaxError`."""
+    def is_solution(self, statements: Sequence[ast.stmt]) -> bool:
+        """Whether code for a package is a program of its own, which defines `solve` in the entry's stead."""
+        return "solve" in set().union(*map(binds, statements)).difference(*map(binds, self._nodes))
+
+    def patched(self, code: str, *, is_whole: bool = True) -> "Program":
+        """The program with `code` for its excerpt. For a package, code that doesn't parse raises `SyntaxError`.
+
+        Code that is not the whole excerpt, but some changed definitions, removes nothing.
+        """
         if not self.is_package:
             return replace(self, files={SINGLE_FILE: code})
         new_lines, spans = code.split("\n"), statement_spans("", code)
-        placement = self.placement(list(spans.values()))
+        if self.is_solution(list(spans.values())):
+            return self.with_solution(code)
+        placement = self.placement(list(spans.values()), is_whole=is_whole)
         statements = ["\n".join(new_lines[start:end]) for _, start, end in spans]
         lines = {path: self.files[path].split("\n") for path in {span.path for span in self.excerpt}}
         moved: Counter[str] = Counter()
@@ -134,6 +145,10 @@ class Program:
         excerpt = tuple(Span(*span) for span in stored.get("excerpt", ()))
         package = stored.get("module", ""), excerpt, stored.get("lenient", False)
         return cls(stored["files"], stored["entry"], tuple(stored["requirements"]), *package)
+
+
+def postpones_annotations(text: str) -> bool:
+    return bool(re.search(r"(?m)^from __future__ import\s*\(?[\w\s,]*\bannotations\b", text))
 
 
 def statement_spans(path: str, text: str) -> dict[Span, ast.stmt]:

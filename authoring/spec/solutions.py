@@ -15,7 +15,7 @@ from authoring.spec.mechanism import Solution
 def read_solution(folder: Path, name: str, entry: str, package: Program | None = None) -> Solution:
     """A bare function or class, or a whole script. `entry` is the name that it must define.
 
-    A function of a package may keep its own name too.
+    In a package, it may also be changed definitions under their own names.
     """
     path = folder / name
     code = read_python(path)
@@ -24,8 +24,8 @@ def read_solution(folder: Path, name: str, entry: str, package: Program | None =
     if error := syntax_error(code):
         raise bad_input(f"is not valid Python: {error.msg}", shown(path), error.lineno)
     module = Module(code)
-    if package and not module.defines(entry) and module.defines(package.entry):
-        code += f"\n{entry} = {package.entry}\n"
+    if package and module.defines(package.entry):
+        code = package.patched(code, is_whole=False).code
     elif not module.defines(entry):
         raise bad_input(f"does not define `{entry}`, as every solution must", shown(path), 1)
     return Solution(name, shown(path), code, fingerprint("".join(each.text + "\n" for each in module.statements)))

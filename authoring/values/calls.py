@@ -124,7 +124,8 @@ def within_steps(
         return count
 
     def enter(frame: Any, event: str, arg: Any) -> Any:
-        return count if frame.f_globals is namespace and frame.f_code.co_firstlineno < last_line else None
+        is_own = frame.f_globals.get("__program__", frame.f_globals) is namespace  # a package's modules have one
+        return count if is_own and frame.f_code.co_firstlineno < last_line else None
 
     sys.settrace(enter)
     try:

@@ -74,7 +74,7 @@ def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> s
     codes = (broken if "`broken`" in missing else attempt, mechanism.reference if "reference" in missing else attempt)
     for aspect in (each for each in _OBSERVED if each not in mechanism.convention.observe):
         convention = replace(mechanism.convention, observe=tuple(sorted((*mechanism.convention.observe, aspect))))
-        observer = Runner(mechanism.steps, convention, oracle.runner.watchdog)
+        observer = Runner(mechanism.steps, convention, oracle.runner.watchdog, mechanism.program)
         programs = [observer.load(code) for code in codes]
         for sample in sorted(tried, key=lambda each: len(each.text))[:: 1 + len(tried) // _INPUTS_OBSERVED]:
             outcomes = [observer.run(program, sample.frozen, observer.safe_steps) for program in programs]
