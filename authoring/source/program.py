@@ -56,7 +56,7 @@ class Program:
         if not self.is_package:
             return self.files[SINGLE_FILE]
         text, path, was_definition = "", "", False
-        for span, statement, node in zip(self.excerpt, self._statements, self._nodes):
+        for span, statement, node in zip(self.excerpt, self._statements, self.nodes):
             is_definition = isinstance(node, Definition)
             if span.path != path:
                 text += f"\n\n# {span.path}\n"
@@ -74,16 +74,16 @@ class Program:
         return ["\n".join(lines[path][start:end]) for path, start, end in self.excerpt]
 
     @cached_property
-    def _nodes(self) -> list[ast.stmt]:
+    def nodes(self) -> list[ast.stmt]:
         return [parse(statement).body[0] for statement in self._statements]
 
     def placement(self, statements: Sequence[ast.stmt], *, is_whole: bool = True) -> Placement:
         """For each span of the excerpt, which of a patch's top-level statements go in its place."""
-        return place([span.path for span in self.excerpt], self._nodes, statements, is_whole=is_whole)
+        return place([span.path for span in self.excerpt], self.nodes, statements, is_whole=is_whole)
 
     def is_solution(self, statements: Sequence[ast.stmt]) -> bool:
         """Whether code for a package is a program of its own, which defines `solve` in the entry's stead."""
-        return "solve" in set().union(*map(binds, statements)).difference(*map(binds, self._nodes))
+        return "solve" in set().union(*map(binds, statements)).difference(*map(binds, self.nodes))
 
     def patched(self, code: str, *, is_whole: bool = True) -> "Program":
         """The program with `code` for its excerpt. For a package, code that doesn't parse raises `SyntaxError`.
