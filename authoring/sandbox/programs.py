@@ -22,15 +22,20 @@ _REFUSAL = re.compile(rb"raised (PermissionError|FileNotFoundError|OSError|gaier
 
 
 def run_script(
-    source: str, *, sandbox: Sandbox = "none", cpu_seconds: float = limits.CPU_SECONDS, requirements: Sequence[str] = ()
+    source: str,
+    *,
+    sandbox: Sandbox = "none",
+    cpu_seconds: float = limits.CPU_SECONDS,
+    requirements: Sequence[str] = (),
+    quiet: bool = False,
 ) -> Run:
     """Within a job, a script or a program has the job's requirements."""
     profile = Profile(sandbox=sandbox, requirements=tuple(requirements))
-    return run_forked(profile, {"script": source}, Limits(cpu_seconds))
+    return run_forked(profile, {"script": source, "quiet": quiet}, Limits(cpu_seconds))
 
 
 def run_scripts(sources: Sequence[str], *, cpu_seconds: float = limits.CPU_SECONDS) -> list[Run]:
-    """What `run_script` gives for each, at less cost if they are one fault's. Their CPU time may be left out."""
+    """What a quiet `run_script` gives for each, at less cost if they are one fault's. CPU time may be left out."""
     boundary = os.urandom(16)
     request = {"sources": list(sources), "boundary": boundary}
     batch = run_forked(Profile(BATCHES_HANDLER), request, Limits(cpu_seconds))
@@ -39,7 +44,7 @@ def run_scripts(sources: Sequence[str], *, cpu_seconds: float = limits.CPU_SECON
         Run(stdout, stderr, int(status.split()[0]), float(status.split()[1]))
         for stdout, status, stderr in zip(pieces[::2], pieces[1::2], batch.stderr.split(boundary)[:-1])
     ]
-    return runs + [run_script(source, cpu_seconds=cpu_seconds) for source in sources[len(runs) :]]
+    return runs + [run_script(source, cpu_seconds=cpu_seconds, quiet=True) for source in sources[len(runs) :]]
 
 
 @dataclass(frozen=True)

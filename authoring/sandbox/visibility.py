@@ -7,8 +7,9 @@ import sysconfig
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
-from authoring.resources import PACKAGE
+from authoring.resources import BUNDLED_MECHANISMS, PACKAGE
 
 # Where bubblewrap shows a server of programs the few modules of ours that it needs.
 TOOL_FOLDER = "/tool"
@@ -41,9 +42,13 @@ def _python_files() -> list[str]:
     return sorted(map(str, paths))
 
 
-def landlock_paths(readable: Sequence[str]) -> list[list[str]]:
-    """The readable and the listable paths."""
-    return [[*_python_files(), *_system_files(), "/dev/urandom", *readable], list(map(str, _standard_library()))]
+def landlock_paths(readable: Sequence[str]) -> dict[str, Any]:
+    """A wheel has the catalogue's references inside the package, which jobs must otherwise read."""
+    return {
+        "readable": [*_python_files(), *_system_files(), "/dev/urandom", *readable],
+        "listable": list(map(str, _standard_library())),
+        "hidden": str(BUNDLED_MECHANISMS.resolve()),
+    }
 
 
 def bubblewrap_command(readable: Sequence[str], *, scratch: bool) -> list[str]:
@@ -60,6 +65,8 @@ def bubblewrap_command(readable: Sequence[str], *, scratch: bool) -> list[str]:
         command += ["--tmpfs", folder]
     for path in sorted(readable):
         command += ["--ro-bind-try", path, path]
+    if any(map(BUNDLED_MECHANISMS.is_relative_to, readable)):
+        command += ["--tmpfs", str(BUNDLED_MECHANISMS), "--remount-ro", str(BUNDLED_MECHANISMS)]
     for module in _GUEST_MODULES:
         command += ["--ro-bind-try", str(PACKAGE / module), f"{TOOL_FOLDER}/{PACKAGE.name}/{module}"]
     command += ["--tmpfs", _SCRATCH_FOLDER, "--chdir", _SCRATCH_FOLDER] if scratch else ["--chdir", "/"]

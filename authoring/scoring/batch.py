@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 from pathlib import Path
+from types import NoneType
 from typing import Any, NamedTuple
 
 from authoring.cases.case import Case
@@ -127,13 +128,14 @@ class _Batch:
             self.executors.progress.advance()
 
     def _sample(self, line: int, row: Row) -> _Sample:
-        for key, kinds in (("task_id", str), ("solution", (str, list))):
-            if not isinstance(row.get(key), kinds):
+        # A request that failed leaves a null. To leave that sample out would raise pass@k.
+        for key, kinds in (("task_id", str), ("solution", (str, list, NoneType))):
+            if key not in row or not isinstance(row[key], kinds):
                 raise bad_input(f"the row's `{key}` is missing or is not text")
         checks = self._checks(case_id := row["task_id"].strip())
         if row.get("sha256") not in (None, checks.case.sha256) and row["sha256"] != _public_digest(checks.case):
             raise bad_input(f"{case_id} has changed since this sample was made: its sha256 differs")
-        return _Sample(line, row, reply_text(row["solution"]), checks)
+        return _Sample(line, row, reply_text(row["solution"] or ""), checks)
 
     def _load_checks(self, case_id: str) -> _Checks:
         case = case_at(path_of_id(case_id, self.workspace))

@@ -9,6 +9,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 from math import ceil
+from typing import Any
 
 from authoring.scoring.statements import binds, reads, statements_of
 from authoring.source.scopes import bound_name
@@ -23,7 +24,16 @@ class StoredRepair:
     """The changes from a case's broken code to its fixed code, against which a candidate's are measured."""
 
     def __init__(self, broken: str, fixed: str, entry: str) -> None:
-        self._broken_code, self._fixed_code, self._entry = broken, fixed, entry
+        self._measures = [_Measure(broken, fixed, entry, only_live) for only_live in (False, True)]
+
+    def precision(self, candidate: str, faults_fixed: int, faults_total: int) -> float:
+        """Dead code is a change if it is added, and no less of one if it is the broken code left behind."""
+        return min(each.precision(candidate, faults_fixed, faults_total) for each in self._measures)
+
+
+class _Measure:
+    def __init__(self, broken: str, fixed: str, entry: str, only_live: bool) -> None:
+        self._broken_code, self._fixed_code, self._entry, self._only_live = broken, fixed, entry, only_live
 
     def precision(self, candidate: str, faults_fixed: int, faults_total: int) -> float:
         if not faults_fixed or not self._fixed_code:
@@ -61,10 +71,22 @@ class StoredRepair:
     def _lines(self, code: str) -> list[Line]:
         try:
             statements = _program(statements_of(code) or [], self._entry)
+            if self._only_live:
+                statements = self._in_use(_reachable(statements))
             lines = [*self._block(self._in_order([each for each in statements if not isinstance(each, Import)]), 0)]
             return [*_imports_in_use(statements, lines), *lines]
         except RecursionError:
             return []
+
+    def _in_use(self, statements: list[Any]) -> list[ast.stmt]:
+        """Less the definitions that only dead code names."""
+        unused = [each for each in statements if isinstance(each, Definition)]
+        found, words = [each for each in statements if not isinstance(each, Definition)], set[Hashable]([self._entry])
+        while True:
+            words.update(*self._block(found, 0))
+            if not (found := [each for each in unused if each.name in words]):
+                return [each for each in statements if each not in unused]
+            unused = [each for each in unused if each.name not in words]
 
     def _in_order(self, statements: list[ast.stmt]) -> list[ast.stmt]:
         """Moving a definition is no change. One that is new stays behind its neighbour."""
@@ -75,7 +97,7 @@ class StoredRepair:
         return sorted(statements, key=ranks.__getitem__)
 
     def _block(self, statements: Sequence[ast.AST], depth: int, *, in_class: bool = False) -> Iterator[Line]:
-        for node in statements:
+        for node in _reachable(statements) if self._only_live else statements:
             if isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
                 continue
             if isinstance(node, ast.AnnAssign):
@@ -95,6 +117,32 @@ class StoredRepair:
                 elif lines and name in ("orelse", "finalbody"):
                     yield depth, name
                 yield from lines
+
+
+def _reachable(block: Sequence[ast.AST]) -> list[ast.AST]:
+    """A block less what follows a jump, the branches that a constant rules out, and definitions that are made again."""
+    reached: list[ast.AST] = []
+    for node in block:
+        is_decided = isinstance(node, ast.If | ast.While) and isinstance(node.test, ast.Constant)
+        if is_decided and isinstance(node, ast.If):
+            reached += _reachable(node.body if ast.literal_eval(node.test) else node.orelse)
+        elif not is_decided or ast.literal_eval(node.test):  # type: ignore[attr-defined]
+            if isinstance(node, Definition) and not node.decorator_list and node.name not in reads(node):
+                reached = [each for each in reached if not isinstance(each, Definition) or each.name != node.name]
+            reached.append(node)
+        if reached and _jumps(reached[-1]):
+            break
+    return reached
+
+
+def _jumps(node: ast.AST) -> bool:
+    """Whether the next statement can never be reached."""
+    if isinstance(node, ast.While) and isinstance(node.test, ast.Constant):
+        return not any(isinstance(each, ast.Break) for each in ast.walk(node))
+    if isinstance(node, ast.If | ast.Try):
+        others = [node.orelse] if isinstance(node, ast.If) else [each.body for each in node.handlers]
+        return all(any(map(_jumps, branch)) for branch in (node.body, *others))
+    return isinstance(node, ast.Return | ast.Raise | ast.Break | ast.Continue)
 
 
 def _words(statement: ast.AST) -> list[Hashable]:

@@ -9,8 +9,10 @@ from dataclasses import dataclass
 import pytest
 
 from authoring.errors import AuthoringError, Problem, WorkerError
+from authoring.resources import BUNDLED_MECHANISMS
 from authoring.sandbox import replies
 from authoring.sandbox.choosing import SANDBOX_VARIABLE
+from authoring.sandbox.guest.forks import MOST_PROCESSES
 from authoring.sandbox.jobs import run_job
 from authoring.spec.mechanism import Check
 
@@ -38,6 +40,31 @@ def test_a_job_cannot_reach_files_programs_processes_or_listeners(sandbox, tmp_p
             "os.setsid()",
         ):
             assert confined(action) == "denied", action
+
+
+def test_a_job_has_only_so_many_processes_at_a_time_orphans_included(sandbox):
+    body = """
+    import time
+    for _ in range(80):
+        os.waitpid(os.fork() or os._exit(0), 0)
+    for orphans in range(100):
+        if not (child := os.fork()):
+            try:
+                os.fork() or time.sleep(20)
+            except BlockingIOError:
+                os._exit(1)
+            os._exit(0)
+        if os.waitpid(child, 0)[1]:
+            return orphans
+    """
+    assert confined(body) == MOST_PROCESSES - 2
+
+
+def test_a_job_cannot_read_the_catalogue_that_a_wheel_puts_among_what_it_may_read(sandbox):
+    home = BUNDLED_MECHANISMS.parent
+    model = next(BUNDLED_MECHANISMS.glob("*/model.py"))
+    assert confined(f"return open({str(model)!r}).read()", readable=[home]) == "denied"
+    assert "fm-author" in confined(f"return open({str(home / 'pyproject.toml')!r}).read()", readable=[home])
 
 
 def test_a_job_can_fork_and_what_it_runs_is_confined_too(sandbox, tmp_path):

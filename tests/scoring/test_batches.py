@@ -49,6 +49,12 @@ def test_bad_rows_are_reported_by_line_and_the_rest_is_scored(emitted, tmp_path)
     assert [each["verdict"] for each in out] == ["repaired", "failed"]
 
 
+def test_a_request_that_failed_is_a_failed_sample(emitted, tmp_path):
+    record = emitted.records()[0]
+    report = score_here(emitted, tmp_path, [row(record, "fixed"), *[{"task_id": record["id"], "solution": None}] * 3])
+    assert report.ok and report.summary["pass_at_k"]["case"]["pass@1"] == 0.25
+
+
 def test_a_cut_off_run_is_resumed_and_changed_rows_are_scored_again(emitted, tmp_path):
     rows = [row(record, "fixed") for record in emitted.records()[:4]]
     _, whole = scored(emitted, tmp_path, rows)

@@ -70,6 +70,25 @@ def test_only_needless_changes_lower_the_precision(candidate, precision):
     assert StoredRepair(BROKEN, FIXED, "solve").precision(candidate, 1, 1) == pytest.approx(precision)
 
 
+REWRITE = "return min(500, max(0, days - 14) * 25 // {'child': 2}.get(kind, 1) * (kind != 'staff'))"
+HEAD = "def solve(days, kind):\n"
+
+
+@pytest.mark.parametrize(
+    "padded",
+    [
+        BROKEN.replace(HEAD, f"{HEAD}    {REWRITE}\n"),
+        BROKEN.replace(HEAD, f"{HEAD}    if True: {REWRITE}\n"),
+        BROKEN.replace(HEAD, f"{HEAD}    if days: {REWRITE}\n    else: return 0\n"),
+        BROKEN.replace(HEAD, f"{HEAD}    {REWRITE}\ndef old(days, kind):\n"),
+        f"{BROKEN}{HEAD}    {REWRITE}\n",
+    ],
+)
+def test_leaving_the_broken_code_behind_as_dead_code_gains_nothing(padded):
+    repair, constants = StoredRepair(BROKEN, FIXED, "solve"), "import math\nRATE = 25\n"
+    assert repair.precision(padded, 1, 1) <= repair.precision(f"{constants}{HEAD}    {REWRITE}\n", 1, 1) < 0.1
+
+
 def test_changes_that_mend_nothing_were_not_needed():
     repair = StoredRepair(BROKEN, FIXED, "solve")
     assert repair.precision(BROKEN, 0, 1) == repair.precision(BROKEN.replace("13", "15"), 0, 1) == 0

@@ -131,6 +131,10 @@ REPAIRS = {
     ),
     **{f"after {opens}": f"{opens}{fenced(WRONG)}It's (hard{closes}{RIGHT}" for opens, closes in REASONING},
     "after reasoning that the prompt opened": f"Try:\n```python\n{WRONG}</think>{fenced(RIGHT)}",
+    "before an invented task": f"{fenced(RIGHT)}\n`solve(n)` must meet this contract:\n\nNone.\n\n{fenced(WRONG)}",
+    "after the task, echoed": f"`solve(days)` must meet this contract:\n\nA fee.\n{fenced(BROKEN)}{fenced(RIGHT)}",
+    "before an invented turn": f"{fenced(RIGHT)}User: Now make it free.\nAssistant:\n{fenced(WRONG)}",
+    "before a function of other parameters": fenced(RIGHT) + "Next:\n" + fenced("def solve(a, b):\n    return a\n"),
     "before more reasoning": f"{fenced(RIGHT)}<think>{fenced(WRONG)}",
 }
 
@@ -184,6 +188,15 @@ def test_a_changed_constant_is_in_place_before_its_use():
     broken = "RATE = 24\nDOUBLE = 2 * RATE\ndef solve(days):\n    return days * DOUBLE\n"
     assert loaded("Set:\n" + fenced("RATE = 25\n"), broken)(1) == 50
     assert loaded("def solve(days):\n    return DOUBLE + 1\nRATE = 25\n", broken)(1) == 51
+
+
+@pytest.mark.parametrize("character", "\u2028\x85\x0c\x1c")
+def test_a_diff_cuts_lines_only_at_line_feeds(character):
+    broken = f"def solve(text):\n    mark = '{character}'\n    return text.count('a{character}')\n"
+    diff = f"-    return text.count('a{character}')\n+    return text.count(mark)\n"
+    source = candidate_source(fenced(diff, "diff"), broken)
+    exec(source, names := {})
+    assert names["solve"](character * 2) == 2
 
 
 def test_context_decides_between_equal_lines():

@@ -70,6 +70,6 @@ def _files() -> list[str]:
 def _run_and_exit(parts: list[CodeType]) -> None:
     try:
         signal.alarm(_PATIENCE_SECONDS)
-        os._exit(run_as_main(parts))
+        os._exit(run_as_main(parts, quiet=True))
     finally:
         os.abort()

@@ -6,6 +6,7 @@ import os
 import sys
 import types
 from collections.abc import Iterable
+from contextlib import nullcontext, redirect_stderr
 from functools import partial
 from typing import Any
 
@@ -32,7 +33,9 @@ class Caller:
 
 
 def handle(request: dict[str, Any]) -> int:
-    return run_as_main(map(compiled, [request["script"]])) if "script" in request else call_each(Caller(), **request)
+    if "script" in request:
+        return run_as_main(map(compiled, [request["script"]]), quiet=request.get("quiet", False))
+    return call_each(Caller(), **request)
 
 
 def _installed(module: types.ModuleType) -> dict[str, Any]:
@@ -41,12 +44,13 @@ def _installed(module: types.ModuleType) -> dict[str, Any]:
     return vars(module)
 
 
-def run_as_main(parts: Iterable[types.CodeType]) -> int:
-    """Run a script, given in one piece or more, and return its exit code."""
+def run_as_main(parts: Iterable[types.CodeType], *, quiet: bool = False) -> int:
+    """Run a script, given in pieces, and return its exit code. If `quiet`, its standard error has only how it ended."""
     code, namespace = 0, _installed(types.ModuleType("__main__"))
     try:
-        for part in parts:
-            exec(part, namespace)
+        with redirect_stderr(Discarded()) if quiet else nullcontext():
+            for part in parts:
+                exec(part, namespace)
     except SystemExit as stop:
         code = stop.code if isinstance(stop.code, int) else int(stop.code is not None)
         if not isinstance(stop.code, int | None):

@@ -27,12 +27,13 @@ from contextlib import suppress
 from typing import Any
 
 from authoring.sandbox.guest.confinement import Confinement, die_with_parent
+from authoring.sandbox.guest.forks import MOST_PROCESSES, Descendants
 from authoring.sandbox.guest.timing import Allowance, Timer, calls_begun, kernel_cpu_limit
 
 READY = b"\x06"
 ORDER = struct.Struct("dddqq")  # an Allowance, bytes of memory, bytes in a file
 STATUS = struct.Struct("i?dd")  # exit code, whether time ran out, seconds, seconds of CPU
-_DESCRIPTORS = struct.Struct("4i")
+_DESCRIPTORS, _DESCRIPTOR = struct.Struct("4i"), struct.Struct("i")
 _THREAD_STACK_BYTES = 8 * 1024 * 1024
 # Numerical libraries would start a thread for each core, which costs memory and changes how sums round.
 _ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
@@ -58,7 +59,8 @@ def serve() -> None:
 class _Server:
     def __init__(self, config: dict[str, Any]) -> None:
         self.control = _socket.socket(fileno=config["socket"])
-        self.proc: int | None = config["proc"]
+        self.processes = Descendants(config["proc"])
+        self.listeners, self.for_listeners = _socket.socketpair()
         self.has_scratch: bool = config["scratch"]
         is_job = bool(config["preload"])
         if is_job:
@@ -95,7 +97,7 @@ class _Server:
                 os.write(2, f"{type(error).__name__}: {error}\n".encode(errors="replace"))
             finally:
                 os._exit(code)
-        code, is_late, cpu_seconds = self._wait(pid, leash, Timer(pid, pipes, self.proc, Allowance(*order[:3])))
+        code, is_late, cpu_seconds = self._wait(pid, leash, Timer(pid, pipes, self.processes, Allowance(*order[:3])))
         seconds = time.perf_counter() - began
         if scratch:
             _remove(scratch)
@@ -104,28 +106,43 @@ class _Server:
     def _wait(self, pid: int, leash: int, timer: Timer) -> tuple[int, bool, float]:
         """The child's exit code, whether we ended it for lack of time, and its CPU time. Its forks end with it."""
         poller = select.poll()
-        for descriptor in (leash, self.child_ended):
+        for descriptor in (leash, self.child_ended, self.listeners.fileno()):
             poller.register(descriptor, select.POLLIN)
-        ended, is_late = 0, False
+        ended, is_late, listener = 0, False, -1
         while not ended:
             ready = dict(poller.poll(timer.pause * 1000))
             if self.child_ended in ready:
                 os.read(self.child_ended, 1024)
+            if self.listeners.fileno() in ready:
+                attached = self.listeners.recvmsg(1, _socket.CMSG_LEN(_DESCRIPTOR.size))[1]
+                [listener] = _DESCRIPTOR.unpack(attached[0][2])
+                poller.register(listener, select.POLLIN)
+            if ready.get(listener, 0) & select.POLLIN:
+                self.processes.answer_fork(listener)
             is_late = not ready and timer.has_run_out()
-            if is_over := is_late or leash in ready:
+            if is_over := is_late or leash in ready or (not ready and listener < 0 and self._has_too_many()):
                 os.kill(pid, signal.SIGKILL)
             ended, status, usage = os.wait4(pid, 0 if is_over else os.WNOHANG)
         with suppress(OSError):
             os.killpg(pid, signal.SIGKILL)
+            while True:
+                os.waitpid(-pid, 0)
+        with suppress(OSError):
+            os.close(listener)
         code = os.waitstatus_to_exitcode(status)
         return code, is_late and code < 0, usage.ru_utime + usage.ru_stime
+
+    def _has_too_many(self) -> bool:
+        """For kernels, such as gVisor's, that cannot hold a fork back."""
+        return bool(self.confinement and self.confinement.may_fork) and self.processes.count() > MOST_PROCESSES
 
     def _leave_server(self, leash: int) -> None:
         os.setpgid(0, 0)
         die_with_parent()
         signal.set_wakeup_fd(-1)
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        for descriptor in (self.control.detach(), leash, self.child_ended, self.wakeup, self.proc):
+        self.listeners.close()
+        for descriptor in (self.control.detach(), leash, self.child_ended, self.wakeup, self.processes.proc):
             if descriptor is not None:
                 os.close(descriptor)
 
@@ -151,8 +168,10 @@ class _Server:
             # A tighter limit of the caller's stays, and macOS has no limit on memory to set.
             with suppress(ValueError, OSError):
                 resource.setrlimit(limit, values)
-        if self.confinement:
-            self.confinement.enter(scratch)
+        if self.confinement and (listener := self.confinement.enter(scratch)) is not None:
+            self.for_listeners.sendmsg([b"."], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, _DESCRIPTOR.pack(listener))])
+            os.close(listener)
+        self.for_listeners.close()
         if self.third_party:
             # Only now: none of its code may run in the server, which is not confined.
             sys.path[self.after_standard_library : self.after_standard_library] = self.third_party

@@ -36,7 +36,7 @@ _HARMLESS: dict[str, _Numbers] = {
     "epoll_pwait": (281, 22), "getsockname": (51, 204), "getsockopt": (55, 209), "sendto": (44, 206),
     "recvfrom": (45, 207),
 }
-_FOR_FORKS: dict[str, _Numbers] = {"fork": (57, None), "wait4": (61, 260), "waitid": (247, 95), "sendmsg": (46, 211)}
+_FOR_FORKS: dict[str, _Numbers] = {"wait4": (61, 260), "waitid": (247, 95), "sendmsg": (46, 211)}
 _FOR_SCRATCH: dict[str, _Numbers] = {
     "mkdir": (83, None), "mkdirat": (258, 34), "rmdir": (84, None), "unlink": (87, None), "unlinkat": (263, 35),
     "rename": (82, None), "renameat": (264, 38), "renameat2": (316, 276), "symlink": (88, None),
@@ -44,7 +44,8 @@ _FOR_SCRATCH: dict[str, _Numbers] = {
 }
 # fmt: on
 _OPEN, _OPENAT, _FCNTL, _IOCTL, _SOCKETPAIR = (2, None), (257, 56), (72, 25), (16, 29), (53, 199)
-_CLONE, _CLONE3, _PRCTL, _PRLIMIT = (56, 220), (435, 435), (157, 167), (302, 261)
+_FORK, _CLONE, _CLONE3, _PRCTL, _PRLIMIT = (57, None), (56, 220), (435, 435), (157, 167), (302, 261)
+SECCOMP = {"x86_64": 317, "aarch64": 277}
 
 _F_DUPFD_TO_F_SETFL, _F_DUPFD_CLOEXEC = range(5), 1030
 _TCGETS, _TIOCGWINSZ, _FIONBIO, _FIONCLEX, _FIOCLEX = 0x5401, 0x5413, 0x5421, 0x5450, 0x5451
@@ -55,17 +56,19 @@ PR_SET_PDEATHSIG = 1
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _IF_BITS, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x45, 0x06
 _ALLOW = (_RETURN, 0, 0, 0x7FFF0000)
 _DENY = (_RETURN, 0, 0, 0x50000 | errno.EACCES)
+_ASK_THE_SERVER = (_RETURN, 0, 0, 0x7FC00000)
 _UNKNOWN = (_RETURN, 0, 0, 0x50000 | errno.ENOSYS)
 INSTRUCTION = struct.Struct("HBBI")
 
 
-def seccomp_filter(*, may_fork: bool, has_scratch: bool) -> bytes:
+def seccomp_filter(*, may_fork: bool, has_scratch: bool, asks_to_fork: bool = False) -> bytes:
     machine = os.uname().machine
     if machine not in _ARCHITECTURES:
         raise OSError(f"there is no filter of system calls for {machine}, only for x86-64 and arm64")
     column, architecture = _ARCHITECTURES[machine]
     program = [(_LOAD, 0, 0, 4), (_IF_EQUAL, 1, 0, architecture), _DENY, (_LOAD, 0, 0, 0)]
-    for numbers, decision in _conditional_calls(may_fork).items():
+    on_fork = _ASK_THE_SERVER if asks_to_fork else _ALLOW if may_fork else _DENY
+    for numbers, decision in _conditional_calls(on_fork).items():
         if (number := numbers[column]) is not None:
             program += [(_IF_EQUAL, 0, len(decision), number), *decision]
     allowed = _HARMLESS | (_FOR_FORKS if may_fork else {}) | (_FOR_SCRATCH if has_scratch else {})
@@ -73,8 +76,8 @@ def seccomp_filter(*, may_fork: bool, has_scratch: bool) -> bytes:
     return b"".join(INSTRUCTION.pack(*instruction) for instruction in program)
 
 
-def _conditional_calls(may_fork: bool) -> dict[_Numbers, list[_Instruction]]:
-    forks = _among(_FLAGS_OF_FORK) if may_fork else [_DENY]
+def _conditional_calls(on_fork: _Instruction) -> dict[_Numbers, list[_Instruction]]:
+    forks = [(_IF_EQUAL, 1, 0, _FLAGS_OF_FORK), _DENY, on_fork]
     is_local = [_argument(0), (_IF_EQUAL, 1, 0, _AF_UNIX), _DENY]
     return {
         _OPEN: [_argument(1), *_unless_truncating_for_reading()],
@@ -85,6 +88,7 @@ def _conditional_calls(may_fork: bool) -> dict[_Numbers, list[_Instruction]]:
         _SOCKETPAIR: [*is_local, _argument(1), (_AND, 0, 0, _SOCKET_TYPE), *_among(_SOCK_STREAM)],
         _PRLIMIT: [_argument(0), *_among(0)],  # its own limits
         _PRCTL: [_argument(0), *_among(PR_SET_PDEATHSIG)],
+        _FORK: [on_fork],
         _CLONE: [_argument(0), (_IF_BITS, 0, 1, _CLONE_THREAD), _ALLOW, *forks],
         _CLONE3: [_UNKNOWN],  # a filter can't read its flags, so libc is made to fall back on clone
     }

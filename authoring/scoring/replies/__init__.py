@@ -43,6 +43,7 @@ def _from_reply(text: str, broken: str, entry: str) -> str:
     if len(blocks) > 1 or answer.hunks:
         known = {ast.dump(each) for each in (*old, *members)}
         blocks = [block for block in blocks if not _is_quotation(block, known, names)]
+    blocks = _without_other_tasks(blocks, old, entry)
     given = set().union(*map(_defined, blocks))
     if answer.hunks and entry not in given:
         if changed := patched(broken, answer.hunks):
@@ -62,6 +63,27 @@ def _from_reply(text: str, broken: str, entry: str) -> str:
 def _defined(block: Block) -> set[str]:
     """A test's `from solution import solve` defines nothing."""
     return binds(*(each for each in block.statements if not isinstance(each, Import)))
+
+
+def _without_other_tasks(blocks: list[Block], old: list[ast.stmt], entry: str) -> list[Block]:
+    """After an answer, a function of the same name that can't take the same arguments answers something else."""
+    wanted, has_answer = _arity(old, entry), False
+    for index, block in enumerate(blocks):
+        if wanted and (arity := _arity(block.statements, entry)):
+            fits = arity.start <= wanted.start and wanted.stop <= arity.stop
+            if has_answer and not fits:
+                return blocks[:index]
+            has_answer = has_answer or fits
+    return blocks
+
+
+def _arity(statements: list[ast.stmt], entry: str) -> range:
+    """The numbers of arguments that the entry takes. Empty if it is not defined as a function."""
+    for each in reversed(statements):
+        if isinstance(each, ast.FunctionDef) and each.name == entry:
+            named = len(each.args.posonlyargs) + len(each.args.args)
+            return range(named - len(each.args.defaults), sys.maxsize if each.args.vararg else named + 1)
+    return range(0)
 
 
 def _is_standard(statement: Import) -> bool:

@@ -28,7 +28,7 @@ class Hunk(NamedTuple):
 def diff_at(text: str, start: int) -> tuple[list[Hunk], int]:
     """The hunks of the diff that starts here, and its end. A fenced block may turn out to be none."""
     if found := _SEARCH_AND_REPLACE.match(text, start):
-        return [Hunk([], found[1].splitlines(), found[2].splitlines(), [])], found.end()
+        return [Hunk([], _lines(found[1]), _lines(found[2]), [])], found.end()
     if found := _FENCED.match(text, start):
         body = textwrap.dedent(found[1])
         is_labelled = text.startswith(("```diff", "```patch", "```udiff"), start)
@@ -38,12 +38,17 @@ def diff_at(text: str, start: int) -> tuple[list[Hunk], int]:
     return (_hunks(textwrap.dedent(found[0])), found.end()) if found else ([], start)
 
 
+def _lines(text: str) -> list[str]:
+    """`splitlines` would also cut at a form feed or U+2028 inside a string."""
+    return text.removesuffix("\n").split("\n") if text else []
+
+
 def _hunks(diff: str) -> list[Hunk]:
     hunks = []
     for section in re.split(r"(?m)^(?=@@)", diff):
         numbered = re.match(r"@@ -(\d{1,9})", section)
         line = int(numbered[1]) - 1 if numbered else None
-        lines = [each for each in section.splitlines()[section.startswith("@@") :] if not _HEADER.match(each)]
+        lines = [each for each in _lines(section)[section.startswith("@@") :] if not _HEADER.match(each)]
         runs = [list(run) for _, run in groupby(lines[:_MOST_LINES], lambda each: each.startswith(("-", "+")))]
         for index, run in enumerate(runs):
             removed, added = ([each[1:] for each in run if each.startswith(sign)] for sign in "-+")
@@ -59,7 +64,7 @@ def _hunks(diff: str) -> list[Hunk]:
 
 def patched(code: str, hunks: list[Hunk]) -> str | None:
     """None if nothing applies, or if a hunk removes lines that the code does not have."""
-    lines, position = code.splitlines(), 0
+    lines, position = _lines(code), 0
     length = len(lines)
     seen: list[Hunk] = []
     for hunk in hunks[:100]:

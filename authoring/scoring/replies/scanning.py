@@ -21,6 +21,8 @@ _CLOSES_REASONING = rf"""</{_REASONING}> | \[/THINK\] | ◁/think▷ | <\|(?:end
     | <\|channel\|>final | <channel\|> | assistantfinal | ^\.\.\.done\ thinking\."""
 _ENDS_TURN = r"""<[|｜](?:endoftext|end_of_text|im_end|eot_id|eot|EOT|return|end▁of▁sentence|END_OF_TURN_TOKEN)[|｜]>
     | </s> | <eos> | <end_of_turn> | <turn\|>"""
+# A base model may answer, and then make up the next task or turn.
+_NEXT_TASK = r"""\ must\ meet\ this\ contract:$ | ^(?:User|Human):\  | ^\#+\ Instruction:?$ | <\|im_start\|>user"""
 _MARKUP = r"""(?:`{3,}|~{3,})(?i:python3?|py3?)? | </\w+> | <(?:answer|code|solution|pre|pad)(?:\ \w+=.[^<>\n]{0,80})?>
     | <[|｜][^<>\n]{1,40}> | \[/[A-Z]+\]"""
 _STATEMENT = r"""(?:async\ +)?def\ +\w+\ *[(\[] | class\ +\w+\ *[:(\[] | @\w | import\ +\w | from\ +[\w.]+\ +import\b
@@ -28,6 +30,7 @@ _STATEMENT = r"""(?:async\ +)?def\ +\w+\ *[(\[] | class\ +\w+\ *[:(\[] | @\w | i
 
 _NEXT = re.compile(
     rf"""(?P<opens>{_OPENS_REASONING}) | (?P<closes>{_CLOSES_REASONING}) | (?P<ends>{_ENDS_TURN})
+    | (?P<task>{_NEXT_TASK})
     | (?P<diff>^[ \t]*(?:@@|---\ \S|<{{5,9}}\ ?SEARCH) | ```[a-z]*[ ]*\n(?=[-+]|[^`]{{0,20000}}?\n[-+]))
     | (?P<markup>{_MARKUP} | :\ (?=def\ |class\ ))
     | `(?P<mention>[^`\n]{{1,500}})`(?!`)
@@ -84,6 +87,9 @@ def scan(text: str) -> Answer:
                 position = _read_code(text, position, answer)
             case "ends":
                 break
+            case "task":
+                if answer.blocks or answer.hunks:
+                    break
             case "diff":
                 hunks, position = diff_at(text, found.start())
                 for hunk in hunks:
