@@ -10,7 +10,7 @@ from typing import Any
 
 from authoring import limits
 from authoring.sandbox.runs import Limits, Run, ending
-from authoring.sandbox.servers import BATCHES_HANDLER, CONVENTIONS_HANDLER, PLAIN_HANDLER, Profile, Sandbox
+from authoring.sandbox.servers import BATCHES_HANDLER, CALLS_HANDLER, Profile, Sandbox
 from authoring.sandbox.workers import run_forked
 from authoring.source.program import Program
 from authoring.values.convention import Convention
@@ -85,14 +85,12 @@ def call_each(
         "entry": entry,
         "inputs": f"[{','.join(inputs)}]",
         "steps": steps,
+        "result_bytes": 16 * limits.RESULT_BYTES,
+        "convention": convention.to_json(),
     }
-    request["result_bytes"] = 16 * limits.RESULT_BYTES
-    handler = PLAIN_HANDLER
-    if not convention.is_plain:
-        handler, request["convention"] = CONVENTIONS_HANDLER, convention.to_json()
     lines = _Lines(len(inputs), until)
     allowed = Limits(cpu_seconds, call_seconds=call_seconds or math.inf)
-    profile = Profile(handler, sandbox=sandbox, hash_seed=hash_seed, requirements=program.requirements)
+    profile = Profile(CALLS_HANDLER, sandbox=sandbox, hash_seed=hash_seed, requirements=program.requirements)
     run = run_forked(profile, request, allowed, lines.take)
     denied = _denial(run) if sandbox != "none" else ""
     if lines.problem:

@@ -19,16 +19,16 @@ from authoring.sandbox.environments import cache_folder, environment
 
 Sandbox = Literal["landlock", "bubblewrap", "none"]
 _BOOT = "import sys; sys.path.append({!r}); from authoring.sandbox.guest.server import serve; serve()"
-PLAIN_HANDLER = "authoring.sandbox.guest.programs"
+SCRIPTS_HANDLER = "authoring.sandbox.guest.scripts"
 BATCHES_HANDLER = "authoring.sandbox.guest.batches"
-CONVENTIONS_HANDLER = "authoring.sandbox.guest.conventions"
+CALLS_HANDLER = "authoring.sandbox.guest.calls"
 
 
 @dataclass(frozen=True)
 class Profile:
     """A kind of fork server. With nothing to preload, it offers the standard library alone; otherwise it runs jobs."""
 
-    handler: str = PLAIN_HANDLER
+    handler: str = SCRIPTS_HANDLER
     preload: tuple[str, ...] = ()
     sandbox: Sandbox = "none"
     hash_seed: int = 0
@@ -40,7 +40,7 @@ class Profile:
 
 
 def helper_profiles(sandbox: Sandbox, requirements: tuple[str, ...] = ()) -> list[Profile]:
-    handlers = (PLAIN_HANDLER, BATCHES_HANDLER, CONVENTIONS_HANDLER)
+    handlers = (SCRIPTS_HANDLER, BATCHES_HANDLER, CALLS_HANDLER)
     profiles = (Profile(handler, sandbox=sandbox, requirements=requirements) for handler in handlers)
     return [replace(profile, hash_seed=seed) for profile in profiles for seed in (0, 1, 2)]
 

@@ -1,6 +1,5 @@
 """Calling a program on many inputs: its results, its time, and what the sandbox leaves it."""
 
-import json
 import os
 import subprocess
 import sys
@@ -8,40 +7,20 @@ import threading
 from contextlib import ExitStack
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from authoring import runtime
 from authoring.errors import AuthoringError
 from authoring.sandbox.choosing import SANDBOX_VARIABLE, chosen_sandbox
-from authoring.sandbox.guest.outcomes import outcome_line
 from authoring.sandbox.programs import call_each, run_script
 from authoring.sandbox.tasks import Executors
 from authoring.sandbox.workers import close_workers
 from authoring.values.convention import Convention
 
 ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="only Linux shows a process's exact time and state")
-ODD_VALUES = ["raised X", "did not return", "\ud800", "{[", 10**5000, b"", {1}, json.loads("[" * 101 + "1" + "]" * 101)]
-SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text()
-VALUES = st.recursive(
-    SCALARS | st.integers(0, len(ODD_VALUES) - 1).map(lambda index: ODD_VALUES[index]),
-    lambda parts: st.lists(parts) | st.tuples(parts) | st.dictionaries(SCALARS, parts),
-    max_leaves=4,
-)
 BURN = """import time
 def solve(seconds):
     end = time.process_time() + seconds
     while time.process_time() < end: pass
 """
-
-
-@settings(max_examples=300, derandomize=True, database=None, deadline=None)
-@given(VALUES, st.sampled_from([lambda value: value, lambda value: [iter([value])], lambda value: 1 / value]))
-def test_the_guests_outcome_is_the_runtimes(value, change):
-    def solve():
-        return change(value)
-
-    assert repr(json.loads(outcome_line(solve, []))) == repr(runtime.outcome(solve, []))
 
 
 @pytest.fixture

@@ -15,7 +15,7 @@ from itertools import pairwise
 from types import CodeType
 from typing import Any
 
-from authoring.sandbox.guest.programs import compiled, run_as_main
+from authoring.sandbox.guest.scripts import compiled, run_as_main
 
 FORKS = True  # the server reads this, to let the sandbox allow it
 _PATIENCE_SECONDS = 2
