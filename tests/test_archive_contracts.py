@@ -8,7 +8,7 @@ import pytest
 from support import REPOSITORY
 
 import authoring
-from authoring.cases.literals import read_table
+from authoring.cases.tables import read_table
 from authoring.sandbox.programs import call_each
 
 SCRIPT = re.compile(r'(?ms)^"""Failure Map reference.*?^raise SystemExit.*?$')

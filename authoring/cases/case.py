@@ -4,20 +4,22 @@ import json
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from authoring import limits
-from authoring.cases.records import Record, checked_record, digest, is_ours, record_text
-from authoring.cases.script_parts import our_script_parts, read_table
-from authoring.cases.stage_code import stage_code
+from authoring.cases import older_scripts, sharing
+from authoring.cases.projects import stage_program
+from authoring.cases.records import FORMAT, Record, checked_record, digest, is_ours, record_text, timeless
+from authoring.cases.tables import read_table
 from authoring.errors import bad_input
 from authoring.files import parse_json, read_text, shown
 from authoring.source.program import Program
 from authoring.source.text import SourceError
 from authoring.spec.mechanism import STAGES, Check, Table
+from authoring.spec.projects import Layout
 from authoring.values import sha256, to_json
 from authoring.values.convention import Convention
 
@@ -52,10 +54,12 @@ class Provenance(NamedTuple):
     fault: str = ""
     source: str = ""
     origin: str = ""
+    project: str = ""
     credit: str = ""
     dependencies: str = ""
     python: str = ""
     generated_at: str = ""
+    format: int = 0
     seed: int = 0
     draft: bool = False
     machine_made: bool = False
@@ -107,10 +111,13 @@ class Case:
     record: Record = field(repr=False)
     """As it was read, with any fields that this release doesn't know. Take `whole()` of a case that will travel."""
     path: str = "the record"
+    shared_folders: tuple[Path, ...] = ()
+    """Where to look for what a slim record leaves out."""
 
     @classmethod
     def read(cls, path: Path) -> "Case":
-        return cls.parse(read_text(path, limits.JSON_FILE_BYTES), shown(path))
+        case = cls.parse(read_text(path, limits.JSON_FILE_BYTES), shown(path))
+        return replace(case, shared_folders=sharing.folders_above(path))
 
     @classmethod
     def parse(cls, text: str, path: str = "the record") -> "Case":
@@ -121,9 +128,29 @@ class Case:
         """The record as a case.json."""
         return record_text(self.record)
 
-    def whole(self) -> "Case":
-        """The case with all of its checks in the record, so that it verifies and scores with no other file."""
-        return self
+    def whole(self, *, hidden: bool = True) -> "Case":
+        """The case with all that it shares put into its record, so that it verifies and scores with no other file.
+
+        Without `hidden`, the record has no harness, and is quicker to make.
+        """
+        if "shared" not in self.record:
+            return self
+        self._require_digest()
+        fields = [name for name in self.record["shared"] if hidden or not name.startswith("harness.")]
+        record = {key: value for key, value in self.record.items() if hidden or key != "harness"}
+        with self._reading():
+            return Case(sharing.with_fields(record, {name: self._field(name) for name in fields}), self.path)
+
+    def timeless(self) -> "Case":
+        """The case without the times and the Python version that its digest leaves out."""
+        return replace(self, record=timeless(self.record))
+
+    @property
+    def shared_files(self) -> dict[str, str]:
+        """The text of each file that a slim record needs, by its path from the record's folder or one above it."""
+        names = sorted(sharing.shared_names(self.record))
+        files = [sharing.find_shared(name, self.shared_folders, self.path) for name in names]
+        return {f"{sharing.SHARED_FOLDER}/{file.name}": file.text for file in files}
 
     @property
     def id(self) -> str:
@@ -146,6 +173,14 @@ class Case:
         """The digest that the record states."""
         return str(self.record["sha256"])
 
+    def has_digest(self, stated: object) -> bool:
+        """Whether that is the digest of this record, or of the whole one that it stands for."""
+        return stated == self.sha256 or stated == self._whole_digest
+
+    @cached_property
+    def _whole_digest(self) -> str:
+        return self.whole().sha256
+
     @property
     def is_ours(self) -> bool:
         return is_ours(self.record)
@@ -160,6 +195,16 @@ class Case:
         if "repair_access" in self.record:
             return bool(self.record["repair_access"] == "open")
         return self.record.get("visibility") == "public" and "repair" in self.record
+
+    @property
+    def needs_checks(self) -> bool:
+        """Whether only a check tells what is right, so that a prompt must show it."""
+        return bool(self.record.get("needs_checks"))
+
+    @property
+    def requirements(self) -> tuple[str, ...]:
+        with self._reading():
+            return tuple(map(str, self.record.get("requirements", ())))
 
     @property
     def mutation(self) -> Mapping[str, int] | None:
@@ -201,23 +246,41 @@ class Case:
         return self.stages.get("fixed")
 
     @cached_property
+    def projects(self) -> dict[str, Program]:
+        """Each stage in the package that the case was harvested from. Empty if the record has no project."""
+        if "project" not in self.record:
+            return {}
+        with self._reading():
+            project = self.record["project"] | {"files": self._field("project.files")}
+            project["requirements"] = self.requirements
+            stages = self.record["implementations"]
+            return {name: stage_program(project, stage["project"]) for name, stage in stages.items()}
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        """Where the files of `projects` lie in their source."""
+        with self._reading():
+            return Layout(**self.record["project"]["layout"]) if "project" in self.record else None
+
+    @cached_property
     def accept(self) -> str | None:
         """The code of the mechanism's judge, if it has one."""
-        parts = our_script_parts(self._broken_script)
         with self._reading():
-            return stage_code(self._broken_script, "accept") if parts and parts.has_accept else None
+            return self.record.get("accept") if self._holds_code else older_scripts.accept_code(self._broken_script)
 
     @cached_property
     def steps(self) -> int | None:
         """The limit at which the scripts stop a call, if they count steps."""
-        parts = our_script_parts(self._broken_script)
-        return parts.steps if parts else None
+        if not self._holds_code:
+            return older_scripts.step_limit(self._broken_script)
+        with self._reading():
+            return int(self.record.get("steps", 0)) or None
 
     @cached_property
     def table(self) -> Table:
         """The visible checks of all five variants, in wire forms."""
         with self._reading():
-            return read_table(self._broken_script)
+            return read_table(self._broken_script, self.convention)
 
     @property
     def checks(self) -> list[Check]:
@@ -234,13 +297,13 @@ class Case:
         if not self.has_harness:
             message = "has no harness, as public records don't; score against the full record, or pass --visible"
             raise bad_input(message, self.path)
-        if not self.matches_digest:
-            raise bad_input("does not match its digest, so its harness cannot be trusted; emit it again", self.path)
+        self._require_digest()
         with self._reading():
-            stored: Mapping[str, Any] = self.record["harness"]
-            if stored["format"] not in (1, 2):
+            stored = self.record["harness"]
+            if stored["format"] not in range(1, FORMAT + 1):
                 raise bad_input(f"has harness format {stored['format']!r}, which needs a newer fm-author", self.path)
-        return stored
+            names = [name for name in self.record.get("shared", ()) if name.startswith("harness.")]
+            return {**stored, **{name.removeprefix("harness."): self._field(name) for name in names}}
 
     @cached_property
     def hidden(self) -> list[Check]:
@@ -256,19 +319,40 @@ class Case:
         with self._reading():
             checks = [[[row["args"], row["expected"]] for row in harness[kind]] for kind in ("visible", "hidden")]
             parts = [part["checks"] for part in harness.get("parts", ())]
-            programs = [self.stages[name].program.to_json() for name in ("broken", "fixed")]
-            return sha256(to_json([programs, self.convention.to_json(), harness["accept"], checks, parts]))[:32]
+            code = [self.stages[name].code for name in ("broken", "fixed")]
+            # A key that a later release adds to the convention must not change this while it has its default.
+            usual = Convention().to_json()
+            convention = {key: value for key, value in self.convention.to_json().items() if value != usual[key]}
+            return sha256(to_json([code, self.requirements, convention, harness["accept"], checks, parts]))[:32]
+
+    @property
+    def _holds_code(self) -> bool:
+        return self.is_ours and self.provenance.format >= 3
 
     @property
     def _broken_script(self) -> str:
         return str(self.record["implementations"]["broken"]["source"])
 
+    def _field(self, name: str) -> Any:
+        return sharing.field_of(self.record, name, self.shared_folders, self.path)
+
+    def _require_digest(self) -> None:
+        if not self.matches_digest:
+            raise bad_input("does not match its digest, so its harness cannot be trusted; emit it again", self.path)
+
     def _stage(self, name: str) -> Stage:
         script, run = self.record["implementations"][name], self.record["verification"][name]
-        program = Program.single(stage_code(script["source"], self.convention.entry), self.convention.entry)
         observations = [Observation(*(seen[key] for key in Observation._fields)) for seen in run["observations"]]
         verification = Verification(run["exit_code"], run["passed"], observations, run["stdout"], run["stderr"])
-        return Stage(name, script["source"], script["sha256"], program, verification)
+        return Stage(name, script["source"], script["sha256"], self._program(name), verification)
+
+    def _program(self, name: str) -> Program:
+        entry, script = self.convention.entry, self.record["implementations"][name]
+        if not self._holds_code:
+            return Program.single(older_scripts.stage_code(script["source"], entry), entry)
+        if "project" in self.record and self.record["project"]["in_scripts"]:
+            return self.projects[name]
+        return Program.single(self._field(f"implementations.{name}.code"), entry, self.requirements)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
@@ -276,5 +360,5 @@ class Case:
             yield
         except SourceError as error:
             raise bad_input(str(error), self.path) from None
-        except (KeyError, TypeError, ValueError) as error:
+        except (AttributeError, LookupError, TypeError, ValueError) as error:
             raise bad_input(f"is not a whole case record: {type(error).__name__}: {error}", self.path) from None

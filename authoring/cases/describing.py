@@ -4,7 +4,7 @@ import difflib
 import platform
 from typing import Any
 
-from authoring.cases.records import FORMAT, GENERATOR
+from authoring.cases.records import GENERATOR
 from authoring.spec.mechanism import Fault, Mechanism
 from authoring.values.convention import Convention
 
@@ -53,7 +53,7 @@ def provenance(
     return {
         "created_by": mechanism.creator,
         "generator": GENERATOR,
-        "format": 1 if convention.is_plain else FORMAT,
+        "format": 1 if convention.is_plain else 2,
         "mechanism": mechanism.name,
         "fault": fault.name,
         **({"draft": True} if fault.draft else {}),

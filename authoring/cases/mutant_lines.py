@@ -26,9 +26,6 @@ class MutantLines:
     def line_of(self, mutant: dict[str, Any]) -> int | None:
         wanted = _tokens(re.sub(r"^\s*elif\b", "if", mutant["before"].partition("\n")[0]))
         lines = [line for line, header in self._headers if header == wanted]
-        # A stored line may be a part of a statement, or have lost an annotation.
-        lines = lines or [line for line, header in self._headers if wanted in header]
-        lines = lines or [line for line, header in self._headers if header.split()[:2] == wanted.split()[:2]]
         return lines[min(mutant.get("repeat", 0), len(lines) - 1)] if lines else self._fallback
 
 

@@ -1,11 +1,13 @@
 """Find records on disk, and pack each with its scripts for a worker, which may be on another machine."""
 
+import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from authoring import limits
 from authoring.cases.records import CASE_FILES, RECORD_FILE
+from authoring.cases.sharing import SHARED_FOLDER
 from authoring.errors import bad_input
 from authoring.files import read_bytes, read_text, shown
 from authoring.spec.mechanism import STAGES
@@ -30,7 +32,7 @@ def records_in(path: Path) -> list[Path]:
     found = []
     for parent, children, names in os.walk(path):
         folder = Path(parent)
-        children[:] = sorted(child for child in children if not child.startswith("."))
+        children[:] = sorted(child for child in children if not child.startswith(".") and child != SHARED_FOLDER)
         # A case folder that has lost its record is reported too.
         if RECORD_FILE in names or (folder.name.startswith("case-0") and set(names) & set(CASE_FILES)):
             found.append(folder / RECORD_FILE)
@@ -44,8 +46,9 @@ def _is_record(path: Path) -> bool:
     if path.suffix.lower() != ".json" or path.name.startswith(".") or not path.is_file():
         return False
     with path.open("rb") as file:
-        text = file.read(limits.JSON_FILE_BYTES).replace(b"\0", b"")  # so that a UTF-16 record is reported
-    return b'"implementations"' in text and b'"verification"' in text
+        data = file.read(limits.JSON_FILE_BYTES)
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    return '"implementations"' in text and '"verification"' in text
 
 
 def packed(path: Path, *, is_own: bool) -> Parcel:

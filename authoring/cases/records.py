@@ -1,6 +1,7 @@
 """case.json: its digest, and reading it."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any, cast
 
@@ -15,8 +16,9 @@ from authoring.values.convention import Convention
 Record = dict[str, Any]
 
 GENERATOR = "fm-author"
-FORMAT = 2  # a record whose convention is plain is still written in format 1
+FORMAT = 3
 RECORD_FILE = "case.json"
+SHARED_NAME = re.compile(r"[0-9a-f]{32}\.json")
 CASE_FILES = (RECORD_FILE, *(f"{stage}.py" for stage in STAGES))
 
 _TEXT_FIELDS = (
@@ -38,11 +40,16 @@ _RUN_SHAPE: dict[str, type] = {
 
 
 def digest(record: Record) -> str:
-    covered = _without(record, "sha256") | {
+    covered = _without(timeless(record), "sha256")
+    return sha256(json.dumps(covered, sort_keys=True, separators=(",", ":"), ensure_ascii=False))
+
+
+def timeless(record: Record) -> Record:
+    """Without what depends on the machine or the moment."""
+    return record | {
         "provenance": _without(record["provenance"], "generated_at", "python"),
         "verification": {stage: _without(run, "elapsed_ms") for stage, run in record["verification"].items()},
     }
-    return sha256(json.dumps(covered, sort_keys=True, separators=(",", ":"), ensure_ascii=False))
 
 
 def _without(mapping: dict[str, Any], *keys: str) -> dict[str, Any]:
@@ -81,10 +88,9 @@ def checked_record(record: Any, path: str, text: str = "") -> Record:
 
     require_writable(record, path)
     # Before the other fields, which a newer format may have changed.
-    if isinstance(record, dict) and isinstance(record.get("provenance"), dict) and is_ours(record):
-        version = FORMAT if "convention" in record else 1
-        if problem := format_problem(record["provenance"].get("format"), version):
-            raise refusal(problem, "provenance", "format")
+    has_format = isinstance(record, dict) and isinstance(record.get("provenance"), dict) and is_ours(record)
+    if has_format and (problem := format_problem(record["provenance"].get("format"), FORMAT)):
+        raise refusal(problem, "provenance", "format")
     require(record, _SHAPE)
     try:
         Convention.of(record)
@@ -95,9 +101,16 @@ def checked_record(record: Any, path: str, text: str = "") -> Record:
             raise refusal(f"is not a case record: it has the unknown stage `{stage}`", "implementations", stage)
         require(record["implementations"].get(stage), {"source": str, "sha256": str}, "implementations", stage)
         require(record["verification"].get(stage), _RUN_SHAPE, "verification", stage)
+    places = record.get("shared", {})
+    if not isinstance(places, dict) or not all(map(_is_place, places.values())):
+        raise refusal("is not a case record: `shared` must say where each of its fields is", "shared")
     if not 1 <= record["variant"] <= VARIANTS:
         raise refusal(f"is not a case record: `variant` must be from 1 to {VARIANTS}", "variant")
     return cast(Record, record)
+
+
+def _is_place(place: Any) -> bool:
+    return isinstance(place, dict) and ("file" not in place or bool(SHARED_NAME.fullmatch(str(place["file"]))))
 
 
 def record_text(record: Record) -> str:

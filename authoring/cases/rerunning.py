@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from authoring import limits
-from authoring.cases.records import Record, digest, is_ours
-from authoring.cases.script_parts import our_script_parts
-from authoring.json_places import Place, spelled
+from authoring.cases.case import Case
+from authoring.cases.records import Record
+from authoring.json_places import Place
 from authoring.sandbox.programs import run_script
 from authoring.sandbox.runs import Run, ending
 from authoring.sandbox.servers import Sandbox
@@ -16,37 +16,29 @@ from authoring.values import brief, sha256
 _LONGEST_CPU_SECONDS = 600
 
 
-def has_wrong_digest(record: Record) -> bool:
-    return is_ours(record) and digest(record) != record["sha256"]
-
-
-def mismatches(record: Record, sandbox: Sandbox) -> Iterator[tuple[str, str]]:
+def mismatches(case: Case, sandbox: Sandbox) -> Iterator[tuple[Place, str]]:
     """Each field of a record that is not what it should be, and how."""
-    return ((spelled(place), message) for place, message in placed_mismatches(record, sandbox))
-
-
-def placed_mismatches(record: Record, sandbox: Sandbox) -> Iterator[tuple[Place, str]]:
-    if has_wrong_digest(record):
+    if case.is_ours and not case.matches_digest:
         yield ("sha256",), "the digest does not match, so some field was changed after the record was written"
-    for stage, implementation in record["implementations"].items():
-        if sha256(implementation["source"]) != implementation["sha256"]:
-            yield ("implementations", stage, "source"), "the script does not have the recorded hash"
+    for stage, implementation in case.record["implementations"].items():
+        script, place = implementation["source"], ("implementations", stage, "source")
+        if sha256(script) != implementation["sha256"]:
+            yield place, "the script does not have the recorded hash"
             continue
-        run = run_script(implementation["source"], sandbox=sandbox, cpu_seconds=_cpu_seconds(record))
+        run = run_script(script, sandbox=sandbox, cpu_seconds=_cpu_seconds(case), requirements=case.requirements)
         if run.stopped_by or run.exit_code < 0:
-            yield ("implementations", stage, "source"), f"the script {ending(run)}"
+            yield place, f"the script {ending(run)}"
             continue
-        for place, message in _differences(record, stage, run):
-            yield ("verification", stage, *place), message
+        for within, message in _differences(case.record, stage, run):
+            yield ("verification", stage, *within), message
 
 
-def _cpu_seconds(record: Record) -> int:
+def _cpu_seconds(case: Case) -> int:
     """As much time as emit allows, which grows with a raised step limit, up to a point."""
-    parts = our_script_parts(record["implementations"]["broken"]["source"])
-    harness = record.get("harness")
+    harness = case.record.get("harness")
     stated = harness.get("cpu_seconds") if isinstance(harness, dict) else None
-    seconds = max(limits.cpu_seconds((parts and parts.steps) or 0), stated if isinstance(stated, int) else 0)
-    return min(4 * seconds, _LONGEST_CPU_SECONDS) if is_ours(record) else limits.CPU_SECONDS
+    seconds = max(limits.cpu_seconds(case.steps or 0), stated if isinstance(stated, int) else 0)
+    return min(4 * seconds, _LONGEST_CPU_SECONDS) if case.is_ours else limits.CPU_SECONDS
 
 
 def _differences(record: Record, stage: str, run: Run) -> Iterator[tuple[Place, str]]:

@@ -1,4 +1,4 @@
-"""The text of a fault's reproducer scripts. `script_parts` reads them."""
+"""The text of a fault's reproducer scripts."""
 
 import ast
 import builtins
@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from jinja2 import Environment, StrictUndefined, Template
 
-from authoring.cases.literals import table_literal
 from authoring.cases.script_runtime import global_names, plain_runtime, runtime_code
+from authoring.cases.tables import table_literal
 from authoring.resources import TEMPLATES
 from authoring.source.formatting import formatted
 from authoring.source.scopes import uses

@@ -3,12 +3,14 @@
 import os
 import sys
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from authoring.cases.case import Case
 from authoring.cases.ledger import ID_PATTERN, Ledger, consecutive_ids
 from authoring.cases.records import CASE_FILES, RECORD_FILE, Record, digest, read_record, record_text
+from authoring.cases.sharing import SHARED_FOLDER
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import recover_folder, replace_folder, shown
 from authoring.spec.mechanism import VARIANTS
@@ -73,6 +75,13 @@ def find_record(case: str | os.PathLike[str], root: str | os.PathLike[str]) -> P
     if os.sep in str(case) or str(case).endswith(".json"):
         raise bad_input("does not exist", case)
     return Cases(Workspace.at(root)).path_of(str(case))
+
+
+def in_workspace(case: Case, root: str | os.PathLike[str]) -> Case:
+    """For a slim record that was copied out of generated/, or is given as a dict: its shared files may be there."""
+    generated, mechanism = Workspace(Path(root).absolute()).generated, case.provenance.mechanism
+    folders = [generated / mechanism / SHARED_FOLDER, generated / SHARED_FOLDER] if is_name(mechanism) else []
+    return replace(case, shared_folders=(*case.shared_folders, *folders))
 
 
 def _record_in(folder: Path) -> Record | None:

@@ -3,17 +3,18 @@
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
+from authoring.cases.case import Case
 from authoring.cases.ledger import Ledger
 from authoring.cases.parcels import Parcel, packed, records_in
-from authoring.cases.records import RECORD_FILE, Record, is_ours, parse_record
-from authoring.cases.rerunning import has_wrong_digest, placed_mismatches
-from authoring.cases.tampering import changed_fields
-from authoring.errors import AuthoringError, Problem, Report, WorkerError
+from authoring.cases.records import RECORD_FILE
+from authoring.cases.rerunning import mismatches
+from authoring.cases.sharing import find_shared, folders_above, shared_names
+from authoring.errors import AuthoringError, Problem, Report
 from authoring.files import shown
 from authoring.json_places import Place, line_of, spelled
 from authoring.sandbox.choosing import available_sandbox, chosen_sandbox
@@ -39,7 +40,7 @@ class _Finding:
     id: str = ""
     case: str = ""
     """The family and the variant. Copies and editions of one case may share an id."""
-    has_wrong_digest: bool = False
+    shared: Sequence[str] = ()
 
 
 def verify_paths(paths: Sequence[Path], root: Path, executors: Executors, *, sandbox: bool = True) -> VerifyReport:
@@ -85,8 +86,7 @@ def _findings(paths: list[Path], workspace: Workspace, executors: Executors, san
         if isinstance(results, AuthoringError):
             raise results
         for parcel, finding in zip(batch, results):
-            if finding.has_wrong_digest:
-                finding.problems += _changed_text(parcel)
+            finding.problems += _check_shared_files(finding.shared, parcel)
             findings.append(finding)
         executors.progress.advance(len(batch))
     return findings
@@ -100,11 +100,15 @@ def _note_duplicate_ids(findings: list[_Finding]) -> None:
             finding.problems.append(Problem(message, finding.path, kind="failure"))
 
 
-def _changed_text(parcel: Parcel) -> list[Problem]:
-    places = changed_fields(parse_record(parcel.text, parcel.path), Path(parcel.path))
-    return [
-        _failure(parcel, place, "this is what changed; the family's other cases have the original") for place in places
-    ]
+def _check_shared_files(names: Sequence[str], parcel: Parcel) -> Iterator[Problem]:
+    """A record may travel without them, but then it cannot be scored."""
+    for name in names:
+        try:
+            find_shared(name, folders_above(Path(parcel.path)), parcel.path)
+        except AuthoringError as error:
+            [problem] = error.problems
+            is_alone = problem.path == parcel.path and not parcel.is_own
+            yield replace(problem, kind="warning" if is_alone else "failure")
 
 
 def _failure(parcel: Parcel, place: Place, message: str) -> Problem:
@@ -117,27 +121,26 @@ def _verify_batch(sandbox: bool, parcels: list[Parcel]) -> list[_Finding]:
 
 def _verify(parcel: Parcel, sandbox: bool) -> _Finding:
     try:
-        record = parse_record(parcel.text, parcel.path)
+        case = Case.parse(parcel.text, parcel.path)
+        is_trusted = parcel.is_own and not (case.provenance.origin or case.requirements or case.layout)
     except AuthoringError as error:
         return _Finding(parcel.path, list(error.problems))
-    is_trusted = parcel.is_own and "origin" not in record["provenance"]
     kind = available_sandbox() if is_trusted and sandbox else chosen_sandbox(sandbox)
     try:
-        problems = [_failure(parcel, place, message) for place, message in placed_mismatches(record, kind)]
-    except WorkerError as error:
+        problems = [_failure(parcel, place, message) for place, message in mismatches(case, kind)]
+    except AuthoringError as error:
         problems = [Problem(f"was not verified: {error}", parcel.path, kind="failure")]
-    is_changed = bool(problems) and has_wrong_digest(record)
-    problems += _check_scripts_beside(record, parcel)
-    if not is_ours(record):
+    problems += _check_scripts_beside(case, parcel)
+    if not case.is_ours:
         problems.append(Problem(_FOREIGN, parcel.path, kind="notice"))
-    return _Finding(parcel.path, problems, record["id"], f"{record['family']} {record['variant']}", is_changed)
+    return _Finding(parcel.path, problems, case.id, f"{case.family} {case.variant}", sorted(shared_names(case.record)))
 
 
-def _check_scripts_beside(record: Record, parcel: Parcel) -> Iterator[Problem]:
+def _check_scripts_beside(case: Case, parcel: Parcel) -> Iterator[Problem]:
     folder, name = os.path.split(parcel.path)
     if not parcel.scripts and not (parcel.is_own and name == RECORD_FILE):
         return  # a record may travel alone
-    for stage, implementation in record["implementations"].items():
+    for stage, implementation in case.record["implementations"].items():
         path = os.path.join(folder, f"{stage}.py")
         found, wanted = parcel.scripts.get(stage), implementation["source"].encode()
         if found is None:

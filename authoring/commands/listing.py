@@ -3,16 +3,14 @@
 from pathlib import Path
 from typing import Any
 
+from authoring.cases.case import Case
 from authoring.cases.ledger import Ledger
-from authoring.cases.records import RECORD_FILE, read_record
-from authoring.cases.script_parts import read_table
-from authoring.cases.stage_code import stage_code
-from authoring.errors import AuthoringError, Problem, bad_input
-from authoring.files import shown
+from authoring.cases.records import RECORD_FILE
+from authoring.errors import AuthoringError, Problem
 from authoring.mining.fixtures.updating import saved_fixtures
-from authoring.source.text import SourceError, diff_lines
+from authoring.source.text import diff_lines
 from authoring.spec.loading import load_each
-from authoring.spec.mechanism import STAGES, Mechanism
+from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import Workspace
 
 _PROSE = ("id", "title", "category", "contract", "abstract", "root_cause", "failed_approach", "repair")
@@ -52,27 +50,15 @@ def _fixtures_state(workspace: Workspace, mechanism: Mechanism) -> str:
 
 
 def describe_case(path: Path) -> dict[str, Any]:
-    record = read_record(path)
-    stages = [stage for stage in STAGES if stage in record["implementations"]]
-    try:
-        code = {stage: stage_code(record["implementations"][stage]["source"]) for stage in stages}
-        checks = [
-            {
-                **check._asdict(),
-                "stages": {
-                    stage: {key: seen[key] for key in ("actual", "passed")} for stage, seen in zip(stages, runs)
-                },
-            }
-            for check, *runs in zip(
-                read_table(record["implementations"]["broken"]["source"])[record["variant"] - 1],
-                *(record["verification"][stage]["observations"] for stage in stages),
-            )
-        ]
-    except (SourceError, KeyError, TypeError) as error:
-        raise bad_input(f"is not a whole case record: {error}", shown(path)) from None
-    diffs = {stage: diff_lines(code["broken"], code[stage]) for stage in stages[1:]}
-    return {key: record[key] for key in (*_PROSE, *_FACTS) if key in record} | {
-        "path": shown(path),
-        "diffs": diffs,
-        "checks": checks,
-    }
+    case = Case.read(path)
+    runs = [stage.verification.observations for stage in case.stages.values()]
+    checks = [
+        {
+            **check._asdict(),
+            "stages": {name: {"actual": each.actual, "passed": each.passed} for name, each in zip(case.stages, seen)},
+        }
+        for check, *seen in zip(case.checks, *runs)
+    ]
+    diffs = {name: diff_lines(case.broken.code, stage.code) for name, stage in case.stages.items() if name != "broken"}
+    fields = {key: case.record[key] for key in (*_PROSE, *_FACTS) if key in case.record}
+    return fields | {"path": case.path, "diffs": diffs, "checks": checks}

@@ -7,7 +7,7 @@ import sys
 import pytest
 from fee_cases import CASE, FAULTS, FIXTURES, SPEC, digests, edit, edit_json, emit, errors, ids, verify
 
-from authoring.cases.literals import read_table
+from authoring.cases.tables import read_table
 
 FAULT_NAMES = pytest.mark.parametrize("fault", FAULTS)
 CLASS_OF = {(False, False): "both", (False, True): "broken", (True, False): "attempt", (True, True): "control"}

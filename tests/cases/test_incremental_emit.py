@@ -22,8 +22,8 @@ from support import FEE_FAULTS
 
 from authoring.cases import emitting
 from authoring.cases.ledger import Ledger
-from authoring.cases.literals import read_table
 from authoring.cases.stamps import Stamps
+from authoring.cases.tables import read_table
 from authoring.errors import AuthoringError
 from authoring.spec.imported import imported_text
 from authoring.spec.workspace import Workspace

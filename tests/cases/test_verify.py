@@ -44,28 +44,13 @@ def test_the_command_verifies_the_workspace_and_exits_1_with_the_place_of_a_chan
 
 @pytest.mark.parametrize(
     "place",
-    [("title",), ("abstract",), ("contract",), ("repair",), ("family",), ("added",), ("provenance", "license")],
-    ids=".".join,
+    [("id",), ("added",), ("provenance", "generator"), ("harness", "visible", 0, "expected")],
+    ids=str,
 )
-def test_changed_text_is_found_and_named(fee, place):
-    change(fee, place, "tampered")
-    report = verify(fee, CASE)
-    assert places(report) == ["sha256", ".".join(place)]
-    assert "tampered" in line_at(fee, errors(report)[1])
-
-
-@pytest.mark.parametrize(
-    "place", [("id",), ("sha256",), ("harness", "hidden", 0, "expected"), ("mutation", "killed")], ids=str
-)
-def test_a_change_to_a_field_of_the_case_alone_breaks_the_digest(fee, place):
+def test_a_changed_field_breaks_the_digest(fee, place):
     change(fee, place, "tampered")
     [problem] = errors(verify(fee, CASE))
     assert problem.kind == "failure" and line_at(fee, problem).startswith(' "sha256"')
-
-
-def test_a_changed_generator_does_not_pass_for_someone_elses_record(fee):
-    change(fee, ("provenance", "generator"), "another")
-    assert places(verify(fee, CASE)) == ["sha256", "provenance.generator"]
 
 
 @pytest.mark.parametrize(

@@ -75,7 +75,7 @@ ASCII_LOCALE = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 # These need only the standard library, so any Python from 3.11 can run them.
 LIFT = """
 import json, sys
-from authoring.cases.literals import literal
+from authoring.values.showing import literal
 from authoring.source.edits import Edit
 from authoring.source.fingerprint import fingerprint
 from authoring.spec.stages import Model

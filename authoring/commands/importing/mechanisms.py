@@ -5,8 +5,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from authoring.cases.records import Record
-from authoring.cases.stage_code import stage_code
+from authoring.cases.case import Case
 from authoring.commands.importing.families import Family
 from authoring.commands.importing.rebuilding import ModelBuilder, value_classes
 from authoring.errors import AuthoringError, bad_input, failure
@@ -16,6 +15,7 @@ from authoring.sandbox.programs import call_each
 from authoring.sandbox.servers import Sandbox
 from authoring.source.lifting import lift_as
 from authoring.source.module import Module
+from authoring.source.program import Program
 from authoring.source.text import SourceError, syntax_error
 from authoring.spec.imported import imported_text
 from authoring.spec.loading import load_mechanism
@@ -29,39 +29,38 @@ _MINED_LABEL = re.compile("fault site|partial repair boundary|control|regression
 
 
 def mechanism_files(name: str, families: list[Family], reference: Path | None, sandbox: Sandbox) -> dict[str, str]:
-    first = families[0]
+    first, cases = families[0].case, [family.case for family in families]
     try:
-        code = _reference_code(families, reference)
-        accept = stage_code(first.script("broken"), "accept") if first.parts and first.parts.has_accept else None
-        for family in families:
-            _require_published_results(code, accept, family, shown(reference) if reference else family.path, sandbox)
-        arguments = {to_json(c.args): c.args for family in families for variant in family.table for c in variant}
-        inputs = published_inputs(list(arguments.values()), first.convention, code, first.record["contract"])
+        code = _reference_code(cases, reference)
+        for case in cases:
+            _require_published_results(code, case, shown(reference) if reference else case.path, sandbox)
+        arguments = {to_json(c.args): c.args for case in cases for variant in case.table for c in variant}
+        inputs = published_inputs(list(arguments.values()), first.convention, code, first.prose.contract)
         builder = ModelBuilder(code, inputs, first.convention)
-        if accept:
-            builder.add_accept(accept)
+        if first.accept:
+            builder.add_accept(first.accept)
         faults = {family.name: _fault(family, builder, len(families) > 1) for family in families}
     except SourceError as error:
         raise bad_input(str(error), first.path) from None
     texts = {
         SPEC_FILE: SCHEMA_LINE + "\n".join(block(_header(families) | {"faults": faults})) + "\n",
         MODEL_FILE: builder.text(),
-        IMPORTED_FILE: imported_text({family.name: family.table for family in families}),
+        IMPORTED_FILE: imported_text({family.name: family.case.table for family in families}),
     }
     _require_loadable(name, texts, first.path)
     return texts
 
 
-def _reference_code(families: list[Family], path: Path | None) -> str:
+def _reference_code(cases: list[Case], path: Path | None) -> str:
     if not path:
-        for family in families:
-            if "fixed" in family.record["implementations"]:
-                return stage_code(family.script("fixed"))
-        raise bad_input("is a public record without the repair; give one with --reference FILE.py", families[0].path)
+        for case in cases:
+            if case.fixed:
+                return case.fixed.code
+        raise bad_input("is a public record without the repair; give one with --reference FILE.py", cases[0].path)
     text = read_python(path)
     if error := syntax_error(text):
         raise bad_input(f"is not valid Python: {error.msg}", shown(path), error.lineno)
-    module, convention = Module(text), families[0].convention
+    module, convention = Module(text), cases[0].convention
     entries = [convention.class_name] if convention.class_name else ["reference", "solve"]
     entry = next(filter(module.defines, entries), None)
     if not entry:
@@ -70,70 +69,68 @@ def _reference_code(families: list[Family], path: Path | None) -> str:
     return lift_as(module, entry, convention.entry, beside=value_classes(module, convention, entry))
 
 
-def _require_published_results(code: str, accept: str | None, family: Family, path: str, sandbox: Sandbox) -> None:
-    checks, convention = [check for variant in family.table for check in variant], family.convention
-    results = call_each(code, [to_json(check.args) for check in checks], sandbox=sandbox, convention=convention)
+def _require_published_results(code: str, case: Case, path: str, sandbox: Sandbox) -> None:
+    checks, convention = [check for variant in case.table for check in variant], case.convention
+    program = Program.single(code, convention.entry, case.requirements)
+    results = call_each(program, [to_json(check.args) for check in checks], sandbox=sandbox, convention=convention)
     if results.problem:
         raise failure(f"the reference cannot be used: {results.problem}", path)
     passes = [convention.equal(actual, check.expected) for actual, check in zip(results.values, checks)]
-    if accept:
+    if case.accept:
+        judge = Program.single(case.accept, "accept", case.requirements)
         triples = [to_json([check.args, actual, check.expected]) for actual, check in zip(results.values, checks)]
-        decisions = call_each(accept, triples, entry="accept", sandbox=sandbox, convention=convention).values
+        decisions = call_each(judge, triples, entry="accept", sandbox=sandbox, convention=convention).values
         passes = [decision is True for decision in decisions] + [False] * len(checks)
     for check, actual, passed in zip(checks, results.values, passes):
         if not passed:
             raise failure(
                 f"the reference gives {convention.brief(actual)} for {convention.brief_input(check.args)}, but "
-                f"`{check.label}` of {family.record['id']} expects {convention.brief(check.expected)}",
+                f"`{check.label}` of {case.id} expects {convention.brief(check.expected)}",
                 path,
             )
 
 
 def _header(families: list[Family]) -> dict[str, Any]:
-    record, provenance = families[0].record, families[0].record["provenance"]
-    convention = families[0].convention
-    is_open = record.get("repair_access") == "open" or (record.get("visibility") == "public" and "repair" in record)
-    credit = f"Imported from {record['id']}, by {provenance.get('created_by', 'an unnamed creator')}."
+    case = families[0].case
+    prose, provenance, convention = case.prose, case.provenance, case.convention
+    credit = f"Imported from {case.id}, by {provenance.created_by or 'an unnamed creator'}."
+    # Harvested code stays credited, and in the sandbox. A public record may hold back where it is from.
+    origin = {"name": provenance.origin or case.id} | ({"credit": provenance.credit} if provenance.credit else {})
     header = {
         "title": families[0].titles[0],
-        **{key: record[key] for key in ("category", "contract", "relevance")},
-        "scope": _STANDARD_LIMITATIONS.sub("", record["limitations"]),
-        "group": record["evaluation_group"],
-        "repair_access": "open" if is_open else "members",
-        "license": str(provenance.get("license", "")),
-        "source": f"{credit} {provenance.get('source', '')}".rstrip(),
-        "steps": max((family.parts and family.parts.steps) or 0 for family in families),
+        **{key: getattr(prose, key) for key in ("category", "contract", "relevance")},
+        "scope": _STANDARD_LIMITATIONS.sub("", prose.limitations),
+        "group": case.evaluation_group,
+        "repair_access": "open" if case.is_open else "members",
+        "license": provenance.license,
+        "source": f"{credit} {provenance.source}".rstrip(),
+        "steps": max(family.case.steps or 0 for family in families),
+        "requires": list(case.requirements),
         "values": "python" if convention.values == "python" else None,
         "observe": list(convention.observe),
         "tolerance": convention.tolerance,
-        "origin": _origin(record),
+        "origin": origin if provenance.credit or provenance.origin else None,
     }
     return {key: value for key, value in header.items() if value}
 
 
-def _origin(record: Record) -> dict[str, str]:
-    """Harvested code stays credited, and in the sandbox. A public record may hold back where it is from."""
-    provenance = record["provenance"]
-    credit = {"credit": str(provenance["credit"])} if "credit" in provenance else {}
-    return {"name": str(provenance.get("origin", record["id"])), **credit} if credit or "origin" in provenance else {}
-
-
 def _fault(family: Family, builder: ModelBuilder, has_siblings: bool) -> dict[str, Any]:
-    record = family.record
+    case = family.case
     suffix = "_" + family.name.replace("-", "_") if has_siblings else ""
     fault = {
         "title": family.titles[1],
-        **{key: record[key] for key in ("abstract", "root_cause", "failed_approach")},
-        "repair": str(record.get("repair", "Starter: the public record holds its repair back, so describe it here.")),
-        "family": record["family"],
-        **({"machine_made": True} if record["provenance"].get("machine_made") else {}),
-        **{stage: builder.stage(stage_code(family.script(stage)), stage + suffix) for stage in ("broken", "attempt")},
+        **{key: getattr(case.prose, key) for key in ("abstract", "root_cause", "failed_approach")},
+        "repair": case.prose.repair or "Starter: the public record holds its repair back, so describe it here.",
+        "family": case.family,
+        **({"machine_made": True} if case.provenance.machine_made else {}),
+        **({"needs_checks": True} if case.needs_checks else {}),
+        **{stage.name: builder.stage(stage.code, stage.name + suffix) for stage in (case.broken, case.attempt)},
     }
     # What all five variants share was the author's examples, which outlast mining afresh.
-    shared = set.intersection(*({to_json(check) for check in variant} for variant in family.table))
+    shared = set.intersection(*({to_json(check) for check in variant} for variant in case.table))
     examples = {
-        to_json(check.args): example_entry(family.convention, *check)
-        for check in family.table[0]
+        to_json(check.args): example_entry(case.convention, *check)
+        for check in case.table[0]
         if to_json(check) in shared and check.label.strip() and not _MINED_LABEL.match(check.label)
     }
     return fault | ({"examples": list(examples.values())} if examples else {})
