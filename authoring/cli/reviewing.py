@@ -34,7 +34,7 @@ def suggest(
     for rank, each in enumerate(() if as_json else found, 1):
         show(f"{rank}. {each['name']}: {each['title']} (model.py line {each['line']})")
         for stage, key in (("broken", "witness"), ("attempt", "attempt_witness")):
-            mends = ", which mends that input" * (stage == "attempt" and each["attempt_mends_witness"])
+            mends = ", which mends that input" if stage == "attempt" and each["attempt_mends_witness"] else ""
             show(f"   {stage}{mends}:")
             show_diff(each[f"{stage}_diff"], "     ")
             args, actual, expected = each[key].values()
@@ -122,7 +122,7 @@ def list_(names: options.Names = None, as_json: options.Json = False, root: opti
     for mechanism in mechanisms:
         rows.append([mechanism["name"], "", f"fixtures {mechanism['fixtures']}", mechanism["title"]])
         for fault in mechanism["faults"]:
-            state = "draft, " * fault["draft"] + counted(fault["cases"], "case")
+            state = ("draft, " if fault["draft"] else "") + counted(fault["cases"], "case")
             rows.append([f"  {fault['name']}", " to ".join(fault["ids"][::4]), state, fault["title"]])
     if as_json:
         show_json({"mechanisms": mechanisms, "problems": problems})

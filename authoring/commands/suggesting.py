@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from authoring.errors import AuthoringError, Problem, failure
-from authoring.generation.drafting.drafts import Draft, Request, broken_of, drafts_for
+from authoring.generation.drafting.proposals import Draft, Proposal, Request, drafts_for
+from authoring.source.diffs import diff_lines
 from authoring.source.formatting import formatted
 from authoring.source.module import Module
-from authoring.source.text import diff_lines
+from authoring.spec.combining import combined_prose
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.schema import FaultSpec, MechanismSpec, validated
@@ -32,26 +33,23 @@ def suggest(workspace: Workspace, name: str, count: int, *, combine: int = 0, wr
     if combine:
         drafts = _combinations(mechanism, specs, combine, count)
     else:
-        drafts, problems = _completions(mechanism, specs)
+        drafts, problems = _completions(mechanism)
         drafts = drafts or _new_faults(mechanism, count, problems)
-    found = [_described(mechanism, draft, specs.get(draft.name)) for draft in drafts]
+    found = [_described(mechanism, draft, specs) for draft in drafts]
     if write:
         with workspace.locked():
             _write(workspace, mechanism.name, found)
     return Suggestions(found, mechanism.convention, problems)
 
 
-def _completions(mechanism: Mechanism, specs: Mapping[str, FaultSpec]) -> tuple[list[Draft], list[Problem]]:
+def _completions(mechanism: Mechanism) -> tuple[list[Draft], list[Problem]]:
     lacking = [fault for fault in mechanism.faults if not fault.attempt]
-    request = Request(unfinished={fault.name: broken_of(specs[fault.name]) for fault in lacking})
-    drafts = drafts_for(mechanism, request) if lacking else []
-    completed, problems = {draft.name for draft in drafts}, []
+    request = Request([Proposal(fault.broken, name=fault.name, is_known_bug=True) for fault in lacking])
+    drafts, refusals = drafts_for(mechanism, request) if lacking else ([], [])
+    reasons, problems = {proposal.name: reason for proposal, reason in refusals}, []
     for fault in lacking:
-        if fault.name not in completed:
-            message = (
-                f"found no attempt for `{fault.name}`: either no input shows the fault, or no small change mends just "
-                "some of those that do; write its `attempt` by hand"
-            )
+        if fault.name in reasons:
+            message = f"found no attempt for `{fault.name}`: {reasons[fault.name]}; write its `attempt` by hand"
             problems.append(Problem(message, mechanism.spec_path, fault.line, "warning"))
         elif fault.failed_approach:
             message = f"`{fault.name}` keeps its own `failed_approach`; see that it describes the new attempt"
@@ -60,7 +58,7 @@ def _completions(mechanism: Mechanism, specs: Mapping[str, FaultSpec]) -> tuple[
 
 
 def _new_faults(mechanism: Mechanism, count: int, problems: list[Problem]) -> list[Draft]:
-    if drafts := drafts_for(mechanism, Request(count)):
+    if drafts := drafts_for(mechanism, Request(count=count)).drafts:
         return drafts
     message = (
         "no small edit of the reference is wrong on some inputs, right on others and unlike the existing faults; "
@@ -75,7 +73,7 @@ def _combinations(mechanism: Mechanism, specs: Mapping[str, FaultSpec], size: in
     parts = {name: spec for name, spec in specs.items() if not isinstance(spec.broken, str)}
     if len(parts) < size:
         reason = f"--combine {size} needs {size} faults whose `broken` is an edit, and this mechanism has {len(parts)}"
-    elif drafts := drafts_for(mechanism, Request(combine=size, combinations=count, parts=parts)):
+    elif drafts := drafts_for(mechanism, Request(combine=size, combinations=count, parts=parts)).drafts:
         return drafts
     else:
         reason = f"no {size} faults make a new combination in which the edits don't overlap and each part matters"
@@ -83,9 +81,11 @@ def _combinations(mechanism: Mechanism, specs: Mapping[str, FaultSpec], size: in
     raise failure(f"{reason}; {advice}", mechanism.spec_path, mechanism.spec_lines.get(("faults",)))
 
 
-def _described(mechanism: Mechanism, draft: Draft, existing: FaultSpec | None) -> dict[str, Any]:
+def _described(mechanism: Mechanism, draft: Draft, specs: Mapping[str, FaultSpec]) -> dict[str, Any]:
     """An existing fault gets only what it lacks."""
-    if existing:
+    parts = [specs[name] for name in draft.fault.get("combine", ())]
+    title = combined_prose(parts)["title"] if parts else draft.fault["title"]
+    if existing := specs.get(draft.name):
         keys = [key for key in ("examples", "failed_approach") if key == "examples" or not existing.failed_approach]
         fault = {key: draft.fault[key] for key in (*keys, "attempt") if key in draft.fault}
     else:
@@ -93,7 +93,7 @@ def _described(mechanism: Mechanism, draft: Draft, existing: FaultSpec | None) -
     reference = formatted(mechanism.reference)
     return {
         "name": draft.name,
-        "title": existing.title if existing else draft.title,
+        "title": existing.title if existing else title,
         "completes": bool(existing),
         "line": draft.line,
         "broken_diff": diff_lines(reference, formatted(draft.broken), 0),

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cache
 from typing import cast
 
-from authoring.mutation.operators import OPERATORS, Operator, Site
+from authoring.mutation.operators import OPERATORS, Change, Operator, Site
 from authoring.mutation.operators.formats import with_part
+from authoring.source.pieces import shared_source
 from authoring.source.text import Source, Splice, spliced
 
 _BINDING_STRENGTH: dict[type, int] = {
@@ -29,6 +30,7 @@ class Mutant:
     splice: Splice
     line: int
     """That of the node whose operator made it."""
+    is_natural: bool
 
     def apply(self, text: str) -> str:
         return spliced(text, [self.splice])
@@ -41,24 +43,26 @@ class Mutant:
 
 
 def mutants(
-    source: Source,
-    statements: Sequence[ast.stmt] | None = None,
-    operators: Sequence[Operator] = OPERATORS,
-    within: range | None = None,
+    source: Source, operators: Sequence[Operator] = OPERATORS, within: range | None = None, *, as_written: bool = False
 ) -> list[Mutant]:
-    """The mutants of some top-level statements (all by default). A few may not compile.
+    """A few may not compile. `within` keeps to the nodes that start on those lines.
 
-    `within` keeps to the nodes that start on those lines.
+    `as_written` spells each as a person would, though it may then fail on values of some types.
     """
     found: dict[int, Mutant] = {}
-    for statement in source.tree.body if statements is None else statements:
-        for site in _sites(Site(source, statement, None)):
-            line = getattr(site.node, "lineno", 0)
-            for operator, change in _changes(site, tuple(operators)) if within is None or line in within else ():
-                splice = change if isinstance(change, Splice) else _expression_splice(site, change)
-                if splice and splice.text != source.text[splice.start : splice.end]:
-                    found.setdefault(_digest(source.text, splice), Mutant(operator, splice, line))
+    for site in (site for statement in source.tree.body for site in _sites(Site(source, statement, None))):
+        line = getattr(site.node, "lineno", 0)
+        for operator, change in _changes(site, tuple(operators)) if within is None or line in within else ():
+            edit = change.spelling if as_written and change.spelling else change.edit
+            splice = edit if isinstance(edit, Splice) else _expression_splice(site, edit)
+            if splice and splice.text != source.text[splice.start : splice.end]:
+                found.setdefault(_digest(source.text, splice), Mutant(operator, splice, line, change.is_natural))
     return list(found.values())
+
+
+def written_mutants(code: str, within: range | None = None) -> list[Mutant]:
+    """Those that drafting may use."""
+    return mutants(shared_source(code), [each for each in OPERATORS if each.likelihood > 1], within, as_written=True)
 
 
 def _digest(text: str, splice: Splice) -> int:
@@ -70,10 +74,11 @@ def _applicable(kind: type, operators: tuple[Operator, ...]) -> list[Operator]:
     return [operator for operator in operators if issubclass(kind, operator.applies_to)]
 
 
-def _changes(site: Site, operators: tuple[Operator, ...]) -> Iterator[tuple[Operator, str | Splice]]:
+def _changes(site: Site, operators: tuple[Operator, ...]) -> Iterator[tuple[Operator, Change]]:
     node = site.node
     for operator in _applicable(cast(type, type(node)), operators):
-        yield from ((operator, change) for change in operator.changes(node, site))
+        for change in operator.changes(node, site):
+            yield operator, change if isinstance(change, Change) else Change(change)
     # Positions inside an f-string vary by Python, so each of its expressions is mutated apart from it.
     for index, part in enumerate(node.values) if isinstance(node, ast.JoinedStr) else ():
         if isinstance(node, ast.JoinedStr) and isinstance(part, ast.FormattedValue):
@@ -81,10 +86,8 @@ def _changes(site: Site, operators: tuple[Operator, ...]) -> Iterator[tuple[Oper
             for mutant in mutants(inner, operators=operators):
                 with suppress(SyntaxError, ValueError):
                     value = ast.parse(mutant.apply(inner.text).removeprefix("_ = "), mode="eval").body
-                    yield (
-                        mutant.operator,
-                        with_part(node, index, ast.FormattedValue(value, part.conversion, part.format_spec)),
-                    )
+                    text = with_part(node, index, ast.FormattedValue(value, part.conversion, part.format_spec))
+                    yield mutant.operator, Change(text, mutant.is_natural)
 
 
 def _sites(site: Site) -> Iterator[Site]:

@@ -83,12 +83,12 @@ def add_to_spec(workspace: Workspace, name: str, keys: Sequence[str], addition: 
     text = with_addition(read_text(path, limits.SPEC_BYTES), keys, addition)
     load_mechanism(workspace, name, spec_text=text, unfinished=True)
     before = read_bytes(path, limits.SPEC_BYTES).decode()
-    mark = "\ufeff" * before.startswith("\ufeff")
+    mark = "\ufeff" if before.startswith("\ufeff") else ""
     write_file(path, mark + (text.replace("\n", "\r\n") if "\r\n" in before else text))
 
 
 def with_addition(text: str, keys: Sequence[str], addition: Any) -> str:
-    text += "\n" * (not text.endswith("\n"))
+    text = text.removesuffix("\n") + "\n"
     node, key = parse_yaml(text, SPEC_FILE), None
     for depth, name in enumerate(keys):
         if name not in node.value:

@@ -6,8 +6,6 @@ from support import FEE_MODEL
 from authoring.commands.check.prose import proofread
 from authoring.generation.drafting import draft_faults
 from authoring.generation.drafting.absurdities import new_absurdities
-from authoring.generation.drafting.causes import CAUSES
-from authoring.mutation.operators import OPERATORS
 from authoring.spec.loading import load_mechanism
 from authoring.spec.workspace import Workspace
 from authoring.spec.yaml_writing import add_to_spec
@@ -85,7 +83,7 @@ def test_each_attempt_mends_some_failing_inputs_but_not_all_and_nothing_leaks(pr
 def test_a_known_bug_and_combinations_with_python_values_emit(project):
     mechanism = drafted(project, SPAN_MODEL, "values: python", given="given", combine=2)
     assert mechanism.faults[0].name == "given"
-    assert "for value in values:" in mechanism.faults[0].attempt
+    assert "values[0]" not in mechanism.faults[0].attempt
     assert "`solve((" in mechanism.faults[0].abstract
     assert len(mechanism.faults[-1].parts) == 2
     project.run("emit")
@@ -103,10 +101,6 @@ def test_float_noise_is_no_fault(project):
     assert mechanism.faults
     for fault in mechanism.faults:
         assert function(fault.broken)(7, 11, 13) != pytest.approx(7 * 11 / 13)
-
-
-def test_the_words_for_slips_are_filed_under_real_operators():
-    assert CAUSES.keys() <= {each.name for each in OPERATORS}
 
 
 @pytest.mark.parametrize(

@@ -1,26 +1,23 @@
-"""Draft faults, each with a failed fix and prose, from a mechanism's reference."""
+"""Draft faults, each with a failed fix and prose. `proposals.py` says what goes in and what comes out."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from authoring.generation.drafting.drafts import Request, drafts_for
+from authoring.generation.drafting.proposals import Proposal, Request, drafts_for
 from authoring.spec.mechanism import Mechanism
-
-__all__ = ["draft_faults"]
+from authoring.spec.package_model import model_of
 
 
 def draft_faults(
-    mechanism: Mechanism, count: int, *, combine: int = 0, given: str | None = None
+    mechanism: Mechanism, count: int, *, combine: int = 0, proposals: Sequence[Proposal] = (), given: str | None = None
 ) -> dict[str, dict[str, Any]]:
-    """Up to `count` finished faults, by name, as they go under `faults:` in mechanism.yaml.
+    """Finished faults, by name, as they go under `faults:` in mechanism.yaml.
 
-    `given` names a function of model.py that is a known bug. It becomes the fault `given`, if some input shows it.
-    With `combine`, there are at least that many faults if they can be found, and half as many more that combine them.
+    First come the `proposals` that hold, and then up to `count` of the operators'. With `combine`, there are at least
+    that many of those if they can be found, and half as many more that combine them.
     """
-    request = Request(
-        count=max(count, combine),
-        unfinished={"given": given} if given else {},
-        combine=combine,
-        combinations=max(1, count // 2),
-        is_choosy=True,
-    )
-    return {draft.name: draft.fault for draft in drafts_for(mechanism, request)}
+    if given:
+        bug = model_of(mechanism).function_stage(given)
+        proposals = [Proposal(bug, name="given", is_known_bug=True), *proposals]
+    request = Request(proposals, max(count, combine), combine, max(1, count // 2), is_unattended=True)
+    return {draft.name: draft.fault for draft in drafts_for(mechanism, request).drafts}

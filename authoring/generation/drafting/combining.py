@@ -7,15 +7,11 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import chain, combinations
 
-from authoring.generation.drafting.drafts import Draft, broken_of
-from authoring.generation.drafting.finishing import evidence, own_examples, shows, small_example
-from authoring.generation.drafting.known_faults import as_broken
-from authoring.generation.drafting.versions import Bench, Failures, by_simplicity
-from authoring.generation.drafting.vetting import fails_soundly
-from authoring.oracle.runner import Loaded
-from authoring.oracle.samples import Sample
+from authoring.generation.drafting.bench import Failures, Version
+from authoring.generation.drafting.proposals import Draft
+from authoring.generation.drafting.validation import Validator, own_examples
+from authoring.oracle.samples import Sample, in_order
 from authoring.source.text import SourceError, overlap
-from authoring.spec.combining import combined_prose
 from authoring.spec.schema import FaultSpec
 from authoring.spec.staging import Staging
 from authoring.spec.workspace import slug
@@ -39,14 +35,16 @@ class _Combination:
 
 
 class Combiner:
-    def __init__(self, bench: Bench, parts: Mapping[str, FaultSpec]) -> None:
-        self.bench, self._specs = bench, parts
-        edits = {name: stage for name, spec in parts.items() if not isinstance(stage := broken_of(spec), str)}
-        shown = {name: broken for name in edits if (broken := as_broken(bench, edits[name]))}
-        self._lines = {name: broken.line for name, broken in shown.items()}
-        self._changes = {name: bench.model.editor.splices(edits[name]) for name in shown}
+    def __init__(self, validator: Validator, parts: Mapping[str, FaultSpec]) -> None:
+        self.bench, self._validator, self._model = validator.bench, validator, validator.stager.model
+        self._staging = Staging(Document("", ""), self._model, "")
+        for name, spec in parts.items():
+            self._staging.stage(("faults", name, "broken"), spec.broken)
+            self._staging.stage(("faults", name, "attempt"), spec.attempt)
+        shown = {name: broken for name in parts if (broken := validator.faults[name]) and broken.failures}
+        self._changes = {name: self._staging._changes["faults", name, "broken"] for name in shown}
         failing = (list(broken.failures)[:_FAILURES_PER_PART] for broken in shown.values())
-        self._samples = by_simplicity(chain(bench.samples, *failing))
+        self._samples = in_order(chain(self.bench.samples, *failing))
         self._run = cache(self._run_once)
 
     def drafts(self, size: int, count: int) -> Iterator[Draft]:
@@ -71,23 +69,19 @@ class Combiner:
         fresh = [parts for parts in options if frozenset(parts) not in taken]
         return [parts for parts in fresh if not overlap(chain(*map(self._changes.__getitem__, parts)))][:_MOST_TRIED]
 
-    def _text(self, parts: Names) -> str:
-        return self.bench.model.editor.merged([self._changes[part] for part in parts])
-
-    def _run_once(self, parts: Names) -> tuple[Loaded, Failures] | None:
+    def _run_once(self, parts: Names) -> Version | None:
         try:
-            program = self.bench.load(self.bench.version(self._text(parts)))
+            code = self._model.stage_in(self._model.editor.merged([self._changes[part] for part in parts]))
         except SourceError:
             return None
-        failures = program and self.bench.failures(program, self._samples, may_hang=self._samples)
-        return (program, failures) if program and failures else None
+        return self.bench.run(code, self._samples, may_hang=True)
 
     def _rated(self, parts: Names) -> _Combination | None:
         failures: dict[Names, Failures] = {}
         for subset in (each for size in range(len(parts), 0, -1) for each in combinations(parts, size)):
-            if not (run := self._run(subset)):
+            if not ((run := self._run(subset)) and run.failures):
                 return None
-            failures[subset] = run[1]
+            failures[subset] = run.failures
         whole, telling, masking = failures[parts], [], 0.0
         for part in parts:
             mended = [found for subset, found in failures.items() if part not in subset]
@@ -100,41 +94,24 @@ class Combiner:
         is_sure = min(map(len, telling)) >= _SURE_SIGHTINGS
         return _Combination(parts, masking + is_sure + (len(whole) < len(self._samples)), telling)
 
-    def _stages(self, parts: Names) -> tuple[str, str] | None:
-        """`broken` and the attempt, as loading the spec will make them."""
-        mechanism = self.bench.mechanism
-        staging = Staging(Document("", mechanism.spec_path), self.bench.model, mechanism.model_path)
-        for part in parts:
-            for key in ("broken", "attempt"):
-                staging.stage(("faults", part, key), getattr(self._specs[part], key))
-        subsets = staging.subsets((), parts)
-        return (subsets[-1], staging.partial_attempt(parts, subsets)[0]) if subsets else None
-
     def _finished(self, combination: _Combination) -> Draft | None:
         bench, parts = self.bench, combination.parts
-        if not ((codes := self._stages(parts)) and (run := self._run(parts))):
+        broken, subsets = self._run(parts), self._staging.subsets((), parts)
+        attempt = subsets and bench.run(self._staging.partial_attempt(parts, subsets)[0], self._samples, may_hang=True)
+        if not (broken and attempt and attempt.failures) or attempt.failures == broken.failures:
             return None
-        (broken, failures), attempt = run, bench.oracle.stage(codes[1], "the attempt")
-        left = bench.failures(attempt, self._samples, may_hang=self._samples)
-        if not left or left == failures or not all(map(fails_soundly, (bench, bench), codes, ([*failures], [*left]))):
+        if not all(bench.fails_soundly(each.code, each.failures) for each in (broken, attempt)):
             return None
-        mended = [each for each in failures if each not in left]
-        witness = small_example(
-            bench,
-            mended or [*failures],
-            lambda each: shows(bench, broken, each) and not (mended and bench.fails(attempt, each)),
-        )
-        counter = small_example(bench, [*left], lambda each: shows(bench, attempt, each))
+        mended = [each for each in broken.failures if each not in attempt.failures]
         kinds = {f"input {n}": (known[0], known) for n, known in enumerate(combination.telling, 1)}
         return Draft(
-            name=slug(" and ".join(part[: _NAME_LENGTH // len(parts)] for part in parts)),
-            title=combined_prose([self._specs[part] for part in parts])["title"],
-            fault={"combine": parts} | own_examples(bench, kinds),
-            line=min(self._lines[part] for part in parts),
-            broken=codes[0],
-            attempt=codes[1],
-            witness=evidence(bench, broken, witness),
-            attempt_witness=evidence(bench, attempt, counter),
+            name=self._validator.unused_name(slug(" and ".join(part[: _NAME_LENGTH // len(parts)] for part in parts))),
+            fault={"combine": parts, **own_examples(bench, kinds), "machine_made": True},
+            line=self._model.editor.source.line_of(min(self._changes[part][0].start for part in parts)),
+            broken=broken.code,
+            attempt=attempt.code,
+            witness=bench.evidence(broken, bench.small_example(mended or [*broken.failures], broken, attempt)),
+            attempt_witness=bench.evidence(attempt, bench.small_example([*attempt.failures], attempt)),
             attempt_mends_witness=bool(mended),
-            failing_share=len(failures) / len(self._samples),
+            failing_share=bench.share(broken),
         )

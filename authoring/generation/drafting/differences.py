@@ -1,28 +1,35 @@
-"""Where two versions of some code differ, token by token."""
+"""Where two versions of some code differ, whatever their layout."""
 
 import ast
 import io
 import tokenize
-from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import accumulate
 from typing import NamedTuple
 
-from authoring.source.module import Module
-from authoring.source.pieces import pieces
-from authoring.source.text import Source, spliced
+from authoring.source.diffs import Hunk, extent, hunks
+from authoring.source.pieces import pieces, shared_source
 
 _LAYOUT = {tokenize.INDENT: "<indent>", tokenize.DEDENT: "<dedent>", tokenize.NEWLINE: "<newline>"}
 _IGNORED = {tokenize.COMMENT, tokenize.NL, tokenize.ENDMARKER}
 _ATOMS = (ast.Name, ast.Constant, ast.Slice, ast.UnaryOp, ast.Attribute)
 
 
-class Hunk(NamedTuple):
-    """Tokens `start` to `end` of the old code become `new_start` to `new_end` of the new."""
-
+class Token(NamedTuple):
+    word: str
+    """The same for every spelling of a string."""
     start: int
     end: int
-    new_start: int
-    new_end: int
+
+
+class Line(NamedTuple):
+    """A simple statement or a header, which may span lines of the text."""
+
+    depth: int
+    start: int
+    end: int
+    stop: int
+    """After its comment and its line break."""
 
 
 class Contrast(NamedTuple):
@@ -36,28 +43,33 @@ class Contrast(NamedTuple):
     """Whether putting `new` for `old` is all of the change."""
 
 
-@lru_cache(maxsize=16)
-def _tokens(code: str) -> list[tokenize.TokenInfo]:
-    return [each for each in tokenize.generate_tokens(io.StringIO(code).readline) if each.type not in _IGNORED]
-
-
 @lru_cache(maxsize=64)
+def tokens(code: str) -> list[Token]:
+    starts, found = [0, 0, *accumulate(len(line) + 1 for line in code.split("\n"))], []
+    for kind, text, (row, column), (end_row, end_column), _ in tokenize.generate_tokens(io.StringIO(code).readline):
+        word = _LAYOUT.get(kind, text)
+        if kind == tokenize.STRING:
+            word = ast.unparse(shared_source(text).tree.body[0].value)  # type: ignore[attr-defined]
+        if kind not in _IGNORED:
+            found.append(Token(word, starts[row] + column, starts[end_row] + end_column))
+    return found
+
+
 def words(code: str) -> list[str]:
-    return [_LAYOUT.get(each.type) or each.string.replace("'", '"') for each in _tokens(code)]
+    return [each.word for each in tokens(code)]
 
 
-def _extent(old: list[str], new: list[str]) -> Hunk:
-    shortest = min(len(old), len(new))
-    start = next((at for at in range(shortest) if old[at] != new[at]), shortest)
-    tail = next((at for at in range(shortest - start) if old[-1 - at] != new[-1 - at]), shortest - start)
-    return Hunk(start, len(old) - tail, start, len(new) - tail)
-
-
-def hunks(before: str, after: str) -> list[Hunk]:
-    old, new = words(before), words(after)
-    start, end, _, new_end = _extent(old, new)
-    changes = SequenceMatcher(None, old[start:end], new[start:new_end], autojunk=False).get_opcodes()
-    return [Hunk(*(start + at for at in places)) for kind, *places in changes if kind != "equal"]
+def logical_lines(code: str) -> list[Line]:
+    found, depth, own = [], 0, list[Token]()
+    for token in tokens(code):
+        if token.word in ("<indent>", "<dedent>"):
+            depth += 1 if token.word == "<indent>" else -1
+        elif token.word != "<newline>":
+            own.append(token)
+        elif own:
+            found.append(Line(depth, own[0].start, own[-1].end, token.end))
+            own = []
+    return found
 
 
 def surroundings(code: str, hunk: Hunk) -> range:
@@ -65,40 +77,33 @@ def surroundings(code: str, hunk: Hunk) -> range:
     start, end = hunk.start, hunk.end
     spans = [span for span, node in _expressions(code).items() if not isinstance(node, _ATOMS)]
     around = [range(first, last) for first, last in spans if first <= start and end <= last]
-    breaks = [index for index, each in enumerate(_tokens(code)) if each.type == tokenize.NEWLINE]
+    breaks = [index for index, word in enumerate(words(code)) if word == "<newline>"]
     first = max((each for each in breaks if each < start), default=0)
-    return min(
-        around, key=len, default=range(first, min((each + 1 for each in breaks if each >= end - 1), default=end))
-    )
+    last = min((each + 1 for each in breaks if each >= end - 1), default=end)
+    return min(around, key=len, default=range(first, last))
 
 
-def contrast(before: str, after: str) -> Contrast:
-    start, end, _, new_end = _extent(words(before), words(after))
-    sources = Source(before), Source(after)
+def contrast(before: str, after: str, *, atoms: bool = False) -> Contrast:
+    """Unless `atoms`, the new expression is more than a name or a number, which wouldn't show where to look."""
+    start, end, _, new_end = extent(words(before), words(after))
     old, new = _expressions(before), _expressions(after)
-    around = [
-        (old[first, last], new[first, last + new_end - end])
-        for first, last in sorted(old, key=lambda span: span[1] - span[0])
-        if first <= start and end <= last and (first, last + new_end - end) in new
-    ]
-    # A lone name or number would not tell a reader where to look.
-    if pair := next((each for each in around if not any(isinstance(node, _ATOMS) for node in each)), None):
-        texts = [_one_line(source.segment(node)) for source, node in zip(sources, pair)]
-        return Contrast(texts[0], texts[1], pair[0].lineno, pair[1].lineno, is_whole=True)
-    lines = [_logical_lines(source) for source in sources]
-    first, last, _, new_last = _extent(*([text for _, text in each] for each in lines))
-    (old_line, old_text), (new_line, new_text) = (each[min(first, len(each) - 1)] for each in lines)
-    texts = [text.strip().removesuffix(":") for text in (old_text, new_text)]
-    return Contrast(texts[0], texts[1], old_line, new_line, last == new_last == first + 1 and texts[0] != texts[1])
+    for first, last in sorted(old, key=lambda span: span[1] - span[0]):
+        right, wrong = old[first, last], new.get((first, last + new_end - end))
+        is_telling = not isinstance(right, _ATOMS) and (atoms or not isinstance(wrong, _ATOMS))
+        if wrong and is_telling and first <= start and end <= last:
+            texts = _one_line(shared_source(before).segment(right)), _one_line(shared_source(after).segment(wrong))
+            return Contrast(*texts, right.lineno, wrong.lineno, is_whole=True)
+    lines = _numbered(before), _numbered(after)
+    first, last, _, new_last = extent(*([line[1:] for line in each] for each in lines))
+    (old_line, _, old_text), (new_line, _, new_text) = (each[min(first, len(each) - 1)] for each in lines)
+    return Contrast(old_text, new_text, old_line, new_line, last == new_last == first + 1 and old_text != new_text)
 
 
 def changed_lines(before: str, after: str) -> tuple[list[str], list[str]]:
     """The statements and headers that only the one has, and that only the other has. Indentation doesn't count."""
-    old, new = (
-        [text.strip().removesuffix(":") for _, text in _logical_lines(Source(code))] for code in (before, after)
-    )
-    changes = [each for each in SequenceMatcher(None, old, new, autojunk=False).get_opcodes() if each[0] != "equal"]
-    return [x for _, a, b, _, _ in changes for x in old[a:b]], [x for _, _, _, a, b in changes for x in new[a:b]]
+    old, new = ([text for _, _, text in _numbered(code)] for code in (before, after))
+    changes = hunks(old, new)
+    return [x for a, b, _, _ in changes for x in old[a:b]], [x for _, _, a, b in changes for x in new[a:b]]
 
 
 def differing(*codes: str) -> list[str]:
@@ -108,20 +113,18 @@ def differing(*codes: str) -> list[str]:
     return ["".join(each for each in texts if each not in shared) for texts in cut]
 
 
-def comparable(code: str, other: str) -> str:
-    """A stage without the imports, constants and helpers that the other has no use for."""
-    module, names = Module(code), {name for each in Module(other).statements for name in each.binds}
-    unused = [node for node, each in zip(module.nodes, module.statements) if each.binds and not each.binds & names]
-    return spliced(code, [module.source.replace(node, "") for node in unused])
+def statements_at(code: str, line: int) -> list[ast.stmt]:
+    """Those that hold a line, from the outermost."""
+    nodes = (node for node in ast.walk(shared_source(code).tree) if isinstance(node, ast.stmt))
+    return [node for node in nodes if node.lineno <= line <= (node.end_lineno or 0)]
 
 
 @lru_cache(maxsize=8)
 def _expressions(code: str) -> dict[tuple[int, int], ast.expr]:
     """By the tokens that each covers."""
-    source = Source(code)
-    tokens = [(index, each) for index, each in enumerate(_tokens(source.text)) if each.type not in _LAYOUT]
-    starts = {source.line_starts[each.start[0] - 1] + each.start[1]: index for index, each in tokens}
-    ends = {source.line_starts[each.end[0] - 1] + each.end[1]: index + 1 for index, each in tokens}
+    source = shared_source(code)
+    own = [(index, each) for index, each in enumerate(tokens(code)) if each.word not in _LAYOUT.values()]
+    starts, ends = {each.start: index for index, each in own}, {each.end: index + 1 for index, each in own}
     nodes = [node for node in ast.walk(source.tree) if isinstance(node, ast.expr)]
     # Before Python 3.12, the parts of an f-string have no true positions.
     inside = {part for node in nodes if isinstance(node, ast.JoinedStr) for part in ast.walk(node) if part is not node}
@@ -129,21 +132,23 @@ def _expressions(code: str) -> dict[tuple[int, int], ast.expr]:
     return {(starts[start], ends[end]): node for start, end, node in spans if start in starts and end in ends}
 
 
-def _logical_lines(source: Source) -> list[tuple[int, str]]:
-    lines, first = [], None
-    for token in _tokens(source.text):
-        if token.type == tokenize.NEWLINE and first:
-            text = "\n".join(source.lines[first - 1 : token.start[0]])
-            lines.append((first, text[: len(text) - len(text.lstrip())] + _one_line(text)))
-            first = None
-        elif token.type not in _LAYOUT:
-            first = first or token.start[0]
-    return lines
+def _numbered(code: str) -> list[tuple[int, int, str]]:
+    """The number, depth and text of each logical line."""
+    return [
+        (code.count("\n", 0, start) + 1, depth, _one_line(code[start:end]).removesuffix(":"))
+        for depth, start, end, _ in logical_lines(code)
+    ]
 
 
 def _one_line(code: str) -> str:
-    first, *rest = (line.strip() for line in code.strip().split("\n"))
-    for line in rest:
-        closes = line.startswith((")", "]", "}"))
-        first = first.removesuffix("," * closes) + " " * (not closes and not first.endswith(("(", "[", "{"))) + line
-    return first
+    if "\n" not in code:
+        return code
+    text, position = "", 0
+    for token in tokens(f"({code})")[1:-2]:
+        gap, word = code[position : token.start - 1], code[token.start - 1 : token.end - 1]
+        if "\n" in gap and word in ")]}":
+            text, gap = text.removesuffix(","), ""
+        elif "\n" in gap:
+            gap = "" if text.endswith(("(", "[", "{")) else " "
+        text, position = text + gap + word, token.end - 1
+    return text

@@ -1,13 +1,67 @@
-"""Describe a change of model.py as an edit that an author could have typed."""
+"""State a patch as edits that an author could have typed."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any, NamedTuple
 
+from authoring.generation.drafting.differences import contrast
+from authoring.generation.drafting.overlay import laid_over
+from authoring.source.diffs import extent, line_changes
 from authoring.source.edits import Edit, EditError, Editor
-from authoring.source.text import Splice, line_changes
+from authoring.source.lifting import lift
+from authoring.source.module import Module
+from authoring.source.renaming import renamed
+from authoring.source.text import SourceError, Splice
+from authoring.spec.mechanism import Mechanism
+from authoring.spec.package_model import model_of
 
 _SHORTEST_READABLE = 7
+
+
+class Staged(NamedTuple):
+    spec: Any
+    """The edits, as mechanism.yaml has them."""
+    code: str
+    """The stage that loading them gives."""
+    line: int
+
+
+class Stager:
+    def __init__(self, mechanism: Mechanism) -> None:
+        self.model = model = model_of(mechanism)
+        # A lifted stage calls the reference `solve`, and renames the helpers that would clash with its script.
+        code = mechanism.reference if mechanism.program.is_package else lift(model.module, *model.classes, model.root)
+        pairs = zip(Module(mechanism.reference).statements, Module(code).statements)
+        self._names = {a.name: b.name for ours, theirs in pairs for a, b in zip(ours.uses, theirs.uses) if a.is_global}
+
+    def staged(self, patch: str) -> Staged | None:
+        editor = self.model.editor
+        with suppress(SourceError):
+            edited = laid_over(editor.source.text, renamed(patch, self._names))
+            if edits := as_edits(editor, edited):
+                line = contrast(editor.source.text, edited).old_line
+                spec = [{"replace": old, "with": new} for old, new in edits]
+                return Staged(spec if len(spec) > 1 else spec[0], self.model.edited_stage(edits), line)
+        return None
+
+
+def as_edits(editor: Editor, edited: str) -> list[Edit] | None:
+    """An edit of one expression, or one for each stretch of changed lines, or else one for them all."""
+    text = editor.source.text
+    if not (changes := line_changes(text, edited)):
+        return None
+    start, end, change = changes[0].start, changes[-1].end, contrast(text, edited, atoms=True)
+    whole = Splice(start, end, edited[start : end + len(edited) - len(text)])
+    readings = [[as_edit(editor, _trimmed(text, each)) for each in splices] for splices in (changes, [whole])]
+    if change.is_whole and len(change.old) >= _SHORTEST_READABLE:
+        readings.insert(0, [Edit(change.old, change.new)])
+    for reading in readings:
+        edits = list(filter(None, reading))
+        with suppress(EditError):
+            if edits and _lines(editor.apply(edits)) == _lines(edited):
+                return edits
+    return None
 
 
 def as_edit(editor: Editor, change: Splice) -> Edit | None:
@@ -17,20 +71,6 @@ def as_edit(editor: Editor, change: Splice) -> Edit | None:
         old = text[start:end]
         if old and old == old.strip() and editor.occurrences(old) == [start]:
             return Edit(old, text[start : change.start] + change.text + text[change.end : end])
-    return None
-
-
-def as_edits(editor: Editor, edited: str) -> list[Edit] | None:
-    """An edit for each stretch of changed lines, or else one for them all."""
-    text = editor.source.text
-    if not (changes := line_changes(text, edited)):
-        return None
-    start, end = changes[0].start, changes[-1].end
-    for reading in (changes, [Splice(start, end, edited[start : end + len(edited) - len(text)])]):
-        edits = [edit for change in reading if (edit := as_edit(editor, _trimmed(text, change)))]
-        with suppress(EditError):
-            if edits and _lines(editor.apply(edits)) == _lines(edited):
-                return edits
     return None
 
 
@@ -66,8 +106,5 @@ def _widening(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
 
 
 def difference(before: str, after: str) -> Splice:
-    """The one stretch of `before` that has to be replaced to give `after`."""
-    shortest = min(len(before), len(after))
-    start = next((at for at in range(shortest) if before[at] != after[at]), shortest)
-    tail = next((at for at in range(shortest - start) if before[-1 - at] != after[-1 - at]), shortest - start)
-    return Splice(start, len(before) - tail, after[start : len(after) - tail])
+    start, end, _, new_end = extent(before, after)
+    return Splice(start, end, after[start:new_end])

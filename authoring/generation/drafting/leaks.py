@@ -3,7 +3,8 @@
 import ast
 import re
 
-from authoring.generation.drafting.differences import Hunk, hunks, surroundings
+from authoring.generation.drafting.differences import changed_lines, surroundings, words
+from authoring.source.diffs import Hunk, hunks
 from authoring.source.text import Source
 
 _QUOTABLE = ast.expr | ast.Assign | ast.AugAssign | ast.Return | ast.Delete
@@ -12,22 +13,29 @@ _FEWEST_TOKENS = 3
 
 def holds_repair(reference: str, broken: str, attempt: str) -> bool:
     """Whether the attempt has the reference's tokens wherever `broken` differs from it. No draft may."""
-    slips, changes = hunks(reference, broken), hunks(reference, attempt)
-    return bool(slips) and not any(_touch(slip, change) for slip in slips for change in changes)
+    if set(changed_lines(reference, broken)[1]) & set(changed_lines(reference, attempt)[1]) - {"pass"}:
+        return False
+    faults, changes = _hunks(reference, broken), _hunks(reference, attempt)
+    return bool(faults) and not any(_touch(fault, change) for fault in faults for change in changes)
 
 
 def repairs_and_slips_elsewhere(reference: str, broken: str, attempt: str) -> bool:
     """Whether it also leaves the code around them alone. An author's attempt may well overshoot in the right place."""
     if not holds_repair(reference, broken, attempt):
         return False
-    places, changes = [surroundings(reference, slip) for slip in hunks(reference, broken)], hunks(reference, attempt)
+    places = [surroundings(reference, fault) for fault in _hunks(reference, broken)]
+    changes = _hunks(reference, attempt)
     return not any(change.start <= place.stop and place.start <= change.end for place in places for change in changes)
 
 
-def _touch(slip: Hunk, change: Hunk) -> bool:
-    if slip.start == slip.end:
-        return change.start <= slip.start <= change.end
-    return change.start < slip.end and slip.start < change.end
+def _hunks(before: str, after: str) -> list[Hunk]:
+    return hunks(words(before), words(after))
+
+
+def _touch(fault: Hunk, change: Hunk) -> bool:
+    if fault.start == fault.end:
+        return change.start <= fault.start <= change.end
+    return change.start < fault.end and fault.start < change.end
 
 
 def spaced(text: str) -> str:
@@ -54,5 +62,5 @@ def repaired_code(reference: str, broken: str, *also_public: str) -> list[str]:
 
 
 def quotes_any(text: str, pieces: list[str]) -> bool:
-    words = spaced(text)
-    return any(piece in words for piece in pieces)
+    signs = spaced(text)
+    return any(piece in signs for piece in pieces)

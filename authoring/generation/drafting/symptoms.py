@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from authoring.generation.drafting.drafts import Evidence
+from authoring.generation.drafting.proposals import Evidence
 from authoring.values import shortened
 from authoring.values.convention import Convention
 from authoring.values.showing import as_python
@@ -124,8 +124,8 @@ def _value_kinds(actual: Any, expected: Any) -> list[str]:
             return ["returns `None` where there is an answer"]
         case int() | float(), int() | float():
             way = "high" if actual > expected else "low"
-            exact = [f"returns a number that is one too {way}", "is off by one"] * (abs(actual - expected) == 1)
-            signs = ["returns a number with the wrong sign"] * (actual == -expected)
+            exact = [f"returns a number that is one too {way}", "is off by one"] if abs(actual - expected) == 1 else []
+            signs = ["returns a number with the wrong sign"] if actual == -expected else []
             return [*signs, *exact, f"returns a number that is too {way}", "returns the wrong number"]
         case str(), str():
             return [*_part_kinds(list(actual), list(expected), "characters"), "returns the wrong text"]
@@ -142,6 +142,4 @@ def _part_kinds(actual: list[Any], expected: list[Any], parts: str) -> list[str]
         return [f"returns the right {parts} in the wrong order"]
     if len(actual) == len(expected):
         return [f"gets some {parts} of its result wrong"]
-    if len(actual) < len(expected):
-        return [f"leaves {parts} out of its result"] * (has < wanted) + [f"returns too few {parts}"]
-    return [f"puts extra {parts} in its result"] * (has > wanted) + [f"returns too many {parts}"]
+    return [f"returns too {'few' if len(actual) < len(expected) else 'many'} {parts}"]

@@ -1,6 +1,6 @@
 """Mutation operators. Importing a module registers its operators, in this order."""
 
-from authoring.mutation.operators import (
+from authoring.mutation.operators import (  # noqa: F401
     arithmetic,
     assumptions,
     calls,
@@ -11,19 +11,6 @@ from authoring.mutation.operators import (
     statements,
     terms,
 )
-from authoring.mutation.operators.registry import OPERATORS, Operator, Site
+from authoring.mutation.operators.registry import OPERATORS, Change, Operator, Site
 
-__all__ = [
-    "OPERATORS",
-    "Operator",
-    "Site",
-    "arithmetic",
-    "assumptions",
-    "calls",
-    "conditions",
-    "formats",
-    "repairs",
-    "sequences",
-    "statements",
-    "terms",
-]
+__all__ = ["OPERATORS", "Change", "Operator", "Site"]

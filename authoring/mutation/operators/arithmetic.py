@@ -1,10 +1,9 @@
-"""Slips in arithmetic and rounding."""
+"""Mistakes in arithmetic and rounding."""
 
 import ast
-from collections.abc import Iterator
 
-from authoring.mutation.operators.registry import Site, called_name, changed, code, operator
-from authoring.source.text import Splice
+from authoring.mutation.operators.registry import Change, Changes, Site, changed, code, is_constant, operator
+from authoring.source.text import last_name
 
 # Nothing turns into ** or <<, whose results can take minutes to compute.
 _SWAPS: dict[type, list[type]] = {
@@ -16,29 +15,39 @@ _SWAPS: dict[type, list[type]] = {
 
 
 @operator(ast.BinOp | ast.AugAssign, "The wrong operation is applied", 2, "return a + b", "return a - b")
-def wrong_operation(node: ast.BinOp | ast.AugAssign, site: Site) -> Iterator[str | Splice]:
+def wrong_operation(node: ast.BinOp | ast.AugAssign, site: Site) -> Changes:
+    """{new} combines its operands with the wrong operation."""
     for new in _SWAPS.get(type(node.op), ()):
         text = changed(node, op=new())
-        yield text if isinstance(node, ast.BinOp) else site.source.replace(node, text)
+        is_natural = {type(node.op), new} == {ast.Div, ast.FloorDiv}
+        yield Change(text if isinstance(node, ast.BinOp) else site.source.replace(node, text), is_natural)
 
 
 @operator(ast.BinOp, "A term is left out", 4, "return a + b", "return a")
-def dropped_operand(node: ast.BinOp, site: Site) -> Iterator[str]:
-    yield code(node.left)
+def dropped_operand(node: ast.BinOp, site: Site) -> Changes:
+    """{new} lacks one term of the formula."""
+    # What gets forgotten is an offset, or the last step of a formula.
+    is_offset = isinstance(node.op, ast.Add | ast.Sub) and is_constant(node.right)
+    is_last_step = isinstance(node.left, ast.BinOp | ast.Call) and not isinstance(site.parent_node, ast.Compare)
+    is_minor = is_offset or (is_last_step and not isinstance(node.right, ast.Call | ast.BinOp))
+    yield Change(code(node.left), is_minor and not is_constant(node.left))
     if not isinstance(node.right, ast.Constant):
-        yield code(node.right)
+        yield Change(code(node.right), is_natural=False)
 
 
 @operator(ast.BinOp, "Two operands are the wrong way round", 2, "return a - b", "return b - a")
-def swapped_operands(node: ast.BinOp, site: Site) -> Iterator[str]:
+def swapped_operands(node: ast.BinOp, site: Site) -> Changes:
+    """The operands in {new} are the wrong way round."""
     is_numeric = any(type(getattr(side, "value", None)) is int for side in (node.left, node.right))
     may_join = isinstance(node.op, ast.Add) and not is_numeric
     if may_join or isinstance(node.op, ast.Sub | ast.Div | ast.FloorDiv | ast.Mod):
-        yield changed(node, left=node.right, right=node.left)
+        is_natural = not (is_numeric or isinstance(node.op, ast.Mod))
+        yield Change(changed(node, left=node.right, right=node.left), is_natural)
 
 
-@operator(ast.BinOp, "The result is rounded the wrong way", 5, "return a // b", "return round(a / b)")
-def rounding_mode(node: ast.BinOp, site: Site) -> Iterator[str]:
+@operator(ast.BinOp, "The result is rounded the wrong way", 5, "return a // b", "return round(a / b)", tuning=True)
+def rounding_mode(node: ast.BinOp, site: Site) -> Changes:
+    """{new} rounds the wrong way when the division is not exact."""
     left, right = code(node.left), code(node.right)
     if isinstance(node.op, ast.FloorDiv):
         yield from (
@@ -50,49 +59,67 @@ def rounding_mode(node: ast.BinOp, site: Site) -> Iterator[str]:
 
 
 @operator(ast.BinOp, "Steps are done in the wrong order", 5, "return a * b // c", "return a * (b // c)")
-def regrouped(node: ast.BinOp, site: Site) -> Iterator[str]:
+def regrouped(node: ast.BinOp, site: Site) -> Changes:
+    """{new} does its operations in the wrong order."""
     if isinstance(inner := node.left, ast.BinOp):
-        yield ast.unparse(ast.BinOp(inner.left, inner.op, ast.BinOp(inner.right, node.op, node.right)))
-        yield ast.unparse(ast.BinOp(ast.BinOp(inner.left, node.op, node.right), inner.op, inner.right))
+        # People lose brackets and divide too early; they seldom add brackets that nothing asks for.
+        steps = type(inner.op), type(node.op)
+        loses_brackets = steps[0] in (ast.Add, ast.Sub) and steps[1] in (ast.Mult, ast.Div, ast.FloorDiv, ast.Mod)
+        divides_early = steps == (ast.Mult, ast.FloorDiv)
+        last_first = ast.BinOp(inner.left, inner.op, ast.BinOp(inner.right, node.op, node.right))
+        yield Change(ast.unparse(last_first), loses_brackets or divides_early)
+        reordered = ast.BinOp(ast.BinOp(inner.left, node.op, node.right), inner.op, inner.right)
+        yield Change(ast.unparse(reordered), divides_early)
     if isinstance(inner := node.right, ast.BinOp):
-        yield ast.unparse(ast.BinOp(ast.BinOp(node.left, node.op, inner.left), inner.op, inner.right))
+        first_first = ast.BinOp(ast.BinOp(node.left, node.op, inner.left), inner.op, inner.right)
+        yield Change(ast.unparse(first_first), isinstance(inner.op, ast.Add | ast.Sub))
 
 
 @operator(ast.BinOp, "A difference loses its sign", 3, "return a - b", "return max(0, a - b)")
-def clamped_difference(node: ast.BinOp, site: Site) -> Iterator[str]:
+def clamped_difference(node: ast.BinOp, site: Site) -> Changes:
+    """{new} loses the sign of a negative difference."""
     if isinstance(node.op, ast.Sub):
-        yield from (f"max(0, {code(node)})", f"abs({code(node)})")
+        is_natural = not is_constant(node.right) and not isinstance(site.parent_node, ast.Call)
+        yield from (Change(each, is_natural) for each in (f"max(0, {code(node)})", f"abs({code(node)})"))
 
 
 @operator(ast.Call, "A limit is applied too early", 5, "return min(c, a * b)", "return min(c, a) * b")
-def early_limit(node: ast.Call, site: Site) -> Iterator[str]:
-    if called_name(node) in ("min", "max", "abs", "round", "int"):
+def early_limit(node: ast.Call, site: Site) -> Changes:
+    """{new} limits or rounds a part of the value, not the whole."""
+    if last_name(node) in ("min", "max", "abs", "round", "int"):
         for index, inner in enumerate(node.args):
             if isinstance(inner, ast.BinOp):
                 call = ast.Call(node.func, [*node.args[:index], inner.left, *node.args[index + 1 :]], node.keywords)
                 yield changed(inner, left=call)
 
 
-@operator(ast.BinOp | ast.Call, "A count is off by one", 2, "return len(a)", "return len(a) - 1")
-def off_by_one(node: ast.BinOp | ast.Call, site: Site) -> Iterator[str]:
-    counts = called_name(node) == "len" if isinstance(node, ast.Call) else not isinstance(node.op, ast.Add)
+@operator(ast.BinOp | ast.Call, "A count is off by one", 2, "return len(a)", "return len(a) - 1", tuning=True)
+def off_by_one(node: ast.BinOp | ast.Call, site: Site) -> Changes:
+    """{new} is off by one."""
+    counts = last_name(node) == "len" if isinstance(node, ast.Call) else not isinstance(node.op, ast.Add)
     if counts and not isinstance(site.parent_node, ast.BinOp):
-        yield from (f"{code(node)} + 1", f"{code(node)} - 1")
+        is_a_count = isinstance(node, ast.Call) or isinstance(node.op, ast.Sub)
+        is_natural = is_a_count and (site.is_a_limit or isinstance(site.parent_node, ast.Assign | ast.Return))
+        yield from (Change(f"{code(node)} {sign} 1", is_natural) for sign in "+-")
 
 
 @operator(ast.AugAssign, "A running value is overwritten", 5, "a += b", "a = b")
-def overwritten(node: ast.AugAssign, site: Site) -> Iterator[Splice]:
+def overwritten(node: ast.AugAssign, site: Site) -> Changes:
+    """{new} discards the value that was built up so far."""
     yield site.source.replace(node, f"{ast.unparse(node.target)} = {ast.unparse(node.value)}")
 
 
 @operator(ast.AugAssign, "An amount is off by one", 2, "a += b", "a += b + 1")
-def shifted_amount(node: ast.AugAssign, site: Site) -> Iterator[Splice]:
+def shifted_amount(node: ast.AugAssign, site: Site) -> Changes:
+    """The amount in {new} is off by one."""
     if isinstance(node.op, ast.Add | ast.Sub) and not isinstance(node.value, ast.Constant):
         for step in (ast.Add(), ast.Sub()):
-            yield site.source.replace(node.value, ast.unparse(ast.BinOp(node.value, step, ast.Constant(1))))
+            amount = ast.unparse(ast.BinOp(node.value, step, ast.Constant(1)))
+            yield Change(site.source.replace(node.value, amount), is_natural=False)
 
 
 @operator(ast.AugAssign, "An amount is counted as one", 3, "a += b", "a += 1")
-def unit_step(node: ast.AugAssign, site: Site) -> Iterator[Splice]:
+def unit_step(node: ast.AugAssign, site: Site) -> Changes:
+    """{new} moves by one, whatever the real amount is."""
     if isinstance(node.op, ast.Add | ast.Sub) and not isinstance(node.value, ast.Constant):
         yield site.source.replace(node.value, "1")

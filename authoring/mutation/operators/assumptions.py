@@ -1,10 +1,10 @@
-"""Slips that are right on tidy inputs: they assume that a value is short, positive, sorted or never empty."""
+"""Mistakes that are right on tidy inputs: they assume that a value is short, positive, sorted or never empty."""
 
 import ast
 from collections.abc import Iterator
 
-from authoring.mutation.operators.registry import Site, called_name, code, operator
-from authoring.source.text import Splice
+from authoring.mutation.operators.registry import Site, code, operator
+from authoring.source.text import Splice, last_name
 
 _MOST_PARAMETERS = 4
 _HOLDING = (ast.Attribute, ast.Subscript, ast.For, ast.comprehension)
@@ -20,9 +20,7 @@ def short_loop(node: ast.expr, site: Site) -> Iterator[str]:
     parent = site.parent_node
     is_iterated = isinstance(parent, ast.For | ast.comprehension) and parent.iter is node
     is_reduced = (
-        isinstance(parent, ast.Call)
-        and called_name(parent) in ("sum", "min", "max", "sorted")
-        and parent.args == [node]
+        isinstance(parent, ast.Call) and last_name(parent) in ("sum", "min", "max", "sorted") and parent.args == [node]
     )
     if is_iterated or (is_reduced and isinstance(node, ast.Name)):
         yield from (f"list({code(node)})[{part}]" for part in (":2", ":3", ":5", "-3:"))

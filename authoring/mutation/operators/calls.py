@@ -1,9 +1,9 @@
-"""Slips in the use of functions and methods."""
+"""Mistakes in the use of functions and methods."""
 
 import ast
-from collections.abc import Iterator
 
-from authoring.mutation.operators.registry import Site, called_name, changed, code, operator
+from authoring.mutation.operators.registry import Change, Changes, Site, changed, code, is_constant, operator
+from authoring.source.text import last_name
 
 _LOOKALIKES = [
     *(("min", "max"), ("any", "all"), ("sum", "max"), ("sum", "len"), ("round", "int"), ("floor", "ceil")),
@@ -21,48 +21,63 @@ _ONE_WAY = {
     ("append", "appendleft"),
     ("append", "extend"),
 }
+# Calls that give a value of the kind that they get, so that one can forget them.
+_FINISHING = {
+    *("min", "max", "abs", "round", "int", "float", "ceil", "floor", "quantize", "sorted", "reversed", "list", "set"),
+    *("tuple", "dict", "copy", "deepcopy", "strip", "lstrip", "rstrip", "lower", "upper", "casefold", "swapcase"),
+    *("replace", "zfill", "rjust", "ljust", "removeprefix", "removesuffix", "capitalize", "title"),
+}
 
 
-@operator(ast.Call, "A similar function is called", 4, "return min(a, b)", "return max(a, b)")
-def lookalike(node: ast.Call, site: Site) -> Iterator[str]:
-    name = called_name(node)
+@operator(ast.Call, "A similar function is called", 4, "return min(a, b)", "return max(a, b)", tuning=True)
+def lookalike(node: ast.Call, site: Site) -> Changes:
+    """{new} calls a function that is like the right one, but acts differently."""
+    name = last_name(node)
     for other in (other for group in _LOOKALIKES if name in group for other in group):
         if (name, other) not in _ONE_WAY:
-            is_method = isinstance(node.func, ast.Attribute)
-            yield changed(node, func=ast.Attribute(node.func.value, other) if is_method else ast.Name(other))  # type: ignore[attr-defined]
+            func = ast.Attribute(node.func.value, other) if isinstance(node.func, ast.Attribute) else ast.Name(other)
+            yield Change(changed(node, func=func), name not in ("sum", "keys", "values", "get"))
 
 
 @operator(ast.Call, "A step is skipped", 5, "return max(0, a)", "return a")
-def unwrapped_call(node: ast.Call, site: Site) -> Iterator[str]:
-    name = called_name(node)
+def unwrapped_call(node: ast.Call, site: Site) -> Changes:
+    """{new} uses a raw value that needs one more step first."""
+    name = last_name(node)
     if isinstance(site.parent_node, ast.Expr) or name in ("range", "len", "enumerate", "zip", "isinstance"):
         return
     if isinstance(node.func, ast.Attribute) and name not in ("get", "items", "join"):
-        yield code(node.func.value)
+        yield Change(code(node.func.value), name in _FINISHING)
     if isinstance(node.func, ast.Name):
         arguments = node.args if name in ("min", "max") else node.args[:1]
-        yield from (code(each) for each in arguments if not isinstance(each, ast.GeneratorExp | ast.Starred))
+        is_forgettable = name in _FINISHING and (len(arguments) > 1 or name not in ("min", "max"))
+        for each in arguments:
+            if not isinstance(each, ast.GeneratorExp | ast.Starred):
+                yield Change(code(each), is_forgettable and not is_constant(each))
 
 
 @operator(ast.Call, "An option is left out", 4, "return sorted(a, key=b)", "return sorted(a)")
-def dropped_argument(node: ast.Call, site: Site) -> Iterator[str]:
+def dropped_argument(node: ast.Call, site: Site) -> Changes:
+    """{new} leaves an argument out, and so falls back on a default."""
     for dropped in node.keywords:
         yield changed(node, keywords=[keyword for keyword in node.keywords if keyword is not dropped])
-    if len(node.args) > 1 or (node.args and called_name(node) in ("pop", "split", "strip", "lstrip", "rstrip")):
-        yield changed(node, args=node.args[:-1])
+    if len(node.args) > 1 or (node.args and last_name(node) in ("pop", "split", "strip", "lstrip", "rstrip")):
+        yield Change(changed(node, args=node.args[:-1]), last_name(node) not in ("range", "min", "max"))
 
 
 @operator(ast.Call, "Two arguments are the wrong way round", 3, "return f(a, b)", "return f(b, a)")
-def swapped_arguments(node: ast.Call, site: Site) -> Iterator[str]:
-    if called_name(node) not in ("min", "max", "isinstance", "get"):
+def swapped_arguments(node: ast.Call, site: Site) -> Changes:
+    """Two arguments in {new} have changed places."""
+    if last_name(node) not in ("min", "max", "isinstance", "get"):
         for index in range(len(node.args) - 1):
             pair = node.args[index : index + 2]
-            yield changed(node, args=[*node.args[:index], *reversed(pair), *node.args[index + 2 :]])
+            swapped = changed(node, args=[*node.args[:index], *reversed(pair), *node.args[index + 2 :]])
+            yield Change(swapped, last_name(node) != "range" and not any(map(is_constant, pair)))
 
 
 @operator(ast.Call, "Items are put in the wrong order", 3, "a.append(b)", "a.insert(0, b)")
-def wrong_end(node: ast.Call, site: Site) -> Iterator[str]:
-    name = called_name(node)
+def wrong_end(node: ast.Call, site: Site) -> Changes:
+    """{new} works from the wrong end, so items come in the wrong order."""
+    name = last_name(node)
     if name == "append" and isinstance(node.func, ast.Attribute) and len(node.args) == 1:
         yield f"{code(node.func.value)}.insert(0, {code(node.args[0])})"
     elif name == "pop" and not node.args:
@@ -72,13 +87,16 @@ def wrong_end(node: ast.Call, site: Site) -> Iterator[str]:
 
 
 @operator(ast.Call, "Only the first match is handled", 4, "return a.replace(b, c)", "return a.replace(b, c, 1)")
-def first_match_only(node: ast.Call, site: Site) -> Iterator[str]:
-    if (called_name(node), len(node.args)) in (("replace", 2), ("split", 1)):
+def first_match_only(node: ast.Call, site: Site) -> Changes:
+    """{new} stops after the first match."""
+    if (last_name(node), len(node.args)) in (("replace", 2), ("split", 1)):
         yield changed(node, args=[*node.args, ast.Constant(1)])
 
 
 @operator(ast.Call, "Repeated items are lost", 2, "return sorted(a)", "return sorted(dict.fromkeys(a))")
-def lost_repeats(node: ast.Call, site: Site) -> Iterator[str]:
-    if called_name(node) in ("sorted", "sum", "len") and node.args:
+def lost_repeats(node: ast.Call, site: Site) -> Changes:
+    """{new} takes equal items only once."""
+    if last_name(node) in ("sorted", "sum", "len") and node.args:
         distinct = ast.Call(ast.Attribute(ast.Name("dict"), "fromkeys"), node.args[:1], [])
-        yield changed(node, args=[distinct, *node.args[1:]])
+        as_a_set = changed(node, args=[ast.Call(ast.Name("set"), node.args[:1], []), *node.args[1:]])
+        yield Change(changed(node, args=[distinct, *node.args[1:]]), last_name(node) == "sorted", as_a_set)

@@ -1,9 +1,10 @@
-"""Slips in comparisons and conditions."""
+"""Mistakes in comparisons and conditions."""
 
 import ast
 from collections.abc import Iterator, Mapping, Sequence
 
-from authoring.mutation.operators.registry import Site, changed, code, operator
+from authoring.mutation.operators.registry import Change, Changes, Site, changed, code, is_constant, operator
+from authoring.source.text import last_name
 
 _Swaps = Mapping[type, Sequence[type]]
 _BOUNDARY: _Swaps = {ast.Lt: [ast.LtE], ast.LtE: [ast.Lt], ast.Gt: [ast.GtE], ast.GtE: [ast.Gt]}
@@ -26,38 +27,49 @@ def _swapped(node: ast.Compare, swaps: _Swaps) -> Iterator[str]:
             yield changed(node, ops=[*node.ops[:index], new(), *node.ops[index + 1 :]])
 
 
-@operator(ast.Compare, "The boundary falls on the wrong side", 5, "return a < b", "return a <= b")
-def boundary(node: ast.Compare, site: Site) -> Iterator[str]:
+@operator(ast.Compare, "The boundary falls on the wrong side", 5, "return a < b", "return a <= b", tuning=True)
+def boundary(node: ast.Compare, site: Site) -> Changes:
+    """{new} decides wrongly when the two sides are equal."""
     return _swapped(node, _BOUNDARY)
 
 
 @operator(ast.Compare, "A range test and an exact test are confused", 3, "return a >= b", "return a == b")
-def equality(node: ast.Compare, site: Site) -> Iterator[str]:
-    return _swapped(node, _EQUALITY)
+def equality(node: ast.Compare, site: Site) -> Changes:
+    """{new} does not hold for the same range of values as the rule does."""
+    # Text and lists are seldom put in order by mistake, and nor are remainders.
+    is_a_count = last_name(node.left) == "len" or type(getattr(node.comparators[0], "value", None)) is int
+    is_a_remainder = isinstance(getattr(node.left, "op", None), ast.Mod)
+    is_natural = isinstance(node.ops[0], ast.LtE | ast.GtE) or (isinstance(node.ops[0], ast.Eq) and is_a_count)
+    return (Change(each, is_natural and not is_a_remainder) for each in _swapped(node, _EQUALITY))
 
 
 @operator(ast.Compare, "A comparison points the wrong way", 2, "return a < b", "return a > b")
-def opposite(node: ast.Compare, site: Site) -> Iterator[str]:
-    return _swapped(node, _OPPOSITE)
+def opposite(node: ast.Compare, site: Site) -> Changes:
+    """{new} compares the wrong way round."""
+    return (Change(each, is_natural=False) for each in _swapped(node, _OPPOSITE))
 
 
 @operator(ast.Compare, "One end of a range is not checked", 4, "return 0 <= a < b", "return a < b")
-def half_range(node: ast.Compare, site: Site) -> Iterator[str]:
+def half_range(node: ast.Compare, site: Site) -> Changes:
+    """{new} checks only one end of the range."""
     if len(node.ops) > 1:
         yield changed(node, ops=node.ops[:-1], comparators=node.comparators[:-1])
         yield changed(node, left=node.comparators[0], ops=node.ops[1:], comparators=node.comparators[1:])
 
 
 @operator(ast.Compare, "An empty value is taken for a missing one", 5, "return a is None", "return not a")
-def truthiness(node: ast.Compare, site: Site) -> Iterator[str]:
+def truthiness(node: ast.Compare, site: Site) -> Changes:
+    """{new} goes by truthiness, which lumps together values that differ."""
     right = node.comparators[0]
     if isinstance(right, ast.Constant) and (right.value is None or right.value == 0) and len(node.ops) == 1:
         negative = isinstance(node.ops[0], ast.Is | ast.Eq | ast.LtE)
-        yield f"not {code(node.left)}" if negative else f"bool({code(node.left)})"
+        value, is_natural = code(node.left), not isinstance(node.ops[0], ast.Lt | ast.GtE)
+        yield Change(f"not {value}", is_natural) if negative else Change(f"bool({value})", is_natural, value)
 
 
-@operator(ast.Compare, "A limit is off by one", 3, "return a < b", "return a < b - 1")
-def shifted_limit(node: ast.Compare, site: Site) -> Iterator[str]:
+@operator(ast.Compare, "A limit is off by one", 3, "return a < b", "return a < b - 1", tuning=True)
+def shifted_limit(node: ast.Compare, site: Site) -> Changes:
+    """The limit in {new} is off by one."""
     limit = node.comparators[-1]
     if type(node.ops[-1]) in _BOUNDARY and not isinstance(limit, ast.Constant):
         # The other direction is what `boundary` gives.
@@ -66,25 +78,30 @@ def shifted_limit(node: ast.Compare, site: Site) -> Iterator[str]:
 
 
 @operator(ast.BoolOp, "`and` and `or` are confused", 3, "return a and b", "return a or b")
-def connective(node: ast.BoolOp, site: Site) -> Iterator[str]:
+def connective(node: ast.BoolOp, site: Site) -> Changes:
+    """{new} joins its conditions in the wrong way."""
     yield changed(node, op=ast.Or() if isinstance(node.op, ast.And) else ast.And())
 
 
 @operator(ast.BoolOp, "Part of a condition is missing", 5, "return a and b", "return a")
-def dropped_condition(node: ast.BoolOp, site: Site) -> Iterator[str]:
+def dropped_condition(node: ast.BoolOp, site: Site) -> Changes:
+    """{new} is not the whole condition: one case is overlooked."""
     for dropped in node.values:
         yield changed(node, values=[value for value in node.values if value is not dropped])
 
 
 @operator(ast.UnaryOp, "A negation is missing", 2, "return not a", "return a")
-def dropped_negation(node: ast.UnaryOp, site: Site) -> Iterator[str]:
-    yield code(node.operand)
+def dropped_negation(node: ast.UnaryOp, site: Site) -> Changes:
+    """The sense of {new} is inverted."""
+    yield Change(code(node.operand), is_natural=False)
 
 
 @operator(ast.IfExp, "A special case is not handled", 4, "return a if c else b", "return a")
-def single_branch(node: ast.IfExp, site: Site) -> Iterator[str]:
-    yield code(node.body)
-    yield code(node.orelse)
+def single_branch(node: ast.IfExp, site: Site) -> Changes:
+    """{new} is used in every case, though one needs another value."""
+    # The branch that gets forgotten is the smaller one.
+    for kept, lost in ((node.body, node.orelse), (node.orelse, node.body)):
+        yield Change(code(kept), not is_constant(kept) and len(code(lost)) < 2 * len(code(kept)) + 20)
 
 
 @operator(ast.expr, "A condition is ignored", 1, "if a:\n    return b", "if True:\n    return b")

@@ -1,18 +1,19 @@
-"""Slips in f-strings. Those in the expressions inside one are made by the other operators."""
+"""Mistakes in f-strings. Those in the expressions inside one are made by the other operators."""
 
 import ast
 import re
 from collections.abc import Iterator
 
-from authoring.mutation.operators.registry import Site, changed, operator
+from authoring.mutation.operators.registry import Changes, Site, changed, operator
 
 
 def with_part(node: ast.JoinedStr, index: int, *new: ast.expr) -> str:
     return changed(node, values=[*node.values[:index], *new, *node.values[index + 1 :]])
 
 
-@operator(ast.JoinedStr, "A value is padded or rounded wrongly", 4, "return f'{a:02}'", "return f'{a}'")
-def wrong_format(node: ast.JoinedStr, site: Site) -> Iterator[str]:
+@operator(ast.JoinedStr, "A value is padded or rounded wrongly", 4, "return f'{a:02}'", "return f'{a}'", tuning=True)
+def wrong_format(node: ast.JoinedStr, site: Site) -> Changes:
+    """{new} pads or rounds a value wrongly."""
     for index, part in enumerate(node.values):
         if isinstance(part, ast.FormattedValue) and isinstance(spec := part.format_spec, ast.JoinedStr):
             yield with_part(node, index, ast.FormattedValue(part.value, part.conversion, None))
@@ -32,6 +33,7 @@ def _other_specs(text: str) -> Iterator[str]:
 
 
 @operator(ast.JoinedStr, "A part of a text is missing", 3, "return f'{a}-{b}'", "return f'{a}{b}'")
-def dropped_part(node: ast.JoinedStr, site: Site) -> Iterator[str]:
+def dropped_part(node: ast.JoinedStr, site: Site) -> Changes:
+    """{new} leaves out a part of the text."""
     if len(node.values) > 1:
         yield from (with_part(node, index) for index in range(len(node.values)))

@@ -1,11 +1,11 @@
 """What a mutation operator is."""
 
 import ast
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from authoring.source.text import Source, Splice
+from authoring.source.text import Source, Splice, last_name
 
 
 @dataclass(frozen=True)
@@ -37,19 +37,48 @@ class Site:
                 return block[block.index(self.node) + 1]  # type: ignore[no-any-return]
         return None
 
+    @property
+    def is_a_limit(self) -> bool:
+        """Whether the node is a bound, a computed position or the offset of one, which people miss by one."""
+        match self.parent_node:
+            case ast.BinOp(op=ast.Add() | ast.Sub()) if self.parent:
+                return self.parent.is_a_limit
+            case ast.Compare(ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE(), *_]):
+                return True
+            case ast.Call(args=args) as call:
+                return last_name(call) == "range" and self.node in args[:2]
+            case ast.Slice(step=step):
+                return self.node is not step
+            case ast.Subscript(slice=ast.BinOp() as index):
+                return self.node is index
+        return False
 
-# A change is an expression to put in the node's place, or a splice anywhere in the source.
-Changes = Callable[[Any, Site], Iterable[str | Splice]]
+
+class Change(NamedTuple):
+    """What an operator says of one of its edits. It may yield the bare `edit` instead."""
+
+    edit: str | Splice
+    """An expression to put in the node's place, or a splice anywhere in the source."""
+    is_natural: bool = True
+    """Whether a person might write it. The miner uses the others too, and drafting only for want of better."""
+    spelling: str = ""
+    """The expression as a person would write it, where `edit` is clumsier so as to run on any value."""
+
+
+Changes = Iterator[str | Splice | Change]
+Mutating = Callable[[Any, Site], Changes]
 
 
 @dataclass(frozen=True, eq=False)
 class Operator:
     name: str
     applies_to: Any
-    changes: Changes
-    slip: str
+    changes: Mutating
+    title: str
+    cause: str
     likelihood: int
     example: tuple[str, str]
+    is_tuning: bool
 
     @property
     def is_for_repairs(self) -> bool:
@@ -57,21 +86,24 @@ class Operator:
 
 
 FOR_REPAIRS = 0
-"""The likelihood of a slip that is never drafted as a fault or counted in a mutation score."""
+"""The likelihood of a mutation that is never drafted as a fault or counted in a mutation score."""
 
 OPERATORS: list[Operator] = []
 
 
-def operator(applies_to: Any, slip: str, likelihood: int, before: str, after: str) -> Callable[[Changes], Changes]:
-    """Register an operator.
+def operator(
+    applies_to: Any, title: str, likelihood: int, before: str, after: str, *, tuning: bool = False
+) -> Callable[[Mutating], Mutating]:
+    """Register an operator. Its docstring is a drafted fault's root cause, with `{new}` for the broken code.
 
-    `slip` names the mistake in a drafted title. `likelihood`, from 1 to 5, is how readily a person makes it.
+    `likelihood`, from 1 to 5, is how readily a person makes the mistake; at 1 it is never drafted.
     `before` and `after` are a function's body and one of its mutants; a test runs them all.
+    `tuning` says that people also make this edit on purpose, to treat a symptom.
     """
 
-    def register(changes: Changes) -> Changes:
-        name = changes.__name__.replace("_", "-")
-        OPERATORS.append(Operator(name, applies_to, changes, slip, likelihood, (before, after)))
+    def register(changes: Mutating) -> Mutating:
+        name, cause = changes.__name__.replace("_", "-"), changes.__doc__ or ""
+        OPERATORS.append(Operator(name, applies_to, changes, title, cause, likelihood, (before, after), tuning))
         return changes
 
     return register
@@ -87,5 +119,6 @@ def changed(node: ast.AST, **fields: Any) -> str:
     return ast.unparse(type(node)(**(dict(ast.iter_fields(node)) | fields)))
 
 
-def called_name(call: ast.Call) -> str:
-    return str(getattr(call.func, "id", None) or getattr(call.func, "attr", ""))
+def is_constant(node: ast.AST) -> bool:
+    """Whether it is a literal, or has a constant's name."""
+    return isinstance(getattr(node, "operand", node), ast.Constant) or last_name(node).isupper()

@@ -1,4 +1,4 @@
-"""Slips that people and models make when they write a repair: floats for exact numbers, caps, and loose parsing.
+"""Mistakes that people and models make when they write a repair: floats for exact numbers, caps, and loose parsing.
 
 They are wrong on few inputs, and those are often large. So they only guide the search for hidden checks.
 """
@@ -7,7 +7,8 @@ import ast
 from collections.abc import Iterator
 from itertools import permutations
 
-from authoring.mutation.operators.registry import FOR_REPAIRS, Site, called_name, code, operator
+from authoring.mutation.operators.registry import FOR_REPAIRS, Site, code, operator
+from authoring.source.text import last_name
 
 _CAP = 40
 
@@ -22,7 +23,7 @@ def _division(node: ast.BinOp | ast.Call) -> tuple[ast.expr, str, str] | None:
     """The dividend and the divisor of a floor division, and the code that follows its quotient."""
     if isinstance(node, ast.BinOp):
         return (node.left, code(node.right), "") if isinstance(node.op, ast.FloorDiv) else None
-    if called_name(node) != "divmod" or len(node.args) != 2:
+    if last_name(node) != "divmod" or len(node.args) != 2:
         return None
     return node.args[0], code(node.args[1]), f", {code(node.args[0])} % {code(node.args[1])}"
 
@@ -34,7 +35,7 @@ def float_quotient(node: ast.BinOp | ast.Call, site: Site) -> Iterator[str]:
     if division := _division(node):
         dividend, divisor, remainder = division
         yield f"int({code(dividend)} / {divisor} // 1){remainder}"
-    elif isinstance(node, ast.Call) and called_name(node) == "Fraction" and len(node.args) in (1, 2):
+    elif isinstance(node, ast.Call) and last_name(node) == "Fraction" and len(node.args) in (1, 2):
         yield " / ".join([*map(code, node.args), "1"][:2])
 
 

@@ -1,9 +1,8 @@
-"""Slips in the order and nesting of statements."""
+"""Mistakes in the order and nesting of statements."""
 
 import ast
-from collections.abc import Iterator
 
-from authoring.mutation.operators.registry import Site, operator
+from authoring.mutation.operators.registry import Change, Changes, Site, operator
 from authoring.source.text import Splice
 
 _Simple = ast.Assign | ast.AugAssign | ast.Expr | ast.Delete | ast.Break | ast.Continue | ast.Raise
@@ -40,14 +39,16 @@ def _introduces_a_name(node: ast.stmt, site: Site) -> bool:
 
 
 @operator(_Simple | ast.If, "A step is missing", 4, "if a:\n    b += 1", "if a:\n    pass")
-def dropped_statement(node: ast.stmt, site: Site) -> Iterator[Splice]:
+def dropped_statement(node: ast.stmt, site: Site) -> Changes:
     if site.function and not _introduces_a_name(node, site) and not _is_elif(node, site):
         blocks = (getattr(site.parent_node, field, None) for field in ("body", "orelse", "finalbody"))
-        yield site.source.replace(node, "pass" if [node] in blocks else "")
+        is_small = site.source.segment(node).count("\n") <= 3 and not getattr(node, "orelse", None)
+        yield Change(site.source.replace(node, "pass" if [node] in blocks else ""), is_small)
 
 
 @operator(ast.stmt, "Two steps are in the wrong order", 5, "a += 1\nb += a", "b += a\na += 1")
-def swapped_statements(node: ast.stmt, site: Site) -> Iterator[Splice]:
+def swapped_statements(node: ast.stmt, site: Site) -> Changes:
+    """{new} runs too early, before a step that must come first."""
     second = site.following
     if not second or not site.function or isinstance(second, ast.Return) or not _names(node) & _names(second):
         return
@@ -63,12 +64,14 @@ def swapped_statements(node: ast.stmt, site: Site) -> Iterator[Splice]:
     "while a:\n    break",
     "while a:\n    continue",
 )
-def wrong_jump(node: ast.stmt, site: Site) -> Iterator[Splice]:
+def wrong_jump(node: ast.stmt, site: Site) -> Changes:
+    """{new} is the wrong way to end this round of the loop."""
     yield site.source.replace(node, "continue" if isinstance(node, ast.Break) else "break")
 
 
 @operator(ast.While, "A step that must repeat is done once", 5, "while a:\n    a -= 1", "if a:\n    a -= 1")
-def single_pass(node: ast.While, site: Site) -> Iterator[Splice]:
+def single_pass(node: ast.While, site: Site) -> Changes:
+    """{new} acts at most once, though once is not always enough."""
     start = site.source.start(node)
     yield Splice(start, start + len("while"), "if")
 
@@ -80,7 +83,8 @@ def single_pass(node: ast.While, site: Site) -> Iterator[Splice]:
     "if a:\n    b\nelif c:\n    b",
     "if a:\n    b\nif c:\n    b",
 )
-def split_chain(node: ast.If, site: Site) -> Iterator[Splice]:
+def split_chain(node: ast.If, site: Site) -> Changes:
+    """{new} is tested even after an earlier case has applied."""
     if _is_elif(node, site):
         start = site.source.start(node)
         yield Splice(start, start + len("elif"), "if")
@@ -93,14 +97,16 @@ def split_chain(node: ast.If, site: Site) -> Iterator[Splice]:
     "if a:\n    b\nif c:\n    b",
     "if a:\n    b\nelif c:\n    b",
 )
-def joined_chain(node: ast.If, site: Site) -> Iterator[Splice]:
+def joined_chain(node: ast.If, site: Site) -> Changes:
+    """{new} is skipped whenever the case before it applies."""
     if isinstance(site.following, ast.If) and not node.orelse:
         start = site.source.start(site.following)
         yield Splice(start, start + len("if"), "elif")
 
 
 @operator(_Loop | ast.If, "A step is outside its block", 4, "if a:\n    b\n    c", "if a:\n    b\nc")
-def dedented(node: ast.For | ast.While | ast.If, site: Site) -> Iterator[Splice]:
+def dedented(node: ast.For | ast.While | ast.If, site: Site) -> Changes:
+    """{new} runs outside the block that it belongs to."""
     if len(node.body) > 1 and not node.orelse:
         *_, kept, last = node.body
         text = f"\n{_indent(site, node)}{_moved(site, last, _indent(site, node))}"
@@ -108,7 +114,8 @@ def dedented(node: ast.For | ast.While | ast.If, site: Site) -> Iterator[Splice]
 
 
 @operator(_Loop | ast.If, "A step is inside the wrong block", 4, "if a:\n    b\nc", "if a:\n    b\n    c")
-def indented(node: ast.For | ast.While | ast.If, site: Site) -> Iterator[Splice]:
+def indented(node: ast.For | ast.While | ast.If, site: Site) -> Changes:
+    """{new} runs inside a block that it is no part of."""
     if site.following and not node.orelse:
         indent = _indent(site, node.body[0])
         text = f"\n{indent}{_moved(site, site.following, indent)}"
@@ -122,7 +129,8 @@ def indented(node: ast.For | ast.While | ast.If, site: Site) -> Iterator[Splice]
     "for a in b:\n    if a:\n        c",
     "for a in b:\n    if a:\n        c\n        break",
 )
-def early_exit(node: ast.For | ast.While, site: Site) -> Iterator[Splice]:
+def early_exit(node: ast.For | ast.While, site: Site) -> Changes:
+    """A {new} ends the loop while there is still work to do."""
     for branch in node.body:
         if isinstance(branch, ast.If) and isinstance(last := branch.body[-1], ast.Assign | ast.AugAssign | ast.Expr):
             yield site.source.replace(last, f"{site.source.segment(last)}\n{_indent(site, last)}break")
@@ -135,7 +143,8 @@ def early_exit(node: ast.For | ast.While, site: Site) -> Iterator[Splice]:
     "for a in b:\n    c = 0\n    c += a",
     "c = 0\nfor a in b:\n    c += a",
 )
-def hoisted_reset(node: ast.For | ast.While, site: Site) -> Iterator[Splice]:
+def hoisted_reset(node: ast.For | ast.While, site: Site) -> Changes:
+    """{new} runs only once, so each round starts with what the last one left."""
     source = site.source
     for reset, following in zip(node.body, node.body[1:]):
         if isinstance(reset, ast.Assign) and not _names(reset.value):

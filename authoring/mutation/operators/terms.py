@@ -1,13 +1,14 @@
-"""Slips in constants and variables."""
+"""Mistakes in constants and variables."""
 
 import ast
-from collections.abc import Iterator
 from functools import lru_cache
 
-from authoring.mutation.operators.registry import Site, operator
+from authoring.mutation.operators.registry import Change, Changes, Site, operator
+from authoring.source.text import last_name
 
 _NEAREST_VARIABLES = 3
-_PATTERN_SLIPS = [
+_MEMBERSHIP = (ast.In, ast.NotIn)
+_PATTERN_MISTAKES = [
     ("+", "*"),
     ("*", "+"),
     ("+", ""),
@@ -19,55 +20,70 @@ _PATTERN_SLIPS = [
 ]
 
 
-@operator(ast.Constant, "A constant is slightly off", 3, "return a + 14", "return a + 13")
-def wrong_number(node: ast.Constant, site: Site) -> Iterator[str]:
+@operator(ast.Constant, "A constant is slightly off", 3, "return a + 14", "return a + 13", tuning=True)
+def wrong_number(node: ast.Constant, site: Site) -> Changes:
+    """A number in {new} is wrong."""
     if type(node.value) is int:
-        yield from (repr(node.value + 1), repr(node.value - 1))
+        for new in (node.value + 1, node.value - 1):
+            # People miss a limit or a starting value by one, but not a factor or a table's entry.
+            is_a_start = isinstance(site.parent_node, ast.Assign) and {node.value, new} == {0, 1}
+            yield Change(repr(new), is_a_start or (site.is_a_limit and new >= 0))
         if node.value > 2:
-            yield "0"
+            yield Change("0", is_natural=False)
     elif type(node.value) is float:
-        yield from (repr(node.value * 2 or 1.0), repr(node.value / 2))
+        yield from (Change(repr(new), is_natural=False) for new in (node.value * 2 or 1.0, node.value / 2))
 
 
 @operator(ast.Constant, "A constant has the wrong scale", 2, "return a + 100", "return a + 10")
-def wrong_scale(node: ast.Constant, site: Site) -> Iterator[str]:
+def wrong_scale(node: ast.Constant, site: Site) -> Changes:
+    """A number in {new} is of the wrong size."""
     if type(node.value) is int and node.value > 2:
-        yield from (repr(node.value * 2), repr(node.value // 2))
+        yield from (Change(repr(new), is_natural=False) for new in (node.value * 2, node.value // 2))
         if node.value % 10 == 0:
-            yield repr(node.value // 10)
+            yield Change(repr(node.value // 10), node.value % 100 == 0)
 
 
 @operator(ast.Constant, "A default has the wrong value", 3, "return True", "return False")
-def wrong_default(node: ast.Constant, site: Site) -> Iterator[str]:
+def wrong_default(node: ast.Constant, site: Site) -> Changes:
+    """{new} has the wrong constant."""
+    is_natural = not isinstance(site.parent_node, ast.Return)
     if type(node.value) is bool:
-        yield repr(not node.value)
+        yield Change(repr(not node.value), is_natural)
     elif node.value is None and not isinstance(site.parent_node, ast.Compare):
-        yield "0"
+        yield Change("0", is_natural)
 
 
 @operator(ast.Constant, "A piece of text is wrong", 2, "return a.strip('xy')", "return a.strip('x')")
-def wrong_text(node: ast.Constant, site: Site) -> Iterator[str]:
+def wrong_text(node: ast.Constant, site: Site) -> Changes:
+    """The text in {new} is not quite the right one."""
     text = node.value
     is_key = isinstance(site.parent_node, ast.Subscript) or node in getattr(site.parent_node, "keys", ())
     if isinstance(text, str) and not is_key:
-        yield repr(text[:-1] if text else " ")
-        if len(text) > 1 and isinstance(site.parent_node, ast.Call | ast.Assign | ast.Compare):
-            yield repr(text[1:])
+        # A set of characters may lack one, but a word that lacks a letter is only a typo.
+        parent = site.parent_node
+        is_searched = isinstance(parent, ast.Compare) and parent.left is not node and type(parent.ops[0]) in _MEMBERSHIP
+        is_stripped = isinstance(parent, ast.Call) and last_name(parent).endswith("strip")
+        is_a_set = len(set(text)) == len(text) > 1 and (is_searched or is_stripped or isinstance(parent, ast.Assign))
+        yield Change(repr(text[:-1] if text else " "), is_a_set)
+        if len(text) > 1 and isinstance(parent, ast.Call | ast.Assign | ast.Compare):
+            yield Change(repr(text[1:]), is_natural=False)
 
 
-@operator(ast.Constant, "A pattern matches the wrong text", 4, "return '\\\\d+'", "return '\\\\d*'")
-def wrong_pattern(node: ast.Constant, site: Site) -> Iterator[str]:
+@operator(ast.Constant, "A pattern matches the wrong text", 4, "return '\\\\d+'", "return '\\\\d*'", tuning=True)
+def wrong_pattern(node: ast.Constant, site: Site) -> Changes:
+    """The pattern in {new} does not match quite the right texts."""
     text = node.value
     if isinstance(text, str) and len(text) > 2 and ("\\" in text or "[" in text):
         for index, character in enumerate(text):
-            slips = [(old, new) for old, new in _PATTERN_SLIPS if text.startswith(old, index)]
+            swaps = [(old, new) for old, new in _PATTERN_MISTAKES if text.startswith(old, index)]
             if character in "12345678":
-                slips += [(character, str(int(character) + step)) for step in (1, -1)]
-            yield from (repr(text[:index] + new + text[index + len(old) :]) for old, new in slips)
+                swaps += [(character, str(int(character) + step)) for step in (1, -1)]
+            yield from (repr(text[:index] + new + text[index + len(old) :]) for old, new in swaps)
 
 
 @operator(ast.Subscript, "The wrong field is read", 3, "return a['x'] + a['y']", "return a['y'] + a['y']")
-def wrong_field(node: ast.Subscript, site: Site) -> Iterator[str]:
+def wrong_field(node: ast.Subscript, site: Site) -> Changes:
+    """{new} reads the wrong field."""
     if isinstance(node.slice, ast.Constant) and isinstance(node.slice.value, str) and site.function:
         siblings = [
             ast.unparse(other)
@@ -91,7 +107,8 @@ def _variables(function: ast.FunctionDef) -> tuple[dict[str, int], list[ast.Name
 
 
 @operator(ast.Name, "The wrong variable is used", 3, "return a - b", "return b - b")
-def wrong_variable(node: ast.Name, site: Site) -> Iterator[str]:
+def wrong_variable(node: ast.Name, site: Site) -> Changes:
+    """{new} reads the wrong variable."""
     if not site.function or not isinstance(node.ctx, ast.Load):
         return
     bound, mentions = _variables(site.function)
@@ -104,7 +121,12 @@ def wrong_variable(node: ast.Name, site: Site) -> Iterator[str]:
             for name in dict.fromkeys([*(other.id for other in nearest), *bound])
             if name != node.id and bound[name] < node.lineno and (name in containers) == (node.id in containers)
         ]
-        yield from alike[:_NEAREST_VARIABLES]
+        yield from (Change(name, _are_twins(node.id, name)) for name in alike[:_NEAREST_VARIABLES])
+
+
+def _are_twins(first: str, second: str) -> bool:
+    """Names get mixed up if they look alike, as `i` and `j` or `row1` and `row2` do."""
+    return first[:-1] == second[:-1] and abs(ord(first[-1]) - ord(second[-1])) == 1
 
 
 @lru_cache(maxsize=64)

@@ -1,0 +1,42 @@
+import textwrap
+
+import pytest
+
+from authoring.mutation.mutants import mutants, written_mutants
+from authoring.mutation.operators import OPERATORS
+from authoring.source.fingerprint import fingerprint
+from authoring.source.text import Source
+
+
+def function(body):
+    return "def f(a, b, c):\n" + textwrap.indent(body, "    ") + "\n"
+
+
+@pytest.mark.parametrize("operator", OPERATORS, ids=lambda operator: operator.name)
+def test_an_operator_turns_its_example_into_the_stated_mutant(operator):
+    before, after = map(function, operator.example)
+    made = [mutant.apply(before) for mutant in mutants(Source(before), operators=[operator])]
+    assert fingerprint(after) in map(fingerprint, made), made
+
+
+@pytest.mark.parametrize("operator", [each for each in OPERATORS if each.likelihood > 1], ids=lambda each: each.name)
+def test_an_operator_that_drafts_says_what_is_wrong(operator):
+    assert "`x`" in operator.cause.format(new="`x`") or operator.name == "dropped-statement"
+
+
+@pytest.mark.parametrize(
+    ("body", "natural", "unnatural"),
+    [
+        ("return a * 60 if b < 10 else c", "return a * 60 if b < 11 else c", "return a * 61 if b < 10 else c"),
+        ("return a / b + c", "return a // b + c", "return a / b - c"),
+        ("return f(a.strip())", "return f(a)", "return a.strip()"),
+        ("return min(a, 100)", "return a", "return 100"),
+        ("return (a + b) * c", "return a + b * c", "return a * c + b"),
+        ("return a.strip('xy') + 'st'", "return a.strip('x') + 'st'", "return a.strip('xy') + 's'"),
+        ("return sorted(a) < b", "return sorted(set(a)) < b", "return sorted(a) > b"),
+    ],
+)
+def test_an_operator_tells_the_edits_that_a_person_might_make_from_the_rest(body, natural, unnatural):
+    code = function(body)
+    made = {fingerprint(each.apply(code)): each.is_natural for each in written_mutants(code)}
+    assert (made[fingerprint(function(natural))], made[fingerprint(function(unnatural))]) == (True, False)
