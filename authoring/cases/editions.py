@@ -1,12 +1,12 @@
 """What each edition of a record holds."""
 
 import ast
-from collections.abc import Iterator
-from typing import Any, Literal
+from dataclasses import replace
+from typing import Any, Literal, overload
 
+from authoring.cases.case import Case
 from authoring.cases.records import Record, sealed
 from authoring.source.text import parse
-from authoring.values.convention import Convention
 
 Edition = Literal["public", "member"]
 
@@ -14,7 +14,7 @@ Edition = Literal["public", "member"]
 _PUBLIC_FIELDS = (
     *("id", "title", "category", "abstract", "contract", "contract_signature", "relevance", "root_cause"),
     *("failed_approach", "evaluation_group", "family", "variant", "variant_policy", "checks", "method"),
-    *("limitations", "verified", "repair_access", "mutation", "difficulty", "convention"),
+    *("limitations", "verified", "repair_access", "mutation", "difficulty", "convention", "accept", "steps", "table"),
 )
 _PUBLIC_PROVENANCE = (
     *("created_by", "generator", "format", "mechanism", "fault", "draft", "family", "seed", "split"),
@@ -33,32 +33,35 @@ def _only(mapping: dict[str, Any], keys: tuple[str, ...]) -> dict[str, Any]:
     return {key: mapping[key] for key in keys if key in mapping}
 
 
-def in_edition(record: Record, edition: Edition) -> Record:
-    """A full record as an edition has it. Either way it verifies on its own."""
-    if edition == "member":
-        return record
-    is_open = record.get("repair_access") == "open"
+@overload
+def in_edition(case: Case, edition: Edition) -> Case: ...
+@overload
+def in_edition(case: Record, edition: Edition) -> Record: ...
+def in_edition(case: Case | Record, edition: Edition) -> Case | Record:
+    """A full case as an edition has it. Either way it verifies on its own."""
+    if not isinstance(case, Case):
+        return in_edition(Case(case), edition).record
+    return case.whole() if edition == "member" else replace(case, record=sealed(_public_record(case)))
+
+
+def _public_record(case: Case) -> Record:
+    record, is_open = case.record, case.is_open
     stages = ("broken", "attempt", "fixed") if is_open else ("broken", "attempt")
-    public = _only(record, (*_PUBLIC_FIELDS, "repair") if is_open else _PUBLIC_FIELDS)
-    if not is_open:
-        public["contract_signature"] = _without_repaired_defaults(record)
-    public["visibility"] = "public"
-    public["member_only"] = _HELD_HARNESS if is_open else _HELD_REPAIR
-    # The origin says where the reference can be looked up.
-    public["provenance"] = _only(
-        record["provenance"], (*_PUBLIC_PROVENANCE, "origin") if is_open else _PUBLIC_PROVENANCE
-    )
-    public["implementations"] = {s: _only(record["implementations"][s], ("sha256", "source")) for s in stages}
-    public["verification"] = {stage: _only(record["verification"][stage], _PUBLIC_RUN) for stage in stages}
-    return sealed(public)
+    return _only(record, (*_PUBLIC_FIELDS, "repair") if is_open else _PUBLIC_FIELDS) | {
+        "contract_signature": case.prose.contract_signature if is_open else _without_repaired_defaults(case),
+        "visibility": "public",
+        "member_only": _HELD_HARNESS if is_open else _HELD_REPAIR,
+        # The origin says where the reference can be looked up.
+        "provenance": _only(record["provenance"], (*_PUBLIC_PROVENANCE, "origin") if is_open else _PUBLIC_PROVENANCE),
+        "implementations": {s: _only(record["implementations"][s], ("sha256", "source", "code")) for s in stages},
+        "verification": {stage: _only(record["verification"][stage], _PUBLIC_RUN) for stage in stages},
+    }
 
 
-def _without_repaired_defaults(record: Record) -> str:
+def _without_repaired_defaults(case: Case) -> str:
     """The signature is the reference's, so where the fault is in a default value, it would show the repair."""
-    signature: str = record["contract_signature"]
-    if "=" not in signature:
-        return signature
-    if signature in _broken_signatures(record):
+    signature = case.prose.contract_signature
+    if "=" not in signature or signature in _broken_signatures(case):
         return signature
     (function,) = parse(f"def solve({signature}): pass").body
     assert isinstance(function, ast.FunctionDef)
@@ -67,12 +70,11 @@ def _without_repaired_defaults(record: Record) -> str:
     return ast.unparse(function.args)
 
 
-def _broken_signatures(record: Record) -> Iterator[str]:
+def _broken_signatures(case: Case) -> list[str]:
     """The parameters of the broken function, or those of the broken class's constructor after `self`."""
-    entry = Convention.of(record).entry
-    for node in parse(record["implementations"]["broken"]["source"]).body:
-        if isinstance(node, ast.FunctionDef) and node.name == entry:
-            yield ast.unparse(node.args)
-        elif isinstance(node, ast.ClassDef) and node.name == entry:
-            constructors = (each for each in node.body if isinstance(each, ast.FunctionDef) and each.name == "__init__")
-            yield from (ast.unparse(each.args).partition(", ")[2] for each in constructors)
+    program = case.broken.program
+    node = next((each for each in parse(program.code).body if getattr(each, "name", "") == program.entry), None)
+    if isinstance(node, ast.ClassDef):
+        constructors = (each for each in node.body if isinstance(each, ast.FunctionDef) and each.name == "__init__")
+        return [ast.unparse(each.args).partition(", ")[2] for each in constructors]
+    return [ast.unparse(node.args)] if isinstance(node, ast.FunctionDef) else []

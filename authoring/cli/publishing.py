@@ -61,7 +61,7 @@ def export(
     from authoring.cli.progress import TerminalProgress
     from authoring.publishing.export.dataset import Options
     from authoring.publishing.export.exporting import export_dataset
-    from authoring.publishing.export.solve_rates import Band
+    from authoring.publishing.solve_rates import Band
     from authoring.spec.workspace import Workspace
 
     band = Band.between(min_solve_rate, max_solve_rate)

@@ -1,27 +1,23 @@
 """What generated/ holds. Every record is checked before anything is published, and only a summary is kept."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from authoring import limits
+from authoring.cases.case import Case
 from authoring.cases.editions import Edition, in_edition
 from authoring.cases.ledger import ID_PATTERN, id_order
-from authoring.cases.records import Record, digest, is_ours, read_record
+from authoring.cases.records import Record
 from authoring.cases.store import record_paths
 from authoring.errors import AuthoringError, Problem, bad_input, failure
-from authoring.files import read_text, shown
+from authoring.files import shown
 from authoring.sandbox.tasks import Progress
-from authoring.source.text import SourceError
 from authoring.spec.workspace import Workspace
 
 UNKNOWN_LICENSE = "unknown"
 _EMIT_AGAIN = "run `fm-author emit` to write it again"
-_FULL_FIELDS = {"repair": str, "repair_access": str, "harness": dict, "mutation": dict}
-_PROVENANCE_FIELDS = ("mechanism", "fault", "license", "created_by", "python", "generated_at")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +44,14 @@ class Entry:
         """MECHANISM/FAULT, as the ledger has it."""
         return f"{self.mechanism}/{self.fault}"
 
+    def case(self, edition: Edition) -> Case:
+        """Read again under the same lock. A member case is as generated/ has it, and may not be whole."""
+        case = Case.read(self.path)
+        return in_edition(case, edition) if edition == "public" else case
+
     @contextmanager
     def opened(self, edition: Edition) -> Iterator[Record]:
-        """The record, read again under the same lock. A fault in its scripts is reported with its path."""
-        try:
-            yield in_edition(json.loads(read_text(self.path, limits.JSON_FILE_BYTES)), edition)
-        except SourceError as error:
-            raise bad_input(str(error), shown(self.path)) from None
+        yield self.case(edition).record
 
 
 def read_catalogue(workspace: Workspace, progress: Progress) -> list[Entry]:
@@ -67,7 +64,7 @@ def read_catalogue(workspace: Workspace, progress: Progress) -> list[Entry]:
     progress.start("Reading", len(paths))
     for path in paths:
         try:
-            entries.append(_entry(path, in_edition(_full_record(path), "public")))
+            entries.append(_entry(path, _full_case(path)))
         except AuthoringError as error:
             problems += error.problems
         progress.advance()
@@ -97,39 +94,34 @@ def without_siblings(entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in entries if entry.family in oldest]
 
 
-def _full_record(path: Path) -> Record:
-    record = read_record(path)
-    if not is_ours(record):
-        raise bad_input("was not written by fm-author; `fm-author import` makes a mechanism of it", shown(path))
-    if record["sha256"] != digest(record):
-        raise failure(f"the digest does not match, so the record was changed; {_EMIT_AGAIN}", shown(path))
-    missing = [key for key, kind in _FULL_FIELDS.items() if not isinstance(record.get(key), kind)]
-    missing += [f"provenance.{key}" for key in _PROVENANCE_FIELDS if not isinstance(record["provenance"].get(key), str)]
-    missing += [] if "fixed" in record["implementations"] else ["implementations.fixed"]
-    if missing:
-        raise bad_input(f"is not a full record: it has no `{missing[0]}`; {_EMIT_AGAIN}", shown(path))
-    if not ID_PATTERN.fullmatch(record["id"]):  # it becomes a file's name
-        raise bad_input(f"has the id `{record['id']}`, which is not like FM-00001; {_EMIT_AGAIN}", shown(path))
-    return record
+def _full_case(path: Path) -> Case:
+    case = Case.read(path)
+    if not case.is_ours:
+        raise bad_input("was not written by fm-author; `fm-author import` makes a mechanism of it", case.path)
+    if not case.matches_digest:
+        raise failure(f"the digest does not match, so the record was changed; {_EMIT_AGAIN}", case.path)
+    if not case.has_harness or not ID_PATTERN.fullmatch(case.id):  # the id becomes a file's name
+        raise bad_input(f"is not a full record with an id like FM-00001; {_EMIT_AGAIN}", case.path)
+    return case
 
 
-def _entry(path: Path, record: Record) -> Entry:
-    provenance = record["provenance"]
+def _entry(path: Path, case: Case) -> Entry:
+    prose, provenance = case.prose, case.provenance
     return Entry(
         path=path,
-        id=record["id"],
-        variant=record["variant"],
-        fault_title=record["title"].removesuffix(f" \u00b7 case {record['variant']:02}"),
-        abstract=record["abstract"],
-        category=record["category"],
-        mechanism=provenance["mechanism"],
-        fault=provenance["fault"],
-        group=record["evaluation_group"],
-        is_open=record["repair_access"] == "open",
-        is_draft=bool(provenance.get("draft")),
-        license=provenance["license"],
-        creator=provenance["created_by"],
-        credit=provenance.get("credit", ""),
+        id=case.id,
+        variant=case.variant,
+        fault_title=prose.family_title,
+        abstract=prose.abstract,
+        category=prose.category,
+        mechanism=provenance.mechanism,
+        fault=provenance.fault,
+        group=case.evaluation_group,
+        is_open=case.is_open,
+        is_draft=provenance.draft,
+        license=provenance.license,
+        creator=provenance.created_by,
+        credit=provenance.credit,
     )
 
 

@@ -1,7 +1,6 @@
 """The list of files that a command wrote into a folder: its edition, then a hash and a name a line."""
 
 import re
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -14,12 +13,6 @@ COMMANDS: tuple[Command, ...] = get_args(Command)
 
 # No part of a name starts with a dot, so none leads out of the folder.
 _LINE = re.compile(r"([0-9a-f]{64})  (\w[\w.-]*(?:/\w[\w.-]*)*)")
-
-
-@dataclass(frozen=True)
-class Journal:
-    edition: Edition | None = None
-    hashes: dict[str, str] = field(default_factory=dict)
 
 
 def journal_name(command: Command) -> str:
@@ -48,14 +41,14 @@ def edition_of(path: Path) -> Edition | None:
     raise bad_input("is not a list of files that this fm-author wrote; choose another --out", shown(path), 1)
 
 
-def read_journal(path: Path) -> Journal:
-    edition = edition_of(path)
-    if not edition:
-        return Journal()
+def read_journal(path: Path) -> dict[str, str]:
+    """Each file's hash."""
+    if not edition_of(path):
+        return {}
     hashes = {}
     # A last line without its newline was cut short, so its file was never put in place.
     for number, line in enumerate(path.read_text("utf-8", "replace").split("\n")[1:-1], 2):
         if not (match := _LINE.fullmatch(line)):
             raise bad_input("is damaged; empty its folder, or choose another --out", shown(path), number)
         hashes[match[2]] = match[1]
-    return Journal(edition, hashes)
+    return hashes

@@ -5,7 +5,6 @@ never mix. A file is in the journal before it is in place, so the next run knows
 one with another hash is someone else's work.
 """
 
-import fcntl
 import hashlib
 import os
 import shutil
@@ -16,7 +15,7 @@ from typing import BinaryIO, TextIO
 
 from authoring.cases.editions import Edition
 from authoring.errors import AuthoringError, Problem, bad_input
-from authoring.files import shown
+from authoring.files import locked, shown
 from authoring.publishing.journal import Command, heading, journal_line, journal_name, read_journal
 
 _LISTED_OBSTACLES = 20
@@ -50,11 +49,16 @@ class OwnedFolder:
 @contextmanager
 def rebuilt(out: Path, command: Command, edition: Edition, names: Collection[str]) -> Iterator[OwnedFolder]:
     """Remove the command's last build, to make way for the files in `names`. A refusal changes nothing."""
+
+    def refuse() -> None:
+        """Two workspaces may name the same --out, and each has only its own lock."""
+        raise bad_input("another fm-author command is writing here", shown(out))
+
     out.mkdir(parents=True, exist_ok=True)
     journal_path = out / journal_name(command)
     drafts = out / f"{journal_name(command)}.partial"
-    with _alone_in(out):
-        written = read_journal(journal_path).hashes
+    with locked(out, refuse):
+        written = read_journal(journal_path)
         if obstacles := list(_obstacles(out, names, written, journal_path)):
             raise AuthoringError(*obstacles[:_LISTED_OBSTACLES])
         if drafts.exists():
@@ -70,20 +74,6 @@ def rebuilt(out: Path, command: Command, edition: Edition, names: Collection[str
             raise OSError(error.errno, error.strerror or str(error), error.filename or shown(out)) from None
         finally:
             shutil.rmtree(drafts, ignore_errors=True)
-
-
-@contextmanager
-def _alone_in(folder: Path) -> Iterator[None]:
-    """Two workspaces may name the same --out, and each has only its own lock."""
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise bad_input("another fm-author command is writing here", shown(folder)) from None
-        yield
-    finally:
-        os.close(descriptor)
 
 
 def _hash_of(path: Path) -> str:

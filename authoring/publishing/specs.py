@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from typing import Any
 
-from authoring import limits
 from authoring.errors import AuthoringError, Problem
-from authoring.files import read_text, shown
+from authoring.files import shown
 from authoring.spec.workspace import SPEC_FILE, Workspace
-from authoring.spec.yaml_values import Document
+from authoring.spec.yaml_values import Document, read_document
 
 
 @dataclass(frozen=True)
@@ -24,15 +23,14 @@ class Spec:
         return Problem(message, self.path, self.document.line_of(place), "warning")
 
 
-def current_spec(workspace: Workspace, mechanism: str, mentioning: str = "") -> Spec | None:
-    """None if it is gone or half written. `mentioning` spares the parsing of the many that lack a word."""
+def current_spec(workspace: Workspace, mechanism: str) -> Spec | None:
+    """None if it is gone or half written."""
     path = workspace.mechanisms / mechanism / SPEC_FILE
     try:
-        text = read_text(path, limits.SPEC_BYTES)
-        document = Document(text, shown(path)) if mentioning in text else None
+        document = read_document(path)
     except AuthoringError:
         return None
-    return Spec(shown(path), document, document.value) if document and isinstance(document.value, dict) else None
+    return Spec(shown(path), document, document.value) if isinstance(document.value, dict) else None
 
 
 def _mapping(value: Any) -> dict[str, Any]:

@@ -4,9 +4,9 @@ from kinds_of_case import NAMES
 from support import FEE_MODEL
 
 from authoring.publishing.audit.baselines import PublicFault
-from authoring.publishing.audit.screening import Screen
 from authoring.publishing.audit.splicing import line_vote, splices
 from authoring.sandbox.jobs import run_job
+from authoring.source.program import Program
 from authoring.spec.mechanism import Check
 from authoring.values.convention import Convention
 
@@ -65,6 +65,6 @@ def test_guesses_that_hang_crash_or_do_not_load_are_passed_over():
         "return 2 * x",
     ]
     programs = [f"def solve(x):\n    {body}\n" for body in bodies]
-    screen = Screen([Check("", [1], 2), Check("", [3], 6)], None, Convention(), 0.05)
-    fault = PublicFault("def solve(x):\n    return 0\n", "", programs)
-    assert run_job("authoring.publishing.audit.baselines:answers", fault, screen)["sibling-splice"] == programs[-1]
+    checks = [Check("", [1], 2), Check("", [3], 6)]
+    fault = PublicFault(Program.single("def solve(x):\n    return 0\n"), "", programs, checks, None, Convention())
+    assert run_job("authoring.publishing.audit.baselines:answers", fault)["sibling-splice"] == programs[-1]

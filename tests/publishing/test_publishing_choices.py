@@ -48,21 +48,6 @@ def test_missing_cases_are_reported_unless_their_fault_is_gone(emitted_copy):
     assert first.name in said and second.name not in said
 
 
-def test_a_rename_that_moves_a_split_is_reported_until_the_group_is_kept(project):
-    name = next(f"fee-{number}" for number in range(99) if Splits().of(f"fee-{number}") != Splits().of("fee"))
-    project.add()
-    project.run("emit")
-    shutil.move(project.root / "mechanisms/fee", project.root / "mechanisms" / name)
-    spec = f"mechanisms/{name}/mechanism.yaml"
-    project.write(spec, project.read(spec) + "    renamed_from: fee/free-period\n")
-    project.run("emit")
-    said, _ = exported(project)
-    assert f"from {Splits().of('fee')} to {Splits().of(name)}; set `group: fee`" in said
-    project.write(spec, "group: fee\n" + project.read(spec))
-    project.run("emit")
-    assert "warning" not in exported(project)[0]
-
-
 def test_verdicts_give_solve_rates_and_a_band_keeps_some(emitted_copy):
     first = [("FM-00001", "repaired"), ("FM-00002", "repaired"), ("FM-00003", "overfit"), ("FM-99999", "failed")]
     second = [("FM-00002", "timeout"), ("FM-00002", "error"), ("FM-00002", "failed")]

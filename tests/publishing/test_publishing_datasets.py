@@ -1,5 +1,4 @@
 import json
-import re
 import subprocess
 import sys
 from collections import Counter
@@ -7,7 +6,7 @@ from collections import Counter
 import pyarrow.parquet
 import pytest
 from publishing_support import export, rows_in
-from support import FEE_MODEL, environment
+from support import environment
 
 from authoring.cases.splits import Splits
 from authoring.publishing.export.formats import FORMATS
@@ -77,22 +76,6 @@ def test_groups_fall_into_splits_by_the_ratios_and_the_seed():
     assert counts == pytest.approx({"train": 1600, "validation": 200, "test": 200}, abs=45)
     assert list(map(Splits(seed=2).of, groups)) != list(map(Splits().of, groups))
     assert set(map(Splits((0, 0, 1)).of, groups)) == {"test"}
-
-
-def test_twins_are_reported_until_they_share_a_group(project):
-    twin = re.sub(r"\brate\b", "price", FEE_MODEL)
-    project.add("fee")
-    project.add("twin", twin, extra="repair_access: open")
-    project.run("emit")
-    messages = export(project, "out")
-    assert "twin has the same reference as fee but for names" in messages
-    assert "the repair of fee is held back, but twin publishes the same code" in messages
-
-    project.add("twin", twin, extra="group: fee")
-    assert "the repair is no longer open here" in export(project, "out")
-    project.run("emit")
-    assert "warning" not in export(project, "out")
-    assert {row["evaluation_group"] for row in rows_in(project.root / "out")} == {"fee"}
 
 
 @pytest.mark.parametrize("ratios", ["80,20", "a,b,c", "0,0,0", "1,-1,1", "nan,1,1"])

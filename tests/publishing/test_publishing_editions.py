@@ -1,5 +1,4 @@
 import html
-import json
 import re
 import zipfile
 
@@ -7,8 +6,8 @@ import pyarrow.parquet
 from publishing_support import export, files_in, rows_in
 from support import FEE_MODEL
 
+from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
-from authoring.cases.stage_code import stage_code
 
 MODEL = FEE_MODEL.replace("days - 14", "days - 0xE")
 FAULTS = {"free-period": (("days - 0xE", "days - 13"), ("days - 0xE", "days - 15"))}
@@ -45,7 +44,7 @@ def test_no_byte_of_a_public_build_has_what_is_held_back(project):
 def test_a_field_that_the_allow_list_lacks_stays_private(emitted):
     record = emitted.records()[0]
     record["notes"] = record["provenance"]["notes"] = record["verification"]["broken"]["notes"] = "top secret"
-    assert "top secret" not in json.dumps(in_edition(record, "public"))
+    assert "top secret" not in in_edition(Case(record), "public").text
 
 
 def test_a_fault_in_a_default_value_is_not_repaired_by_the_public_signature(project):
@@ -54,8 +53,3 @@ def test_a_fault_in_a_default_value_is_not_repaired_by_the_public_signature(proj
     project.run("emit")
     project.run("export", "--out", "out")
     assert {row["contract_signature"] for row in rows_in(project.root / "out")} == {"days, rate, free=..."}
-
-
-def test_a_stage_is_cut_from_its_script_with_each_import_once():
-    script = "import json\nimport sys\nN = 3\nimport json\ndef solve(x):\n    return json.dumps(x)\ncases = []\n"
-    assert stage_code(script) == "import json\n\n\ndef solve(x):\n    return json.dumps(x)\n"

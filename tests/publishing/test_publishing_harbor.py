@@ -15,7 +15,7 @@ from kinds_of_case import NAMES
 from publishing_support import program
 
 import authoring
-from authoring.scoring.cases import code_of
+from authoring.cases.case import Case
 
 PYTHON = os.path.realpath(sys.executable)
 
@@ -99,7 +99,7 @@ def test_without_a_sandbox_root_judges_as_another_user(kinds, tasks):
     record = kinds.records("combined/fault")[0]
     with tempfile.TemporaryDirectory() as name:
         tests = shutil.copytree(tasks / record["id"] / "tests", Path(name), dirs_exist_ok=True)
-        for code, reward in ((CHEAT.format(checks=f"{tests}/checks.json"), "0\n"), (code_of(record, "fixed"), "1\n")):
+        for code, reward in ((CHEAT.format(checks=f"{tests}/checks.json"), "0\n"), (Case(record).fixed.code, "1\n")):
             (tests / "solve.py").write_text(code)
             command = [python, "-I", "-S", tests / "check.pyz", "--reward", tests / "logs/reward.txt"]
             subprocess.run(command, env={"FM_AUTHOR_SANDBOX": "none"}, check=True, capture_output=True)

@@ -3,30 +3,26 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import NamedTuple
 
 from authoring.cases.ledger import id_order
-from authoring.cases.script_parts import script_parts
-from authoring.cases.stage_code import stage_code
 from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.files import shown
 from authoring.publishing.audit.baselines import PublicFault
-from authoring.publishing.audit.screening import Screen
 from authoring.publishing.catalogue import Entry, by_family, by_mechanism
 from authoring.publishing.selection import chosen_cases
 from authoring.sandbox.jobs import run_job
 from authoring.sandbox.tasks import Executors
-from authoring.scoring.cases import code_of, harness_of
+from authoring.scoring.cases import harness_of
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Trial
 from authoring.spec.mechanism import Check
 from authoring.spec.workspace import Workspace
 from authoring.values import to_json
-from authoring.values.convention import Convention
 
 BASELINES = ("sibling-splice", "line-vote", "single-token", "lookup-table")
-# Code that needs more is taken to hang.
-_SECONDS_PER_GUESSED_CALL, _SECONDS_PER_JUDGED_CALL = 0.1, 1.0
+_SECONDS_PER_CALL = 1.0  # code that needs more is taken to hang
+
+_Target = tuple[list[Entry], PublicFault]
 
 
 @dataclass(frozen=True)
@@ -47,12 +43,6 @@ class AuditReport(Report):
     fallen: list[Fallen] = field(default_factory=list)
 
 
-class _Target(NamedTuple):
-    cases: list[Entry]
-    fault: PublicFault
-    screen: Screen
-
-
 def audit(
     workspace: Workspace, names: Sequence[str], executors: Executors, *, one_per_mechanism: bool, sandbox: bool
 ) -> AuditReport:
@@ -62,7 +52,7 @@ def audit(
         mechanisms = _named(workspace, by_mechanism(entries), names)
         executors.progress.start("Auditing", sum(len(by_family(cases)) for cases in mechanisms))
         targets = (target for cases in mechanisms for target in _targets(cases))
-        for (cases, _, _), winners in executors.map(partial(_winners, sandbox), targets):
+        for (cases, _), winners in executors.map(partial(_winners, sandbox), targets):
             executors.progress.advance()
             first = cases[0]
             if isinstance(winners, AuthoringError):
@@ -95,37 +85,31 @@ def _named(workspace: Workspace, mechanisms: dict[str, list[Entry]], names: Sequ
 def _targets(mechanism: Sequence[Entry]) -> Iterator[_Target]:
     """One record a fault is enough, since a script has the checks of all five variants."""
     families = list(by_family(mechanism).values())
-    stages, checks = [], dict[str, Check]()
-    for cases in families:
-        with cases[0].opened("public") as record:
-            convention = Convention.of(record)
-            script = record["implementations"]["broken"]["source"]
-            stages.append([code_of(record, "broken"), code_of(record, "attempt")])
-            parts = script_parts(script)
-            accept = stage_code(script, "accept") if parts.has_accept else None
-            checks |= {to_json(check.args): check for variant in parts.checks for check in variant}
-    screen = Screen(list(checks.values()), accept, convention, _SECONDS_PER_GUESSED_CALL)
-    for index, (broken, attempt) in enumerate(stages):
-        siblings = [code for other, (code, _) in enumerate(stages) if other != index]
-        yield _Target(families[index], PublicFault(broken, attempt, siblings), screen)
+    cases = [family[0].case("public") for family in families]
+    checks = list({to_json(check.args): check for case in cases for row in case.table for check in row}.values())
+    for family, case in zip(families, cases):
+        siblings = [other.broken.code for other in cases if other is not case]
+        yield (
+            family,
+            PublicFault(case.broken.program, case.attempt.code, siblings, checks, case.accept, case.convention),
+        )
 
 
 def _winners(sandbox: bool, target: _Target) -> list[str]:
-    cases, fault, screen = target
-    answers = run_job("authoring.publishing.audit.baselines:answers", fault, screen, confined=sandbox)
-    with cases[0].opened("member") as record:
-        harness = harness_of(record, shown(cases[0].path))
+    cases, fault = target
+    answers = run_job("authoring.publishing.audit.baselines:answers", fault, confined=sandbox)
+    harness = harness_of(cases[0].case("member"))
     repairs = {code for code in set(answers.values()) if code and _is_repair(code, harness, sandbox)}
     winners = [name for name, code in answers.items() if code in repairs]
     # A table gets each published check right, so its verdict is that of the code to which it leaves the other inputs.
-    unpublished = _without(harness, screen.checks)
-    if any(_is_repair(code, unpublished, sandbox) for code in (fault.broken, fault.attempt)):
+    unpublished = _without(harness, fault.checks)
+    if any(_is_repair(code, unpublished, sandbox) for code in (fault.broken.code, fault.attempt)):
         winners.append("lookup-table")
     return winners
 
 
 def _is_repair(code: str, harness: Harness, sandbox: bool) -> bool:
-    trial = Trial(harness, code, sandbox=sandbox, call_seconds=_SECONDS_PER_JUDGED_CALL, stop_early=True)
+    trial = Trial(harness, code, sandbox=sandbox, call_seconds=_SECONDS_PER_CALL, stop_early=True)
     return trial.verdict == "repaired"
 
 

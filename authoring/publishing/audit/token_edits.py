@@ -6,8 +6,7 @@ import tokenize
 from collections.abc import Iterator
 from itertools import accumulate
 
-from authoring.publishing.audit.splicing import line_changes
-from authoring.source.text import Splice, spliced
+from authoring.source.text import Splice, line_changes, spliced
 
 _ALIKE = [
     group.split()

@@ -21,8 +21,8 @@ _WIDTH = 100
 class Completions(NamedTuple):
     declaration: str
     prompt: str
-    buggy: str
-    canonical: str
+    buggy_solution: str
+    canonical_solution: str
 
 
 @lru_cache(maxsize=4)

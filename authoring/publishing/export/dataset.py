@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from authoring.cases.case import Case
 from authoring.cases.editions import Edition
-from authoring.cases.records import Record
 from authoring.cases.splits import Splits
 from authoring.errors import bad_input
 from authoring.publishing.catalogue import Entry
-from authoring.publishing.export.solve_rates import Band
+from authoring.publishing.solve_rates import Band
 from authoring.sandbox.tasks import Progress
 from authoring.scoring.prompts import Hints
 
@@ -44,9 +44,8 @@ class Dataset:
     def entries(self) -> list[Entry]:
         return [entry for each in self.cases.values() for entry in each]
 
-    def each(self, split: str, convert: Callable[[Record], Result], progress: Progress) -> Iterator[Result]:
-        """What `convert` makes of each record of a split. It sees only what the edition may publish."""
+    def each(self, split: str, convert: Callable[[Case], Result], progress: Progress) -> Iterator[Result]:
+        """What `convert` makes of each case of a split. It sees only what the edition may publish."""
         for entry in self.cases[split]:
-            with entry.opened(self.options.edition) as record:
-                yield convert(record)
+            yield convert(entry.case(self.options.edition).whole())
             progress.advance()

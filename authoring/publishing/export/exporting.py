@@ -13,9 +13,9 @@ from authoring.publishing.destination import check_destination
 from authoring.publishing.export.card import CARD_FILE
 from authoring.publishing.export.dataset import Dataset, Options
 from authoring.publishing.export.formats import format_for
-from authoring.publishing.export.solve_rates import solve_rates
 from authoring.publishing.owned_folder import rebuilt
 from authoring.publishing.selection import chosen_cases
+from authoring.publishing.solve_rates import solve_rates
 from authoring.sandbox.tasks import Progress
 from authoring.spec.workspace import Workspace
 
@@ -37,7 +37,7 @@ def export_dataset(workspace: Workspace, out: Path, options: Options, progress: 
         problems += [*gaps, *_unmeasured(entries, rates, options)]
         usable = [entry for entry in entries if entry.is_open or options.edition == "member" or not layout.needs_repair]
         kept = [entry for entry in usable if not options.band or rates.get(entry.id) in options.band]
-        problems += cautions(workspace, kept, options.edition, options.splits)
+        problems += cautions(workspace, kept, options.edition)
         dataset = Dataset(options, _divided(kept, options), rates)
         with rebuilt(out, "export", options.edition, [CARD_FILE, *layout.file_names(dataset)]) as folder:
             progress.start("Writing", len(dataset.entries))

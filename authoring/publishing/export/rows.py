@@ -3,8 +3,7 @@
 import json
 from typing import Any, NamedTuple
 
-from authoring.cases.records import Record
-from authoring.cases.script_parts import script_parts
+from authoring.cases.case import Case
 from authoring.spec.mechanism import STAGES
 from authoring.values import to_json
 
@@ -37,7 +36,7 @@ DIFFICULTY = Column(
 )
 PROMPT = Column("prompt", "The request to give a model. It holds nothing that is held back.")
 SOLVE_RATE = Column("solve_rate", "The share of scored samples that repaired the case. Null without any.", "float64")
-_COPIED_COLUMNS = (
+RECORD_COLUMNS = (
     *KEY_COLUMNS,
     Column("variant", "From 1 to 5.", "int64"),
     Column("title", "The mechanism, the fault and the variant."),
@@ -50,9 +49,6 @@ _COPIED_COLUMNS = (
     Column("failed_approach", "What the attempt changes, and why that is not enough."),
     Column("repair_access", "`open` or `members`."),
     Column("checks", "The number of visible checks.", "int64"),
-)
-RECORD_COLUMNS = (
-    *_COPIED_COLUMNS,
     Column("mechanism", "The mechanism's name."),
     *CREDIT_COLUMNS,
     DIFFICULTY,
@@ -65,21 +61,23 @@ RECORD_COLUMNS = (
 )
 
 
-def credit_and_difficulty(record: Record) -> Row:
-    credit = {column.name: record["provenance"].get(column.name, "") for column in CREDIT_COLUMNS}
-    return credit | {DIFFICULTY.name: record.get(DIFFICULTY.name)}
+def common_columns(case: Case) -> Row:
+    """The keys, the credit and the difficulty, which every format has."""
+    keys = {column.name: getattr(case, column.name) for column in KEY_COLUMNS}
+    credit = {column.name: getattr(case.provenance, column.name) for column in CREDIT_COLUMNS}
+    return keys | credit | {DIFFICULTY.name: case.difficulty}
 
 
-def record_row(record: Record) -> Row:
-    # What is held back is "" and not null, since loaders can't infer the type of a column of nulls.
-    sources = {stage: record["implementations"].get(stage, {}).get("source", "") for stage in STAGES}
-    checks = script_parts(sources["broken"]).checks[record["variant"] - 1]
+def record_row(case: Case) -> Row:
     return {
-        **{column.name: record[column.name] for column in _COPIED_COLUMNS},
-        "mechanism": record["provenance"]["mechanism"],
-        **credit_and_difficulty(record),
-        "repair": record.get("repair", ""),
-        **{f"{stage}_source": source for stage, source in sources.items()},
-        "visible_checks": to_json([check._asdict() for check in checks]),
-        "record": json.dumps(record, ensure_ascii=False, separators=(",", ":")),
+        **case.prose._asdict(),
+        **common_columns(case),
+        "variant": case.variant,
+        "repair_access": "open" if case.is_open else "members",
+        "checks": len(case.checks),
+        "mechanism": case.provenance.mechanism,
+        # What is held back is "" and not null, since loaders can't infer the type of a column of nulls.
+        **{f"{stage}_source": case.stages[stage].script if stage in case.stages else "" for stage in STAGES},
+        "visible_checks": to_json([check._asdict() for check in case.checks]),
+        "record": json.dumps(case.record, ensure_ascii=False, separators=(",", ":")),
     }

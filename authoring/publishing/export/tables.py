@@ -6,7 +6,7 @@ from functools import partial
 from importlib.util import find_spec
 from typing import BinaryIO
 
-from authoring.cases.records import Record
+from authoring.cases.case import Case
 from authoring.errors import bad_input
 from authoring.publishing.export.card import CARD_FILE, card
 from authoring.publishing.export.dataset import Dataset, Options
@@ -21,7 +21,7 @@ from authoring.values import sha256
 class Table:
     suffix: str
     columns: Sequence[Column]
-    row: Callable[[Record], Row]
+    row: Callable[[Case], Row]
     write_rows: Callable[[BinaryIO, Sequence[Column], Iterable[Row]], None]
     usage: str  # the dataset card's section on using it, in templates/export/
     config_name: str = "default"  # what a reader asks `load_dataset` for
@@ -62,6 +62,6 @@ class Table:
     def _files(self, dataset: Dataset) -> dict[str, str]:
         return {split: f"data/{split}.{self.suffix}" for split in dataset.cases}
 
-    def _full_row(self, dataset: Dataset, record: Record) -> Row:
-        row = self.row(record) | {SOLVE_RATE.name: dataset.solve_rates.get(record["id"])}
-        return row if self._has_own_prompt else row | {PROMPT.name: repair_prompt(record, dataset.options.hints)}
+    def _full_row(self, dataset: Dataset, case: Case) -> Row:
+        row = self.row(case) | {SOLVE_RATE.name: dataset.solve_rates.get(case.id)}
+        return row if self._has_own_prompt else row | {PROMPT.name: repair_prompt(case, dataset.options.hints)}

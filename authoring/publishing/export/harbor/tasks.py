@@ -3,19 +3,17 @@
 import json
 from functools import partial
 
-from authoring.cases.records import Record
+from authoring.cases.case import Case
 from authoring.errors import bad_input
 from authoring.publishing.export.card import CARD_FILE, card
 from authoring.publishing.export.dataset import Dataset, Options
 from authoring.publishing.export.harbor.archive import scorer_archive
 from authoring.publishing.export.harbor.verifier import CHECKS_FILE
-from authoring.publishing.export.rows import KEY_COLUMNS, credit_and_difficulty
+from authoring.publishing.export.rows import common_columns
 from authoring.publishing.owned_folder import OwnedFolder
 from authoring.publishing.templating import render
 from authoring.sandbox.tasks import Progress
-from authoring.scoring.cases import code_of
 from authoring.scoring.prompts import task_description
-from authoring.values.convention import Convention
 
 _TEMPLATED = ("instruction.md", "environment/Dockerfile", "solution/solve.sh", "tests/test.sh", "task.toml")
 _FILES = (
@@ -45,32 +43,31 @@ class HarborTasks:
         folder.write(CARD_FILE, card("harbor/README.md.jinja", dataset))
 
 
-def _task(dataset: Dataset, split: str, record: Record) -> tuple[str, dict[str, str | bytes]]:
-    broken, harness = code_of(record, "broken"), record["harness"]
+def _task(dataset: Dataset, split: str, case: Case) -> tuple[str, dict[str, str | bytes]]:
+    broken, harness = case.broken.code, case.harness
     visible: dict[str, object] = {key: harness[key] for key in _FOR_VISIBLE_CHECKS if key in harness} | {"hidden": []}
     values = {
-        "description": task_description(record, dataset.options.hints),
-        "entry": Convention.of(record).entry,
-        "python": ".".join(record["provenance"]["python"].split(".")[:2]),
-        "metadata": _metadata(record, split, dataset.solve_rates.get(record["id"])),
+        "description": task_description(case, dataset.options.hints),
+        "entry": case.convention.entry,
+        "python": ".".join(case.provenance.python.split(".")[:2]),
+        "metadata": _metadata(case, split, dataset.solve_rates.get(case.id)),
     }
-    return record["id"], {
+    return case.id, {
         **{name: render(f"export/harbor/{name}.jinja", **values) for name in _TEMPLATED},
         "environment/solve.py": broken,
         f"environment/{CHECKS_FILE}": json.dumps({"stored": visible, "broken": broken}),
         "environment/check.pyz": scorer_archive(),
-        "solution/solve.py": code_of(record, "fixed"),
+        "solution/solve.py": case.stages["fixed"].code,
         f"tests/{CHECKS_FILE}": json.dumps({"stored": harness, "broken": broken}),
         "tests/check.pyz": scorer_archive(),
     }
 
 
-def _metadata(record: Record, split: str, solve_rate: float | None) -> dict[str, str]:
+def _metadata(case: Case, split: str, solve_rate: float | None) -> dict[str, str]:
     """Values as TOML. Harbor's own `difficulty` is a word, so the figures of ours go under their own names."""
-    facts = credit_and_difficulty(record)
+    facts = common_columns(case)
     figures = facts.pop("difficulty") or {}
-    facts |= {name: record[name] for name in (*(column.name for column in KEY_COLUMNS), "category")}
-    facts |= {"split": split, "solve_rate": solve_rate, **figures}
+    facts |= {"category": case.prose.category, "split": split, "solve_rate": solve_rate, **figures}
     return {name: _toml(value) for name, value in facts.items() if value not in (None, "")}
 
 

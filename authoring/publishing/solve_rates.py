@@ -2,14 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import get_args
 
-from authoring.errors import AuthoringError, bad_input
-from authoring.files import shown
+from authoring.errors import AuthoringError, Problem, bad_input
+from authoring.files import read_jsonl, shown
 from authoring.scoring.judging import Verdict
-from authoring.scoring.samples import parse_row, sample_lines
 
 
 @dataclass(frozen=True)
@@ -37,18 +36,12 @@ class Band:
 def solve_rates(paths: Sequence[Path]) -> dict[str, float]:
     samples, repaired = Counter[str](), Counter[str]()
     for path in paths:
-        for number, line in sample_lines(path):
-            try:
-                case_id, verdict = _verdict(line)
-            except AuthoringError as error:
-                raise AuthoringError(replace(error.problems[0], path=shown(path), line=number)) from None
-            samples[case_id] += 1
-            repaired[case_id] += verdict == "repaired"
+        for line, row in read_jsonl(path):
+            if isinstance(row, Problem):
+                raise AuthoringError(row)
+            if row.get("verdict") not in get_args(Verdict) or not isinstance(row.get("task_id"), str):
+                message = "the row has no verdict; give --verdicts the file that `fm-author score --samples` wrote"
+                raise bad_input(message, shown(path), line)
+            samples[row["task_id"].strip()] += 1
+            repaired[row["task_id"].strip()] += row["verdict"] == "repaired"
     return {case_id: repaired[case_id] / count for case_id, count in samples.items()}
-
-
-def _verdict(line: str | None) -> tuple[str, str]:
-    row = parse_row(line, ("task_id",))
-    if row.get("verdict") not in get_args(Verdict):
-        raise bad_input("the row has no verdict; give --verdicts the file that `fm-author score --samples` wrote")
-    return row["task_id"].strip(), row["verdict"]
