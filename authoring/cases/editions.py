@@ -1,7 +1,6 @@
 """What each edition of a record holds."""
 
 import ast
-from dataclasses import replace
 from typing import Any, Literal, overload
 
 from authoring.cases.case import Case
@@ -14,7 +13,8 @@ Edition = Literal["public", "member"]
 _PUBLIC_FIELDS = (
     *("id", "title", "category", "abstract", "contract", "contract_signature", "relevance", "root_cause"),
     *("failed_approach", "evaluation_group", "family", "variant", "variant_policy", "checks", "method"),
-    *("limitations", "verified", "repair_access", "mutation", "difficulty", "convention", "accept", "steps", "table"),
+    *("limitations", "verified", "repair_access", "mutation", "difficulty", "convention", "accept", "steps"),
+    *("needs_checks", "requirements"),
 )
 _PUBLIC_PROVENANCE = (
     *("created_by", "generator", "format", "mechanism", "fault", "draft", "family", "seed", "split"),
@@ -41,21 +41,25 @@ def in_edition(case: Case | Record, edition: Edition) -> Case | Record:
     """A full case as an edition has it. Either way it verifies on its own."""
     if not isinstance(case, Case):
         return in_edition(Case(case), edition).record
-    return case.whole() if edition == "member" else replace(case, record=sealed(_public_record(case)))
+    return case.whole() if edition == "member" else Case(_public_record(case.whole(hidden=False)), case.path)
 
 
 def _public_record(case: Case) -> Record:
     record, is_open = case.record, case.is_open
     stages = ("broken", "attempt", "fixed") if is_open else ("broken", "attempt")
-    return _only(record, (*_PUBLIC_FIELDS, "repair") if is_open else _PUBLIC_FIELDS) | {
+    # The rest of a project shows other functions' repairs, so it stays only where the scripts hold it anyway.
+    project = ("project",) if record.get("project", {}).get("in_scripts") else ()
+    of_a_stage = ("sha256", "source", "code", *project)
+    public = _only(record, (*_PUBLIC_FIELDS, *project, *(["repair"] if is_open else []))) | {
         "contract_signature": case.prose.contract_signature if is_open else _without_repaired_defaults(case),
         "visibility": "public",
         "member_only": _HELD_HARNESS if is_open else _HELD_REPAIR,
         # The origin says where the reference can be looked up.
         "provenance": _only(record["provenance"], (*_PUBLIC_PROVENANCE, "origin") if is_open else _PUBLIC_PROVENANCE),
-        "implementations": {s: _only(record["implementations"][s], ("sha256", "source", "code")) for s in stages},
+        "implementations": {stage: _only(record["implementations"][stage], of_a_stage) for stage in stages},
         "verification": {stage: _only(record["verification"][stage], _PUBLIC_RUN) for stage in stages},
     }
+    return sealed(public)
 
 
 def _without_repaired_defaults(case: Case) -> str:
