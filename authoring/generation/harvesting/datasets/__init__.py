@@ -1,0 +1,1 @@
+"""Files of tasks, as their authors publish them."""
