@@ -7,6 +7,8 @@ import sys
 import textwrap
 from pathlib import Path
 
+from authoring.cases.case import Case
+
 REPOSITORY = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "authoring"]
 
@@ -77,4 +79,4 @@ class Project:
     def records(self, pattern="*/*"):
         """The records of the MECHANISM/FAULT folders that match."""
         paths = sorted(self.root.glob(f"generated/{pattern}/case-*/case.json"))
-        return [json.loads(path.read_bytes()) for path in paths]
+        return [Case.read(path).whole().record for path in paths]

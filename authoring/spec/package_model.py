@@ -98,5 +98,7 @@ class PackageModel(Model):
 
     def fingerprint(self) -> str:
         """The package's other files are left out. When they change, `harvest` runs the checks to see if it matters."""
-        own = lift(self.module, *filter(self.defines, ("inputs", "methods", "valid", "accept", "reference")))
+        own = lift(
+            self.module, *filter(self.defines, ("inputs", "methods", "recorded", "valid", "accept", "reference"))
+        )
         return sha256(to_json([fingerprint(own), fingerprint(self.package.code)]))

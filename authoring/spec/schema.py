@@ -148,8 +148,8 @@ class MechanismSpec(_Section):
     """Floats at any depth are equal within this, relative or absolute."""
     values: Literal["json", "python"] = "json"
     """With `python`, arguments and results keep their types: tuples, sets, Decimal, model.py's classes and more."""
-    observe: Annotated[list[Literal["arguments", "messages"]], _ONE_OR_MORE] = []
-    """What is compared beside the result: the arguments after the call, and exceptions' messages."""
+    observe: Annotated[list[Literal["arguments", "messages", "order"]], _ONE_OR_MORE] = []
+    """What is compared beside the result: the arguments after the call, exceptions' messages, dictionaries' order."""
     checks: int | None = Field(default=None, ge=1, le=200)
     """Checks in each variant, examples included. The default is max(8, examples + 4)."""
     steps: int = Field(default=limits.DEFAULT_STEPS, ge=100, le=1_000_000_000)

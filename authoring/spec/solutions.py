@@ -9,6 +9,7 @@ from authoring.source.fingerprint import fingerprint
 from authoring.source.module import Module
 from authoring.source.program import Program
 from authoring.source.text import syntax_error
+from authoring.source.versions import why_invalid
 from authoring.spec.mechanism import Solution
 
 
@@ -22,7 +23,7 @@ def read_solution(folder: Path, name: str, entry: str, package: Program | None =
     if code.lstrip("\n").startswith((" ", "\t")):
         code = textwrap.dedent(code)
     if error := syntax_error(code):
-        raise bad_input(f"is not valid Python: {error.msg}", shown(path), error.lineno)
+        raise bad_input(why_invalid(code, error), shown(path), error.lineno)
     module = Module(code)
     if package and module.defines(package.entry):
         code = package.patched(code, is_whole=False).code

@@ -2,9 +2,8 @@
 
 import ast
 from collections.abc import Collection, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 
-from authoring.resources import PACKAGE
 from authoring.source.definitions import class_behind, classes, lineage, methods
 from authoring.source.edits import Edit, Editor
 from authoring.source.fingerprint import fingerprint
@@ -14,23 +13,16 @@ from authoring.source.program import Program
 from authoring.source.scopes import bound_name
 from authoring.source.stripping import Kept
 from authoring.source.text import Function, SourceError, last_name, syntax_error
+from authoring.source.versions import why_invalid
 from authoring.spec.parameters import Parameters
 
 _REQUIRED = {"reference": "the correct function", "inputs": "a strategy for one tuple of arguments"}
-# What templates/script.py.jinja binds or calls, beside the runtime's names.
-_SCRIPT_NAMES = {"N", "cases", "solve", "accept", "check", "observations", "label", "args", "expected", "passed"}
-_SCRIPT_BUILTINS = {"print", "all", "SystemExit"}
-
-
-@cache
-def runtime_module() -> Module:
-    return Module((PACKAGE / "runtime.py").read_text(encoding="utf-8"))
-
-
-@cache
-def _reserved_names() -> set[str]:
-    functions = [each for each in runtime_module().statements if not isinstance(each.node, ast.ImportFrom)]
-    return _SCRIPT_NAMES.union(_SCRIPT_BUILTINS, *(each.mentions for each in functions))
+# The names that a format-1 script had. A stage's helpers make way for them, and another set would make fixtures stale.
+_RESERVED = frozenset(
+    """BaseException N NotJSON OutOfSteps SystemExit TypeError ValueError accept accepted all args as_result bool cases
+    check dict equal expected globals hasattr io is_reserved isinstance json label len list map observations outcome
+    outcome_within passed print solve str sys tuple type unpack""".split()  # noqa: SIM905
+)
 
 
 class Model:
@@ -38,7 +30,7 @@ class Model:
 
     def __init__(self, text: str, classes: Sequence[str] = (), requirements: Sequence[str] = ()) -> None:
         if error := syntax_error(text):
-            raise SourceError(f"is not valid Python: {error.msg}", error.lineno)
+            raise SourceError(why_invalid(text, error), error.lineno)
         self.module, self.classes, self.requirements = Module(text), tuple(classes), tuple(requirements)
         if not self.defines("reference"):
             raise SourceError(self.lacks(), 1)
@@ -137,16 +129,16 @@ class Model:
         self._require_defined_names("accept")
         self._require_liftable(self.module, "accept")
         # It has copies of its helpers, so that an edit of a shared one cannot change the judge.
-        return lift_as(self.module, "accept", "accept", beside=self.classes, avoid=_reserved_names(), prefix="accept_")
+        return lift_as(self.module, "accept", "accept", beside=self.classes, avoid=_RESERVED, prefix="accept_")
 
     def fingerprint(self) -> str:
-        entries = ("inputs", *["methods"] * bool(self.class_name), "valid", "accept", "reference")
+        entries = ("inputs", *(["methods"] if self.class_name else []), "recorded", "valid", "accept", "reference")
         code = lift(self.module, *self.classes, *filter(self.defines, entries))
         return fingerprint(code + "".join(lift(self._as_drawn_from, name) for name in self.classes))
 
     def _stage(self, module: Module, name: str) -> str:
         self._require_liftable(module, name)
-        return lift_as(module, name, self.entry, beside=self.classes, avoid=_reserved_names())
+        return lift_as(module, name, self.entry, beside=self.classes, avoid=_RESERVED)
 
     def _reaches_the_reference(self, name: str) -> bool:
         indices, _ = self.module.needed_by(name)
@@ -162,8 +154,9 @@ class Model:
     def _refuse_the_repair(self, name: str) -> None:
         if self._reaches_the_reference(name):
             message = f"`{name}` reaches `{self.root}`, so its script would publish the repair"
-            advice = "; write the class out in full, or give the stage as an edit" if self.class_name else ""
-            raise SourceError(message + advice * (name != "accept"), self.module.line_of(name))
+            if self.class_name and name != "accept":
+                message += "; write the class out in full, or give the stage as an edit"
+            raise SourceError(message, self.module.line_of(name))
 
     def _require_liftable(self, module: Module, entry: str) -> None:
         module.require_importable(entry, has_requirements=bool(self.requirements))
