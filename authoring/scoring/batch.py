@@ -64,8 +64,8 @@ def score_samples(
 
 
 @lru_cache(maxsize=64)
-def _public_digest(case: Case) -> Any:
-    return in_edition(case.record, "public")["sha256"]
+def _public_digest(case: Case) -> str:
+    return in_edition(case, "public").sha256
 
 
 def _judge(sandbox: bool, task: tuple[int, Harness, str]) -> Score:
@@ -133,7 +133,11 @@ class _Batch:
             if key not in row or not isinstance(row[key], kinds):
                 raise bad_input(f"the row's `{key}` is missing or is not text")
         checks = self._checks(case_id := row["task_id"].strip())
-        if row.get("sha256") not in (None, checks.case.sha256) and row["sha256"] != _public_digest(checks.case):
+        if (
+            (stated := row.get("sha256"))
+            and not checks.case.has_digest(stated)
+            and stated != _public_digest(checks.case)
+        ):
             raise bad_input(f"{case_id} has changed since this sample was made: its sha256 differs")
         return _Sample(line, row, reply_text(row["solution"] or ""), checks)
 

@@ -11,7 +11,7 @@ from typing import Any
 from authoring import limits
 from authoring.cases.case import Case
 from authoring.cases.ledger import ID_PATTERN
-from authoring.cases.store import Cases, find_record
+from authoring.cases.store import Cases, find_record, in_workspace
 from authoring.errors import bad_input
 from authoring.scoring.harness import Harness
 from authoring.spec.workspace import Workspace
@@ -25,12 +25,12 @@ _SETTLED_NANOSECONDS = 3_000_000_000
 def find_case(case: AnyPath | Mapping[str, Any], root: AnyPath) -> Case:
     """`case` is an id in the workspace at `root`, the path of a record, or the record itself."""
     if not isinstance(case, Mapping):
-        return case_at(record_path(case, root))
+        return _in_workspace(case_at(record_path(case, root)), Path(root).absolute())
     try:
         text = json.dumps(dict(case))
     except (TypeError, ValueError, RecursionError) as error:
         raise bad_input(f"is not a case record: {error}", "the record") from None
-    return _case_in(text)
+    return _in_workspace(_case_in(text), Path(root).absolute())
 
 
 def record_path(case: AnyPath, root: AnyPath) -> Path:
@@ -70,19 +70,16 @@ def _case_at(path: Path, version: Hashable) -> Case:
 
 
 _case_in = lru_cache(maxsize=32)(Case.parse)
+_in_workspace = lru_cache(maxsize=_CACHED_CASES)(in_workspace)
 
 
 @lru_cache(maxsize=_CACHED_CASES)
-def _harness_of(case: Case) -> Harness:
+def harness_of(case: Case) -> Harness:
     stored, script = case.harness, case.broken.around_code
     try:
         return Harness.of(stored, case.broken.code, case.stages["fixed"].code, script[1] if script else "")
     except (KeyError, TypeError, ValueError):
         raise bad_input("has a harness that fm-author did not write", case.path) from None
-
-
-def harness_of(case: Any, path: str = "") -> Harness:
-    return _harness_of(case if isinstance(case, Case) else Case(case, path))
 
 
 def visible_harness(case: Case) -> Harness:

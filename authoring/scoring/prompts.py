@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 from authoring.cases.case import Case, Stage
 from authoring.cases.editions import in_edition
@@ -20,17 +20,15 @@ def require_hints(hints: object) -> None:
         raise bad_input(f"hints is {hints!r}; it must be one of {', '.join(map(repr, HINTS))}")
 
 
-def repair_prompt(case: Any, hints: Hints = "failures") -> str:
-    case = case if isinstance(case, Case) else Case(case)
+def repair_prompt(case: Case, hints: Hints = "failures") -> str:
     request = f"Reply with one fenced Python block that holds `{case.convention.entry}` and everything it needs."
     return f"{task_description(case, hints)} {request}"
 
 
-def task_description(case: Any, hints: Hints = "failures") -> str:
+def task_description(case: Case, hints: Hints = "failures") -> str:
     """The prompt, less the form that the answer should take."""
     require_hints(hints)
-    case = case if isinstance(case, Case) else Case(case)
-    case, convention = Case(in_edition(case.record, "public"), case.path), case.convention
+    case, convention = in_edition(case, "public"), case.convention
     entry = convention.entry
     subject = f"The class `{entry}`" if convention.class_name else f"`{entry}({case.prose.contract_signature})`"
     parts = [f"{subject} must meet this contract:", case.prose.contract, " ".join(_rules(convention))]

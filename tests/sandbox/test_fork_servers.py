@@ -68,10 +68,10 @@ def test_a_batch_of_scripts_gives_what_a_run_for_each_does():
     for spoiler in ("open('left', 'w')", "import os; os.abort()"):
         sources += [spoiler, look]
     batch = run_scripts(sources)
-    assert seen(batch) == seen(map(run_script, sources))
+    assert seen(batch) == seen(run_script(each, quiet=True) for each in sources)
     assert not any(run.cpu_seconds for run in batch[:-4]), "these needed no run of their own"
     for sources in (["print(1)", "print("], ["import this"] * 2, ["print('''\n\n\n''')"]):
-        assert seen(run_scripts(sources)) == seen(map(run_script, sources))
+        assert seen(run_scripts(sources)) == seen(run_script(each, quiet=True) for each in sources)
 
 
 def test_a_script_can_import_neither_the_tool_nor_installed_packages():
