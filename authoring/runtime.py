@@ -4,7 +4,6 @@ Scripts carry a copy of these functions, and the miner and the harness call them
 They must run on Python 3.9 once their annotations are gone. A change here changes every script's hash.
 """
 
-import io
 import json
 import sys
 from collections.abc import Callable
@@ -43,20 +42,17 @@ def as_result(value: Any) -> Any:
     return "returned the text " + value if is_reserved(value) else value
 
 
-def outcome(function: Callable[..., Any], args: Any) -> Any:
-    streams = sys.stdout, sys.stderr
-    sys.stdout = sys.stderr = io.StringIO()
+def outcome(function: Callable[..., Any], args: Any, on_raise: Callable[[BaseException], object] = id) -> Any:
     try:
         return as_result(unpack(function(*json.loads(json.dumps(args)))))
     except NotJSON:
         return "returned non-JSON"
     except BaseException as error:
+        on_raise(error)
         return "raised " + type(error).__name__
-    finally:
-        sys.stdout, sys.stderr = streams
 
 
-def outcome_within(steps: int, function: Callable[..., Any], args: Any) -> Any:
+def outcome_within(steps: int, function: Callable[..., Any], args: Any, on_raise: Callable[..., object] = id) -> Any:
     def count(frame: Any, event: str, arg: Any) -> Any:
         nonlocal steps
         steps -= 1
@@ -66,7 +62,7 @@ def outcome_within(steps: int, function: Callable[..., Any], args: Any) -> Any:
 
     sys.settrace(lambda frame, event, arg: count if frame.f_globals is globals() else None)
     try:
-        result = outcome(function, args)
+        result = outcome(function, args, on_raise)
     except OutOfSteps:
         result = None
     finally:

@@ -1,7 +1,5 @@
 """Ask a mechanism's `accept`, and tell its own slips from results that it could not be expected to read."""
 
-import io
-import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -20,8 +18,6 @@ def same_shape(actual: Any, expected: Any) -> bool:
 
 def decision(accept: Callable[..., Any], decode: Callable[[Any], Any], args: Any, actual: Any, expected: Any) -> bool:
     """What `accept` says. Its exception is let through, unless the wrong shape of `actual` is all that caused it."""
-    streams = sys.stdout, sys.stderr
-    sys.stdout = sys.stderr = io.StringIO()
     try:
         return bool(accept(decode(args), decode(actual), decode(expected)))
     except Exception:
@@ -29,5 +25,3 @@ def decision(accept: Callable[..., Any], decode: Callable[[Any], Any], args: Any
             raise
         accept(decode(args), decode(expected), decode(expected))
         return False
-    finally:
-        sys.stdout, sys.stderr = streams

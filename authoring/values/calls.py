@@ -3,7 +3,6 @@
 `rules` is a `Convention`, or a script's copy of the part of one that `Rules` names.
 """
 
-import io
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
@@ -91,8 +90,6 @@ def outcome_of(
     run: Callable[[list[Any]], Any], args: Any, namespace: Mapping[str, Any], rules: Rules, on_raise: OnRaise = None
 ) -> Any:
     """`run` takes the arguments' values, and gives a result's wire form."""
-    streams = sys.stdout, sys.stderr
-    sys.stdout = sys.stderr = io.StringIO()
     try:
         values = rules.decode(args, namespace)
         if "arguments" not in rules.observe:
@@ -107,8 +104,6 @@ def outcome_of(
         return with_arguments(result, after if looks_changed or not rules.equal(after, before) else None)
     except BaseException as error:
         return as_raised(error, rules, on_raise)
-    finally:
-        sys.stdout, sys.stderr = streams
 
 
 def within_steps(
