@@ -78,6 +78,21 @@ def equal(actual: Any, expected: Any) -> bool:
     return isinstance(actual, bool) == isinstance(expected, bool) and actual == expected
 
 
+def is_rounding(actual: Any, expected: Any) -> bool:
+    margin = min(1e-9 * abs(expected), 1e-4 + 1e-12 * abs(expected)) or 1e-9
+    return bool(expected - margin <= actual <= expected + margin)
+
+
+def nearly_equal(actual: Any, expected: Any) -> bool:
+    if isinstance(actual, list) and isinstance(expected, list):
+        return len(actual) == len(expected) and all(map(nearly_equal, actual, expected))
+    if isinstance(actual, dict) and isinstance(expected, dict):
+        return actual.keys() == expected.keys() and all(nearly_equal(actual[k], expected[k]) for k in actual)
+    if type(expected) is float and type(actual) in (int, float):
+        return is_rounding(actual, expected)
+    return isinstance(actual, bool) == isinstance(expected, bool) and actual == expected
+
+
 def accepted(accept: Callable[..., Any], args: Any, actual: Any, expected: Any) -> bool:
     if is_reserved(actual) or is_reserved(expected):
         return equal(actual, expected)

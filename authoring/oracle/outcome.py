@@ -43,7 +43,7 @@ class Codec:
 
     def __init__(self, convention: Convention) -> None:
         self.convention = convention
-        self.skips_encoding = replace(convention, tolerance=None).is_plain
+        self.skips_encoding = replace(convention, tolerance=None).has_short_script
 
     def wire(self, outcome: Outcome) -> Any:
         """Raises `Uncarriable`."""

@@ -5,11 +5,12 @@ import json
 import keyword
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
-from authoring.values import calls, shortened, to_json
+from authoring.values import calls, leaves, shortened, to_json
 from authoring.values.calls import OnRaise
 from authoring.values.equality import json_equal, wire_equal
 from authoring.values.showing import as_python, literal
@@ -17,7 +18,7 @@ from authoring.values.wire import MALFORMED, Uncarriable, from_plain_json, from_
 
 __all__ = ["OBSERVABLE", "Convention", "Uncarriable"]
 
-OBSERVABLE = ("arguments", "messages")
+OBSERVABLE = ("arguments", "messages", "order")
 Namespace = Mapping[str, Any]
 
 
@@ -35,11 +36,28 @@ class Convention:
     positional: int = 0
     method_keywords: tuple[tuple[str, int, tuple[str, ...]], ...] = ()
     """The name, `positional` and `keywords` of each method that takes arguments by name."""
+    rounding: bool = False
+    """An expected float may be missed by rounding. It is the default where an author sets no `tolerance`."""
 
     @property
     def is_plain(self) -> bool:
-        """Whether a short script serves, which calls and compares with runtime.py alone."""
         return self == Convention()
+
+    @property
+    def has_short_script(self) -> bool:
+        """Whether runtime.py alone can call and compare."""
+        return replace(self, rounding=False).is_plain
+
+    @cached_property
+    def comparison(self) -> dict[str, Any]:
+        """The options of `json_equal` and `wire_equal`."""
+        return {"tolerance": "rounding" if self.rounding else self.tolerance, "ordered": "order" in self.observe}
+
+    def needed_for(self, results: Iterable[Any]) -> "Convention":
+        """The simplest convention that judges alike where these are the expected results."""
+        if self.rounding and any(type(value) is float for _, value in leaves(list(results))):
+            return self
+        return replace(self, rounding=False)
 
     @property
     def entry(self) -> str:
@@ -65,7 +83,7 @@ class Convention:
         return calls.outcome_of(run, args, namespace, self, on_raise)
 
     def equal(self, actual: Any, expected: Any) -> bool:
-        return (wire_equal if self.values == "python" else json_equal)(actual, expected, self.tolerance)
+        return (wire_equal if self.values == "python" else json_equal)(actual, expected, **self.comparison)
 
     def accepted(self, accept: Callable[..., Any], args: Any, actual: Any, expected: Any, namespace: Namespace) -> bool:
         """Lets `accept`'s exception through, unless a result of the wrong type or shape is all that caused it."""
@@ -135,12 +153,12 @@ class Convention:
             return json.dumps(wire)
 
     def to_json(self) -> dict[str, Any]:
-        return dict(to_plain_json(asdict(self)))
+        return {key: value for key, value in to_plain_json(asdict(self)).items() if key != "rounding" or value}
 
     @classmethod
     def from_json(cls, stored: Any) -> "Convention":
         """Raises `ValueError` for anything that `to_json` would not write."""
-        match cls().to_json() | stored if isinstance(stored, dict) else None:
+        match to_plain_json(asdict(cls())) | stored if isinstance(stored, dict) else None:
             case {
                 "values": "json" | "python" as values,
                 "observe": [*observe],
@@ -149,6 +167,7 @@ class Convention:
                 "class_name": None | str() as class_name,
                 "positional": int() as positional,
                 "method_keywords": [*methods],
+                "rounding": bool() as rounding,
                 **unknown,
             } if (
                 not unknown
@@ -158,7 +177,9 @@ class Convention:
                 and (class_name is None or class_name.isidentifier())
             ):
                 by_method = tuple((name, count, tuple(names)) for name, count, names in methods)
-                return cls(values, tuple(observe), tolerance, tuple(keywords), class_name, positional, by_method)
+                return cls(
+                    values, tuple(observe), tolerance, tuple(keywords), class_name, positional, by_method, rounding
+                )
         raise ValueError("is not a convention that this fm-author knows")
 
     @classmethod

@@ -32,6 +32,7 @@ MOST_PARTS = 200_000
 TOO_LONG_TO_PRINT = 10**4300
 LONGEST_DECIMAL_BITS = 14_000
 INSTANCE_TAGS = ("class", "namedtuple", "enum", "subclass")
+NUMPY_TAGS = ("numpy", "ndarray")
 # What comes of treating other JSON as a wire form. A candidate's process can send anything.
 MALFORMED = (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError)
 

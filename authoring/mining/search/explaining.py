@@ -12,7 +12,11 @@ from authoring.oracle.outcome import Stop
 from authoring.oracle.runner import Runner
 from authoring.oracle.samples import Sample
 
-_OBSERVED = {"arguments": "in what they do to their arguments", "messages": "in the text of an exception"}
+_OBSERVED = {
+    "arguments": "in what they do to their arguments",
+    "messages": "in the text of an exception",
+    "order": "in the order of a dictionary's keys",
+}
 _INPUTS_OBSERVED = 150
 _DOUBTS = {
     doubts.ACCIDENT: "the reference raises an exception that nothing declares; if the contract does, add `raises:`",
@@ -80,7 +84,7 @@ def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> s
             outcomes = [observer.run(program, sample.frozen, observer.safe_steps) for program in programs]
             if not any(isinstance(each, Stop) for each in outcomes):
                 results = list(map(observer.codec.result, outcomes))
-                if not convention.equal(*results) and convention.equal(*map(convention.unobserved, results)):
+                if not convention.equal(*results) and oracle.convention.equal(*map(convention.unobserved, results)):
                     return (
                         f"they differ only {_OBSERVED[aspect]}, as for {convention.brief_input(sample.args)}. If the "
                         f"contract speaks of that, add `observe: [{', '.join(convention.observe)}]` to mechanism.yaml"

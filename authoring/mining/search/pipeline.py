@@ -110,7 +110,7 @@ def _shared_fixtures(search: Search, seed: int) -> Fixtures:
         notes=found.notes,
         solutions=mechanism.solutions_fingerprint,
         miner=_miner(oracle),
-        format=1 if mechanism.convention.is_plain else NEWEST_FORMAT,
+        format=1 if mechanism.convention.has_short_script else NEWEST_FORMAT,
     )
 
 
