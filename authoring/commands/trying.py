@@ -84,7 +84,7 @@ def _python_value(text: str, mechanism: Mechanism) -> Any:
 
 def _are_calls(args: Any) -> bool:
     match args:
-        case [[*_], [*calls]]:
+        case [[*_] | None, [*calls]]:
             return all(isinstance(call, list) and call and isinstance(call[0], str) for call in calls)
     return False
 

@@ -86,15 +86,15 @@ class Oracle:
         self.budget.spend(0, self.runner.steps_used)
         return canonical
 
-    def sample(self, args: list[Any]) -> Sample | None:
+    def sample(self, args: list[Any], *, is_valid: bool = False) -> Sample | None:
         """The input as a sample, or None if it cannot be one. Only one that `trusts` passes may become a check."""
         frozen = freeze(args)
         self.budget.spend(1, len(frozen) // 4)
-        if frozen not in self._samples:
+        if frozen not in self._samples or is_valid:
             if len(self._samples) > _MOST_REMEMBERED:
                 self._samples.clear()
-            canonical = self.if_valid(args, frozen) if len(frozen) <= _LARGEST_FROZEN else args
-            if canonical is None or self.model.calls_unknown_method(canonical):
+            canonical = self.if_valid(args, frozen) if len(frozen) <= _LARGEST_FROZEN and not is_valid else args
+            if canonical is None or (not is_valid and self.model.calls_unknown_method(canonical)):
                 self.refused[refusals.INVALID] += 1
                 self._samples[frozen] = None
             else:

@@ -143,11 +143,10 @@ class Runner:
 
     def stage(self, namespace: Namespace, entry: str | None = None, package: StagedPackage | None = None) -> Loaded:
         """The function or class of a module that has just loaded, called as the convention says."""
-        convention, note, function = (
-            self.codec.convention,
-            self.errors.append,
-            namespace[entry or self.codec.convention.entry],
-        )
+        convention, note = self.codec.convention, self.errors.append
+        function = namespace[entry or convention.entry]
+        if self.codec.skips_encoding and "numpy" in sys.modules:  # marshal would take its floats for bytes
+            return self.program(lambda *args: marshal.loads(self._frozen_slowly(function(*args))), namespace, package)
         if self.codec.skips_encoding:
             return self.program(function, namespace, package)
         return self.program(lambda *args: convention.outcome(function, list(args), namespace, note), namespace, package)

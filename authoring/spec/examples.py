@@ -50,17 +50,18 @@ class ExampleReader:
         return f"`args` is a list of {len(args)}, but the reference takes ({self.model.parameters})"
 
     def _class_mistake(self, spec: ExampleSpec) -> str | None:
-        if len(spec.args) != 2 or not all(isinstance(part, list) for part in spec.args):
+        if len(spec.args) != 2 or not (isinstance(spec.args[0], list | None) and isinstance(spec.args[1], list)):
             return _CLASS_ARGS
         given, calls = spec.args
         for call in calls:
             if not (isinstance(call, list) and call and isinstance(call[0], str)):
                 return f"a call is a list of a method's name and its arguments, not {brief(call, 60)}; {_CLASS_ARGS}"
-            if (known := self.model.method_names()) is not None and call[0] not in known:
-                nearest = difflib.get_close_matches(call[0], known, 1)
+            name, known = call[0].lstrip("=."), self.model.method_names()
+            if known is not None and name not in known and not name.startswith("__"):
+                nearest = difflib.get_close_matches(name, known, 1)
                 hint = f"; did you mean `{nearest[0]}`?" if nearest else ""
-                return f"`{self.model.class_name}` has no method `{call[0]}`{hint}"
-        return self._count_mistake(given, spec)
+                return f"`{self.model.class_name}` has no method `{name}`{hint}"
+        return None if given is None else self._count_mistake(given, spec)
 
 
 def with_calls_as_lists(args: list[Any]) -> list[Any]:

@@ -3,6 +3,8 @@
 `rules` is a `Convention`, or a script's copy of the part of one that `Rules` names.
 """
 
+import builtins
+import operator
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
@@ -12,6 +14,7 @@ from authoring.values.accepting import decision
 from authoring.values.wire import Uncarriable
 
 OnRaise = Callable[[BaseException], object] | None
+BUILTIN_OPERATIONS = ("len", "iter", "reversed", "next", "str", "repr", "bool", "int", "float", "round", "divmod")
 
 
 class Rules(Protocol):
@@ -58,16 +61,36 @@ def called(function: Callable[..., Any], values: Sequence[Any], rules: Rules, me
     return function(*values)
 
 
+def used(target: Any, name: str, values: Sequence[Any], rules: Rules) -> Any:
+    """Read or set `.name`, or call a method. Where the class leaves an operator to Python, Python's answer counts."""
+    if name.startswith("."):
+        return setattr(target, name[1:], *values) if values else getattr(target, name[1:])
+    if not name.startswith("__") or name == "__call__":
+        return called(getattr(target, name), values, rules, name)
+    value = getattr(target, name)(*values) if hasattr(target, name) else NotImplemented
+    if value is not NotImplemented:
+        return value
+    if name[2:-2] in BUILTIN_OPERATIONS:
+        return getattr(builtins, name[2:-2])(target, *values)
+    if name in vars(operator):
+        return vars(operator)[name](target, *values)
+    return getattr(operator, name.replace("__r", "__", 1))(*values, target)
+
+
 def call_methods(cls: Callable[..., Any], arguments: Any, calls: Any, rules: Rules, on_raise: OnRaise = None) -> Any:
-    """Each result is written at once, as a later call may change it."""
-    target = called(cls, arguments, rules)
-    results = []
+    """Each result is written at once, as a later call may change it. That of `=name` takes the instance's place."""
+    target = cls if arguments is None else called(cls, arguments, rules)
+    results: list[Any] = []
     for method, *values in calls:
         try:
-            value = called(getattr(target, method), values, rules, method)
-            # A right repair may keep other attributes, so those of a method that chains are not compared.
-            is_self = value is target and not hasattr(value, "__next__")
-            results.append("returned self" if is_self else as_returned(value, rules))
+            value = used(target, method.removeprefix("="), values, rules)
+            if method.startswith("="):
+                target = value
+                results.append(None)
+            elif value is target and not hasattr(value, "__next__"):
+                results.append("returned self")  # a right repair may keep other attributes
+            else:
+                results.append(as_returned(value, rules))
         except Exception as error:
             results.append(as_raised(error, rules, on_raise))
     return results

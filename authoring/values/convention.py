@@ -13,7 +13,7 @@ from typing import Any, Literal
 from authoring.values import calls, leaves, shortened, to_json
 from authoring.values.calls import OnRaise
 from authoring.values.equality import json_equal, wire_equal
-from authoring.values.showing import as_python, literal
+from authoring.values.showing import as_python, literal, operation
 from authoring.values.wire import MALFORMED, Uncarriable, from_plain_json, from_wire, to_plain_json, to_wire
 
 __all__ = ["OBSERVABLE", "Convention", "Uncarriable"]
@@ -128,14 +128,22 @@ class Convention:
         return shortened(self.show_call(args).replace("\n", "; ") if self.class_name else self.show(args), width)
 
     def show_call(self, args: Sequence[Any]) -> str:
-        """`solve(1, key=2)`. For a class, a line that makes the instance and then a line for each call."""
+        """`solve(1, key=2)`. For a class, a line that makes any instance, and then a line for each call."""
         if not self.class_name:
             return f"solve({self._arguments(args)})"
         variable = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", self.class_name).lower()
         if variable == self.class_name or not _is_free_name(variable):
             variable = f"my_{variable}"
-        lines = [f"{variable} = {self.class_name}({self._arguments(args[0])})"]
-        lines += [f"{variable}.{method}({self._arguments(values, method)})" for method, *values in args[1]]
+        lines, target = [], self.class_name
+        if args[0] is not None:
+            lines, target = [f"{variable} = {target}({self._arguments(args[0])})"], variable
+        for method, *values in args[1]:
+            name = method.removeprefix("=")
+            text = operation(target, name, [*map(self._python, values)])
+            text = text or f"{target}.{name}({self._arguments(values, name)})"
+            if name != method:
+                text, target = f"{variable} = {text}", variable
+            lines.append(text)
         return "\n".join(lines)
 
     def _arguments(self, args: Sequence[Any], method: str = "") -> str:

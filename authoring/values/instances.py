@@ -4,6 +4,7 @@ import os
 import sys
 from collections import defaultdict, namedtuple
 from collections.abc import Iterable, Mapping
+from datetime import date, time, timedelta, tzinfo
 from enum import Enum, Flag
 from functools import cached_property, lru_cache
 from types import MemberDescriptorType
@@ -30,7 +31,8 @@ def is_own_class(cls: type) -> bool:
 
 def has_only_attributes(cls: type) -> bool:
     """Whether its instances' attributes are all their state, as those of an exception or a file are not."""
-    return is_own_class(cls) and all(is_own_class(base) or "__new__" not in vars(base) for base in cls.__mro__[:-1])
+    foreign = [base for base in cls.__mro__[:-1] if not is_own_class(base) and base is not tzinfo]
+    return is_own_class(cls) and not any("__new__" in vars(base) for base in foreign)
 
 
 @lru_cache(maxsize=256)
@@ -104,11 +106,18 @@ def build_instance(tag: str, name: str, body: Any, namespace: Mapping[str, Any])
     if tag == "subclass":
         content, attributes = body
         base = type(content)
-        made = base.__new__(cls or type(name, (base,), {"__module__": "__main__"}), content)
+        parts = content.__reduce_ex__(4)[1] if isinstance(content, (date, time, timedelta)) else [content]
+        made = base.__new__(cls or type(name, (base,), {"__module__": "__main__"}), *parts)
         if base.__init__ is not object.__init__:
             base.__init__(made, *([content.default_factory] if base is defaultdict else []), content)
         return with_attributes(made, attributes)
     cls = cls or stand_in(tag, name, tuple(body) if tag == "namedtuple" else ())
     if issubclass(cls, tuple):
         return tuple.__new__(cls, [body[field] for field in getattr(cls, "_fields", body)])
-    return with_attributes(object.__new__(cls), body)
+    return with_attributes((tzinfo if issubclass(cls, tzinfo) else object).__new__(cls), body)
+
+
+def own_zone(name: str, offset: Any, /, **attributes: Any) -> Any:
+    """A time zone of a program's own class, where that class is missing. It knows only its offset at one moment."""
+    cls = type(name, (tzinfo,), {"__module__": "__main__", "utcoffset": lambda self, moment: offset})
+    return with_attributes(cls(), attributes)

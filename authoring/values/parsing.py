@@ -10,7 +10,8 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from authoring.values import shortened, tables
+from authoring.values import leaves, shortened, tables
+from authoring.values.instances import own_zone
 from authoring.values.wire import (
     DEFAULT_FACTORIES,
     MOST_PARTS,
@@ -18,9 +19,31 @@ from authoring.values.wire import (
     to_wire,
 )
 
-_DESCRIBERS = (tables.instance, tables.named_tuple, tables.enum_member, tables.subclass_instance)
-_CALLABLES: dict[str, Callable[..., Any]] = {**DEFAULT_FACTORIES, **{each.__name__: each for each in _DESCRIBERS}}
+_DESCRIBERS = (tables.instance, tables.named_tuple, tables.enum_member, tables.subclass_instance, own_zone)
+_DTYPES = ["bool_", "complex64", "complex128", "float16", "float32", "float64"]
+_DTYPES += [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
+
+
+def _array(items: Any, dtype: Any = None) -> Any:
+    """As numpy makes it on a 64-bit machine, from items of one kind."""
+    kinds = {dtype} if dtype else {type(item) for _, item in leaves(_as_lists(items))} or {float}
+    names = {str: "str", complex: "complex128", float: "float64", int: "int64", bool: "bool"}
+    name = next((name for kind, name in names.items() if kind in kinds), dtype or "object")
+    return tables.np.array(_as_lists(items), str(name))
+
+
+def _as_lists(items: Any) -> Any:
+    return list(map(_as_lists, items)) if isinstance(items, list | tuple) else items
+
+
+_CALLABLES: dict[str, Callable[..., Any]] = {
+    **DEFAULT_FACTORIES,
+    **{each.__name__: each for each in (*_DESCRIBERS, tables.dict_items)},
+    **{f"np.{dtype}": getattr(tables.np, dtype) for dtype in _DTYPES},
+    **{"np.array": _array, "re.compile": re.compile},
+}
 _CONSTANTS = {"inf": math.inf, "nan": math.nan, "UTC": UTC, "timezone.utc": UTC, **DEFAULT_FACTORIES}
+_CONSTANTS |= {f"np.{dtype}": dtype.rstrip("_") for dtype in _DTYPES} | {"np.inf": math.inf, "np.nan": math.nan}
 _MODULES = ("collections.", "datetime.", "decimal.", "fractions.", "math.", "zoneinfo.")
 _OPERATORS: dict[type, Any] = {
     ast.UAdd: operator.pos,
@@ -53,7 +76,7 @@ def _value(node: ast.expr) -> Any:
         return _evaluated(node)
     except _Refused:
         raise
-    except (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError) as error:
+    except (ArithmeticError, AttributeError, LookupError, OSError, TypeError, ValueError, re.error) as error:
         reason = "its text is no number" if isinstance(error.args and error.args[0], list) else error  # Decimal's way
         raise _Refused(node, f"is not a value: {reason}") from None
 
@@ -85,7 +108,7 @@ def _evaluated(node: ast.expr) -> Any:
 
 
 def _name(node: ast.expr) -> str:
-    name = ast.unparse(node)
+    name = re.sub(r"^numpy\.", "np.", ast.unparse(node))
     return next((name.removeprefix(module) for module in _MODULES if name.startswith(module)), name)
 
 

@@ -7,10 +7,32 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, time, timedelta, timezone
 from typing import Any
 
-from authoring.values.wire import DEFAULT_FACTORIES, INSTANCE_TAGS, from_wire, split_tag
+from authoring.values.wire import DEFAULT_FACTORIES, INSTANCE_TAGS, from_wire, split_tag, to_wire
 
 # What a script's table calls to describe an instance, as the class's own constructor may hold the fault.
 DESCRIBERS = {"class": "instance", "namedtuple": "named_tuple", "enum": "enum_member", "subclass": "subclass_instance"}
+_COMPARISONS = {"lt": "<", "le": "<=", "eq": "==", "ne": "!=", "gt": ">", "ge": ">="}
+_ARITHMETIC = {
+    **{"add": "+", "sub": "-", "mul": "*", "matmul": "@", "truediv": "/", "floordiv": "//", "mod": "%", "pow": "**"},
+    **{"and": "&", "or": "|", "xor": "^", "lshift": "<<", "rshift": ">>"},
+}
+# By the special method's name, and the count of its arguments. The instance is {0}.
+_OPERATIONS = {
+    **{(name, 1): f"{{0}} {sign} {{1}}" for name, sign in (_COMPARISONS | _ARITHMETIC).items()},
+    **{(f"r{name}", 1): f"{{1}} {sign} {{0}}" for name, sign in _ARITHMETIC.items()},
+    **{(name, 0): name + "({0})" for name in ("len", "next", "str", "repr", "bool", "int", "float", "abs", "round")},
+    **{("neg", 0): "-{0}", ("pos", 0): "+{0}", ("invert", 0): "~{0}", ("contains", 1): "{1} in {0}"},
+    **{("iter", 0): "list({0})", ("reversed", 0): "list(reversed({0}))"},
+    **{("getitem", 1): "{0}[{1}]", ("setitem", 2): "{0}[{1}] = {2}", ("delitem", 1): "del {0}[{1}]"},
+}
+
+
+def operation(target: str, name: str, values: list[str]) -> str | None:
+    """A use of an attribute or a special method, as Python writes it. None for any other call."""
+    if name.startswith("."):
+        return " = ".join([target + name, *values])
+    template = _OPERATIONS.get((name[2:-2], len(values))) if name[:2] == name[-2:] == "__" else None
+    return template and template.format(target, *values)
 
 
 def literal(value: Any) -> str:
@@ -63,6 +85,14 @@ class _Speller:
                 return f"defaultdict({name if name in DEFAULT_FACTORIES else None}, {self._mapping(body)})"
             case "deque" | "UserList":
                 return f"{tag}({self.value(body)}{name and f', maxlen={int(name)}'})"
+            case "dict_items":
+                return f"dict_items([{self._items({'$tuple': pair} for pair in body)}])"
+            case "Pattern":
+                return f"re.compile({self._items(body[:1] if body[1] == re.UNICODE else body)})"
+            case "numpy":
+                return f"np.{'bool_' if name == 'bool' else name}({self.value(body)})"
+            case "ndarray":
+                return f"np.array({self.value(body)}, dtype={literal(name)})"
             case "ChainMap" | "complex" | "Fraction" | "range" | "UserString":
                 return f"{tag}({self._items(body)})"
         return None
@@ -72,6 +102,13 @@ class _Speller:
             return hex(value)
         if tag in ("float", "Decimal", "ZoneInfo"):
             return f"{tag}({literal(body)})"
+        if isinstance(value, time | datetime) and isinstance(body, list) and split_tag(body[1])[0] == "class":
+            _, name, fields = split_tag(body[1])
+            zone = self.value(body[1])
+            if self.exact:
+                parts = [literal(name), self.value(to_wire(value.utcoffset())), *self._fields(fields)]
+                zone = f"own_zone({', '.join(parts)})"
+            return f"{self._scalar(tag, None, value.replace(tzinfo=None))[:-1]}, tzinfo={zone})"
         if isinstance(value, time | datetime | timedelta | timezone) or tag == "date":
             return re.sub(r"\b(datetime|zoneinfo)\.(?=\w+[(.])|key=", "", repr(value))
         return literal(value)

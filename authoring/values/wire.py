@@ -8,12 +8,15 @@ import io
 import json
 import marshal
 import math
+import re
+import sys
 from collections import ChainMap, Counter, OrderedDict, UserDict, UserList, UserString, defaultdict, deque
-from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping
-from datetime import date, datetime, time, timedelta, timezone
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, ValuesView
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
+from importlib import import_module
 from types import MappingProxyType
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -25,6 +28,7 @@ from authoring.values.instances import (
     is_own_class,
     member_name,
     name_of_class,
+    own_zone,
 )
 
 DEEPEST_VALUE = 100
@@ -84,15 +88,44 @@ def pairs_of(mapping: Any) -> Iterator[list[Any]]:
 
 
 def pack_moment(value: Any) -> Any:
-    if isinstance(value.tzinfo, ZoneInfo):
-        return [value.replace(tzinfo=None).isoformat(), value.tzinfo, value.fold]
+    """A zone that is more than an offset follows the text. A program's own leaves its offset there, to compare by."""
+    zone = value.tzinfo
+    if isinstance(zone, ZoneInfo):
+        return [value.replace(tzinfo=None).isoformat(), zone, value.fold]
+    if zone is not None and (type(zone) is not timezone or len(zone.__getinitargs__()) > 1):  # type: ignore[attr-defined]
+        return [value.isoformat(), zone, value.fold]
     return [value.isoformat(), None, 1] if value.fold else value.isoformat()
 
 
 def unpack_moment(cls: Any, body: Any) -> Any:
     text, zone, fold = [body, None, 0] if isinstance(body, str) else body
     moment = cls.fromisoformat(text)
-    return moment.replace(tzinfo=zone or moment.tzinfo, fold=fold)
+    if zone is not None and not isinstance(zone, tzinfo):
+        zone = own_zone(type(zone).__name__, moment.utcoffset(), **vars(zone))
+    return moment.replace(tzinfo=moment.tzinfo if zone is None else zone, fold=fold)
+
+
+class Described:
+    """Stands for a value of numpy's, where numpy may not be installed."""
+
+    def __init__(self, tag: str, content: Any) -> None:
+        self.tag, self.content = tag, content
+
+
+def described(value: Any) -> Any:
+    """A scalar or an array of numpy's as `Described`, and anything else as it is. numpy is never imported for this."""
+    numpy = sys.modules.get("numpy")
+    if numpy and isinstance(value, numpy.generic) and value.dtype.kind in "biufc":
+        return Described(f"numpy {value.dtype.name}", value.item())
+    if numpy and type(value) is numpy.ndarray and value.dtype.kind != "V" and 0 not in value.shape[:-1]:
+        dtype = {"U": "str", "S": "bytes"}.get(value.dtype.kind, value.dtype.name)
+        return Described(f"ndarray {dtype}", value.tolist())
+    return value
+
+
+def build_numpy(tag: str, dtype: str, content: Any) -> Any:
+    array = import_module("numpy").array(content, dtype=dtype)
+    return array if tag == "ndarray" else array[()]
 
 
 # For each tag: its type, a value's text or parts, and the value of that text or those parts.
@@ -110,8 +143,9 @@ WIRE_KINDS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] =
     "time": (time, pack_moment, lambda body: unpack_moment(time, body)),
     "datetime": (datetime, pack_moment, lambda body: unpack_moment(datetime, body)),
     "timedelta": (timedelta, lambda t: [t.days, t.seconds, t.microseconds], lambda parts: timedelta(*parts)),
-    "timezone": (timezone, lambda zone: [zone.utcoffset(None)], lambda parts: timezone(*parts)),
+    "timezone": (timezone, lambda zone: zone.__getinitargs__(), lambda parts: timezone(*parts)),
     "ZoneInfo": (ZoneInfo, str, ZoneInfo),
+    "Pattern": (re.Pattern, lambda regex: [regex.pattern, regex.flags], lambda parts: re.compile(*parts)),
     "UserString": (UserString, lambda text: [text.data], lambda parts: UserString(*parts)),
     "tuple": (tuple, iter, tuple),
     "set": (set, iter, set),
@@ -194,6 +228,8 @@ class WireWriter:
         return {key: self.write(item, within) for key, item in mapping.items()}
 
     def other(self, cls: type, value: Any, within: tuple[int, ...]) -> Any:
+        if type(value := described(value)) is Described:
+            return {"$" + value.tag: self.write(value.content, within)}
         name, is_own = name_of_class(cls), is_own_class(cls)
         base = next((each for each in cls.__mro__ if each in TAG_OF_TYPE), None)
         exact = EXACT_SCALARS.get(base)
@@ -207,10 +243,13 @@ class WireWriter:
             return {f"$subclass {name}": [content, self.fields(attributes_of(value), within)]} if is_own else content
         if issubclass(cls, io.IOBase):
             raise Uncarriable("a file")
-        if hasattr(cls, "__next__"):
+        if hasattr(cls, "__next__") or issubclass(cls, ValuesView):
             return self.known("list", value, within)
         if issubclass(cls, (KeysView, ItemsView)):
-            return self.known("set", value, within)
+            try:
+                return self.known("set", set(value), within)
+            except TypeError:
+                return {"$dict_items": self.known("list", map(list, value), within)}
         if has_only_attributes(cls):
             return {f"$class {name}": self.fields(attributes_of(value), within)}
         if callable(value):
@@ -240,6 +279,10 @@ def read_wire(wire: Any, namespace: Mapping[str, Any]) -> Any:
         return build_instance(tag, name, fields, namespace) if tag else fields
     if tag in INSTANCE_TAGS:
         return build_instance(tag, name, read_wire(body, namespace), namespace)
+    if tag in NUMPY_TAGS:
+        return build_numpy(tag, name, read_wire(body, namespace))
+    if tag == "dict_items":
+        return dict(read_wire(body, namespace)).items()
     if tag not in ("time", "datetime") and type(body) is not (str if tag in TEXT_TAGS else list):
         raise TypeError(f"`${tag}` cannot hold that")
     value = WIRE_KINDS[tag][2](read_wire(body, namespace))

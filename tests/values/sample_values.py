@@ -1,6 +1,7 @@
 """One value of each kind that `values: python` carries, and the classes that some of them need."""
 
 CLASSES = """
+import re
 from collections import *
 from dataclasses import dataclass
 from datetime import *
@@ -48,6 +49,17 @@ class Stack(list):
 class Trie(defaultdict):
     pass
 
+class Island(tzinfo):
+    def __init__(self, hours):
+        self.hours = hours
+    def utcoffset(self, moment):
+        return timedelta(hours=self.hours) + self.dst(moment)
+    def dst(self, moment):
+        return timedelta(hours=4 <= moment.month <= 9)
+
+class Birthday(date):
+    pass
+
 class Agreeable:
     def __eq__(self, other):
         return True
@@ -76,7 +88,9 @@ time(1, 2, 3, 4)
 datetime(2024, 1, 2, 3, 4, tzinfo=timezone.utc)
 datetime(2024, 1, 2, tzinfo=timezone(timedelta(hours=-5)))
 datetime(2024, 10, 27, 2, 30, fold=1, tzinfo=ZoneInfo('Europe/Paris'))
+datetime(2024, 1, 2, tzinfo=timezone(timedelta(hours=-5), 'EST'))
 timedelta(days=-1, seconds=5)
+[re.compile('a+'), re.compile(b'[a-z]', 2)]
 deque([1, 2], maxlen=3)
 OrderedDict({'b': 1, 'a': 2})
 Counter({'a': 2})

@@ -19,6 +19,14 @@ from authoring.values.convention import Uncarriable
 _MOST_CALLS = 40
 
 
+def _mistake_in(name: object, cls: type) -> str | None:
+    """An instance's attributes, and the operators that Python supplies, don't show on its class."""
+    method = name.removeprefix("=") if isinstance(name, str) else ""
+    if method.startswith((".", "__")) or callable(getattr(cls, method, None)):
+        return None
+    return f"which cannot be called; write '.{method}' to read it" if hasattr(cls, method) else "which the class lacks"
+
+
 class Drawing:
     def __init__(self, oracle: Oracle, constants: Constants, random: Random) -> None:
         self.oracle = oracle
@@ -38,11 +46,9 @@ class Drawing:
         methods = model.get("methods")
         if not (isinstance(methods, dict) and methods and all(map(hypothesis.is_strategy, methods.values()))):
             raise self._refusal("`methods` must map each method's name to a strategy such as st.tuples(...)", "methods")
-        if unknown := [name for name in methods if not (isinstance(name, str) and hasattr(model["reference"], name))]:
-            raise self._refusal(f"`methods` names {unknown[0]!r}, which the class lacks", "methods")
-        if uncallable := [name for name in methods if not callable(getattr(model["reference"], name))]:
-            message = f"`methods` names {uncallable[0]!r}, which cannot be called; add a method that returns it"
-            raise self._refusal(message, "methods")
+        for name in methods:
+            if mistake := _mistake_in(name, model["reference"]):
+                raise self._refusal(f"`methods` names {name!r}, {mistake}", "methods")
         return hypothesis.call_sequences(model["inputs"], methods, _MOST_CALLS)
 
     def _refusal(self, message: str, name: str = "inputs") -> AuthoringError:

@@ -117,7 +117,8 @@ def call_sequences(constructor: Any, methods: dict[str, Any], longest: int) -> A
     """A strategy for a class's two arguments: those of its constructor, and a list of calls."""
     calls = [arguments.map(lambda values, name=name: [name, *values]) for name, arguments in methods.items()]
     return strategies.tuples(
-        constructor.map(list), strategies.lists(strategies.one_of(calls), min_size=1, max_size=longest)
+        constructor.map(lambda values: None if values is None else list(values)),
+        strategies.lists(strategies.one_of(calls), min_size=1, max_size=longest),
     )
 
 

@@ -1,12 +1,14 @@
 """The inputs that every search of a mechanism starts from. They depend on the reference alone."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from random import Random
 from typing import Any
 
 from authoring import tuning
+from authoring.errors import AuthoringError
 from authoring.mining.inputs import hypothesis_adapter as hypothesis
 from authoring.mining.inputs.constants import Constants
 from authoring.mining.inputs.drawing import Drawing
@@ -15,6 +17,7 @@ from authoring.mining.inputs.shapes import Shape
 from authoring.mining.inputs.space import Space
 from authoring.oracle import doubts, refusals
 from authoring.oracle.metamorphic import MetamorphicChecks
+from authoring.oracle.model import blaming
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import Sample
 from authoring.oracle.units import units_of
@@ -31,6 +34,8 @@ class Pool:
     draws: list[Sample]
     doubtful: list[Sample]
     """Draws whose results may not be the contract's."""
+    recorded: list[Sample]
+    """The calls in model.py's `recorded` whose results are trusted. Each is a hidden check, whatever `valid` says."""
     drawn: int
     rejected: int
 
@@ -85,10 +90,26 @@ def draw_pool(oracle: Oracle, seed: int | str, examples: Sequence[Example], draw
             metamorphic.compare_with_tuples(sample, value)
     _require_a_fitting_call(oracle, list(usable))
     space = Space(oracle, drawing, Shape([tuple(value) for value in usable.values()]), constants, random)
-    for sample in given:
+    recorded = list(filter(oracle.trusts, _recorded(oracle)))
+    for sample in (*given, *recorded):
         space.adopted(sample)
     trusted = [sample for sample in usable if oracle.trusts(sample)]
-    return Pool(space, given, trusted, [sample for sample in usable if sample.doubt], drawn, drawn - accepted)
+    trusted += [each for each in recorded if each not in usable and each.can_be_shown and not each.is_given]
+    return Pool(space, given, trusted, [sample for sample in usable if sample.doubt], recorded, drawn, drawn - accepted)
+
+
+def _recorded(oracle: Oracle) -> Iterator[Sample]:
+    """A call that is too large or slow to have been mined gets the limits of an example."""
+
+    def as_wire(call: Any) -> list[Any]:
+        if oracle.convention.class_name:
+            call = [None if call[0] is None else list(call[0]), list(map(list, call[1]))]
+        return list(oracle.convention.encode(list(call)))
+
+    calls = oracle.model.names.get("recorded", ())
+    for args in blaming(oracle.mechanism, "reading `recorded`", lambda: list(map(as_wire, calls))):
+        with suppress(AuthoringError):
+            yield oracle.sample(args, is_valid=True) or oracle.given(args, None)
 
 
 def _learn_constants(oracle: Oracle, constants: Constants, code: str, random: Random) -> None:

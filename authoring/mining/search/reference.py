@@ -1,6 +1,9 @@
 """The search that all of a mechanism's faults share. It depends on the reference and its other solutions alone."""
 
-from collections.abc import Iterable
+import json
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from authoring import limits, tuning
@@ -81,14 +84,14 @@ def search_reference(search: Search) -> Findings:
     for solution in oracle.mechanism.wrong:
         with budget.phase(solution.name) as found:
             separation = Separation(search, [oracle.solution(solution)] * 2, [solution.code] * 2, is_shown=False)
-            separation.separate([*pool.examples, *hidden])
+            separation.separate([*_named_inputs(search, solution.code), *pool.examples, *hidden])
             failing = in_order(_usable(search, separation.found[BOTH]))
             hidden += failing[: _FAILURES_PER_SOLUTION // 2] + failing[-_FAILURES_PER_SOLUTION // 2 :]
             if separation.missing():
                 notes.append(Note("failure", solution.name, _not_rejected(separation)))
             found["failing inputs"] = len(failing)
     with budget.phase("repeat"):
-        hidden = in_order(hidden)
+        hidden = in_order([*hidden, *pool.recorded])
         require_trusted_examples(search, pool.examples)
         if problem := unstable_reference(oracle, [*pool.examples, *hidden], hash_seeds=(1, 2)):
             raise oracle.failure(problem)
@@ -115,6 +118,14 @@ def require_trusted_examples(search: Search, examples: Iterable[Sample]) -> None
                 f"{sample.doubt} disagrees with the reference on the example {call}, for which the reference gives "
                 f"{result}; mend one of the two, or remove the example"
             )
+
+
+def _named_inputs(search: Search, code: str) -> Iterator[Sample]:
+    """`score --keep` heads a wrong solution with the input that it found."""
+    for text in re.findall(r"(?m)^# Wrong for the arguments: (\[.*)", code):
+        with suppress(ValueError, LookupError, TypeError):
+            if sample := search.space.adopted(search.oracle.sample(json.loads(text))):
+                yield sample
 
 
 def _on_boundaries(explorer: Explorer) -> list[Sample]:

@@ -48,7 +48,7 @@ def stretched(space: Space, bases: Sequence[Sample]) -> Iterator[Sample]:
                 for sign in (1, -1) if knob.run != DAYS else ():
                     edge = partial(_to_the_edge, space, base, Knob(path, knob.run), sign)
                     yield from if_due(base, edge, shape, knob.run, sign)
-            if _can_grow(value, shape):
+            if can_grow(value, shape):
                 yield from if_due(base, partial(_grown, space, base, path, value, shape), shape)
 
 
@@ -94,7 +94,7 @@ def with_a_huge_number(space: Space, sample: Sample) -> Iterator[Sample]:
 def grown_a_little(space: Space, sample: Sample) -> Sample | None:
     """The input with a few more items in one list, table or text. Rows or texts that were alike stay so."""
     places = (
-        [each for each in space.shape.places(sample.args) if _can_grow(each[2], each[0])]
+        [each for each in space.shape.places(sample.args) if can_grow(each[2], each[0])]
         if space.by_value(sample)
         else []
     )
@@ -106,7 +106,7 @@ def grown_a_little(space: Space, sample: Sample) -> Sample | None:
     state = space.random.getstate()
     for _, path, value in alike[:_MOST_GROWN]:
         space.random.setstate(state)  # each gets the same change
-        args = replaced(args, path, _with_more(space, value, shape, count))
+        args = replaced(args, path, with_more(space, value, shape, count))
     return space.oracle.sample(args) if space.shape.admits(args) else None
 
 
@@ -152,7 +152,7 @@ def _longest_usable(space: Space, ladder: list[list[Any]]) -> list[Sample]:
     return [*usable[len(usable) // 2 : -1][:1], *usable[-1:]]
 
 
-def _can_grow(value: Any, shape: Shape) -> bool:
+def can_grow(value: Any, shape: Shape) -> bool:
     kind = kind_of(value)
     return bool(shape.item if kind is list else shape.entry if kind is dict else kind is str and not shape.is_enum)
 
@@ -161,7 +161,7 @@ def _grown(space: Space, base: Sample, path: Path, value: Any, shape: Shape) -> 
     longest, ladder = tuning.OPEN_LENGTH[type(value)], []
     step, failures = max(2, len(value)), 0
     while len(value) < longest and failures < _FAILED_GROWTHS:
-        longer = _with_more(space, value, shape, min(step, longest - len(value)))
+        longer = with_more(space, value, shape, min(step, longest - len(value)))
         if len(longer) > len(value) and _is_valid(space, args := replaced(base.args, path, longer)):
             value, step = longer, 2 * step
             ladder.append(args)
@@ -175,7 +175,7 @@ def _grown(space: Space, base: Sample, path: Path, value: Any, shape: Shape) -> 
     return _longest_usable(space, ladder[:: max(1, len(ladder) // 6)] + ladder[-1:])
 
 
-def _with_more(space: Space, value: Any, shape: Shape, count: int) -> Any:
+def with_more(space: Space, value: Any, shape: Shape, count: int) -> Any:
     """New items go before the last ones, so that a loop which stops early misses something that matters."""
     random, mutators = space.random, space.mutators
     if type(value) is dict:
