@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from authoring.cases.case import Case
 from benchmarks.measuring import fm_author
 from benchmarks.oracle import Input
 from benchmarks.released import CHECKOUT
@@ -20,7 +21,7 @@ class Emitted:
         fm_author(root, "emit", "--jobs", jobs, may_fail=True, source=source)
 
     def records(self, name: str = "*") -> list[Record]:
-        return [json.loads(path.read_bytes()) for path in sorted(self.root.glob(f"generated/{name}/*/*/case.json"))]
+        return [Case.read(path).whole().record for path in sorted(self.root.glob(f"generated/{name}/*/*/case.json"))]
 
     def are_repaired(self, samples: Sequence[Sample]) -> list[bool]:
         """What `fm-author score` says."""

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from authoring.cases import describing, scripts
-from authoring.cases.harness import harness, hidden_rows, part_checks, saved_answers
+from authoring.cases.case import Case
+from authoring.cases.harness import SharedHarness, harness, hidden_rows, part_checks, saved_answers
 from authoring.cases.records import Record, sealed
 from authoring.cases.soundness import Unsound, require_sound, require_true_answers, run_variants, verification
 from authoring.cases.store import BuiltCase
-from authoring.cases.variants import Variant, plan_variants, shortfall
+from authoring.cases.variants import plan_variants, shortfall
 from authoring.errors import Problem
 from authoring.mining.fixtures.format import FaultFixtures, Fixtures
 from authoring.sandbox.runs import Run
@@ -45,7 +46,15 @@ def build_cases(
             require_true_answers(mechanism, [row for family in families for row in family.hidden])
     except Unsound as reason:
         return [Problem(f"{mechanism.name}: no case was written: {reason}", mechanism.spec_path, kind="failure")]
-    return [result for family in families for result in family.cases(ids[family.fault.name])]
+    # Drafts have a file of their own, so that trying one changes no published digest.
+    in_order = sorted(families, key=lambda family: family.fault.fingerprint)
+    hidden = {
+        is_draft: SharedHarness(
+            mechanism, (row for each in in_order if each.fault.draft == is_draft for row in each.hidden)
+        )
+        for is_draft in {family.fault.draft for family in families}
+    }
+    return [result for each in families for result in each.cases(ids[each.fault.name], hidden[each.fault.draft])]
 
 
 class _Family:
@@ -67,7 +76,7 @@ class _Family:
         self.convention = _without_unused_keywords(mechanism.convention, [args for args, _ in saved])
         self.difficulty = describing.difficulty(fault, formatted(fault.broken), formatted(mechanism.reference))
 
-    def cases(self, ids: Sequence[str]) -> list[BuiltCase | Problem]:
+    def cases(self, ids: Sequence[str], hidden: SharedHarness) -> list[BuiltCase | Problem]:
         code_and_checks = [self.fault.broken, self.fault.attempt, *(variant.checks for variant in self.variants)]
         options = scripts.Options(
             guarded=any(fixture.hangs for variant in self.variants for fixture in variant.fixtures),
@@ -76,11 +85,13 @@ class _Family:
         )
         while True:
             try:
-                return list(self._cases(ids, options))
+                return list(self._cases(ids, hidden, options))
             except _Rewrite as needed:
                 options = needed.options
 
-    def _cases(self, ids: Sequence[str], options: scripts.Options) -> Iterator[BuiltCase | Problem]:
+    def _cases(
+        self, ids: Sequence[str], hidden: SharedHarness, options: scripts.Options
+    ) -> Iterator[BuiltCase | Problem]:
         mechanism, fault = self.mechanism, self.fault
         name, place = f"{mechanism.name}/{fault.name}", (mechanism.spec_path, fault.line)
         if note := shortfall(fault, self.variants):
@@ -97,9 +108,13 @@ class _Family:
             except Unsound as reason:
                 yield Problem(f"{name} case {number:02} was not written: {reason}", *place, "failure")
                 continue
-            record = self._record(case_id, number, variant, sources, runs)
-            checks = harness(variant.checks, self.hidden, texts.accept, mechanism.steps, self.convention, self.parts)
-            yield BuiltCase.of(sealed(record | {"harness": checks}))
+            checks = harness(variant.checks, texts.accept, mechanism.steps, self.convention, self.parts)
+            shared = hidden.places(self.hidden, checks["visible"])
+            for stage, source in sources.items():
+                start = source.index(texts.code[stage])
+                shared[f"implementations.{stage}.code"] = {"characters": [start, start + len(texts.code[stage])]}
+            record = self._record(case_id, number, texts, sources, runs) | {"harness": checks, "shared": shared}
+            yield BuiltCase(Case(sealed(record)), hidden.file)
 
     def _sources(self, texts: scripts.Scripts) -> list[dict[str, str]]:
         return [{stage: texts.text(stage, index + 1) for stage in STAGES} for index in range(len(self.variants))]
@@ -112,8 +127,14 @@ class _Family:
         if restoring and _printed(run_variants(self.mechanism, self._sources(restoring))) != printed:
             raise _Rewrite(restoring.options)
 
-    def _record(self, case_id: str, number: int, variant: Variant, sources: dict[str, str], runs: Any) -> Record:
-        mechanism, fault = self.mechanism, self.fault
+    def _record(self, case_id: str, number: int, texts: scripts.Scripts, sources: dict[str, str], runs: Any) -> Record:
+        mechanism, fault, variant = self.mechanism, self.fault, self.variants[number - 1]
+        optional = {
+            "convention": not self.convention.is_plain and self.convention.to_json(),
+            "accept": texts.accept,
+            "steps": texts.options.guarded and mechanism.steps,
+            "needs_checks": fault.needs_checks,
+        }
         return {
             "id": case_id,
             "title": f"{mechanism.title}: {fault.title} \u00b7 case {number:02}",
@@ -137,8 +158,8 @@ class _Family:
             "repair_access": mechanism.repair_access,
             "mutation": {"killed": variant.kills.bit_count(), "distinguishable": len(self.fixtures.mutants)},
             "difficulty": self.difficulty,
-            **({} if self.convention.is_plain else {"convention": self.convention.to_json()}),
-            "provenance": describing.provenance(mechanism, fault, self.convention, self.seed, self.generated_at),
+            **{key: value for key, value in optional.items() if value},
+            "provenance": describing.provenance(mechanism, fault, self.seed, self.generated_at),
             "implementations": {stage: {"sha256": sha256(text), "source": text} for stage, text in sources.items()},
             "verification": runs,
         }
@@ -149,7 +170,7 @@ def _printed(all_runs: list[dict[str, Run]]) -> list[bytearray]:
 
 
 def _without_unused_keywords(convention: Convention, inputs: Sequence[list[Any]]) -> Convention:
-    """A keyword-only parameter that no input covers is no reason for format 2."""
+    """A keyword-only parameter that no input covers is no reason for a longer script."""
     if convention.class_name or any(len(args) > convention.positional for args in inputs):
         return convention
     return replace(convention, positional=0, keywords=())

@@ -128,18 +128,19 @@ class Case:
         """The record as a case.json."""
         return record_text(self.record)
 
-    def whole(self, *, hidden: bool = True) -> "Case":
+    def whole(self, *, hidden: bool = True, project: bool = True) -> "Case":
         """The case with all that it shares put into its record, so that it verifies and scores with no other file.
 
-        Without `hidden`, the record has no harness, and is quicker to make.
+        Without `hidden` it has no harness. Without `project` it has none, unless its scripts run in it.
         """
         if "shared" not in self.record:
             return self
         self._require_digest()
-        fields = [name for name in self.record["shared"] if hidden or not name.startswith("harness.")]
-        record = {key: value for key, value in self.record.items() if hidden or key != "harness"}
+        dropped = {"harness": not hidden, "project": not project and not self._runs_in_project}
+        record = {key: value for key, value in self.record.items() if not dropped.get(key)}
         with self._reading():
-            return Case(sharing.with_fields(record, {name: self._field(name) for name in fields}), self.path)
+            fields = {name: self._field(name) for name in record["shared"] if name.partition(".")[0] in record}
+            return Case(sharing.with_fields(record, fields), self.path)
 
     def timeless(self) -> "Case":
         """The case without the times and the Python version that its digest leaves out."""
@@ -175,11 +176,11 @@ class Case:
 
     def has_digest(self, stated: object) -> bool:
         """Whether that is the digest of this record, or of the whole one that it stands for."""
-        return stated == self.sha256 or stated == self._whole_digest
+        return stated == self.sha256 or stated in self._whole_digests
 
     @cached_property
-    def _whole_digest(self) -> str:
-        return self.whole().sha256
+    def _whole_digests(self) -> list[str]:
+        return [self.whole(project=each).sha256 for each in {True, "project" not in self.record}]
 
     @property
     def is_ours(self) -> bool:
@@ -330,6 +331,10 @@ class Case:
         return self.is_ours and self.provenance.format >= 3
 
     @property
+    def _runs_in_project(self) -> bool:
+        return "project" in self.record and bool(self.record["project"]["in_scripts"])
+
+    @property
     def _broken_script(self) -> str:
         return str(self.record["implementations"]["broken"]["source"])
 
@@ -350,7 +355,7 @@ class Case:
         entry, script = self.convention.entry, self.record["implementations"][name]
         if not self._holds_code:
             return Program.single(older_scripts.stage_code(script["source"], entry), entry)
-        if "project" in self.record and self.record["project"]["in_scripts"]:
+        if self._runs_in_project:
             return self.projects[name]
         return Program.single(self._field(f"implementations.{name}.code"), entry, self.requirements)
 

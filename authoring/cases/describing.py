@@ -1,12 +1,11 @@
 """What a record says about its case, apart from the scripts, their runs and the harness."""
 
-import difflib
 import platform
 from typing import Any
 
-from authoring.cases.records import GENERATOR
+from authoring.cases.records import FORMAT, GENERATOR
+from authoring.source.diffs import hunks
 from authoring.spec.mechanism import Fault, Mechanism
-from authoring.values.convention import Convention
 
 VARIANT_POLICY = "A family's five variants have the same code and examples, and differ in their other checks."
 _COUNTS = {1: "a single fault", 2: "two faults together", 3: "three faults together", 4: "four faults together"}
@@ -32,17 +31,14 @@ def limitations(mechanism: Mechanism, fault: Fault) -> str:
 def difficulty(fault: Fault, broken: str, fixed: str) -> dict[str, int]:
     """Blank lines don't count, and a line that the repair replaces counts once."""
     before, after = ([line for line in code.split("\n") if line.strip()] for code in (broken, fixed))
-    changes = difflib.SequenceMatcher(None, before, after, autojunk=False).get_opcodes()
     return {
         "program_lines": len(before),
         "faults": len(fault.parts) or 1,
-        "repair_lines": sum(max(i2 - i1, j2 - j1) for kind, i1, i2, j1, j2 in changes if kind != "equal"),
+        "repair_lines": sum(max(each.end - each.start, each.new_end - each.new_start) for each in hunks(before, after)),
     }
 
 
-def provenance(
-    mechanism: Mechanism, fault: Fault, convention: Convention, seed: int, generated_at: str
-) -> dict[str, Any]:
+def provenance(mechanism: Mechanism, fault: Fault, seed: int, generated_at: str) -> dict[str, Any]:
     origin = mechanism.origin
     optional = {
         "source": mechanism.source,
@@ -53,7 +49,7 @@ def provenance(
     return {
         "created_by": mechanism.creator,
         "generator": GENERATOR,
-        "format": 1 if convention.is_plain else 2,
+        "format": FORMAT,
         "mechanism": mechanism.name,
         "fault": fault.name,
         **({"draft": True} if fault.draft else {}),

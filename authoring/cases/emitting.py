@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING
 
 from authoring.cases.ledger import Ledger, id_order
 from authoring.cases.stamps import Stamps
-from authoring.cases.store import BuiltCase, families_on_disk, remove_family, save_case
+from authoring.cases.store import BuiltCase, families_on_disk, remove_family, remove_unused_shared, save_cases
 from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.sandbox.choosing import chosen_sandbox
 from authoring.sandbox.jobs import expect_jobs, run_job
 from authoring.sandbox.tasks import Executors
 from authoring.spec.mechanism import Mechanism
-from authoring.spec.workspace import FIXTURES_FILE, Workspace
+from authoring.spec.workspace import FIXTURES_FILE, Workspace, is_name
 
 if TYPE_CHECKING:
     from authoring.mining.fixtures.format import Fixtures
@@ -134,21 +134,25 @@ class _Emission:
             advice = "its drafts need --drafts" if mechanism.faults else f"`fm-author suggest {name}` proposes some"
             problems.append(Problem(f"{name} has no finished faults; {advice}", mechanism.spec_path, kind="notice"))
         ids_by_change = {"new": report.new, "changed": report.changed, "unchanged": report.unchanged}
-        for case in cases:
-            ids_by_change[save_case(self.workspace, case)].append(case.id)
+        changes = save_cases(self.workspace, name, cases)
+        for case_id, change in changes.items():
+            ids_by_change[change].append(case_id)
         current = {f"{name}/{fault.name}" for fault in mechanism.faults}
         for family in families_on_disk(self.workspace, name):
             if family not in current:
                 self._remove(family)
+        remove_unused_shared(self.workspace.generated / name, {each.checks.name for each in cases})
         report.problems += problems
         if cases and not any(problem.is_error for problem in problems):
-            self.stamps.stamp(name, self.ledger, [case.id for case in cases])
+            self.stamps.stamp(name, self.ledger, list(changes))
 
     def remove_cases_of_absent_mechanisms(self) -> None:
         present = set(self.workspace.names())
-        for family in families_on_disk(self.workspace):
-            if family.partition("/")[0] not in present:
-                self._remove(family)
+        for folder in sorted(self.workspace.generated.glob("*/")):
+            if is_name(folder.name) and folder.name not in present:
+                for family in families_on_disk(self.workspace, folder.name):
+                    self._remove(family)
+                remove_unused_shared(folder)
 
     def _remove(self, family: str) -> None:
         self.report.removed += remove_family(self.workspace, family)

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from authoring import limits
+from authoring.cases.records import FORMAT
+from authoring.cases.sharing import Place, SharedFile
 from authoring.mining.fixtures.format import ATTEMPT, BOTH, BROKEN, FaultFixtures, Fixtures
 from authoring.spec.mechanism import Check, Fault, Mechanism
+from authoring.spec.portable import oracle_json
 from authoring.values import to_json
 from authoring.values.convention import Convention
 
@@ -56,23 +59,33 @@ def part_checks(fault: Fault, section: FaultFixtures) -> list[dict[str, Any]]:
     ]
 
 
+class SharedHarness:
+    """The saved checks of some faults and what the search needs, stored once for all of their cases."""
+
+    def __init__(self, mechanism: Mechanism, rows: Iterable[dict[str, str]]) -> None:
+        distinct = dict.fromkeys((row["args"], row["expected"]) for row in rows)
+        self._indices = {key: index for index, key in enumerate(distinct)}
+        hidden = [{"args": args, "expected": expected} for args, expected in distinct]
+        self.file = SharedFile.of({"harness.hidden": hidden, "harness.oracle": oracle_json(mechanism)})
+
+    def places(self, rows: Iterable[dict[str, str]], visible: Iterable[dict[str, str]]) -> dict[str, Place]:
+        """For a slim record's `shared`. What its variant shows is not hidden."""
+        shown = {row["args"] for row in visible}
+        indices = [self._indices[row["args"], row["expected"]] for row in rows if row["args"] not in shown]
+        return {"harness.hidden": self.file.place(indices), "harness.oracle": self.file.place()}
+
+
 def harness(
-    visible: Sequence[Check],
-    hidden: Sequence[dict[str, str]],
-    accept: str | None,
-    steps: int,
-    convention: Convention,
-    parts: Sequence[dict[str, Any]],
+    visible: Sequence[Check], accept: str | None, steps: int, convention: Convention, parts: Sequence[dict[str, Any]]
 ) -> dict[str, Any]:
+    """All but what `SharedHarness` holds."""
     rows = [{"label": label, "args": to_json(args), "expected": to_json(expected)} for label, args, expected in visible]
-    shown = {row["args"] for row in rows}
     return {
-        "format": 1 if convention.is_plain else 2,
+        "format": FORMAT,
         **({} if convention.is_plain else {"convention": convention.to_json()}),
         "entry_point": convention.entry,
         "cpu_seconds": limits.cpu_seconds(steps),
         "accept": accept,
         "visible": rows,
-        "hidden": [row for row in hidden if row["args"] not in shown],
         **({"parts": list(parts)} if parts else {}),
     }

@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 
 from authoring.source.text import Source, SourceError, Splice, spliced, syntax_error
+from authoring.source.versions import why_invalid
 
 _TITLE = '"""A Failure Map reproducer. It needs only the Python standard library."""\n'
 _JUDGE = "\n\n# The judge, as more than one result may be right.\n"
@@ -51,7 +52,7 @@ def _lifted(text: str, entry: str) -> str:
     from authoring.source.module import Module
 
     if error := syntax_error(text):
-        raise SourceError(f"the script is not valid Python: {error.msg}")
+        raise SourceError(f"the script {why_invalid(text, error)}")
     module = Module(text)
     if module.line_of(entry) is None:
         raise SourceError(f"the script does not define `{entry}`")

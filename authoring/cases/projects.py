@@ -1,9 +1,9 @@
 """How a record holds its project's three programs: the broken files once, and what each other stage changes in them."""
 
-import os
 from collections.abc import Mapping
 from typing import Any
 
+from authoring.source.diffs import extent
 from authoring.source.program import Program
 
 Edits = Mapping[str, list[Any]]
@@ -14,9 +14,8 @@ def edits_between(old: Mapping[str, str], new: Mapping[str, str]) -> Edits:
     edits = {}
     for path, text in new.items():
         if text != old[path]:
-            start = len(os.path.commonprefix([old[path], text]))
-            tail = len(os.path.commonprefix([old[path][start:][::-1], text[start:][::-1]]))
-            edits[path] = [start, len(old[path]) - tail, text[start : len(text) - tail]]
+            start, end, _, new_end = extent(old[path], text)
+            edits[path] = [start, end, text[start:new_end]]
     return edits
 
 

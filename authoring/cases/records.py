@@ -2,12 +2,10 @@
 
 import json
 import re
-from pathlib import Path
 from typing import Any, cast
 
-from authoring import limits
 from authoring.errors import AuthoringError, bad_input
-from authoring.files import format_problem, parse_json, read_text, require_writable, shown
+from authoring.files import format_problem, require_writable
 from authoring.json_places import line_of, spelled
 from authoring.spec.mechanism import STAGES, VARIANTS
 from authoring.values import json_lines, sha256
@@ -64,14 +62,6 @@ def is_ours(record: Record) -> bool:
     """Either mark is enough, so that one changed field cannot switch off the check of the digest."""
     provenance = record["provenance"]
     return bool(provenance.get("generator") == GENERATOR or {"format", "mechanism", "fault"} <= provenance.keys())
-
-
-def read_record(path: Path) -> Record:
-    return parse_record(read_text(path, limits.JSON_FILE_BYTES), shown(path))
-
-
-def parse_record(text: str, path: str) -> Record:
-    return checked_record(parse_json(text, path), path, text)
 
 
 def checked_record(record: Any, path: str, text: str = "") -> Record:

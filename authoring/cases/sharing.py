@@ -29,7 +29,7 @@ class SharedFile:
     @classmethod
     def of(cls, fields: Mapping[str, Any]) -> "SharedFile":
         """`fields` has each value under its dotted name in a record."""
-        return cls(json_lines({"format": FORMAT, **fields}, 2) + "\n")
+        return cls(json_lines(json.loads(json.dumps({"format": FORMAT, **fields}, sort_keys=True)), 2) + "\n")
 
     @cached_property
     def name(self) -> str:

@@ -1,18 +1,19 @@
-"""The case folders under generated/."""
+"""The case folders under generated/, and the files that they share."""
 
 import os
-import sys
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from authoring.cases.case import Case
+from authoring.cases.earlier import note_earlier
 from authoring.cases.ledger import ID_PATTERN, Ledger, consecutive_ids
-from authoring.cases.records import CASE_FILES, RECORD_FILE, Record, digest, read_record, record_text
-from authoring.cases.sharing import SHARED_FOLDER
+from authoring.cases.records import CASE_FILES, RECORD_FILE, SHARED_NAME
+from authoring.cases.sharing import SHARED_FOLDER, SharedFile, shared_names
 from authoring.errors import AuthoringError, bad_input
-from authoring.files import recover_folder, replace_folder, shown
+from authoring.files import recover_folder, replace_folder, shown, write_file
 from authoring.spec.mechanism import VARIANTS
 from authoring.spec.workspace import Workspace, is_name
 
@@ -21,22 +22,9 @@ Change = Literal["new", "changed", "unchanged"]
 
 @dataclass(frozen=True)
 class BuiltCase:
-    mechanism: str
-    fault: str
-    variant: int
-    id: str
-    sha256: str
-    scripts: dict[str, str]
-    """By file name."""
-    record_lines: list[str]
-    """A mechanism's records share most of their lines, which are then held and sent only once."""
-
-    @classmethod
-    def of(cls, record: Record) -> "BuiltCase":
-        mechanism, fault = record["provenance"]["mechanism"], record["provenance"]["fault"]
-        scripts = {f"{stage}.py": script["source"] for stage, script in record["implementations"].items()}
-        lines = list(map(sys.intern, record_text(record).split("\n")))
-        return cls(mechanism, fault, record["variant"], record["id"], record["sha256"], scripts, lines)
+    case: Case
+    checks: SharedFile
+    """What it shares with its mechanism's other cases."""
 
 
 def case_folder(workspace: Workspace, family: str, variant: int) -> Path:
@@ -84,31 +72,67 @@ def in_workspace(case: Case, root: str | os.PathLike[str]) -> Case:
     return replace(case, shared_folders=(*case.shared_folders, *folders))
 
 
-def _record_in(folder: Path) -> Record | None:
+def _case_in(folder: Path) -> Case | None:
     try:
-        return read_record(folder / RECORD_FILE)
+        return Case.read(folder / RECORD_FILE)
     except AuthoringError:
         return None
 
 
-def _emitted_record(workspace: Workspace, family: str, variant: int) -> Record | None:
-    """The record in a case's folder, unless it is something that the user put there."""
-    record = _record_in(case_folder(workspace, family, variant))
-    provenance = record["provenance"] if record else {}
-    return record if f"{provenance.get('mechanism')}/{provenance.get('fault')}" == family else None
+def _emitted_case(workspace: Workspace, family: str, variant: int) -> Case | None:
+    """The case in a folder, unless it is something that the user put there."""
+    case = _case_in(case_folder(workspace, family, variant))
+    return case if case and f"{case.provenance.mechanism}/{case.provenance.fault}" == family else None
 
 
-def save_case(workspace: Workspace, case: BuiltCase) -> Change:
-    folder = case_folder(workspace, f"{case.mechanism}/{case.fault}", case.variant)
-    recover_folder(folder)
-    existed, record = (folder / RECORD_FILE).exists(), _record_in(folder)
-    if record and record["sha256"] == case.sha256 == digest(record):
-        scripts = {folder / name: text for name, text in case.scripts.items()}
-        if all(path.is_file() and path.read_bytes() == text.encode() for path, text in scripts.items()):
-            return "unchanged"
-    replace_folder(folder, {RECORD_FILE: "\n".join(case.record_lines), **case.scripts}, owned=CASE_FILES)
-    has_new_id = record is not None and record["id"] != case.id
-    return "changed" if existed and not has_new_id else "new"
+def save_cases(workspace: Workspace, mechanism: str, built: Sequence[BuiltCase]) -> dict[str, Change]:
+    """What happened to each id. Shared files come first, so that no case is ever without its own."""
+    for file in {each.checks for each in built}:
+        _save_shared(workspace.generated / mechanism, file)
+    folders = [case_folder(workspace, f"{mechanism}/{each.case.provenance.fault}", each.case.variant) for each in built]
+    for folder in folders:
+        recover_folder(folder)
+    old = list(map(_case_in, folders))
+    note_earlier(workspace, mechanism, filter(None, old))
+    return {each.case.id: _save(folder, each.case, saved) for each, folder, saved in zip(built, folders, old)}
+
+
+def _save_shared(folder: Path, file: SharedFile) -> None:
+    path = folder / SHARED_FOLDER / file.name
+    if not _holds(path, file.text):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_file(path, file.text)
+
+
+def _holds(path: Path, text: str) -> bool:
+    return path.is_file() and path.read_bytes() == text.encode()
+
+
+def _save(folder: Path, case: Case, old: Case | None) -> Change:
+    scripts = {f"{stage}.py": script["source"] for stage, script in case.record["implementations"].items()}
+    is_same = old and old.sha256 == case.sha256 and old.matches_digest
+    if is_same and all(_holds(folder / name, text) for name, text in scripts.items()):
+        return "unchanged"
+    had_this_id = old.id == case.id if old else (folder / RECORD_FILE).exists()
+    replace_folder(folder, {RECORD_FILE: case.text, **scripts}, owned=CASE_FILES)
+    return "changed" if had_this_id else "new"
+
+
+def remove_unused_shared(folder: Path, known_in_use: Collection[str] = ()) -> None:
+    """Remove a folder's shared files that no case below it needs, and then the folder if nothing is left in it."""
+    paths = (folder / SHARED_FOLDER).glob("*")
+    unused = {path for path in paths if SHARED_NAME.search(path.name) and path.name not in known_in_use}
+    for record in folder.glob(f"**/{RECORD_FILE}"):
+        if not unused:
+            break
+        if case := _case_in(record.parent):
+            unused -= {folder / SHARED_FOLDER / name for name in shared_names(case.record)}
+    for path in unused:
+        path.unlink()
+    with suppress(OSError):
+        (folder / SHARED_FOLDER).rmdir()
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def remove_family(workspace: Workspace, family: str) -> list[str]:
@@ -117,29 +141,28 @@ def remove_family(workspace: Workspace, family: str) -> list[str]:
     for variant in range(1, VARIANTS + 1):
         folder = case_folder(workspace, family, variant)
         was_there |= recover_folder(folder)
-        if record := _emitted_record(workspace, family, variant):
+        if case := _emitted_case(workspace, family, variant):
             replace_folder(folder, {}, owned=CASE_FILES)
-            removed.append(record["id"])
+            removed.append(case.id)
     if removed or was_there:
-        with suppress(OSError):  # they stay if anything else is in them
+        with suppress(OSError):  # it stays if anything else is in it
             (workspace.generated / family).rmdir()
-            (workspace.generated / family).parent.rmdir()
     return removed
 
 
 def ids_on_disk(workspace: Workspace, family: str) -> list[str]:
     """A family's five ids as any one of its cases implies them, or none."""
     for variant in range(1, VARIANTS + 1):
-        record = _emitted_record(workspace, family, variant)
-        if record and (match := ID_PATTERN.fullmatch(record["id"])) and int(match[2]) >= variant - 1:
+        case = _emitted_case(workspace, family, variant)
+        if case and (match := ID_PATTERN.fullmatch(case.id)) and int(match[2]) >= variant - 1:
             return consecutive_ids(match[1], int(match[2]) - variant + 1, len(match[2]))
     return []
 
 
 def group_on_disk(workspace: Workspace, family: str) -> str | None:
     """The evaluation group under which a family's cases were emitted."""
-    records = (_emitted_record(workspace, family, variant) for variant in range(1, VARIANTS + 1))
-    return next((record["evaluation_group"] for record in records if record), None)
+    cases = (_emitted_case(workspace, family, variant) for variant in range(1, VARIANTS + 1))
+    return next((case.evaluation_group for case in cases if case), None)
 
 
 def families_on_disk(workspace: Workspace, mechanism: str = "*") -> list[str]:

@@ -106,7 +106,9 @@ def scenario(fee_original, tmp_path_factory):
         patch.setattr(loading, "load_each", load_each)
         patch.setattr(emitting, "expect_jobs", lambda *args, **_: None)
         patch.setattr(updating, "run_job", run_job)
-        patch.setattr(emitting, "run_job", lambda *args, **_: [case for case in run_job(*args) if case.variant == 1])
+        patch.setattr(
+            emitting, "run_job", lambda *args, **_: [each for each in run_job(*args) if each.case.variant == 1]
+        )
         yield Scenario(fee_original, tmp_path_factory.mktemp("writes"))
 
 

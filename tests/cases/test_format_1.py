@@ -9,7 +9,7 @@ import pytest
 from fee_cases import digests, emit, ids, verify
 from support import REPOSITORY, Project
 
-from authoring.cases.records import read_record
+from authoring.cases.case import Case
 from authoring.mining.fixtures.reading import read_fixtures
 from authoring.spec.imported import read_imported
 
@@ -44,7 +44,7 @@ def test_a_format_1_workspace_still_emits_without_mining_and_keeps_its_ids(old):
 def test_the_documented_digest_is_the_records():
     namespace = {}
     exec(documented("python", "def digest"), namespace)
-    assert namespace["digest"]((SAMPLE / RECORD).read_text("utf-8")) == read_record(SAMPLE / RECORD)["sha256"]
+    assert namespace["digest"]((SAMPLE / RECORD).read_text("utf-8")) == Case.read(SAMPLE / RECORD).record["sha256"]
 
 
 def test_the_documented_files_open(project):

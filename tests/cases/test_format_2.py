@@ -11,8 +11,9 @@ from fee_cases import digests, emit, ids, verify
 from support import REPOSITORY, Project
 
 import authoring
+from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
-from authoring.cases.records import checked_record, read_record
+from authoring.cases.records import checked_record
 from authoring.commands.importing import import_records
 from authoring.errors import AuthoringError
 
@@ -48,7 +49,7 @@ def till(tmp_path_factory):
 
 
 def test_a_stored_case_verifies_in_both_editions(project):
-    public = in_edition(read_record(SAMPLE / "case.json"), "public")
+    public = in_edition(Case.read(SAMPLE / "case.json"), "public").record
     assert (public["convention"]["class_name"], public["difficulty"]["repair_lines"]) == ("Till", 1)
     report = verify(project, SAMPLE / "case.json", project.write("public.json", json.dumps(public)))
     assert (len(report.passed), report.problems) == (2, [])
@@ -90,15 +91,17 @@ def test_an_imported_case_comes_back_with_its_scripts(till, project):
     "damage", [{"values": "pickle"}, {"observe": "arguments"}, {"keywords": [1]}, {"class_name": "a b"}, {"new": 1}]
 )
 def test_a_convention_that_is_not_known_is_refused(damage):
-    record = read_record(SAMPLE / "case.json")
+    record = Case.read(SAMPLE / "case.json").record
     with pytest.raises(AuthoringError, match="`convention`"):
         checked_record(record | {"convention": record["convention"] | damage}, "case.json")
 
 
 def test_a_held_repair_holds_back_where_it_could_be_looked_up():
-    record = read_record(SAMPLE / "case.json")
+    record = Case.read(SAMPLE / "case.json").record
     record["provenance"] |= {"origin": "shop.py::Till", "credit": "A shop", "machine_made": True}
-    held, published = (in_edition(record | {"repair_access": each}, "public") for each in ("members", "open"))
+    held, published = (
+        in_edition(Case(record | {"repair_access": each}), "public").record for each in ("members", "open")
+    )
     assert published["provenance"] == record["provenance"]
     assert published["provenance"].keys() - held["provenance"].keys() == {"origin"}
 
@@ -113,10 +116,10 @@ def test_the_manuals_example_works_as_written(project):
     assert row in project.read("generated/tip/half-to-even/case-01/broken.py")
 
 
-def test_a_format_1_script_undoes_the_decimal_context_that_a_check_leaves(project):
+def test_a_plain_script_undoes_the_decimal_context_that_a_check_leaves(project):
     examples = "examples: [{label: rounds up, args: [5]}, {label: comes next, args: [1], expected: 0}]"
     project.add("leaky", LEAKY_MODEL, {"late": (("== 5", "== 6"), ("/ 10", "/ 11"))}, examples)
     assert len(emit(project).new) == 5
     for record in project.records():
-        assert (record["provenance"]["format"], "convention" in record) == (1, False)
+        assert "convention" not in record
         assert "restore_state()" in record["implementations"]["fixed"]["source"]

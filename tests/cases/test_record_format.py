@@ -32,7 +32,7 @@ def test_a_record_has_what_the_public_edition_holds_back(fee_original):
     record = fee_original.records()[0]
     assert {key: type(record[key]) for key in HELD_BACK} == HELD_BACK
     assert "member_only" not in record
-    assert {"generator": "fm-author", "format": 1}.items() <= record["provenance"].items()
+    assert {"generator": "fm-author", "format": 3}.items() <= record["provenance"].items()
     assert record["title"] == "A rule: The title of free-period. \u00b7 case 01"
     assert (record["family"], record["evaluation_group"]) == ("fee-free-period", "fee")
     assert record["contract_signature"] == "days, rate"

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from authoring import limits
-from authoring.cases.records import digest, parse_record, read_record, record_text, sealed
+from authoring.cases.case import Case
+from authoring.cases.records import digest, record_text, sealed
 from authoring.errors import AuthoringError
 from authoring.json_places import line_of
 from authoring.mining.fixtures.format import CLASSES, FaultFixtures, Fixture, Fixtures
@@ -57,12 +58,12 @@ def test_fixtures_come_back_as_they_were_written(tmp_path_factory, written):
 @SEEDED
 @given(texts, values)
 def test_a_record_comes_back_as_it_was_written_and_keeps_its_digest(fee_original, tmp_path_factory, prose, actual):
-    record = read_record(fee_original.root / RECORD) | {"contract": prose}
+    record = Case.read(fee_original.root / RECORD).record | {"contract": prose}
     record["verification"]["broken"]["observations"][0]["actual"] = actual
     record, path = sealed(record), tmp_path_factory.getbasetemp() / "round-trip.json"
     path.write_bytes(record_text(record).encode())
-    assert repr(read_record(path)) == repr(record)
-    assert digest(parse_record(json.dumps(record, sort_keys=True), "")) == record["sha256"]
+    assert repr(Case.read(path).record) == repr(record)
+    assert digest(json.loads(json.dumps(record, sort_keys=True))) == record["sha256"]
 
 
 @SEEDED
@@ -116,7 +117,7 @@ def test_a_record_that_cannot_be_read_is_bad_input_with_its_line(fee, damage, me
 
 
 def test_a_record_of_a_newer_format_says_so_whatever_else_changed(fee):
-    fee.write(RECORD, json.dumps({"provenance": {"generator": "fm-author", "format": 2}}))
+    fee.write(RECORD, json.dumps({"provenance": {"generator": "fm-author", "format": 4}}))
     assert "needs a newer fm-author" in verify(fee, CASE).problems[0].message
 
 

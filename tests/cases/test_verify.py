@@ -5,6 +5,7 @@ import pytest
 from fee_cases import CASE, edit, edit_json, errors, line_at, verify
 
 from authoring import limits
+from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
 from authoring.cases.records import record_text, sealed
 from authoring.errors import AuthoringError
@@ -23,7 +24,7 @@ def change(project, place, value, *, reseal=False):
 
 def with_script(project, stage, source):
     """A record that is consistent in all its hashes, alone in a file."""
-    record = json.loads(project.read(RECORD))
+    record = project.records()[0]
     record["implementations"][stage] = {"source": source, "sha256": sha256(source)}
     del record["provenance"]["generator"], record["provenance"]["format"]
     return project.write("generated/theirs.json", record_text(record))
@@ -78,7 +79,7 @@ def test_a_changed_result_or_script_is_found_even_under_a_new_digest(fee, place,
 
 
 def test_a_broken_stage_that_passes_is_refused_though_truly_recorded(fee):
-    record = json.loads(fee.read(RECORD))
+    record = fee.records()[0]
     for part in ("implementations", "verification"):
         record[part]["broken"] = record[part]["fixed"]
     path = fee.write("generated/alone.json", record_text(sealed(record)))
@@ -108,7 +109,7 @@ def test_a_script_with_crlf_endings_is_refused_with_the_remedy(fee):
 
 def test_two_cases_with_one_id_are_reported_but_two_editions_of_one_case_are_not(fee):
     record = json.loads(fee.read(RECORD))
-    public = fee.write("generated/public.json", record_text(in_edition(record, "public")))
+    public = fee.write("generated/public.json", in_edition(Case.read(fee.root / RECORD), "public").text)
     assert verify(fee, CASE, public).problems == []
     other = fee.write("generated/other.json", record_text(sealed(fee.records()[5] | {"id": record["id"]})))
     assert places(verify(fee, CASE, other)) == ["duplicate id FM-00001"]
@@ -132,7 +133,7 @@ def test_a_script_that_runs_away_or_crashes_fails_its_record_alone(fee, monkeypa
 
 
 def test_a_folder_is_searched_for_records_and_other_files_are_passed_over(fee):
-    fee.write("generated/inbox/FM-00001.JSON", fee.read(RECORD))
+    fee.write("generated/inbox/FM-00001.JSON", record_text(fee.records()[0]))
     fee.write("generated/inbox/index.json", '{"cases": []}')
     fee.write("generated/inbox/._FM-00001.json", '"implementations" "verification"')
     (fee.root / "generated/inbox/gone.json").symlink_to("nowhere")

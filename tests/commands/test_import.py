@@ -4,6 +4,7 @@ import shutil
 import pytest
 from support import REPOSITORY
 
+from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
 from authoring.cases.records import sealed
 
@@ -45,7 +46,7 @@ def test_our_records_come_back_with_their_ids_and_scripts(emitted, project):
 def test_a_public_record_needs_a_reference_that_agrees_and_nothing_is_written(
     emitted, project, reference, code, message
 ):
-    project.write("public.json", json.dumps(in_edition(emitted.records("batch-crafting/*")[0], "public")))
+    project.write("public.json", in_edition(Case(emitted.records("batch-crafting/*")[0]), "public").text)
     option = ["--reference", project.write("reference.py", reference)] if reference else []
     assert message in project.run("import", "public.json", *option, code=code).stderr
     assert list((project.root / "mechanisms").iterdir()) == []

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from authoring.cases.literals import literal, read_table, table_literal
+from authoring.cases.tables import read_table, table_literal
 from authoring.source.text import SourceError
 from authoring.spec.mechanism import Check
+from authoring.values.showing import literal
 
 texts = st.text(max_size=60)
 scalars = st.none() | st.booleans() | st.integers() | st.floats(allow_nan=False, allow_infinity=False) | texts

@@ -9,9 +9,8 @@ import pytest
 from sample_values import CLASSES, EXPRESSIONS, program
 from support import Project
 
-from authoring.cases.script_parts import read_table, script_parts
 from authoring.cases.scripts import Options, Scripts
-from authoring.cases.stage_code import stage_code
+from authoring.cases.tables import read_table
 from authoring.sandbox.choosing import available_sandbox
 from authoring.sandbox.programs import call_each, run_script
 from authoring.spec.loading import load_mechanism
@@ -100,14 +99,8 @@ def test_a_script_gives_the_results_that_the_harness_does(sample, stage):
     assert [each["actual"] for each in observations] == sample.results(sample.scripts.code[stage])
 
 
-def test_a_script_is_read_back(sample):
-    script = sample.scripts.text("broken", 1)
-    parts = script_parts(script)
-    assert "".join(parts) == script
-    assert json.dumps(read_table(script)) == json.dumps(sample.table)
-    assert stage_code(script) == sample.scripts.code["broken"]
-    assert (parts.has_accept and stage_code(script, "accept")) == (sample.scripts.accept or False)
-    assert parts.steps == (1000 if sample.scripts.options.guarded else None)
+def test_a_table_is_read_back(sample):
+    assert json.dumps(read_table(sample.scripts.text("broken", 1), sample.convention)) == json.dumps(sample.table)
 
 
 def test_a_whole_script_serves_as_a_candidate(sample):

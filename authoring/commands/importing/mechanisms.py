@@ -17,6 +17,7 @@ from authoring.source.lifting import lift_as
 from authoring.source.module import Module
 from authoring.source.program import Program
 from authoring.source.text import SourceError, syntax_error
+from authoring.source.versions import why_invalid
 from authoring.spec.imported import imported_text
 from authoring.spec.loading import load_mechanism
 from authoring.spec.scaffold import SCHEMA_LINE
@@ -59,7 +60,7 @@ def _reference_code(cases: list[Case], path: Path | None) -> str:
         raise bad_input("is a public record without the repair; give one with --reference FILE.py", cases[0].path)
     text = read_python(path)
     if error := syntax_error(text):
-        raise bad_input(f"is not valid Python: {error.msg}", shown(path), error.lineno)
+        raise bad_input(why_invalid(text, error), shown(path), error.lineno)
     module, convention = Module(text), cases[0].convention
     entries = [convention.class_name] if convention.class_name else ["reference", "solve"]
     entry = next(filter(module.defines, entries), None)

@@ -4,7 +4,7 @@ import ast
 from typing import Any
 
 from authoring.commands.check.prose import REVIEW_MARK
-from authoring.generation.drafting.edit_finding import as_edit, difference
+from authoring.generation.drafting.edit_finding import as_edits
 from authoring.generation.inference.rendering import MODEL_NAMES
 from authoring.source.definitions import classes
 from authoring.source.edits import Editor
@@ -47,15 +47,14 @@ class ModelBuilder:
             raise SourceError("its `accept` and its reference cannot be put in one model.py")
 
     def stage(self, code: str, name: str) -> Any:
-        """What mechanism.yaml says for a stage: its name in model.py or, where helpers clash, an edit."""
+        """What mechanism.yaml says for a stage: its name in model.py or, where helpers clash, edits."""
         if self._add(code, self.convention.entry, name):
             return name
-        change = difference(self.reference, self._renamed(code, self.convention.entry, self.root))
         module = Module(self.reference)
-        edit = as_edit(Editor(module, [*value_classes(module, self.convention, self.root), self.root]), change)
-        if not edit:
+        editor = Editor(module, [*value_classes(module, self.convention, self.root), self.root])
+        if not (edits := as_edits(editor, self._renamed(code, self.convention.entry, self.root))):
             raise SourceError("its stages cannot be put in one model.py")
-        return {"replace": edit.old, "with": edit.new}
+        return [{"replace": edit.old, "with": edit.new} for edit in edits]
 
     def _renamed(self, code: str, entry: str, name: str) -> str:
         module = Module(code)

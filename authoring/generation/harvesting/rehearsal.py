@@ -15,7 +15,7 @@ def unbuildable_faults(mechanism: Mechanism, fixtures: Fixtures, seed: int) -> d
     """Each with the reason."""
     ids = {fault.name: consecutive_ids("FM", 1) for fault in mechanism.faults}
     results = building.build_cases(mechanism, fixtures, ids, seed, "2000-01-01T00:00:00+00:00")
-    built = Counter(each.fault for each in results if not isinstance(each, Problem))
+    built = Counter(each.case.provenance.fault for each in results if not isinstance(each, Problem))
     errors = [each.message for each in results if isinstance(each, Problem) and each.is_error]
     return {
         name: section.problem or next((each for each in errors if f"/{name} " in each), "".join(errors[:1]))
