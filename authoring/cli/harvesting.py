@@ -9,7 +9,7 @@ import typer
 
 from authoring.cli import options
 from authoring.cli.output import complain, counted, show, show_json, show_table
-from authoring.errors import Problem
+from authoring.errors import Problem, exit_code
 
 if TYPE_CHECKING:
     from authoring.generation.harvesting.run import Harvest
@@ -22,9 +22,20 @@ _LISTED_SKIPS = 20
 @app.command()
 def harvest(
     sources: Annotated[
-        list[Path], typer.Argument(metavar="SOURCE...", help="Python files, folders, or tasks in .jsonl or .jsonl.gz.")
+        list[str],
+        typer.Argument(
+            metavar="SOURCE...",
+            help="Python files, folders, projects, pypi:NAME[==VERSION], or tasks in .jsonl, .json or .parquet.",
+        ),
     ],
-    tests: Annotated[Path | None, typer.Option(metavar="PATH", help="Record this pytest suite's calls too.")] = None,
+    tests: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="The pytest suite. The default is the project's own.")
+    ] = None,
+    extra: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="REQUIREMENT", help="A package that the project's metadata doesn't name."),
+    ] = None,
+    refresh: Annotated[bool, typer.Option("--refresh", help="Harvest again what has changed in the source.")] = False,
     faults: Annotated[int, typer.Option(metavar="N", min=0, help="Faults to make for each function.")] = 4,
     combine: Annotated[
         int | None, typer.Option(metavar="K", min=2, max=4, help="Also make faults that have K of those at once.")
@@ -43,7 +54,8 @@ def harvest(
     from authoring.generation.harvesting.converting import Wanted
 
     wanted, executors = Wanted(faults, combine or 0), options.executors(jobs, scheduler)
-    result = run.harvest(root, sources, wanted, executors, tests=tests, licence=(licence or "").strip() or None)
+    asked = run.Asked(wanted, tests, tuple(extra or ()), (licence or "").strip() or None, refresh)
+    result = run.harvest(root, sources, asked, executors)
     complain(result.problems)
     if as_json:
         harvested = [{"origin": each.origin, "name": each.name, "faults": each.faults} for each in result.harvested]
@@ -51,9 +63,11 @@ def harvest(
             {"origin": each.origin, "reason": each.skip.reason, "advice": each.skip.cause.advice}
             for each in result.skipped
         ]
-        show_json({"harvested": harvested, "skipped": skipped})
+        show_json({"harvested": harvested, "skipped": skipped, "stale": result.stale, "refreshed": result.refreshed})
     else:
         _show_summary(result, root)
+    if code := exit_code(result.problems):
+        raise typer.Exit(code)
     if not result.harvested:
         cause = "" if result.skipped else ": the sources have no public function, class or task"
         complain([Problem(f"nothing was harvested{cause}")])
@@ -62,13 +76,14 @@ def harvest(
 
 def _show_summary(result: "Harvest", root: Path) -> None:
     new = [each for each in result.harvested if each.is_new]
-    earlier = len(result.harvested) - len(new)
-    faults = counted(sum(len(each.faults) for each in new), "fault")
-    show(
-        f"Harvested {counted(len(new), 'mechanism')} with {faults}"
-        + f"; {earlier:,} already there" * bool(earlier)
-        + "."
+    summary = (
+        f"Harvested {counted(len(new), 'mechanism')} with {counted(sum(len(each.faults) for each in new), 'fault')}"
     )
+    others = {
+        "refreshed": len(result.refreshed),
+        "already there": len(result.harvested) - len(new) - len(result.refreshed),
+    }
+    show("; ".join([summary, *(f"{count:,} {state}" for state, count in others.items() if count)]) + ".")
     if result.harvested:
         show("Next: fm-author emit --seed 1" + (f" --root {shlex.quote(str(root))}" if root != Path() else ""))
     if not result.skipped:

@@ -8,7 +8,7 @@ from authoring.cases.ledger import Ledger
 from authoring.cases.records import RECORD_FILE
 from authoring.errors import AuthoringError, Problem
 from authoring.mining.fixtures.updating import saved_fixtures
-from authoring.source.text import diff_lines
+from authoring.source.diffs import diff_lines
 from authoring.spec.loading import load_each
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import Workspace

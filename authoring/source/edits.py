@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from authoring.source.diffs import line_changes
 from authoring.source.module import Module
 from authoring.source.pieces import compile_error
 from authoring.source.stripping import prose_spans
-from authoring.source.text import Import, SourceError, Splice, line_changes, overlap, spliced
+from authoring.source.text import Import, SourceError, Splice, overlap, spliced
 
 # Between two lines of an edit, the file may have comments, trailing spaces and blank lines.
 _LINE_BREAK = r"(?:[ \t]*(?:#.*)?\n)+"

@@ -1,6 +1,7 @@
 """The modules of one project, as texts, and what each name in them means. Nothing is imported."""
 
 import ast
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -34,6 +35,15 @@ class Library:
         stem = name.replace(".", "/")
         path = next((each for each in (f"{stem}/__init__.py", f"{stem}.py") if each in self.files), None)
         return self.file(path or f"{stem}/__init__.py") if path or stem in self._folders else None
+
+    @cached_property
+    def classes(self) -> Mapping[str, list[str]]:
+        """The paths of the files that define a class of each name."""
+        found = defaultdict(list)
+        for path, text in self.files.items():
+            for name in re.findall(r"(?m)^class (\w+)", text) if path.endswith(".py") else ():
+                found[name].append(path)
+        return dict(found)
 
     def reached_from(self, paths: Iterable[str]) -> list["File"]:
         """These files, their packages, and every module that an import anywhere in them may load."""

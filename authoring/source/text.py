@@ -1,9 +1,8 @@
 """Source text with character offsets for its syntax tree."""
 
 import ast
-import difflib
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -63,27 +62,6 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
 
 def overlap(splices: Iterable[Splice]) -> bool:
     return any(first.end > second.start for first, second in pairwise(sorted(splices)))
-
-
-def changes(old: Sequence[str], new: Sequence[str], offset: int = 0, *, singly: bool = False) -> list[Splice]:
-    """Splices that turn one run of lines or tokens into another. `singly` keeps replaced neighbours apart."""
-    starts, found = list(accumulate(map(len, old), initial=offset)), []
-    for kind, first, last, start, end in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if singly and kind == "replace" and end - start == last - first:
-            found += [Splice(starts[at], starts[at + 1], piece) for at, piece in enumerate(new[start:end], first)]
-        elif kind != "equal":
-            found.append(Splice(starts[first], starts[last], "".join(new[start:end])))
-    return found
-
-
-def line_changes(before: str, after: str) -> list[Splice]:
-    return changes(before.splitlines(keepends=True), after.splitlines(keepends=True))
-
-
-def diff_lines(before: str, after: str, context: int = 2) -> list[str]:
-    """A unified diff without its file headers."""
-    lines = difflib.unified_diff(before.split("\n"), after.split("\n"), lineterm="", n=context)
-    return ["..." if line.startswith("@@") else line for line in list(lines)[3:]]
 
 
 class Source:

@@ -5,11 +5,12 @@ import json
 import textwrap
 
 import pytest
+from targets import targets_in
 
 from authoring.errors import Problem
-from authoring.generation.harvesting.grouping import Groups, likeness
-from authoring.generation.harvesting.sources import Sources
-from authoring.generation.harvesting.targets import Cause, SuiteCalls, Target
+from authoring.generation.harvesting.targets import Cause, Target
+from authoring.sandbox.programs import call_each
+from authoring.spec.package_model import lifted
 
 TASK = {
     "task_id": "Demo/1",
@@ -25,10 +26,17 @@ def found(folder, files, source="."):
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
-    sources = Sources([folder / source])
-    results = list(sources.targets(SuiteCalls(), None))
-    assert sources.count() == len(results)
-    return results
+    return targets_in(folder / source)
+
+
+@pytest.fixture(autouse=True)
+def packages(monkeypatch):
+    monkeypatch.setenv("FM_PACKAGES", "1")
+
+
+def result(program, *args):
+    [value] = call_each(program, [json.dumps(args)]).values
+    return value
 
 
 def function(code, name="reference"):
@@ -62,13 +70,16 @@ SIBLINGS = {
 def test_helpers_come_from_sibling_modules_and_keep_their_own_constants(tmp_path, top, inside, call):
     main = f"{top}\nLIMIT = 5\ndef _step(n): return n * LIMIT\ndef f(n):\n    'Add things up.'\n    {inside}\n"
     [target] = found(tmp_path, SIBLINGS | {"pkg/main.py": f"{main}    return _step({call}(n))"}, "pkg/main.py")
-    assert function(target.code)(1) == 505
+    assert result(target.program, 1) == 505
+    assert "TABLE['k'] = LIMIT" in target.code
+    if "accelerator" not in top:
+        assert result(lifted(target.program), 1) == 505
 
 
 def test_a_sibling_s_own_max_does_not_hide_the_builtin(tmp_path):
     files = {"a.py": "from b import g\ndef f(n):\n    'The larger one.'\n    return max(n, g(n))"}
     [target] = found(tmp_path, files | {"b.py": "def max(n): return n * 3\ndef g(n): return max(n)"}, "a.py")
-    assert function(target.code)(2) == 6
+    assert result(target.program, 2) == result(lifted(target.program), 2) == 6
 
 
 @pytest.mark.parametrize(
@@ -80,7 +91,6 @@ def test_a_sibling_s_own_max_does_not_hide_the_builtin(tmp_path):
         ("def _read(n): return open(n)", "return _read(n)", Cause.IMPURE, "open"),
         ("import os", "return os.environ[n]", Cause.IMPURE, "os.environ"),
         ("from .gone import g", "return g(n)", Cause.NOT_ALONE, ".gone"),
-        ("", "return g(n)", Cause.NOT_ALONE, "`g`"),
         ("", "return n", Cause.TRIVIAL, ""),
     ],
 )
@@ -90,23 +100,9 @@ def test_what_cannot_be_a_case_is_skipped_with_its_cause(tmp_path, top, body, ca
 
 
 def test_only_what_a_function_uses_counts_against_it(tmp_path):
-    text = "import numpy, os.path\nprint(input())\ndef f(open):\n    'Its folder.'\n    return os.path.dirname(open)"
+    text = "import numpy\nimport os.path\nprint(input())\ndef f(open):\n    'Its folder.'\n    return os.path.dirname(open)"
     [target] = found(tmp_path, {"a.py": text, "tests/test_a.py": "def test_f(): pass"})
-    assert function(target.code)("a/b") == "a"
-
-
-@pytest.mark.parametrize(
-    ("files", "licence", "credit"),
-    [
-        ({}, "unknown", "pkg"),
-        ({"LICENSE": "MIT License\n\nCopyright (c) 2020 Some Body"}, "MIT", "pkg. Copyright (c) 2020 Some Body"),
-        ({"LICENSE": "All rights reserved."}, "unknown", "pkg"),
-        ({"pyproject.toml": "[project]\nlicense = 'Apache-2.0'"}, "Apache-2.0", "pkg"),
-    ],
-)
-def test_the_licence_is_what_the_project_states(tmp_path, files, licence, credit):
-    [target] = found(tmp_path, files | {"src/pkg/__init__.py": TASK["prompt"] + TASK["canonical_solution"]})
-    assert (target.attribution.license, target.attribution.credit) == (licence, credit)
+    assert result(target.program, "a/b") == "a" and target.program.lenient
 
 
 @pytest.mark.parametrize(
@@ -127,7 +123,7 @@ def test_a_dataset_reads_the_same_however_it_was_saved(tmp_path, name, data):
     ("line", "message"),
     [
         (b"{oops", "not valid JSON"),
-        (b"[1]", "not a JSON object"),
+        (b"[1]", "must be a JSON object"),
         (ROW.replace(b"twice", b"\xe9"), "not UTF-8"),
         (ROW.replace(b'"test"', b'"tests"'), "has no `test`"),
         (ROW.replace(b"n * 2", b"n *"), "not valid Python"),
@@ -149,22 +145,3 @@ def test_a_known_bug_in_a_helper_gets_its_own_helper(tmp_path):
     row = {"task_id": 7, "text": "Half of n, plus one.", "code": code, "test_list": ["assert f(4) == 3"]}
     [target] = found(tmp_path, {"t.jsonl": json.dumps(row | {"buggy_code": code.replace("2", "3")})}, "t.jsonl")
     assert [function(target.code + target.bug, name)(6) for name in ("reference", "given")] == [4, 3]
-
-
-def test_near_duplicates_share_a_group(tmp_path):
-    original = """
-        def total(prices, cap):
-            "Add up the prices, each at most cap."
-            result = 0
-            for price in prices:
-                if price > cap:
-                    price = cap
-                result += price
-            return result
-    """
-    copy = original.replace("price", "fee").replace("total", "bill").replace("Add up", "Sum").replace("= 0", "= 0.0")
-    other = "def initials(name):\n    'The first letters.'\n    return ''.join(word[0] for word in name.split())"
-    first, second, third = map(likeness, found(tmp_path, {"a.py": original, "b.py": copy, "c.py": other}))
-    groups = Groups()
-    groups.add(first, "a")
-    assert (groups.find(second), groups.find(third)) == ("a", None)

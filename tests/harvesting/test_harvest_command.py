@@ -74,7 +74,7 @@ def test_each_definition_and_row_is_harvested_or_skipped_with_a_reason(harvested
     reasons = {each["origin"]: each["reason"] for each in report["skipped"]}
     assert list(reasons) == ["shop/clock.py::halve", "shop/clock.py::escape", "shop/unfinished.py:2", "tasks.jsonl:2"]
     assert "test_clock.py::test_halve" in reasons["shop/clock.py::halve"]
-    assert "tasks.jsonl:2: is not valid JSON" in messages and "test_crash was left out" in messages
+    assert "tasks.jsonl:2: the row is not valid JSON" in messages and "test_crash was left out" in messages
     assert not (project.root / "mark").exists()
 
 

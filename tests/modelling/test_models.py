@@ -3,12 +3,12 @@
 import textwrap
 
 import pytest
+from targets import targets_in
 
 from authoring.generation.harvesting import writing
 from authoring.generation.harvesting.converting import loaded, modelled
-from authoring.generation.harvesting.finding.definitions import file_targets
 from authoring.generation.harvesting.modelling.functions import _has_same_items
-from authoring.generation.harvesting.targets import Cause, SuiteCalls, Unfit
+from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.spec.workspace import SPEC_FILE
 
 
@@ -16,9 +16,11 @@ from authoring.spec.workspace import SPEC_FILE
 def mechanism_of(tmp_path):
     def make(code):
         (path := tmp_path / "lib.py").write_text(textwrap.dedent(code))
-        *_, target = file_targets(path, path, SuiteCalls(), None)
+        *_, target = targets_in(path)
         model = modelled(target)
-        return loaded("it", writing.code_files(target, model) | {SPEC_FILE: writing.spec_text(target, model, None, {})})
+        return loaded(
+            "it", writing.code_files(target, model) | {SPEC_FILE: writing.spec_text(target, model, {})}, target
+        )
 
     return make
 

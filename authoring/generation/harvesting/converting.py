@@ -11,16 +11,18 @@ from authoring.errors import AuthoringError, WorkerError
 from authoring.files import replace_folder
 from authoring.generation.drafting import draft_faults
 from authoring.generation.harvesting import writing
+from authoring.generation.harvesting.answers import Answers
 from authoring.generation.harvesting.finding.screening import screen_description
-from authoring.generation.harvesting.journal import Claim
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.targets import Cause, Skip, Target, Unfit, costing_only_itself
 from authoring.sandbox.jobs import JobEnded, run_job
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
-from authoring.spec.workspace import FIXTURES_FILE, SPEC_FILE, Workspace
+from authoring.spec.source_file import SourceFile
+from authoring.spec.workspace import FIXTURES_FILE, SOURCE_FILE, SPEC_FILE, Workspace
 
 _SEED = 1
+_MODELLING_CPU_SECONDS = 60
 _GIVEN = "given"
 _UNSHOWN_BUG = "no input that was tried shows it, or no failed attempt at it was found"
 
@@ -33,12 +35,13 @@ class Wanted:
 
 class Order(NamedTuple):
     target: Target
-    claim: Claim
+    name: str
 
 
 class Converted(NamedTuple):
     files: dict[str, str]
     faults: list[str]
+    answers: Answers
     warning: str = ""
 
 
@@ -48,7 +51,7 @@ def modelled(target: Target) -> Model:
             "authoring.generation.harvesting.modelling.job:model_target",
             target,
             confined=True,
-            cpu_seconds=2 * limits.CPU_SECONDS,
+            cpu_seconds=_MODELLING_CPU_SECONDS,
             memory_bytes=limits.MEMORY_BYTES,
         )
     except JobEnded as error:
@@ -58,12 +61,16 @@ def modelled(target: Target) -> Model:
     return result
 
 
-def loaded(name: str, files: Mapping[str, str]) -> Mechanism:
+def source_file(target: Target, files: Mapping[str, str]) -> SourceFile:
+    return SourceFile(target.digest, {}, target.layout, target.program if target.layout else None)
+
+
+def loaded(name: str, files: Mapping[str, str], target: Target) -> Mechanism:
     with TemporaryDirectory() as root:
         workspace = Workspace(Path(root))
         replace_folder(workspace.mechanisms / name, files)
         try:
-            mechanism = load_mechanism(workspace, name)
+            mechanism = load_mechanism(workspace, name, source=source_file(target, files))
         except AuthoringError as error:
             raise Unfit(Cause.NOT_ALONE, error.problems[0].message) from None
     return mechanism
@@ -81,21 +88,21 @@ def convert(wanted: Wanted, order: Order) -> Converted | Skip:
         return Unfit(Cause.UNMINED, error.problems[0].message).skip
 
 
-def _convert(wanted: Wanted, target: Target, claim: Claim) -> Converted:
+def _convert(wanted: Wanted, target: Target, name: str) -> Converted:
     screen_description(target.description)
     model = modelled(target)
     code = writing.code_files(target, model)
 
     def files(faults: Mapping[str, Any]) -> dict[str, str]:
-        return code | {SPEC_FILE: writing.spec_text(target, model, claim.group, faults)}
+        return code | {SPEC_FILE: writing.spec_text(target, model, faults)}
 
-    bare = loaded(claim.name, files({}))
+    bare = loaded(name, files({}), target)
     drafted = draft_faults(bare, wanted.faults, combine=wanted.combine, given=_GIVEN if target.bug else None)
     if not drafted and target.bug and not wanted.faults:
         raise Unfit(Cause.UNMINED, f"its known bug is left out: {_UNSHOWN_BUG}")
     if not drafted and wanted.faults:
         raise Unfit(Cause.TRIVIAL, "no small slip in it is wrong on some inputs, right on others and hard to mend")
-    mechanism = loaded(claim.name, files(drafted))
+    mechanism = loaded(name, files(drafted), target)
     fixtures, _ = run_job("authoring.mining.search.pipeline:mine_mechanism", mechanism, _SEED, 1, False, confined=True)
     problems = run_job(
         "authoring.generation.harvesting.rehearsal:unbuildable_faults", mechanism, fixtures, _SEED, confined=True
@@ -109,4 +116,6 @@ def _convert(wanted: Wanted, target: Target, claim: Claim) -> Converted:
     warning = ""
     if target.bug and _GIVEN not in faults:
         warning = f"its known bug is left out: {problems.get(_GIVEN, _UNSHOWN_BUG)}"
-    return Converted(files(faults) | {FIXTURES_FILE: fixtures.text()}, list(faults), warning)
+    texts = files(faults)
+    texts |= {FIXTURES_FILE: fixtures.text(), SOURCE_FILE: source_file(target, texts).text}
+    return Converted(texts, list(faults), Answers.of(mechanism, fixtures), warning)

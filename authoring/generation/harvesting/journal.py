@@ -1,22 +1,19 @@
-"""What earlier runs decided: each target's name and group, and why some were skipped. Losing it costs only time."""
+"""What earlier runs decided: each target's name and source, and why some were skipped. Losing it costs only time."""
 
 import json
+import re
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from authoring.errors import AuthoringError
-from authoring.generation.harvesting.grouping import Groups, Likeness, likeness
+from authoring.generation.harvesting.projects.index import PREFIX
 from authoring.generation.harvesting.targets import Cause, Skip, Target
 from authoring.spec.workspace import SPEC_FILE, Workspace
 from authoring.spec.yaml_values import read_document
 
-FORMAT = 1
-
-
-class Claim(NamedTuple):
-    name: str
-    group: str
+FORMAT = 2
 
 
 class Journal:
@@ -24,10 +21,16 @@ class Journal:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._path = workspace, workspace.cache / "harvest.jsonl"
-        self._claims: dict[str, Claim] = {}
+        self._names: dict[str, str] = {}
+        """By a target's digest."""
+        self._locations: dict[str, str] = {}
+        """By a mechanism's name."""
         self._skips: dict[str, Skip] = {}
-        self._groups = Groups()
-        self._names_in_this_run: set[str] = set()
+        self.names_in_this_run: set[str] = set()
+        self._namesakes = defaultdict(list)
+        for name in workspace.names():
+            self._namesakes[name].append(name)
+            self._namesakes[re.sub(r"-[0-9a-f]{6}$", "", name)].append(name)
         workspace.cache.mkdir(exist_ok=True)
         with self._path.open("a+", encoding="ascii", errors="replace") as file:
             file.seek(0)
@@ -41,8 +44,7 @@ class Journal:
         if "cause" in entry:
             self._skips[entry["attempt"]] = Skip(Cause[entry["cause"]], entry["detail"])
         else:
-            self._claims[entry["digest"]] = Claim(entry["name"], entry["group"])
-            self._groups.add(Likeness(*entry["likeness"]), entry["group"])
+            self._names[entry["digest"]], self._locations[entry["name"]] = entry["name"], entry["location"]
 
     def _add(self, **entry: Any) -> None:
         entry["format"] = FORMAT
@@ -50,35 +52,42 @@ class Journal:
             file.write("\n" + json.dumps(entry))
         self._apply(entry)
 
-    def claim(self, target: Target) -> Claim | None:
-        """None if this run has already had the very same target."""
-        if target.digest not in self._claims:
-            name, like = self._free_name(target), likeness(target)
-            self._add(digest=target.digest, name=name, group=self._groups.find(like) or name, likeness=like)
-        claim = self._claims[target.digest]
-        if claim.name in self._names_in_this_run:
+    def claim(self, target: Target, location: str) -> str | None:
+        """The name of its mechanism. None if this run has already had the very same target."""
+        if target.digest not in self._names:
+            self._add(digest=target.digest, name=self._name_for(target, location), location=location)
+        if (name := self._names[target.digest]) in self.names_in_this_run:
             return None
-        self._names_in_this_run.add(claim.name)
-        return claim
+        self.names_in_this_run.add(name)
+        return name
 
-    def _free_name(self, target: Target) -> str:
-        """A mechanism with the same origin keeps its name, even if its source has changed since."""
-        is_taken = target.stem in self._names_in_this_run
-        if (self._workspace.mechanisms / target.stem).exists():
-            origin = stored_spec(self._workspace, target.stem).get("origin")
-            is_taken |= not isinstance(origin, dict) or _place(str(origin.get("name"))) != _place(target.origin)
+    def names_from(self, location: str) -> list[str]:
+        return [name for name, each in self._locations.items() if each == location]
+
+    def _name_for(self, target: Target, location: str) -> str:
+        """A mechanism from the same place keeps its name, even if its source has changed since."""
+        for name in self._namesakes.get(target.stem, ()):
+            if name not in self.names_in_this_run and self._is_from(name, target, location):
+                return name
+        is_taken = target.stem in self.names_in_this_run or (self._workspace.mechanisms / target.stem).exists()
         return f"{target.stem}-{target.digest[:6]}" if is_taken else target.stem
+
+    def _is_from(self, name: str, target: Target, location: str) -> bool:
+        """A spec doesn't say where its source lay, and two sources can have one name."""
+        spec = stored_spec(self._workspace, name)
+        origin = spec["origin"].get("name") if isinstance(spec.get("origin"), dict) else ""
+        if str(origin).rpartition("/")[2] != target.stored_origin.rpartition("/")[2]:
+            return False
+        earlier = self._locations.get(name)
+        is_lost = not earlier or not (earlier.startswith(PREFIX) or (self._workspace.root / earlier).exists())
+        is_described_alike = target.description.split()[:8] == str(spec.get("contract")).split()[:8]
+        return earlier == location or is_described_alike or (is_lost and "::" in target.origin)
 
     def earlier_skip(self, attempt: str) -> Skip | None:
         return self._skips.get(attempt)
 
     def note_skip(self, attempt: str, skip: Skip) -> None:
         self._add(attempt=attempt, cause=skip.cause.name, detail=skip.detail)
-
-
-def _place(origin: str) -> str:
-    path, separator, name = origin.rpartition("::")
-    return f"{Path(path).resolve()}::{name}" if separator else origin
 
 
 def stored_spec(workspace: Workspace, name: str) -> dict[str, Any]:

@@ -1,22 +1,39 @@
 """`harvest`: turn each target of some sources into a mined mechanism, or say why not."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from authoring.errors import AuthoringError, Problem
-from authoring.files import replace_folder
+from packaging.requirements import InvalidRequirement, Requirement
+
+from authoring.errors import AuthoringError, Problem, WorkerError, bad_input
+from authoring.files import replace_folder, shown
 from authoring.generation.harvesting.converting import Converted, Order, Wanted, convert
 from authoring.generation.harvesting.journal import Journal, stored_spec
-from authoring.generation.harvesting.sources import Sources
-from authoring.generation.harvesting.targets import Cause, Passed, Skip, SuiteCalls, Target
+from authoring.generation.harvesting.sources import Code, Dataset, Found, open_source, require_source
+from authoring.generation.harvesting.staleness import staleness
+from authoring.generation.harvesting.targets import Cause, Passed, Skip, Target
+from authoring.licensing.attribution import name_license
 from authoring.sandbox.choosing import chosen_sandbox
 from authoring.sandbox.tasks import Executors
+from authoring.spec.harvest_log import LoggedSkip, SourceLog
 from authoring.spec.scaffold import provide_schema
-from authoring.spec.workspace import Workspace
+from authoring.spec.workspace import SPEC_FILE, Workspace
 from authoring.version import __version__
+
+Source = Code | Dataset
+
+
+@dataclass(frozen=True)
+class Asked:
+    wanted: Wanted = Wanted()
+    tests: Path | None = None
+    extra: tuple[str, ...] = ()
+    """Requirements beside those of each project."""
+    licence: str | None = None
+    refresh: bool = False
 
 
 class Harvested(NamedTuple):
@@ -32,80 +49,155 @@ class Harvest:
 
     harvested: list[Harvested] = field(default_factory=list)
     skipped: list[Passed] = field(default_factory=list)
+    stale: list[str] = field(default_factory=list)
+    refreshed: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
 
 
-def harvest(
-    root: Path, paths: Sequence[Path], wanted: Wanted, executors: Executors, *, tests: Path | None, licence: str | None
-) -> Harvest:
-    sources = Sources(paths)
+def harvest(root: Path, typed: Sequence[str], asked: Asked, executors: Executors) -> Harvest:
+    _require_usable(typed, asked)
     if not executors.scheduler:
         chosen_sandbox(True)
-    suite = sources.record(tests) if tests else SuiteCalls()
-    problems = [Problem(each, str(tests), kind="warning") for each in suite.warnings]
-    workspace = Workspace(root.absolute())
+    workspace, result, sources, total = Workspace(root.absolute()), Harvest(), [], 0
+    for each in dict.fromkeys(typed):
+        try:
+            source = open_source(each, asked.extra, workspace)
+            total += source.count()
+            sources.append(source)
+        except AuthoringError as error:  # it costs only this source
+            result.problems += [replace(problem, path=problem.path or each) for problem in error.problems]
+    if not sources:
+        return result
     workspace.mechanisms.mkdir(parents=True, exist_ok=True)
     with workspace.locked(executors.progress.say):
         provide_schema(workspace)
-        executors.progress.start("Harvesting", sources.count())
-        run = _Run(workspace, wanted, executors, problems)
-        for order, result in executors.map(partial(convert, wanted), run.orders(sources.targets(suite, licence))):
-            run.finish(order, result)
-    results = [result for _, result in sorted(run.results.items())]
-    harvested = [each for each in results if isinstance(each, Harvested)]
-    return Harvest(harvested, [each for each in results if isinstance(each, Passed)], problems)
+        executors.progress.start("Harvesting", total)
+        run = _Run(workspace, asked, executors, result)
+        for order, outcome in executors.map(partial(convert, asked.wanted), run.orders(sources)):
+            run.finish(order, outcome)
+        for source in sources:
+            run.close(source)
+    return result
+
+
+def _require_usable(typed: Sequence[str], asked: Asked) -> None:
+    for each in typed:
+        require_source(each)
+    if asked.tests and not asked.tests.exists():
+        raise bad_input("does not exist", asked.tests)
+    for each in asked.extra:
+        try:
+            Requirement(each)
+        except InvalidRequirement:
+            raise bad_input(f"--with is `{each}`, which is no requirement such as `numpy` or `numpy==2.3.1`") from None
 
 
 class _Run:
-    def __init__(self, workspace: Workspace, wanted: Wanted, executors: Executors, problems: list[Problem]) -> None:
-        self.workspace, self.wanted, self.progress, self.problems = workspace, wanted, executors.progress, problems
+    def __init__(self, workspace: Workspace, asked: Asked, executors: Executors, result: Harvest) -> None:
+        self.workspace, self.asked, self.progress, self.result = workspace, asked, executors.progress, result
         self.journal = Journal(workspace)
-        self.results: dict[int, Harvested | Passed] = {}
-        self._positions: dict[str, int] = {}
+        self._outcomes: dict[Source, dict[int, Harvested | Passed]] = {}
+        self._places: dict[str, tuple[Source, int]] = {}
+        """Where each order in flight came from."""
+        self._staleness: dict[str, str] = {}
 
-    def orders(self, found: Iterable[Target | Passed | Problem]) -> Iterator[Order]:
+    def orders(self, sources: Sequence[Source]) -> Iterator[Order]:
         """The targets that are still to be done."""
-        for position, each in enumerate(found):
-            outcome = self._triage(each)
-            if isinstance(outcome, Order):
-                self._positions[outcome.claim.name] = position
-                yield outcome
-            else:
-                self._report(position, outcome)
+        for source in sources:
+            self._outcomes[source] = {}
+            for position, each in enumerate(source.targets(self.asked.tests, self.asked.licence)):
+                outcome = self._triage(source, each)
+                if isinstance(outcome, Order):
+                    self._places[outcome.name] = source, position
+                    yield outcome
+                else:
+                    self._report(source, position, outcome)
 
-    def _triage(self, found: Target | Passed | Problem) -> Order | Harvested | Passed:
+    def _triage(self, source: Source, found: Found) -> Order | Harvested | Passed:
         if isinstance(found, Passed):
             return found
         if isinstance(found, Problem):
-            self.problems.append(Problem(found.message, found.path, found.line, "warning"))
-            return Passed(
-                f"{found.path}:{found.line}" if found.line else found.path, Skip(Cause.UNREADABLE, str(found))
-            )
-        if not (claim := self.journal.claim(found)):
+            self.result.problems.append(replace(found, kind="warning"))
+            place = f"{found.path}:{found.line}" if found.line else found.path
+            return Passed(place, Skip(Cause.UNREADABLE, str(found)))
+        if not (name := self.journal.claim(found, source.location)):
             return Passed(found.origin, Skip(Cause.REPEATED))
-        if (self.workspace.mechanisms / claim.name).exists():
-            faults = stored_spec(self.workspace, claim.name).get("faults")
-            return Harvested(found.origin, claim.name, list(faults) if isinstance(faults, dict) else [], False)
+        if (self.workspace.mechanisms / name).exists():
+            name_license(self.workspace.mechanisms / name / SPEC_FILE, found.attribution.license)
+            if change := staleness(self.workspace, name, found):
+                self._staleness[name] = change
+            return self._as_it_is(found, name)
         skip = self.journal.earlier_skip(self._attempt(found))
-        return Passed(found.origin, skip) if skip else Order(found, claim)
+        return Passed(found.origin, skip) if skip else Order(found, name)
+
+    def _as_it_is(self, target: Target, name: str) -> Harvested:
+        faults = stored_spec(self.workspace, name).get("faults")
+        return Harvested(target.origin, name, list(faults) if isinstance(faults, dict) else [], False)
 
     def _attempt(self, target: Target) -> str:
         """Equal for two attempts that must end the same way."""
-        return f"{target.digest} {target.evidence_digest} {self.wanted.faults} {self.wanted.combine} {__version__}"
+        wanted, project = self.asked.wanted, target.layout.project if target.layout else ""
+        parts = target.digest, target.evidence_digest, project, *target.requirements, wanted.faults, wanted.combine
+        return " ".join(map(str, (*parts, __version__)))
 
-    def finish(self, order: Order, result: Converted | Skip | AuthoringError) -> None:
-        origin, name = order.target.origin, order.claim.name
-        position = self._positions.pop(name)
-        if isinstance(result, Converted):
-            replace_folder(self.workspace.mechanisms / name, result.files)
-            self.problems += [Problem(result.warning, origin, kind="warning")] * bool(result.warning)
-            self._report(position, Harvested(origin, name, result.faults, True))
-        elif isinstance(result, Skip):
-            self.journal.note_skip(self._attempt(order.target), result)
-            self._report(position, Passed(origin, result))
+    def finish(self, order: Order, outcome: Converted | Skip | AuthoringError) -> None:
+        target, name = order.target, order.name
+        source, position = self._places.pop(name)
+        if isinstance(outcome, Converted) and isinstance(source, Code):
+            outcome = _unless_installed_differs(source, target, outcome)
+        if isinstance(outcome, Converted):
+            if isinstance(source, Code) and target.layout:
+                source.project.save(self.workspace.mechanisms, target.layout.project)
+            replace_folder(self.workspace.mechanisms / name, outcome.files)
+            if outcome.warning:
+                self.result.problems.append(Problem(outcome.warning, target.origin, kind="warning"))
+            self._report(source, position, Harvested(target.origin, name, outcome.faults, True))
+        elif isinstance(outcome, Skip):
+            self.journal.note_skip(self._attempt(target), outcome)
+            self._report(source, position, Passed(target.origin, outcome))
         else:  # a worker failed, which the next run's may not
-            self._report(position, Passed(origin, Skip(Cause.UNMINED, str(result))))
+            self._report(source, position, Passed(target.origin, Skip(Cause.UNMINED, str(outcome))))
 
-    def _report(self, position: int, result: Harvested | Passed) -> None:
-        self.results[position] = result
+    def _report(self, source: Source, position: int, outcome: Harvested | Passed) -> None:
+        self._outcomes[source][position] = outcome
         self.progress.advance()
+
+    def close(self, source: Source) -> None:
+        outcomes = [outcome for _, outcome in sorted(self._outcomes[source].items())]
+        harvested = [each for each in outcomes if isinstance(each, Harvested)]
+        skipped = [each for each in outcomes if isinstance(each, Passed)]
+        self.result.harvested += harvested
+        self.result.skipped += skipped
+        self.result.problems += source.problems
+        for name in self.journal.names_from(source.location):
+            if name not in self.journal.names_in_this_run and (self.workspace.mechanisms / name).exists():
+                self._note_stale(name, "its definition is gone, or can no longer be harvested; delete it or keep it")
+        for each in harvested:
+            if change := self._staleness.get(each.name):
+                self._note_stale(each.name, change if self.asked.refresh else f"{change}; --refresh renews it")
+        logged = [
+            LoggedSkip(
+                origin.replace(source.typed, source.public_name), skip.cause.label, skip.detail, skip.cause.advice
+            )
+            for origin, skip in ((each.origin, each.skip) for each in skipped)
+        ]
+        SourceLog(source.public_name, [each.name for each in harvested], logged).save(self.workspace, source.location)
+
+    def _note_stale(self, name: str, why: str) -> None:
+        self.result.stale.append(name)
+        self.result.problems.append(
+            Problem(f"is stale: {why}", shown(self.workspace.mechanisms / name), kind="warning")
+        )
+
+
+def _unless_installed_differs(source: Code, target: Target, converted: Converted) -> Converted | Skip:
+    """Cases carry a package as texts. This is the check that it then does just what it does from real files."""
+    if not target.layout:
+        return converted
+    answers = converted.answers
+    try:
+        results = source.installed_results(target.program, target.layout, answers.convention, answers.inputs)
+    except WorkerError as error:
+        return Skip(Cause.DIFFERS, str(error))
+    difference = "" if results is None else answers.difference(results)
+    return Skip(Cause.DIFFERS, difference) if difference else converted

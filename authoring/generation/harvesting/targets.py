@@ -8,7 +8,10 @@ from enum import Enum
 from typing import Any, NamedTuple
 
 from authoring.errors import AuthoringError
+from authoring.licensing.attribution import Attribution
+from authoring.source.program import Program
 from authoring.source.text import SourceError
+from authoring.spec.projects import Layout
 from authoring.values import sha256, to_json
 
 
@@ -17,16 +20,17 @@ class Cause(Enum):
 
     UNREADABLE = "is malformed", "Correct the file or the row."
     NO_DESCRIPTION = "has no description", "Add a docstring that says what it returns; it becomes the contract."
-    THIRD_PARTY = "needs a third-party package", "Cases use only the standard library. Move the pure part out."
+    THIRD_PARTY = "needs a third-party package", "Name it in the project's metadata, or pass --with."
     IMPURE = "uses I/O, the clock or randomness", "Pass what it reads as an argument."
     STATEFUL = "keeps state between calls", "Pass the state as an argument, or hold it in a class."
-    NOT_ALONE = "cannot stand alone", "Define what it uses at the top level of a module of its package."
+    NOT_ALONE = "cannot be loaded", "See that its module can be imported, and defines what it uses."
     AMBIGUOUS = "allows several answers", "Start it with `new NAME --function`, and write an `accept`."
     NO_CALLS = "has no usable example", "Add a doctest or annotations, or pass --tests."
     UNCARRIABLE = "takes or gives what a check cannot hold", "Add an example with plain data."
     FAILS_TESTS = "fails its own tests", "Mend the code or the test."
     RUNAWAY = "hangs, crashes or is too slow", "Give it smaller examples."
     TRIVIAL = "is too trivial to hold a fault", "Nothing, unless more varied examples would reach more of its code."
+    DIFFERS = "gives other results when installed", "Pass what it reads from its package's files as an argument."
     REPEATED = "was given twice", "Nothing; the first was used."
     UNMINED = "cannot be mined", "Start it with `new NAME --function`, and edit `inputs` and `valid`."
 
@@ -106,25 +110,21 @@ class SuiteCalls(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Attribution:
-    license: str
-    credit: str
-
-
-@dataclass(frozen=True)
 class Target:
     """All that a worker needs, so workers never read the source."""
 
     origin: str
+    stored_origin: str
+    """The same, without the place where this machine keeps the source."""
     name: str
+    is_class: bool
     stem: str
     """What its mechanism is called, unless that name is taken."""
     category: str
     description: str
     attribution: Attribution
-    code: str
-    """It and all that it uses. A function is called `reference` there."""
-    entry: str
+    program: Program
+    """Its package, or else one file with all that it uses, where a function is called `reference`."""
     annotations: Mapping[str, Mapping[str, str]]
     """Those of its parameters, under `""`, or those of each documented or annotated method."""
     setup: tuple[str, ...] = ()
@@ -134,10 +134,20 @@ class Target:
     """Recorded from a test suite."""
     bug: str = ""
     """A known wrong version, as a function `given` to go after `code`."""
+    layout: Layout | None = None
+    standard_origin: str = ""
 
     @property
-    def is_class(self) -> bool:
-        return self.entry != "reference"
+    def code(self) -> str:
+        return self.program.code
+
+    @property
+    def entry(self) -> str:
+        return self.program.entry
+
+    @property
+    def requirements(self) -> tuple[str, ...]:
+        return self.program.requirements
 
     @property
     def digest(self) -> str:

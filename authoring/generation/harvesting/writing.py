@@ -3,6 +3,7 @@
 import ast
 import re
 from collections.abc import Mapping
+from keyword import iskeyword
 from typing import Any
 
 from authoring.generation.harvesting.modelling.model import Model
@@ -19,14 +20,27 @@ _RIGHT_COMMENT = "# The reference, choosing another answer. The contract allows 
 _TITLE_LENGTH = 80
 
 
-def code_files(target: Target, model: Model) -> dict[str, str]:
+def import_line(module: str, name: str, called: str) -> str:
+    if all(part.isidentifier() and not iskeyword(part) for part in module.split(".")):
+        return f"from {module} import {name}\n" if name == called else f"from {module} import {name} as {called}\n"
+    return f'{called} = __import__("{module}", fromlist=["{name}"]).{name}\n'
+
+
+def _reference_code(target: Target, model: Model) -> str:
+    if target.program.is_package:
+        return import_line(target.program.module, target.entry, "reference")
     source = Module(target.code + "".join(f"{statement}\n" for statement in target.setup))
     classes = [each.node.name for each in source.statements if isinstance(each.node, ast.ClassDef)]
     drawn = [name for name in classes if re.search(rf"\b{name}\b", model.inputs) and name != target.entry]
     statements = sorted(
         Module(lift(source, *drawn, target.entry)).statements, key=lambda each: not isinstance(each.node, Import)
     )
-    code = "".join(f"{each.text}\n" for each in statements) + f"reference = {target.entry}\n" * target.is_class
+    code = "".join(f"{each.text}\n" for each in statements)
+    return f"{code}reference = {target.entry}\n" if target.is_class else code
+
+
+def code_files(target: Target, model: Model) -> dict[str, str]:
+    code = _reference_code(target, model)
     imports, _, inferred = model.inputs.partition("\n\n")
     header = "".join(f"{line}\n" for line in imports.split("\n") if line not in code.split("\n"))
     parts = [
@@ -39,7 +53,7 @@ def code_files(target: Target, model: Model) -> dict[str, str]:
     return files | {f"right/{name}.py": _RIGHT_COMMENT + formatted(code) for name, code in model.right.items()}
 
 
-def spec_text(target: Target, model: Model, group: str | None, faults: Mapping[str, Any]) -> str:
+def spec_text(target: Target, model: Model, faults: Mapping[str, Any]) -> str:
     convention = model.convention
     spec = {
         "title": _title(target),
@@ -47,9 +61,10 @@ def spec_text(target: Target, model: Model, group: str | None, faults: Mapping[s
         "contract": _contract(target, model),
         "relevance": f"`{target.name}` is existing code, from {target.category}.",
         "scope": "The inputs were inferred from examples, and may be narrower than what the code can take.",
-        "group": group,
         "license": target.attribution.license,
-        "origin": {"name": target.origin, "credit": target.attribution.credit},
+        "origin": {"name": target.stored_origin, "credit": target.attribution.credit},
+        "standard_library": target.standard_origin,
+        "requires": target.requirements,
         "values": convention.values == "python" and "python",
         "observe": convention.observe,
         "tolerance": convention.tolerance,
@@ -69,7 +84,8 @@ def _title(target: Target) -> str:
 
 
 def _contract(target: Target, model: Model) -> str:
-    notes = [f"`{target.name}` is called `solve` here."] * (not target.is_class and target.name != "solve")
+    keeps_its_name = target.is_class or target.program.is_package or target.name == "solve"
+    notes = [] if keeps_its_name else [f"`{target.name}` is called `solve` here."]
     notes += model.notes
     if model.domain:
         notes.append(f"In the checks: {'; '.join(model.domain)}.")

@@ -6,7 +6,8 @@ import tokenize
 from collections.abc import Iterator
 from itertools import accumulate
 
-from authoring.source.text import Splice, line_changes, spliced
+from authoring.source.diffs import line_changes
+from authoring.source.text import Splice, spliced
 
 _ALIKE = [
     group.split()

@@ -29,10 +29,15 @@ class Package:
         self.namespace: dict[str, Any] = {} if namespace is None else namespace
 
     def load(self, modules: Sequence[str], entry: str) -> "dict[str, Any]":
-        """The first module's entry, under its name and as `solve`, and every class that a value may have."""
         self.activate()
         with redirect_stdout(io.StringIO()):
-            names, *_ = [vars(import_module(module)) for module in modules]
+            for module in modules:
+                import_module(module)
+        return self.gather(modules[0], entry)
+
+    def gather(self, module: str, entry: str) -> "dict[str, Any]":
+        """The entry, under its name and as `solve`, and every class that a value may have."""
+        names = vars(self.modules[module])
         for each in [*map(vars, self.modules.values()), names]:
             own = (cls for cls in each.values() if isinstance(cls, type) and cls.__module__ in self.modules)
             self.namespace.update({cls.__name__: cls for cls in own})

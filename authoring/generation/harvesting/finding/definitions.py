@@ -1,20 +1,28 @@
-"""The public functions and classes of Python files, as targets."""
+"""The public functions and classes of a source's files, as targets."""
 
 import ast
+import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from authoring.errors import AuthoringError
+from authoring.errors import AuthoringError, bad_input
+from authoring.files import python_text
 from authoring.generation.harvesting.finding import describing
-from authoring.generation.harvesting.finding.library import File, module_parts, open_file
-from authoring.generation.harvesting.finding.licences import attribution
-from authoring.generation.harvesting.finding.linking import Linker, Scope
-from authoring.generation.harvesting.finding.screening import screen_code, screen_definition
+from authoring.generation.harvesting.finding.screening import screen_code, screen_definition, screen_excerpt
+from authoring.generation.harvesting.projects.source import CodeSource
 from authoring.generation.harvesting.targets import Cause, Passed, SuiteCalls, Target, Test, Unfit, costing_only_itself
-from authoring.source.text import Definition
+from authoring.generation.inference.literals import IMPORTS
+from authoring.generation.inference.rendering import MODEL_NAMES
+from authoring.licensing.attribution import attribution
+from authoring.source.excerpts import excerpt
+from authoring.source.library import File, Symbol, resolve
+from authoring.source.linking import Linker, Scope
+from authoring.source.program import Program
+from authoring.source.text import Definition, syntax_error
+from authoring.source.versions import why_invalid
 from authoring.spec.workspace import slug
 from authoring.values import to_json
 
@@ -23,8 +31,9 @@ _NO_DESCRIPTION = "Starter: state the rule, exactly enough for a stranger to wri
 
 
 class Linked(NamedTuple):
-    code: str
-    entry: str
+    """A definition as a program of one file, in which a function is called `reference`, and its tests to match."""
+
+    program: Program
     setup: tuple[str, ...]
     tests: tuple[Test, ...]
 
@@ -46,72 +55,108 @@ def unreadable_as_unfit() -> Iterator[None]:
         raise Unfit(Cause.NOT_ALONE, str(error)) from None
 
 
+def linker() -> Linker:
+    return Linker(MODEL_NAMES, IMPORTS)
+
+
 def linked(file: File, node: Definition, tests: Iterable[Test], classes: Iterable[str] = ()) -> Linked:
     """`classes` are those whose instances it may be given."""
     screen_definition(node)
-    linker, scope, rewritten = Linker(), _own_module(file), []
+    linking, scope, rewritten = linker(), _own_module(file), []
     with unreadable_as_unfit():
-        entry = linker.add(file, node.name, called=None if isinstance(node, ast.ClassDef) else "reference")
-        own = len(linker.statements)
-        code = "".join(f"{statement}\n" for statement in linker.statements)
+        entry = linking.add(file, node.name, called=None if isinstance(node, ast.ClassDef) else "reference")
+        own = len(linking.statements)
+        code = "".join(f"{statement}\n" for statement in linking.statements)
         if not entry:
             raise Unfit(Cause.NOT_ALONE, "its name is bound again, to a module")
         screen_code(code, entry)
         for name in classes:
-            linker.add(file, name)
+            linking.add(file, name)
     for test in tests:
         with suppress(Unfit), unreadable_as_unfit():
-            rewritten.append(test._replace(source=linker.rewritten(test.source, file, scope)))
-    return Linked(code, entry, tuple(linker.statements[own:]), tuple(rewritten))
+            rewritten.append(test._replace(source=linking.rewritten(test.source, file, scope)))
+    return Linked(Program.single(code, entry), tuple(linking.statements[own:]), tuple(rewritten))
 
 
 def _own_module(file: File) -> Scope:
     """Examples often say `module.function(...)` without importing the module."""
-    parts = module_parts(file.path) if file.path else ()
-    names = {parts[0]: file.imported(parts[0]), parts[-1]: file} if parts else {}
+    parts = file.name.split(".")
+    names = {parts[0]: file.imported(parts[0]), parts[-1]: file} if file.path else {}
     return {name: module for name, module in names.items() if not file.module.defines(name)}
 
 
-def definition_target(
-    path: Path, file: File, node: Definition, suite: SuiteCalls, licence: str | None, *, is_for_editing: bool = False
-) -> Target:
-    """One that `is_for_editing` may lack a description, which its author will write."""
-    assert file.path
-    tree, key, parts = file.tree, f"{file.path.resolve()}::{node.name}", module_parts(file.path)
-    if key in suite.failures:
-        raise Unfit(Cause.FAILS_TESTS, suite.failures[key])
-    sessions = suite.sessions.get(key, [])
-    annotations = describing.annotations(node)
-    annotated = re.findall(r"\b[A-Z]\w*", to_json([list(each.values()) for each in annotations.values()]))
-    classes = sorted({*annotated, *re.findall(r'"\$(?:class|enum|namedtuple) (\w+)"', to_json(sessions))})
-    tests = [*describing.doctests(node, tree), *describing.written_calls(node.name, describing.docstring(node))]
-    tests += [] if tests or sessions else describing.borrowed_calls(node, tree)
-    description = describing.description(node, tree)
-    parts_linked = linked(file, node, tests, classes)
-    return Target(
-        origin=f"{path}::{node.name}",
-        name=node.name,
-        stem=stem_of(*parts, node.name),
-        category=".".join(parts[:-1] if len(parts) > 2 else parts),
-        description=(description or _NO_DESCRIPTION) if is_for_editing else describing.require_description(description),
-        attribution=attribution(file.path, file.text, licence),
-        annotations=annotations,
-        sessions=sessions,
-        **parts_linked._asdict(),
-    )
+class SourceModule:
+    """One file of a source. Raises `AuthoringError` if it can't be read."""
 
+    def __init__(self, source: CodeSource, path: str) -> None:
+        self.source, self.path = source, path
+        if problem := source.copy.problems.get(path):
+            raise bad_input(problem.message, source.shown(path))
+        if error := syntax_error(text := python_text(source.copy.contents[path], source.shown(path))):
+            raise bad_input(why_invalid(text, error), source.shown(path), error.lineno)
+        self.file, self.layout = source.file(path)
+        self.real_path = source.copy.top / path
 
-def file_at(path: Path, source: Path) -> File:
-    return open_file(path.resolve(), source.resolve())
+    def targets(self, suite: SuiteCalls, licence: str | None) -> Iterator[Target | Passed]:
+        for node in describing.public_definitions(self.file.tree):
+            try:
+                with unreadable_as_unfit():
+                    target = self.target(node, suite, licence)
+            except Unfit as unfit:
+                yield Passed(f"{self.source.shown(self.path)}::{node.name}", unfit.skip)
+            else:
+                yield target
 
+    def target(self, node: Definition, suite: SuiteCalls, licence: str | None, *, is_copied: bool = False) -> Target:
+        """One that `is_copied` out of its package is for an author to edit, who will also write a missing contract."""
+        file, source, parts = self.file, self.source, self.file.name.split(".")
+        tree, key = file.tree, f"{self.real_path.resolve()}::{node.name}"
+        screen_definition(node)
+        sessions = suite.sessions.get(key, [])
+        annotations = describing.annotations(node)
+        annotated = re.findall(r"\b[A-Z]\w*", to_json([list(each.values()) for each in annotations.values()]))
+        classes = sorted({*annotated, *re.findall(r'"\$(?:class|enum|namedtuple|subclass) (\w+)"', to_json(sessions))})
+        is_copied = is_copied or not os.environ.get("FM_PACKAGES")
+        program = None if is_copied else self._program(node, classes)
+        if key in suite.failures:
+            raise Unfit(Cause.FAILS_TESTS, suite.failures[key])
+        tests = [*describing.doctests(node, tree), *describing.written_calls(node.name, describing.docstring(node))]
+        tests += [] if tests or sessions else describing.borrowed_calls(node, tree)
+        description = describing.description(node, tree)
+        code = Linked(program, (), tuple(tests)) if program else linked(file, node, tests, classes)
+        paths = [source.copy.top / self.layout.imports / span.path for span in code.program.excerpt]
+        is_standard = source.copy.top == Path(os.__file__).resolve().parent
+        return Target(
+            origin=f"{source.shown(self.path)}::{node.name}",
+            stored_origin=f"{source.shown(self.path, source.public_name)}::{node.name}",
+            standard_origin=f"{file.name}.{node.name}" if is_standard else "",
+            name=node.name,
+            is_class=isinstance(node, ast.ClassDef),
+            stem=stem_of(*parts, node.name),
+            category=".".join(parts[:-1] if len(parts) > 2 else parts),
+            description=(description or _NO_DESCRIPTION)
+            if is_copied and os.environ.get("FM_PACKAGES")
+            else describing.require_description(description),
+            attribution=attribution([self.real_path, *paths], source.path, licence),
+            annotations=annotations,
+            sessions=sessions,
+            layout=self.layout if program else None,
+            **code._asdict(),
+        )
 
-def file_targets(path: Path, source: Path, suite: SuiteCalls, licence: str | None) -> Iterator[Target | Passed]:
-    file = file_at(path, source)
-    for node in describing.public_definitions(file.tree):
-        try:
-            with unreadable_as_unfit():
-                target = definition_target(path, file, node, suite, licence)
-        except Unfit as unfit:
-            yield Passed(f"{path}::{node.name}", unfit.skip)
-        else:
-            yield target
+    def _program(self, node: Definition, classes: Iterable[str]) -> Program:
+        if "." in self.file.path.removesuffix(".py"):
+            raise Unfit(Cause.NOT_ALONE, "a file with a dot in its path cannot be imported")
+        if resolve(self.file, node.name) != Symbol(self.file, node.name):
+            raise Unfit(Cause.NOT_ALONE, "its name is bound again, by an import")
+        spans = excerpt(self.file, node.name, filter(None, map(self._class_named, classes)))
+        screen_excerpt(self.file.library, spans, self.source.providers.keys())
+        return self.source.program(self.file, self.layout, node.name, spans)
+
+    def _class_named(self, name: str) -> Symbol | None:
+        """A test may pass a class that the module never names, or names only for type checkers."""
+        if isinstance(found := resolve(self.file, name), Symbol):
+            return found if isinstance(found.file.binders[found.name][-1], ast.ClassDef) else None
+        top = self.file.name.partition(".")[0]
+        paths = self.file.library.classes.get(name, ())
+        return next((Symbol(self.file.library.file(path), name) for path in paths if path.startswith(f"{top}/")), None)

@@ -3,12 +3,15 @@
 import ast
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
 
 from authoring.generation.harvesting.targets import Cause, Unfit
+from authoring.source.library import File, Library
 from authoring.source.module import Module
+from authoring.source.program import Span
 from authoring.source.scopes import bound_name, uses
-from authoring.source.text import Function, Import, last_name
+from authoring.source.text import Function, Import, last_name, parse
 
 _IMPURE = re.compile(
     r"(open|input|breakpoint|io\.open|sys\.(stdin|argv|platform)|uuid\.uuid[14]"
@@ -64,11 +67,31 @@ def screen_code(code: str, entry: str) -> None:
         if outside[0].startswith("."):
             raise Unfit(Cause.NOT_ALONE, f"it imports from `{outside[0]}`, which is missing or is not Python source")
         raise Unfit(Cause.THIRD_PARTY, f"it imports `{outside[0]}`")
-    for name in _outside_names(module.source.tree):
-        if _IMPURE.fullmatch(name) or name.rpartition(".")[2] in _FILE_METHODS:
-            raise Unfit(Cause.IMPURE, f"it uses `{name}`")
+    _require_pure(module.source.tree)
     if undefined := module.undefined_names(entry):
         raise Unfit(Cause.NOT_ALONE, f"it uses `{min(undefined)}`, which its module does not define")
+
+
+def screen_excerpt(library: Library, spans: Sequence[Span], installed: Collection[str]) -> None:
+    """`installed` are the top-level modules of its environment."""
+    for path, in_file in groupby(spans, lambda span: span.path):
+        file = library.file(path)
+        text = "\n".join(line for span in in_file for line in file.source.lines[span.start : span.end])
+        tree = parse(text)
+        # An import under an `if` or a `try` may be one that the code can do without.
+        optional = {each for node in ast.walk(tree) if isinstance(node, ast.If | ast.Try) for each in ast.walk(node)}
+        imports = [ast.unparse(node) for node in ast.walk(tree) if isinstance(node, Import) and node not in optional]
+        for name in sorted(File("\n".join(imports), path, library).imports.missing.difference(installed)):
+            if name.startswith("."):
+                raise Unfit(Cause.NOT_ALONE, f"it imports from `{name}`, which is missing or is not Python source")
+            raise Unfit(Cause.THIRD_PARTY, f"it imports `{name}`")
+        _require_pure(tree)
+
+
+def _require_pure(tree: ast.Module) -> None:
+    for name in _outside_names(tree):
+        if _IMPURE.fullmatch(name) or name.rpartition(".")[2] in _FILE_METHODS:
+            raise Unfit(Cause.IMPURE, f"it uses `{name}`")
 
 
 def _outside_names(tree: ast.Module) -> Iterator[str]:
@@ -77,7 +100,9 @@ def _outside_names(tree: ast.Module) -> Iterator[str]:
     for node in (each for each in ast.walk(tree) if isinstance(each, Import)):
         for alias in node.names:
             name = alias.name if alias.asname else alias.name.partition(".")[0]
-            full_names[bound_name(alias)] = f"{node.module}.{name}" if isinstance(node, ast.ImportFrom) else name
+            if isinstance(node, ast.ImportFrom):  # `from .time import span` is none of the standard library's
+                name = f"{'.' * node.level}{node.module}.{name}"
+            full_names[bound_name(alias)] = name
     global_nodes = {use.node for statement in tree.body for use in uses(statement) if use.is_global}
     for mention in ast.walk(tree):
         if isinstance(mention, ast.Name | ast.Attribute):

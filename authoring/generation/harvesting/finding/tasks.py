@@ -10,12 +10,11 @@ from authoring.generation.harvesting.datasets.layouts import Task, tasks
 from authoring.generation.harvesting.datasets.rows import dataset_name, is_dataset, placed
 from authoring.generation.harvesting.datasets.rows import rows as dataset_lines
 from authoring.generation.harvesting.finding import describing
-from authoring.generation.harvesting.finding.definitions import linked, stem_of, unreadable_as_unfit
-from authoring.generation.harvesting.finding.library import File
-from authoring.generation.harvesting.finding.licences import UNKNOWN
-from authoring.generation.harvesting.finding.linking import Linker
+from authoring.generation.harvesting.finding.definitions import linked, linker, stem_of, unreadable_as_unfit
 from authoring.generation.harvesting.finding.screening import screen_code
-from authoring.generation.harvesting.targets import Attribution, Passed, Target, Test, Unfit, costing_only_itself
+from authoring.generation.harvesting.targets import Passed, Target, Test, Unfit, costing_only_itself
+from authoring.licensing.attribution import Attribution, stated_license
+from authoring.source.library import File
 from authoring.source.module import Module
 from authoring.source.renaming import renamed, unused_name
 from authoring.source.text import Definition
@@ -51,13 +50,15 @@ def _target(dataset: str, task: Task, licence: str | None) -> Target:
     stated = task.license
     return Target(
         origin=task.id,
+        stored_origin=task.id,
+        is_class=isinstance(node, ast.ClassDef),
         name=task.entry,
         stem=stem_of(dataset, slug(task.id)),
         category=dataset or "Tasks",
-        description=_statement(task, file, definitions, parts.code),
-        attribution=Attribution(licence or (stated if stated and isinstance(stated, str) else UNKNOWN), dataset),
+        description=_statement(task, file, definitions, parts.program.code),
+        attribution=Attribution(stated_license(licence or stated), dataset),
         annotations=describing.annotations(node),
-        bug=_known_bug(task, parts.code) if task.buggy_code and parts.entry == "reference" else "",
+        bug=_known_bug(task, parts.program.code) if task.buggy_code and parts.program.entry == "reference" else "",
         **parts._asdict(),
     )
 
@@ -74,17 +75,17 @@ def _statement(task: Task, file: File, definitions: dict[str, Definition], code:
     for name, other in definitions.items():
         if name != task.entry and name in text and describing.docstring(other):
             is_used = Module(code).line_of(name) is not None  # its code may come to hold a fault
-            parts.append(f"{name}: {describing.docstring(other)}" if is_used else file.source_text.segment(other))
+            parts.append(f"{name}: {describing.docstring(other)}" if is_used else file.source.segment(other))
     return describing.require_description("\n\n".join(parts))
 
 
 def _known_bug(task: Task, reference: str) -> str:
     """The buggy code, sharing the reference's helpers unless any of its own differ."""
     with suppress(Unfit), unreadable_as_unfit():
-        linker = Linker()
-        if linker.add(File(task.buggy_code), task.entry, called="given"):
-            screen_code("\n".join(linker.statements) + "\n", "reference")
-            theirs, ours = Module("\n".join(linker.statements) + "\n").statements, Module(reference).statements
+        linking = linker()
+        if linking.add(File(task.buggy_code), task.entry, called="given"):
+            screen_code("\n".join(linking.statements) + "\n", "reference")
+            theirs, ours = Module("\n".join(linking.statements) + "\n").statements, Module(reference).statements
             shared, bound = {each.text for each in ours}, {name for each in ours for name in each.binds}
             fresh = [each for each in theirs if each.text not in shared]
             if not any(each.binds & bound for each in fresh):

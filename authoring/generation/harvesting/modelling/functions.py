@@ -238,7 +238,7 @@ class _Study:
         return any(one != other for one, other in pairs) and all(_has_same_items(*pair) for pair in pairs)
 
     def _results_of(self, code: str, trials: Sequence[Trial], helpers: Namespace) -> list[Any]:
-        namespace = loaded(replace(self.target, code=code), helpers)
+        namespace = loaded(replace(self.target, program=self.target.program.patched(code)), helpers)
         return [tried(namespace["reference"], each.args, namespace, self.general).result for each in trials]
 
     def _agrees(self, code: str, trials: Sequence[Trial]) -> bool:

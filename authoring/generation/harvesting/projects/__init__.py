@@ -1,0 +1,1 @@
+"""A SOURCE of Python code: fetch it, read what it needs, keep a copy, and see how it imports."""
