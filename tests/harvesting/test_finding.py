@@ -100,7 +100,7 @@ def test_what_cannot_be_a_case_is_skipped_with_its_cause(tmp_path, top, body, ca
 
 
 def test_only_what_a_function_uses_counts_against_it(tmp_path):
-    text = "import numpy\nimport os.path\nprint(input())\ndef f(open):\n    'Its folder.'\n    return os.path.dirname(open)"
+    text = "import numpy\nimport os.path\nprint(input())\ndef f(open):\n 'Its folder.'\n return os.path.dirname(open)"
     [target] = found(tmp_path, {"a.py": text, "tests/test_a.py": "def test_f(): pass"})
     assert result(target.program, "a/b") == "a" and target.program.lenient
 

@@ -4,7 +4,6 @@ import json
 import re
 from collections import defaultdict
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from authoring.errors import AuthoringError
