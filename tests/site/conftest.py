@@ -7,6 +7,7 @@ from playwright.sync_api import sync_playwright
 from site_support import MARKUP, program
 from support import Project
 
+OWN = ("file:", "blob:", "http://127.0.0.1:")
 FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
     *("--disable-component-update", "--disable-sync"),
@@ -63,13 +64,16 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A page that must raise no error and load only files from disk."""
+    """A page that must raise no error and ask nothing of any host but the tests' own server."""
     faults = []
     with browser.new_page() as page:
         page.on("pageerror", lambda error: faults.append(error))
         # Leaving a page aborts what it was loading, which is no fault.
         page.on("requestfailed", lambda request: "ABORTED" in request.failure or faults.append(request.url))
-        page.on("request", lambda request: request.url.startswith("file:") or faults.append(request.url))
+        page.on(
+            "request",
+            lambda request: request.url.startswith(OWN) or faults.append(request.url),
+        )
         yield page
     assert faults == []
 
@@ -98,6 +102,9 @@ def unusual(tmp_path_factory):
     project.add("till", TILL, faults, TILL_SPEC)
     spec = "mechanisms/till/mechanism.yaml"
     project.write(spec, project.read(spec) + "  both: {combine: [add, scale], machine_made: true}\n")
+    contract = "Sum *cents* as a :class:`~decimal.Decimal`.\n\n>>> show(1)\n'1   cent'"
+    text = project.read(spec).replace("Apply the rule.", json.dumps(contract))
+    project.write(spec, text.replace("The abstract of add.", json.dumps("``Till.add('a   b')`` is wrong.")))
     project.run("emit")
     project.run("site", "--out", "out", "--title", MARKUP)
     return project.root / "out"

@@ -40,18 +40,21 @@ def server(sites, tmp_path):
             nginx.terminate()
 
 
-def test_only_an_invited_account_follows_the_sign_in_link_to_the_repair(browser, server, held):
+def test_only_an_invited_account_follows_the_sign_in_link_to_the_repair(browser, server, sites, held):
     public = f"{server}/cases/{held['id']}.html"
     with browser.new_page() as visitor:
-        for path in ("", "assets/faults.js", *(f"cases/{held['id']}.{kind}" for kind in ("html", "json", "zip"))):
-            assert visitor.request.get(f"{server}/members/{path}").status == 401
+        files = [path.relative_to(sites).as_posix() for path in (sites / "members").rglob("*")]
+        assert len(files) > 100
+        assert {visitor.request.get(f"{server}/{path}").status for path in ("members/", *files)} == {401}
+        assert visitor.request.get(f"{server}/accounts").status == 404
     with browser.new_page(http_credentials={"username": "member", "password": "wrong"}) as stranger:
         assert stranger.request.get(f"{server}/members/").status == 401
     with browser.new_page(http_credentials={"username": "member", "password": "invited"}) as member:
         member.goto(public)
         expect(member.locator("#fixed")).to_have_count(0)
+        member.get_by_text("Show the cause").click()
         member.get_by_role("link", name="Sign in").click()
-        expect(member.locator("#changes")).to_contain_text(held["repair"])
+        expect(member.get_by_text(held["repair"])).to_be_in_viewport()
         member.get_by_role("link", name="Case archive").click()
         expect(member.get_by_role("status")).to_contain_text("cases of")
 

@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import subprocess
@@ -12,29 +13,37 @@ from support import COMMAND, environment
 from authoring.cases.case import Case
 
 
-def test_the_front_page_explains_itself_and_leads_to_every_case(page, sites, emitted):
+def test_the_front_page_explains_itself_and_leads_to_every_case(page, sites, emitted, tmp_path):
     page.goto((sites / "public/index.html").as_uri())
     for word in ("Python", "mechanism", "fault", "variant"):
         expect(page.locator(".hero")).to_contain_text(word)
     download = page.get_by_role("link", name="Download the whole edition").get_attribute("href")
     with zipfile.ZipFile(sites / "public" / download) as edition:
-        assert set(edition.namelist()) == {
-            f"{record['id']}/{name}"
+        assert set(edition.namelist()) == {"public-edition/index.html"} | {
+            f"public-edition/{record['id']}/{name}"
             for record in emitted.records()
             for name in ("README.txt", "case.json", "broken.py", "attempt.py", "fixed.py")
             if name != "fixed.py" or record["repair_access"] == "open"
         }
+        edition.extractall(tmp_path)
     page.get_by_role("navigation").get_by_role("link", name="All cases").click()
     for record in emitted.records():
         category = page.locator("section", has=page.get_by_role("heading", name=record["category"]))
         expect(category.get_by_role("link", name=record["id"])).to_have_count(1)
+    page.goto((tmp_path / "public-edition/index.html").as_uri())
+    page.get_by_role("link", name=record["id"]).click()
+    expect(page.locator("body")).to_contain_text(record["abstract"])
 
 
-def test_a_learner_can_follow_the_instructions(page, sites, held, tmp_path):
-    page.goto((sites / f"public/cases/{held['id']}.html").as_uri())
-    commands = page.locator("#try pre").all_text_contents()
+@pytest.mark.parametrize("edition", ["public", "members"])
+def test_from_disk_a_learner_is_sent_to_the_bundle_and_can_follow_its_steps(page, sites, held, tmp_path, edition):
+    page.goto((sites / f"{edition}/cases/{held['id']}.html").as_uri())
+    expect(page.locator("#verdict")).to_contain_text("opened from disk")
+    expect(page.locator("#run")).to_be_hidden()
+    expect(page.locator("#offline a")).to_be_visible()
+    commands = page.locator("#offline pre").all_text_contents()
     assert [command.split()[0] for command in commands] == ["python3", "fm-author"]
-    shutil.unpack_archive(sites / "public/cases" / page.locator("#try a").get_attribute("href"), tmp_path)
+    shutil.unpack_archive(sites / edition / "cases" / page.locator("#try a").get_attribute("href"), tmp_path)
     folder = tmp_path / held["id"]
     for stage, exit_code in (("broken", 1), ("fixed", 0)):
         (folder / "broken.py").write_text(held["implementations"][stage]["source"], "utf-8")
@@ -43,6 +52,7 @@ def test_a_learner_can_follow_the_instructions(page, sites, held, tmp_path):
             words = [*program_name, *command.split()[1:]]
             run = subprocess.run(words, cwd=folder, env=environment(), capture_output=True, text=True)
             assert run.returncode == exit_code, run.stderr
+    assert json.loads(run.stdout)["verdict"] == ("passed" if edition == "public" else "repaired")
 
 
 def test_the_program_is_copied_by_its_button(page, sites, held):
@@ -56,16 +66,19 @@ def test_the_program_is_copied_by_its_button(page, sites, held):
 def test_a_page_asks_before_it_answers_and_explains_its_terms(page, sites, held):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto((sites / f"members/cases/{held['id']}.html").as_uri())
-    tops = [
-        page.locator(part).bounding_box()["y"] for part in (".variants", "#contract", "#broken", "#try", "#changes")
-    ]
+    tops = [page.locator(part).bounding_box()["y"] for part in (".variants", "#contract", "#broken", "#try")]
     assert tops == sorted(tops) and tops[0] < 740
-    expect(page.locator("#grid dt")).to_contain_text(["fault site", "partial repair boundary", "control"])
+    page.get_by_role("link", name="Try a fix").first.click()
+    seen = page.locator("main").inner_text()
+    assert [key for key in ("root_cause", "failed_approach", "repair") if held[key] in seen] == []
+    for words in ("A highlight is where", "at a fault site", "N, at its top, chooses", "only invited members can see"):
+        assert words in seen
     expect(page.locator("#scope")).to_contain_text("SHA-256 hash of the case’s JSON record")
 
 
 def test_the_grid_s_links_have_their_own_names_and_a_visible_focus(page, sites, held):
     page.goto((sites / f"members/cases/{held['id']}.html").as_uri())
+    page.get_by_text("Show the cause").press("Enter")
     links = page.locator("#grid td a")
     assert (
         len(set(links.evaluate_all("links => links.map(link => link.ariaLabel)")))
@@ -77,6 +90,17 @@ def test_the_grid_s_links_have_their_own_names_and_a_visible_focus(page, sites, 
     assert cell.screenshot() != unfocused
     page.keyboard.press("Enter")
     expect(page.locator("#broken tr.failed").first).to_be_focused()
+
+
+def test_a_docstring_reads_as_prose_and_its_example_keeps_its_spaces(page, unusual):
+    page.goto(f"{unusual.as_uri()}/index.html?q=add&mechanism=till")
+    assert "Till.add('a   b') is wrong." in page.locator("#results").inner_text()
+    page.locator("#results h2 a").first.click()
+    assert page.locator(".lede code").inner_text() == "Till.add('a   b')"
+    assert page.locator("#contract .prose").first.inner_text().split("\n\n") == [
+        "Sum cents as a Decimal.",
+        ">>> show(1)\n'1   cent'",
+    ]
 
 
 def test_a_string_is_never_wrapped_and_its_spaces_show(page, unusual):
@@ -97,7 +121,7 @@ def test_a_harvested_class_with_two_faults_is_explained_and_shown_as_calls(page,
     for part, texts in {
         ".hero": ("shop/till.py::Till", "The shop's authors", "Licence: MIT", "Machine-made", "2 faults combined"),
         "#contract": ("Till(cents)", "arguments after the call", "exception’s message", "tolerance of 1e-06"),
-        "#try": ("edit Till", "There are 2 faults"),
+        "#try": ("Edit Till", "There are 2 faults"),
         "#scope": ("2 faults in a program of",),
         "#changes .gap >> nth=-1": ("def ",),
     }.items():

@@ -9,8 +9,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from authoring.publishing.site.checks import CheckViews
+from authoring.publishing.site.highlighting import highlighted
 from authoring.publishing.site.marking import marked
-from authoring.publishing.site.prose import unwrapped
+from authoring.publishing.site.prose import as_html, without_marks
 from authoring.publishing.site.value_tree import part_of
 from authoring.spec.mechanism import Check
 from authoring.values.convention import Convention
@@ -80,10 +81,39 @@ def test_a_value_too_deep_to_take_apart_is_still_shown(depth):
 
 def test_a_wrapped_contract_flows_and_keeps_its_lists_and_examples():
     full = "word " * 14 + "end"
-    kept = f"\nShort.\n- {full}\n- two\n\n>>> f({full})\n1"
-    assert unwrapped(f"{full}\n  goes on.{kept}") == f"{full} goes on.{kept}"
+    kept = f"\nShort.\n- {full}\n- two"
+    text = f"{full}\n  goes on.{kept}\n\n>>> f({full})\n1"
+    assert as_html(text) == f"<p>{full} goes on.{kept}</p><pre>&gt;&gt;&gt; f({full})\n1</pre>"
     paragraphs = f"{full * 3}\n{full}"
-    assert unwrapped(paragraphs) == paragraphs
+    assert as_html(paragraphs) == f"<p>{paragraphs}</p>"
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("``a < b`` or `c`", "<p><code>a &lt; b</code> or <code>c</code></p>"),
+        (":py:func:`~os.path.join`, :ref:`this <that>`", "<p><code>join</code>, <code>this</code></p>"),
+        ("See `PEP 8 <https://example.org/8>`_.", "<p>See PEP 8 (https://example.org/8).</p>"),
+        ("*size* and **all**", "<p><em>size</em> and <em>all</em></p>"),
+        ("a*b*c, 2 * x * y, f(*args, **named) and one `", "<p>a*b*c, 2 * x * y, f(*args, **named) and one `</p>"),
+        (":param int n: Rows.\n:returns: Text.", "<p><code>n</code>: Rows.\nReturns: Text.</p>"),
+        (".. versionadded:: 1.2", "<p>Added in: 1.2</p>"),
+        ("Like so::\n\n    a  `b`\n\n      c\nDone.", "<p>Like so:</p><pre>a  `b`\n\n  c</pre><p>Done.</p>"),
+        ("```python\nx = '*a*'\n```", "<pre>x = '*a*'</pre>"),
+    ],
+)
+def test_a_docstring_s_marks_are_read_and_other_signs_are_left(text, shown):
+    assert as_html(text) == shown
+
+
+def test_plain_text_has_no_marks():
+    assert without_marks("Split *src* with :func:`split`, at ``'  '``.") == "Split src with split, at '  '."
+
+
+def test_a_listing_is_its_code_whatever_its_strings_hold():
+    code = "a = '''x\n# no comment\n'''  # it's <b>\nb = 'c\\\nd' + \\\n  '\x0c'\n"
+    assert text_of(highlighted(code)) == code.replace("\x0c", "\\x0c")
+    assert "<b class=s># no comment</b>" in highlighted(code)
 
 
 def steps(convention, args, actual, expected, names=()):

@@ -1,29 +1,31 @@
 """`site`: generated/ as web pages."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from zipfile import ZipFile
 
 from authoring.cases.case import Case
 from authoring.errors import Problem, Report
-from authoring.publishing.catalogue import Entry
 from authoring.publishing.destination import check_destination
 from authoring.publishing.owned_folder import OwnedFolder, rebuilt
 from authoring.publishing.selection import published_cases
-from authoring.publishing.site.bundles import bundle
+from authoring.publishing.site.bundles import add_file, bundle
 from authoring.publishing.site.case_page import case_page
 from authoring.publishing.site.families import Family, families
 from authoring.publishing.site.search_index import INDEX_FILES, SearchIndex
-from authoring.publishing.site.settings import Site, case_file
+from authoring.publishing.site.settings import PYODIDE_FOLDER, SiteSettings, case_file, exercise_file
+from authoring.publishing.site.solving import exercise_archive, judge_archive, pyodide_files
+from authoring.publishing.solve_rates import solve_rates
 from authoring.publishing.templating import render
 from authoring.resources import TEMPLATES
 from authoring.sandbox.tasks import Progress
 from authoring.spec.mechanism import STAGES
 from authoring.spec.workspace import Workspace
 
-_ASSETS = ("site.css", "icon.svg", "matching.js", "search.js", "copy.js")
 _FRONT_PAGE = "index.html"
+Rates = Mapping[str, float]
 
 
 @dataclass
@@ -32,57 +34,77 @@ class SiteReport(Report):
 
 
 def build_site(
-    workspace: Workspace, out: Path, site: Site, progress: Progress, *, one_per_mechanism: bool = False
+    workspace: Workspace,
+    out: Path,
+    site: SiteSettings,
+    progress: Progress,
+    *,
+    one_per_mechanism: bool = False,
+    verdicts: Sequence[Path] = (),
 ) -> SiteReport:
     with workspace.locked(progress.say):
         problems = check_destination(workspace, out, "site", site.edition)
         entries, notes = published_cases(workspace, site.edition, progress, one_per_mechanism=one_per_mechanism)
         problems += notes
-        listed = families(entries)
-        shared, index = _shared_files(listed, site), SearchIndex()
-        names = [name for entry in entries for name in _case_files(entry, site)]
-        with rebuilt(out, "site", site.edition, [*names, *shared, *INDEX_FILES, site.download, _FRONT_PAGE]) as folder:
-            progress.start("Writing", len(entries))
-            with folder.open(site.download) as file, ZipFile(file, "w") as archive:
-                for family in listed:
-                    index.add(family, _write_cases(folder, archive, family, site, progress))
-            for name, text in (shared | index.files()).items():
-                folder.write(name, text)
-            # Last, so a site that has a front page is whole.
-            folder.write(_FRONT_PAGE, _front_page(listed, site, (out / site.download).stat().st_size))
+        _write_site(out, families(entries), site, solve_rates(verdicts), progress)
     if site.edition == "public" and site.member_url is None and not all(entry.is_open for entry in entries):
         problems.append(Problem("held repairs have no sign-in link; --member-url URL adds one", kind="notice"))
     return SiteReport(problems, len(entries))
 
 
-def _case_files(entry: Entry, site: Site) -> Iterator[str]:
-    stages = [stage for stage in STAGES if stage != "fixed" or entry.is_open or site.edition == "member"]
-    return (case_file(entry.id, suffix) for suffix in ("json", "zip", "html", *(f"{stage}.py" for stage in stages)))
+def _write_site(out: Path, listed: list[Family], site: SiteSettings, rates: Rates, progress: Progress) -> None:
+    shared, index = _shared_files(listed, site), SearchIndex()
+    names = [name for family in listed for name in _family_files(family, site)]
+    with rebuilt(out, "site", site.edition, [*names, *shared, *INDEX_FILES, site.download, _FRONT_PAGE]) as folder:
+        progress.start("Writing", sum(len(family.variants) for family in listed))
+        with folder.open(site.download) as file, ZipFile(file, "w") as archive:
+            contents = render("site/edition.html", site=site, families=listed)
+            add_file(archive, f"{site.edition_folder}/index.html", contents)
+            for family in listed:
+                known = [rates[entry.id] for entry in family.variants if entry.id in rates]
+                rate = fmean(known) if known else None
+                index.add(family, _write_family(folder, archive, family, site, rate, progress), rate)
+        for name, content in {**shared, **index.files()}.items():
+            folder.write(name, content.read_bytes() if isinstance(content, Path) else content)
+        # Last, so a site that has a front page is whole.
+        folder.write(_FRONT_PAGE, _front_page(listed, site, (out / site.download).stat().st_size))
 
 
-def _write_cases(folder: OwnedFolder, archive: ZipFile, family: Family, site: Site, progress: Progress) -> Case:
-    """Returns one of them."""
-    for entry in family.variants:
-        with entry.opened(site.edition) as record:
-            case = Case(record)
-        folder.write(case_file(case.id, "zip"), bundle(case.whole(), archive))
+def _family_files(family: Family, site: SiteSettings) -> Iterator[str]:
+    yield exercise_file(family.first.id)
+    stages = [stage for stage in STAGES if stage != "fixed" or family.first.is_open or site.edition == "member"]
+    for suffix in ("json", "zip", "html", *(f"{stage}.py" for stage in stages)):
+        yield from (case_file(entry.id, suffix) for entry in family.variants)
+
+
+def _write_family(
+    folder: OwnedFolder, archive: ZipFile, family: Family, site: SiteSettings, rate: float | None, progress: Progress
+) -> Case:
+    """Returns its first case."""
+    cases = [entry.case(site.edition) for entry in family.variants]
+    for case in cases:
+        folder.write(case_file(case.id, "zip"), bundle(case.whole(), archive, site.edition_folder))
         folder.write(case_file(case.id, "json"), case.text)
         for name, stage in case.stages.items():
             folder.write(case_file(case.id, f"{name}.py"), stage.script)
-        folder.write(case_file(case.id), case_page(case, family, site))
+        folder.write(case_file(case.id), case_page(case, family, site, rate))
         progress.advance()
-    return case
+    folder.write(exercise_file(family.first.id), exercise_archive(cases))
+    return cases[0]
 
 
-def _shared_files(listed: list[Family], site: Site) -> dict[str, str]:
+def _shared_files(listed: list[Family], site: SiteSettings) -> dict[str, str | bytes | Path]:
+    pyodide = pyodide_files(site.pyodide_folder) if site.pyodide_folder else []
     return {
-        **{f"assets/{name}": (TEMPLATES / "site/assets" / name).read_text(encoding="utf-8") for name in _ASSETS},
+        **{f"assets/{path.name}": path for path in sorted((TEMPLATES / "site/assets").iterdir())},
+        **{PYODIDE_FOLDER + path.name: path for path in pyodide},
+        "assets/judge.zip": judge_archive(),
         "all.html": render("site/all.html", site=site, top="", families=listed),
         "about.html": render("site/about.html", site=site, top=""),
     }
 
 
-def _front_page(listed: list[Family], site: Site, download_bytes: int) -> str:
+def _front_page(listed: list[Family], site: SiteSettings, download_bytes: int) -> str:
     return render(
         "site/index.html",
         site=site,

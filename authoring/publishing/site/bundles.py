@@ -1,25 +1,38 @@
 """A case's files as a zip, and the whole edition's as another."""
 
 import io
+from collections.abc import Mapping
 from copy import copy
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from authoring.cases.case import Case
 from authoring.cases.records import RECORD_FILE
+from authoring.publishing.site.prose import without_marks
 from authoring.publishing.templating import render
 
 _UNIX = 3
 
 
-def bundle(case: Case, edition: ZipFile) -> bytes:
-    """Its files depend only on what the case's digest covers. They are added to `edition` too."""
+def bundle(case: Case, edition: ZipFile, folder: str) -> bytes:
+    """Its files depend only on what the case's digest covers. They are added to `edition` too, under `folder`."""
     files = {f"{name}.py": stage.script for name, stage in case.stages.items()}
-    files |= {RECORD_FILE: _timeless(case).text, "README.txt": render("site/bundle.txt.jinja", case=case)}
+    files |= {
+        RECORD_FILE: case.timeless().text,
+        "README.txt": render("site/bundle.txt.jinja", case=case, without_marks=without_marks),
+    }
     buffer = io.BytesIO()
     with ZipFile(buffer, "w") as archive:
         for name in sorted(files):
             member = add_file(archive, f"{case.id}/{name}", files[name])
-            _add_compressed(edition, copy(member), buffer.getvalue()[-member.compress_size :])
+            _add_compressed(edition, folder, copy(member), buffer.getvalue()[-member.compress_size :])
+    return buffer.getvalue()
+
+
+def zipped(files: Mapping[str, str]) -> bytes:
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for path in sorted(files):
+            add_file(archive, path, files[path])
     return buffer.getvalue()
 
 
@@ -30,19 +43,9 @@ def add_file(archive: ZipFile, path: str, text: str) -> ZipInfo:
     return member
 
 
-def _add_compressed(archive: ZipFile, member: ZipInfo, data: bytes) -> None:
+def _add_compressed(archive: ZipFile, folder: str, member: ZipInfo, data: bytes) -> None:
     """zipfile can't copy a member, and compressing is a third of a build's time."""
     assert archive.fp
-    member.header_offset = archive.start_dir
+    member.filename, member.header_offset = f"{folder}/{member.filename}", archive.start_dir
     archive.start_dir += archive.fp.write(member.FileHeader() + data)
     archive.filelist.append(member)
-
-
-def _timeless(case: Case) -> Case:
-    record = case.record
-    provenance = {key: value for key, value in record["provenance"].items() if key not in ("generated_at", "python")}
-    runs = {
-        stage: {key: value for key, value in run.items() if key != "elapsed_ms"}
-        for stage, run in record["verification"].items()
-    }
-    return Case(record | {"provenance": provenance, "verification": runs})

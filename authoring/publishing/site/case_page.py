@@ -6,12 +6,13 @@ from authoring.publishing.site.checks import CheckViews
 from authoring.publishing.site.diffs import diff
 from authoring.publishing.site.families import Family
 from authoring.publishing.site.highlighting import highlighted
-from authoring.publishing.site.prose import unwrapped
-from authoring.publishing.site.settings import Site
+from authoring.publishing.site.prose import as_html, as_line, without_marks
+from authoring.publishing.site.settings import SiteSettings, exercise_file
+from authoring.publishing.site.solving import needed_packages
 from authoring.publishing.templating import render
 
 
-def case_page(case: Case, family: Family, site: Site) -> str:
+def case_page(case: Case, family: Family, site: SiteSettings, solve_rate: float | None) -> str:
     views = CheckViews(case.convention, argument_names(case.prose.contract_signature), has_accept=bool(case.accept))
 
     def rows(stage: Stage, *, failed_only: bool) -> list[str]:
@@ -27,7 +28,12 @@ def case_page(case: Case, family: Family, site: Site) -> str:
         top="../",
         case=case,
         family=family,
-        contract=unwrapped(case.prose.contract),
+        as_html=as_html,
+        as_line=as_line,
+        without_marks=without_marks,
+        solve_rate=solve_rate,
+        exercise=exercise_file(family.first.id),
+        packages=needed_packages(case),
         sign_in=site.sign_in_link(case.id),
         program=highlighted(case.broken.code),
         diffs={name: diff(case.broken.code, stage.code) for name, stage in case.stages.items() if name != "broken"},

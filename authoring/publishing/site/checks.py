@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 
 from authoring.publishing.site.marking import escape, marked, plain
 from authoring.publishing.site.value_tree import Part, part_of
-from authoring.spec.mechanism import Check
 from authoring.values.convention import Convention
 from authoring.values.showing import as_python, literal
 
 # What a returned string starts with if it would read as an event, such as `raised ValueError`.
 _TEXT = "returned the text "
+
+
+Row = tuple[str, list[Any], Any]
+"""A check's label, arguments and expected outcome."""
 
 
 class Step(NamedTuple):
@@ -52,18 +55,20 @@ class CheckViews:
         self._names = (*names[: convention.positional], *convention.keywords) if convention.keywords else names
         self._leniency = "<code>accept</code> allows both" if has_accept else "within the tolerance"
 
-    def steps(self, check: Check, actual: Any, passed: bool) -> list[Step]:
-        return [self._step(*line, passed) for line in self._lines(check.args, actual, check.expected)]
+    def steps(self, check: Row, actual: Any, passed: bool) -> list[Step]:
+        _, args, expected = check
+        return [self._step(*line, passed) for line in self._lines(args, actual, expected)]
 
-    def row(self, anchor: str, check: Check, actual: Any, passed: bool) -> str:
+    def row(self, anchor: str, check: Row, actual: Any, passed: bool) -> str:
         """A row of a table. Results that are the same are shown once."""
+        label, _, expected = check
         steps, outcome = self.steps(check, actual, passed), "passed" if passed else "failed"
-        is_same = passed and replace(self._convention, tolerance=None).equal(actual, check.expected)
+        is_same = passed and replace(self._convention, tolerance=None).equal(actual, expected)
         lines = [step.html(is_same) for step in steps]
         if passed and not is_same:
             lines.append(f'<p class="aside">The values differ, but {self._leniency}.</p>')
         return (
-            f'<tr id="{anchor}" class="{outcome}" tabindex="-1"><th scope="row">{escape(check.label)}</th>'
+            f'<tr id="{anchor}" class="{outcome}" tabindex="-1"><th scope="row">{escape(label)}</th>'
             f'<td class="outcome {outcome}">{outcome.capitalize()}</td>'
             f'<td class="steps" style="--width: {max(step.width for step in steps)}ch">{"".join(lines)}</td></tr>'
         )

@@ -19,6 +19,7 @@ _STYLES = {
     Number: "n",
     Comment: "c",
 }
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 # A line, with any further lines that a string or a backslash joins to it.
 _LOGICAL_LINE = re.compile(r"""(?s)(?:#[^\n]*|("{3}|'{3})(?:\\.|[^\\])*?\1|(["'])(?:\\.|[^\\\n])*?\2|\\.|[^\n])*\n""")
 
@@ -71,4 +72,6 @@ _unmarked_html = lru_cache(maxsize=4096)(line_html)
 
 
 def highlighted(code: str) -> str:
-    return "".join(f"{_unmarked_html(line)}\n" for line in token_lines(code))
+    """A control character shows as its escape, from which the page's editor gets it back."""
+    html = "".join(f"{_unmarked_html(line)}\n" for line in token_lines(code))
+    return _CONTROL.sub(lambda sign: f"<b data-code={ord(sign[0])}>{ascii(sign[0])[1:-1]}</b>", html)

@@ -10,6 +10,7 @@ import snowballstemmer
 
 from authoring.cases.case import Case
 from authoring.publishing.site.families import Family
+from authoring.publishing.site.prose import without_marks
 
 INDEX_FILES = ("assets/faults.js", "assets/mechanisms.js", "assets/words.js")
 
@@ -21,20 +22,26 @@ class SearchIndex:
         self._faults: list[dict[str, Any]] = []
         self._mechanisms: dict[str, dict[str, Any]] = {}
 
-    def add(self, family: Family, case: Case) -> None:
-        name = case.provenance.mechanism
-        self._mechanisms[name] = {"name": name, "title": family.mechanism_title, "contract": case.prose.contract}
+    def add(self, family: Family, case: Case, solve_rate: float | None) -> None:
+        name, prose, difficulty = case.provenance.mechanism, case.prose, case.difficulty or {}
+        self._mechanisms[name] = {
+            "name": name,
+            "title": family.mechanism_title,
+            "contract": without_marks(prose.contract),
+        }
         self._faults.append(
             {
-                "title": case.prose.family_title,
-                "abstract": case.prose.abstract,
-                "cause": case.prose.root_cause,
-                "category": case.prose.category,
+                "title": without_marks(prose.family_title),
+                "abstract": without_marks(prose.abstract),
+                "cause": without_marks(prose.root_cause),
+                "category": prose.category,
                 "mechanism": name,
                 "fault": case.provenance.fault,
                 "access": "open" if case.is_open else "members",
                 "draft": case.provenance.draft,
-                "parts": (case.difficulty or {}).get("faults", 1),
+                "parts": difficulty.get("faults", 1),
+                "lines": difficulty.get("program_lines") or case.broken.code.count("\n"),
+                "rate": solve_rate,
                 "cases": [[entry.variant, entry.id] for entry in family.variants],
             }
         )

@@ -2,8 +2,18 @@
 "use strict";
 
 const PAGE = 48;
-const FILTERS = ["category", "mechanism", "access"];
+const FILTERS = ["category", "mechanism", "access", "size", "difficulty"];
 const ACCESS = new Map([["open", "Open repair"], ["members", "Members’ repair"]]);
+const SIZES = new Map([["small", "Up to 20 lines"], ["medium", "21 to 80 lines"], ["large", "Over 80 lines"]]);
+const DIFFICULTIES = new Map([["easy", "Easy: 70% or more"], ["medium", "Medium: 30% to 70%"], ["hard", "Hard: under 30%"]]);
+// A fault without a solve rate comes last.
+const SORTS = new Map([
+  ["", { label: "Best match", key: () => 0 }],
+  ["smallest", { label: "Smallest first", key: ({ lines }) => lines }],
+  ["largest", { label: "Largest first", key: ({ lines }) => -lines }],
+  ["easiest", { label: "Easiest first", key: ({ rate }) => -(rate ?? -1), needsRates: true }],
+  ["hardest", { label: "Hardest first", key: ({ rate }) => rate ?? 2, needsRates: true }],
+]);
 const EXCERPTS = { cause: "Root cause", contract: "Contract" };
 const EXCERPT_REACH = 70;
 
@@ -15,7 +25,7 @@ const quoted = (typed) => `“${typed.replace(/["“”]/g, "")}”`;
 const pageOf = (id) => `cases/${id}.html`;
 
 const asked = new URLSearchParams(location.search);
-const state = Object.fromEntries(["q", ...FILTERS].map((name) => [name, asked.get(name) ?? ""]));
+const state = Object.fromEntries(["q", ...FILTERS, "sort"].map((name) => [name, asked.get(name) ?? ""]));
 let shown = Math.max(PAGE, parseInt(asked.get("shown")) || 0);
 let finder, labels, matches, stems;
 
@@ -30,6 +40,8 @@ function labelsOf(faults, mechanisms) {
     category: sorted(new Map(faults.map(({ category }) => [category, category]))),
     mechanism: sorted(mechanisms.map(({ name, title }) => [name, uses.get(title) > 1 ? `${title} · ${name}` : title])),
     access: ACCESS,
+    size: SIZES,
+    difficulty: DIFFICULTIES,
   };
 }
 
@@ -146,6 +158,8 @@ function cardFor({ fault, cases }) {
   Object.assign(part(".badge"), { textContent: ACCESS.get(fault.access), className: `badge ${fault.access}` });
   Object.assign(part(".parts"), { textContent: `${fault.parts} faults`, hidden: !(fault.parts > 1) });
   part(".draft").hidden = !fault.draft;
+  part(".passed").dataset.solved = fault.cases[0][1];
+  part(".aside").append(counted(fault.lines, "line"), fault.difficulty ? ` · ${Math.round(100 * fault.rate)}% of tries repaired it` : "");
   for (const [variant, id] of cases) {
     const link = element("a", { textContent: `0${variant}`, href: pageOf(id), title: id });
     link.setAttribute("aria-label", `Variant ${variant}, ${id}`);
@@ -157,19 +171,25 @@ function cardFor({ fault, cases }) {
 function drawMoreCards() {
   const cards = matches.slice(byId("results").children.length, shown).map(cardFor);
   for (const card of cards) byId("results").append(card);
+  markSolved();
   byId("more").hidden = shown >= matches.length;
   return cards;
 }
 
 function draw() {
   const result = finder.find(state.q);
-  matches = filtered(result.matches);
+  const { key } = SORTS.get(state.sort);
+  matches = filtered(result.matches).sort((one, other) => key(one.fault) - key(other.fault));
   stems = new Set(result.terms.filter((term) => term.isRequired).flatMap((term) => [...term.stems]));
   for (const name of FILTERS) drawFilter(name, result.matches);
   byId("count").textContent = matches.length
     ? `${counted(casesIn(matches), "case")} of ${counted(matches.length, "fault")}`
     : "No case matches.";
+  byId("sort").value = state.sort;
+  byId("chosen").textContent = [...FILTERS, "sort"].filter((name) => state[name]).length || "";
   byId("clear").hidden = !Object.values(state).some(Boolean);
+  // On a phone, the introduction then makes way for the results.
+  if (!byId("clear").hidden) document.body.classList.add("searching");
   byId("advice").replaceChildren(...advice(result));
   byId("results").replaceChildren();
   drawMoreCards();
@@ -203,7 +223,14 @@ function start() {
     const { name, title, contract } = mechanisms.get(fault.mechanism);
     const names = [fault.category, title, name, fault.fault].join(" ");
     Object.assign(fault, { contract, names, ownTitle: fault.title.replace(`${title}: `, "") });
+    fault.size = fault.lines <= 20 ? "small" : fault.lines <= 80 ? "medium" : "large";
+    if (typeof fault.rate === "number") fault.difficulty = fault.rate >= 0.7 ? "easy" : fault.rate >= 0.3 ? "medium" : "hard";
   }
+  const hasRates = FAULTS.some(({ difficulty }) => difficulty);
+  byId("difficulty").parentElement.hidden = !hasRates;
+  for (const [value, { label, needsRates }] of SORTS) if (hasRates || !needsRates) byId("sort").append(new Option(label, value));
+  if (!SORTS.has(state.sort)) state.sort = "";
+  byId("filters").open = !matchMedia("(max-width: 40rem)").matches;
   finder = new Finder(FAULTS);
   labels = labelsOf(FAULTS, MECHANISMS);
   byId("search").addEventListener("input", ({ target }) => change({ [target.name]: target.value }));
@@ -220,5 +247,5 @@ function start() {
 }
 
 byId("loading").hidden = true;
-if (window.FAULTS && window.MECHANISMS && window.WORD_FORMS && typeof Finder === "function") start();
+if (window.FAULTS && window.MECHANISMS && window.WORD_FORMS && typeof Finder === "function" && typeof markSolved === "function") start();
 else byId("failure").hidden = false;
