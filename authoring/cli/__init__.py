@@ -23,7 +23,7 @@ app = typer.Typer(
     help="Mine, emit, verify and score Failure Map debugging cases.\n\n"
     "Start with: fm-author new autotile-mask && fm-author emit\n\n"
     "Or from existing code: fm-author harvest path/to/package && fm-author emit\n\n"
-    "Exit codes: 0 done, 1 a check or a verdict failed, 2 bad input or usage.",
+    "Exit codes: 0 done, 1 a check or a verdict failed, 2 bad input or usage, 3 --batch needs replies.",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -72,7 +72,7 @@ class Assembly:
         return Mechanism(
             name=name,
             **spec.model_dump(include={"title", "category", "contract", "relevance", "scope"}),
-            **spec.model_dump(include={"repair_access", "source", "steps"}),
+            **spec.model_dump(include={"repair_access", "source", "steps", "written_by"}),
             group=spec.group or _qualified(name, settings),
             creator=settings.creator,
             license=spec.license or ("unknown" if spec.origin else settings.license),
@@ -154,6 +154,8 @@ class Assembly:
             draft=spec.draft,
             machine_made=spec.machine_made or any(part.machine_made for part in parts),
             needs_checks=spec.needs_checks or any(part.needs_checks for part in parts),
+            **{key: _models_behind(key, [spec, *parts]) for key in ("broken_by", "attempt_by", "prose_by")},
+            attempt_digest=spec.attempt_digest or "",
             family=spec.family or f"{family_prefix}-{name}",
             renamed_from=spec.renamed_from,
             broken=broken,
@@ -195,6 +197,10 @@ class Assembly:
                 self.document.report(message, place)
             if (other := by_family.setdefault(fault.family, fault)) is not fault:
                 self.document.report(f"`{fault.name}` has the same `family` as `{other.name}`", (*place, "family"))
+
+
+def _models_behind(key: str, specs: Sequence[FaultSpec]) -> Any:
+    return ", ".join(dict.fromkeys(filter(None, (getattr(spec, key) for spec in specs))))
 
 
 def _qualified(name: str, settings: Settings) -> str:

@@ -1,7 +1,7 @@
 """A loaded mechanism. It holds all that a worker needs, so workers never read the workspace."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from authoring.errors import Problem
@@ -48,6 +48,7 @@ class Solution:
     path: str
     code: str
     fingerprint: str
+    written_by: str = ""
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,11 @@ class Fault:
     line: int
     machine_made: bool = False
     needs_checks: bool = False
+    broken_by: str = ""
+    attempt_by: str = ""
+    prose_by: str = ""
+    """The models that wrote those parts."""
+    attempt_digest: str = ""
     parts: tuple[str, ...] = ()
     """The faults that this one combines."""
     subsets: tuple[str, ...] = ()
@@ -122,6 +128,8 @@ class Mechanism:
     wrong: tuple[Solution, ...] = ()
     solutions_fingerprint: str = ""
     origin: Origin | None = None
+    written_by: Mapping[str, str] = field(default_factory=dict)
+    """The model that wrote the `contract`, the `reference` or the `inputs`."""
     layout: Layout | None = None
     """Where the program's files lie in their project, if it is a package."""
     standard_origin: str = ""
@@ -137,8 +145,10 @@ class Mechanism:
 
     @property
     def is_foreign(self) -> bool:
-        """Whether it runs other people's code, and so only in the sandbox."""
-        return bool(self.origin or self.layout or self.requirements)
+        """Whether it runs other people's code or a model's, and so only in the sandbox."""
+        models = [each.written_by for each in (*self.right, *self.wrong)]
+        models += [each.broken_by or each.attempt_by or each.prose_by for each in self.faults]
+        return bool(self.origin or self.layout or self.requirements or self.written_by or any(models))
 
     def active_faults(self, drafts: bool) -> list[Fault]:
         return [fault for fault in self.faults if drafts or not fault.draft]

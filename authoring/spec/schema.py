@@ -108,6 +108,14 @@ class FaultSpec(_Section):
     draft: bool = False
     machine_made: bool = False
     """Whether a program, rather than an author, made the fault."""
+    broken_by: Text | None = None
+    """The model that wrote `broken`. A mechanism with a model's code runs only in the sandbox."""
+    attempt_by: Text | None = None
+    """The model that wrote `attempt`."""
+    prose_by: Text | None = None
+    """The model that wrote the fault's texts."""
+    attempt_digest: Text | None = None
+    """A hash of a machine-made attempt, which shows whether an author has edited it since."""
     needs_checks: bool = False
     """Only a check, not the contract, says what is right, so every prompt shows the failing checks."""
 
@@ -138,6 +146,8 @@ class MechanismSpec(_Section):
     source: Text | None = None
     origin: OriginSpec | None = None
     """Where other people's code came from. A mechanism that has one runs only in the sandbox."""
+    written_by: dict[Literal["contract", "reference", "inputs"], Text] = {}
+    """The model that wrote each of these parts. Such a mechanism runs only in the sandbox."""
     standard_library: Text | None = None
     """The function or class of the standard library that this is, as `statistics.median`. No repair may import it."""
     requires: Annotated[list[Pin], _ONE_OR_MORE] = []

@@ -1,5 +1,6 @@
 """The other solutions of a mechanism, in right/ and wrong/."""
 
+import re
 import textwrap
 from pathlib import Path
 
@@ -20,6 +21,7 @@ def read_solution(folder: Path, name: str, entry: str, package: Program | None =
     """
     path = folder / name
     code = read_python(path)
+    written_by = re.match(r"# written_by: *(\S.*)", code)
     if code.lstrip("\n").startswith((" ", "\t")):
         code = textwrap.dedent(code)
     if error := syntax_error(code):
@@ -29,4 +31,5 @@ def read_solution(folder: Path, name: str, entry: str, package: Program | None =
         code = package.patched(code, is_whole=False).code
     elif not module.defines(entry):
         raise bad_input(f"does not define `{entry}`, as every solution must", shown(path), 1)
-    return Solution(name, shown(path), code, fingerprint("".join(each.text + "\n" for each in module.statements)))
+    digest = fingerprint("".join(each.text + "\n" for each in module.statements))
+    return Solution(name, shown(path), code, digest, written_by[1].strip() if written_by else "")

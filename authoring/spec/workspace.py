@@ -75,6 +75,15 @@ class Workspace:
     def cache(self) -> Path:
         return self.root / ".fm-author"
 
+    @property
+    def replies(self) -> Path:
+        """What models answered. It was paid for, so it is no cache."""
+        return self.root / "replies"
+
+    @property
+    def verdicts(self) -> Path:
+        return self.replies / "verdicts"
+
     def names(self) -> list[str]:
         return sorted(
             folder.name
