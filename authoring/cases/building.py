@@ -69,11 +69,12 @@ class _Family:
     ) -> None:
         self.mechanism, self.fault, self.fixtures = mechanism, fault, fixtures
         self.seed, self.generated_at = seed, generated_at
-        self.variants = plan_variants(fault, section, seed, observes=bool(mechanism.convention.observe))
         self.parts = part_checks(fault, section)
         saved = saved_answers(mechanism, fixtures, fault, section)
         self.hidden = hidden_rows(saved)
-        self.convention = _without_unused_keywords(mechanism.convention, [args for args, _ in saved])
+        convention = mechanism.convention.needed_for(expected for _, expected in saved)
+        self.convention = _without_unused_keywords(convention, [args for args, _ in saved])
+        self.variants = plan_variants(fault, section, seed, as_stated=not (convention.observe or convention.rounding))
         self.difficulty = describing.difficulty(fault, formatted(fault.broken), formatted(mechanism.reference))
 
     def cases(self, ids: Sequence[str], hidden: SharedHarness) -> list[BuiltCase | Problem]:
@@ -81,7 +82,7 @@ class _Family:
         options = scripts.Options(
             guarded=any(fixture.hangs for variant in self.variants for fixture in variant.fixtures),
             beyond_ascii=not to_json(code_and_checks).isascii(),
-            restores_state=not self.convention.is_plain,
+            restores_state=not self.convention.has_short_script,
         )
         while True:
             try:

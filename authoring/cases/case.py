@@ -321,9 +321,9 @@ class Case:
             checks = [[[row["args"], row["expected"]] for row in harness[kind]] for kind in ("visible", "hidden")]
             parts = [part["checks"] for part in harness.get("parts", ())]
             code = [self.stages[name].code for name in ("broken", "fixed")]
-            # A key that a later release adds to the convention must not change this while it has its default.
-            usual = Convention().to_json()
-            convention = {key: value for key, value in self.convention.to_json().items() if value != usual[key]}
+            # What an author left to the defaults doesn't count, since a release may add to them.
+            usual, stored = Convention().to_json(), replace(self.convention, rounding=False).to_json()
+            convention = {key: value for key, value in stored.items() if value != usual[key]}
             return sha256(to_json([code, self.requirements, convention, harness["accept"], checks, parts]))[:32]
 
     @property

@@ -20,12 +20,14 @@ def mismatches(case: Case, sandbox: Sandbox) -> Iterator[tuple[Place, str]]:
     """Each field of a record that is not what it should be, and how."""
     if case.is_ours and not case.matches_digest:
         yield ("sha256",), "the digest does not match, so some field was changed after the record was written"
+    # Since format 3, a script shows what its code prints, and the record leaves that out.
+    seconds, quiet = _cpu_seconds(case), case.is_ours and case.provenance.format >= 3
     for stage, implementation in case.record["implementations"].items():
         script, place = implementation["source"], ("implementations", stage, "source")
         if sha256(script) != implementation["sha256"]:
             yield place, "the script does not have the recorded hash"
             continue
-        run = run_script(script, sandbox=sandbox, cpu_seconds=_cpu_seconds(case), requirements=case.requirements)
+        run = run_script(script, sandbox=sandbox, cpu_seconds=seconds, requirements=case.requirements, quiet=quiet)
         if run.stopped_by or run.exit_code < 0:
             yield place, f"the script {ending(run)}"
             continue

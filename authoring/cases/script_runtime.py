@@ -2,12 +2,11 @@
 
 import ast
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from authoring.resources import PACKAGE
-from authoring.source.formatting import formatted
 from authoring.source.scopes import bound_name, uses
 from authoring.source.stripping import stripped
 from authoring.source.text import Import, Source, parse
@@ -52,16 +51,9 @@ def _needed(entries: Iterable[str], paths: Iterable[str]) -> tuple[list[_Part], 
     return [part for name, part in parts.items() if name in names], names
 
 
-@cache
-def plain_runtime(*entries: str) -> str:
-    """For a format-1 script, which has imported all that this needs."""
-    parts, _ = _needed(entries, _MODULES[:2])
-    return "\n\n\n".join(formatted(part.text + "\n").rstrip() for part in parts)
-
-
-def _imports(names: set[str]) -> list[str]:
+def _imports(names: set[str], paths: Iterable[str]) -> list[str]:
     modules, members = set[str](), dict[str, set[str]]()
-    for node in (part.node for path in _MODULES for part in _parts(path) if isinstance(part.node, Import)):
+    for node in (part.node for path in paths for part in _parts(path) if isinstance(part.node, Import)):
         wanted = {alias.name for alias in node.names} & names
         if isinstance(node, ast.Import):
             modules |= wanted
@@ -70,7 +62,7 @@ def _imports(names: set[str]) -> list[str]:
     if "SimpleNamespace" in names:
         members.setdefault("types", set()).add("SimpleNamespace")
     return [
-        *(f"import {module}" for module in sorted(modules)),
+        f"import {', '.join(sorted({'sys', *modules}))}",
         *(f"from {module} import {', '.join(sorted(members[module]))}" for module in sorted(members)),
     ]
 
@@ -90,16 +82,16 @@ def _rules(convention: Convention) -> str:
         **{key: repr(getattr(convention, key)) for key in ("observe", "positional", "keywords", "method_keywords")},
         "encode": "to_wire" if is_python else "to_plain_json",
         "decode": "from_wire" if is_python else "from_plain_json",
-        "equal": f"lambda a, b: {'wire' if is_python else 'json'}_equal(a, b, tolerance={convention.tolerance})",
+        "equal": f"lambda a, b: {'wire' if is_python else 'json'}_equal(a, b, **{convention.comparison!r})",
     }
     if convention.class_name:
-        run = "call_methods(function, *values, rules)"
+        run = "call_methods(function, *values, rules, on_raise)"
     else:
         run = "as_returned(called(function, values, rules), rules)"
     return (
         "rules = SimpleNamespace(\n" + "".join(f"    {key}={value},\n" for key, value in settings.items()) + ")\n\n"
-        "def outcome(function, args, namespace):\n"
-        f"    return outcome_of(lambda values: {run}, args, namespace, rules)\n"
+        "def outcome(function, args, namespace, on_raise=None):\n"
+        f"    return outcome_of(lambda values: {run}, args, namespace, rules, on_raise)\n"
     )
 
 
@@ -110,5 +102,15 @@ def runtime_code(convention: Convention, entries: frozenset[str] = frozenset()) 
     `outcome(function, args, namespace)` and `rules.equal(actual, expected)` are as a `Convention` has them.
     """
     rules = _rules(convention)
-    parts, names = _needed((entries | global_names(rules)) - {"outcome"}, _MODULES)
-    return "\n\n".join(["\n".join(_imports(names)), *(_tidied(part.text) for part in parts), rules])
+    return f"{_definitions((entries | global_names(rules)) - {'outcome'}, _MODULES)}\n\n{rules}"
+
+
+@cache
+def plain_runtime(entries: frozenset[str]) -> str:
+    """The shorter code that serves plain JSON values."""
+    return _definitions(entries, _MODULES[:2]) + "\n"
+
+
+def _definitions(entries: Iterable[str], paths: Sequence[str]) -> str:
+    parts, names = _needed(entries, paths)
+    return "\n\n".join(["\n".join(_imports(names, paths)), *(_tidied(part.text) for part in parts)])

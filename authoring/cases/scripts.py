@@ -1,6 +1,5 @@
 """The text of a fault's reproducer scripts."""
 
-import ast
 import builtins
 import re
 import textwrap
@@ -30,14 +29,9 @@ def _template(name: str) -> Template:
 
 def warm_up() -> None:
     """Prepare the usual template and runtime once in a fork server, rather than once in each of its forks."""
-    _template("script")
-    plain_runtime("outcome_within", "accepted")
-
-
-def _prints_on_load(code: str) -> bool:
-    if not re.search(r"\b(print|stdout|stderr)\b", code):
-        return False
-    return any(not isinstance(node, ast.FunctionDef | ast.Import | ast.ImportFrom) for node in parse(code).body)
+    for name in ("script", "script-checks"):
+        _template(name)
+    plain_runtime(frozenset())
 
 
 class Options(NamedTuple):
@@ -46,7 +40,7 @@ class Options(NamedTuple):
     beyond_ascii: bool
     """The script sets its output's encoding."""
     restores_state: bool
-    """What one check leaves behind is undone. Format 1 does it only where that changes what a script prints."""
+    """What one check leaves behind is undone. A plain script does it only where that changes what a script prints."""
 
 
 class Scripts:
@@ -59,40 +53,36 @@ class Scripts:
         self.code = {stage: formatted(code) for stage, code in mechanism.stages(fault).items()}
         self.accept = formatted(mechanism.accept) if mechanism.accept else None
         programs = [*self.code.values(), self.accept or ""]
-        self._template = _template("script" if convention.is_plain else "script-2")
         self._shared: dict[str, Any] = {
             **options._asdict(),
+            "convention": convention,
+            "is_short": convention.has_short_script,
+            "has_python_values": convention.values == "python",
+            "class_name": convention.class_name,
             "table": table_literal(table, convention),
             "accept": self.accept and self.accept.rstrip(),
             "steps": mechanism.steps if options.guarded else 0,
-            "prints_on_load": any(map(_prints_on_load, programs)),
         }
-        if convention.is_plain:
-            entries = ["outcome_within" if options.guarded else "outcome", "accepted" if self.accept else "equal"]
-            self._shared["runtime"] = plain_runtime(*entries, *["saved_state"] * options.restores_state)
-        else:
-            self._shared |= _format_2_parts(self._shared, convention, programs)
+        self._shared["checking"] = _checking(self._shared, programs)
         self.restoring_state: Scripts | None = None
         """The same with `restores_state`, if the code may need it."""
         if not options.restores_state and any(map(_SHARED_STATE.search, programs)):
             self.restoring_state = Scripts(mechanism, fault, table, convention, options._replace(restores_state=True))
 
     def text(self, stage: str, variant: int) -> str:
-        return self._template.render(self._shared, variant=variant, code=self.code[stage].rstrip())
+        return _template("script").render(self._shared, variant=variant, code=self.code[stage].rstrip())
 
 
-def _format_2_parts(shared: dict[str, Any], convention: Convention, programs: list[str]) -> dict[str, Any]:
-    check = _template("script-2-check").render(shared, convention=convention)
-    entries = global_names(check) | global_names(shared["table"])
-    runtime = runtime_code(convention, entries)
-    bound = {
-        use.name for code in programs for node in parse(code).body for use in uses(node) if use.is_global and use.binds
-    }
-    if hidden := sorted(bound & vars(builtins).keys() & (entries | global_names(runtime))):
+def _checking(settings: dict[str, Any], programs: list[str]) -> str:
+    """The body of `run_checks`: what it needs of the runtime, and then the checks."""
+    checks = _template("script-checks").render(settings)
+    entries = global_names(f"def run_checks():\n{textwrap.indent(checks, _INDENT)}")
+    runtime = plain_runtime(entries) if settings["is_short"] else runtime_code(settings["convention"], entries)
+    if hidden := sorted(set().union(*map(_rebound_builtins, programs)) & (entries | global_names(runtime))):
         runtime = f"from builtins import {', '.join(hidden)}\n{runtime}"
-    return {
-        "runtime": textwrap.indent(runtime, _INDENT).rstrip(),
-        "check": textwrap.indent(check, _INDENT).rstrip(),
-        "table": textwrap.indent(shared["table"], _INDENT).lstrip(),
-        "class_name": convention.class_name,
-    }
+    return textwrap.indent(f"{runtime}\n{checks}", _INDENT).rstrip()
+
+
+def _rebound_builtins(code: str) -> set[str]:
+    bound = {use.name for node in parse(code).body for use in uses(node) if use.is_global and use.binds}
+    return bound & vars(builtins).keys()

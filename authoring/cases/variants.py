@@ -22,16 +22,14 @@ class Variant:
         return kills_of(self.fixtures)
 
 
-def plan_variants(fault: Fault, section: FaultFixtures, seed: int, *, observes: bool = False) -> list[Variant]:
-    """Where a mechanism `observes` more than results, an example may have stated only a part of what it expects."""
+def plan_variants(fault: Fault, section: FaultFixtures, seed: int, *, as_stated: bool = True) -> list[Variant]:
+    """Unless `as_stated`, an example expects what the reference gives, which it may have stated only in part."""
     if fault.published:
         given = {fixture.text: fixture for fixture in section.given}
         return [Variant(checks, [given[to_json(check.args)] for check in checks]) for checks in fault.published]
     examples = section.given[: len(fault.examples)]
     fixed = [
-        Check(
-            example.label, example.args, example.expected if example.has_expected and not observes else fixture.expected
-        )
+        Check(example.label, example.args, example.expected if example.has_expected and as_stated else fixture.expected)
         for example, fixture in zip(fault.examples, examples)
     ]
     variants = []

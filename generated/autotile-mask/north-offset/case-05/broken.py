@@ -1,10 +1,9 @@
 """A Failure Map reproducer. It needs only the Python standard library."""
 
-import io
-import json
 import sys
 
 N = 5
+__stdout__, sys.stdout = sys.stdout, sys.stderr  # print() goes to standard error
 
 
 SIDES = ((1, 1, 0), (2, 0, 1), (4, 1, 0), (8, 0, -1))
@@ -27,61 +26,65 @@ def solve(grid, same_oob):
     return masks
 
 
-class NotJSON(BaseException):
-    pass
+def run_checks(solve, checks, names=dict(globals())):
+    import json, sys
 
+    class NotJSON(BaseException):
+        pass
 
-def unpack(value, depth=0):
-    if depth > 100 or (isinstance(value, dict) and not all(isinstance(key, str) for key in value)):
-        raise NotJSON
-    if isinstance(value, dict):
-        return {key: unpack(item, depth + 1) for key, item in value.items()}
-    if isinstance(value, (list, tuple)) or hasattr(value, "__next__"):
-        return [unpack(item, depth + 1) for item in value]
-    return value
+    def unpack(value, depth=0):
+        if depth > 100 or (isinstance(value, dict) and not all(isinstance(key, str) for key in value)):
+            raise NotJSON
+        if isinstance(value, dict):
+            return {key: unpack(item, depth + 1) for key, item in value.items()}
+        if isinstance(value, (list, tuple)) or hasattr(value, "__next__"):
+            return [unpack(item, depth + 1) for item in value]
+        return value
 
+    def is_reserved(value):
+        text = value.replace("returned the text ", "") if isinstance(value, str) else ""
+        raised = text.startswith("raised ") and text[7:].isidentifier()
+        return raised or text in ("did not return", "returned non-JSON")
 
-def is_reserved(value):
-    text = value.replace("returned the text ", "") if isinstance(value, str) else ""
-    raised = text.startswith("raised ") and text[7:].isidentifier()
-    return raised or text in ("did not return", "returned non-JSON")
+    def as_result(value):
+        try:
+            value = json.loads(json.dumps(value, ensure_ascii=False, allow_nan=False).encode())
+        except (TypeError, ValueError):
+            return "returned non-JSON"
+        return "returned the text " + value if is_reserved(value) else value
 
+    def outcome(function, args, on_raise=id):
+        try:
+            return as_result(unpack(function(*json.loads(json.dumps(args)))))
+        except NotJSON:
+            return "returned non-JSON"
+        except BaseException as error:
+            on_raise(error)
+            return "raised " + type(error).__name__
 
-def as_result(value):
-    try:
-        value = json.loads(json.dumps(value, ensure_ascii=False, allow_nan=False).encode())
-    except (TypeError, ValueError):
-        return "returned non-JSON"
-    return "returned the text " + value if is_reserved(value) else value
+    def equal(actual, expected):
+        if isinstance(actual, list) and isinstance(expected, list):
+            return len(actual) == len(expected) and all(map(equal, actual, expected))
+        if isinstance(actual, dict) and isinstance(expected, dict):
+            return actual.keys() == expected.keys() and all(equal(actual[k], expected[k]) for k in actual)
+        return isinstance(actual, bool) == isinstance(expected, bool) and actual == expected
 
+    def explain(error):
+        if isinstance(error, KeyboardInterrupt):
+            raise error
+        if isinstance(error, (NameError, AttributeError)):
+            sys.excepthook(type(error), error, error.__traceback__)
 
-def outcome(function, args):
-    streams = sys.stdout, sys.stderr
-    sys.stdout = sys.stderr = io.StringIO()
-    try:
-        return as_result(unpack(function(*json.loads(json.dumps(args)))))
-    except NotJSON:
-        return "returned non-JSON"
-    except BaseException as error:
-        return "raised " + type(error).__name__
-    finally:
-        sys.stdout, sys.stderr = streams
+    def check(label, args, expected):
+        actual = outcome(solve, args, explain)
+        return {"check": label, "actual": actual, "expected": expected, "passed": equal(actual, expected)}
 
-
-def equal(actual, expected):
-    if isinstance(actual, list) and isinstance(expected, list):
-        return len(actual) == len(expected) and all(map(equal, actual, expected))
-    if isinstance(actual, dict) and isinstance(expected, dict):
-        return actual.keys() == expected.keys() and all(
-            equal(actual[k], expected[k]) for k in actual
-        )
-    return isinstance(actual, bool) == isinstance(expected, bool) and actual == expected
-
-
-def check(label, args, expected):
-    actual = outcome(solve, args)
-    passed = equal(actual, expected)
-    return {"check": label, "actual": actual, "expected": expected, "passed": passed}
+    globals().update(names)  # so that the code above may use any name
+    observations = [check(*row) for row in checks]
+    passed = all(observation["passed"] for observation in observations)
+    sys.stdout = __stdout__
+    print(json.dumps({"observations": observations, "passed": passed}, ensure_ascii=False))
+    return 0 if passed else 1
 
 
 cases = [
@@ -162,7 +165,4 @@ cases = [
         ('control #3', [['~', '.', '~', '#', 'D'], True], [[-1], [-1], [-1], [10], [-1]]),
     ],
 ]
-observations = [check(label, args, expected) for label, args, expected in cases[N - 1]]
-passed = all(observation["passed"] for observation in observations)
-print(json.dumps({"observations": observations, "passed": passed}, ensure_ascii=False))
-raise SystemExit(0 if passed else 1)
+raise SystemExit(run_checks(solve, cases[N - 1]))
