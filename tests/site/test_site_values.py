@@ -147,6 +147,10 @@ def test_a_class_s_check_is_its_calls_each_with_its_result():
         ("tally.add('a')", "None", "None"),
         ("tally.top()", "«!raised IndexError!»", "«'a'»"),
     ]
+    assert steps(convention, [None, [["=empty"], [".size"]]], [None, 1], [None, 0]) == [
+        ("tally = Tally.empty()", "None", "None"),
+        ("tally.size", "«1»", "«0»"),
+    ]
     assert steps(convention, args, "did not return", [None, "a"])[2:] == [
         ("tally.top()", "", "'a'"),
         ("the calls as a whole", "!did not return!", ""),

@@ -1,5 +1,6 @@
 """A check as a page shows it: what was called, what came back and what should have."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from authoring.values.showing import as_python, literal
 
 # What a returned string starts with if it would read as an event, such as `raised ValueError`.
 _TEXT = "returned the text "
+_ASSIGNMENT = re.compile(r"^([\w.]+) = ")
 
 
 Row = tuple[str, list[Any], Any]
@@ -53,7 +55,13 @@ class CheckViews:
     def __init__(self, convention: Convention, names: Sequence[str], *, has_accept: bool = False) -> None:
         self._convention = convention
         self._names = (*names[: convention.positional], *convention.keywords) if convention.keywords else names
-        self._leniency = "<code>accept</code> allows both" if has_accept else "within the tolerance"
+        self._leniency = (
+            "<code>accept</code> allows both"
+            if has_accept
+            else "only by rounding"
+            if convention.rounding
+            else "within the tolerance"
+        )
 
     def steps(self, check: Row, actual: Any, passed: bool) -> list[Step]:
         _, args, expected = check
@@ -63,7 +71,7 @@ class CheckViews:
         """A row of a table. Results that are the same are shown once."""
         label, _, expected = check
         steps, outcome = self.steps(check, actual, passed), "passed" if passed else "failed"
-        is_same = passed and replace(self._convention, tolerance=None).equal(actual, expected)
+        is_same = passed and replace(self._convention, tolerance=None, rounding=False).equal(actual, expected)
         lines = [step.html(is_same) for step in steps]
         if passed and not is_same:
             lines.append(f'<p class="aside">The values differ, but {self._leniency}.</p>')
@@ -79,7 +87,7 @@ class CheckViews:
         if not self._convention.class_name:
             yield [each.html for each in inputs], self._result(actual), self._result(expected)
         else:
-            for at, call in enumerate(inputs):
+            for at, call in enumerate(inputs, len(args[1]) - len(inputs)):
                 yield [call.html], self._of_call(actual, at), self._of_call(expected, at)
             if any(map(self._convention.is_reserved, outcomes)):
                 one, other = (
@@ -95,15 +103,14 @@ class CheckViews:
     def _inputs(self, args: Sequence[Any]) -> list[_Input]:
         if not self._convention.class_name:
             return [_Input("".join(self._names[at : at + 1]), self._part(each)) for at, each in enumerate(args)]
-        first, *calls = self._convention.show_call(args).split("\n")
-        variable, _, construction = first.partition(" = ")
-        return [_Input(variable, part_of(construction)), *(_Input("", part_of(call)) for call in calls)]
+        lines = (_ASSIGNMENT.split(line) for line in self._convention.show_call(args).split("\n"))
+        return [_Input("".join(target), part_of(value)) for *target, value in lines]
 
-    def _of_call(self, results: Any, line: int) -> _Result:
-        """The first line makes the instance, and has no result."""
-        if not line or not isinstance(results, list):
+    def _of_call(self, results: Any, call: int) -> _Result:
+        """A line before the first call makes the instance, and has no result."""
+        if call < 0 or not isinstance(results, list):
             return _Result()
-        return _Result("returned self") if results[line - 1] == "returned self" else self._result(results[line - 1])
+        return _Result("returned self") if results[call] == "returned self" else self._result(results[call])
 
     def _result(self, wire: Any) -> _Result:
         if not self._convention.is_reserved(wire):

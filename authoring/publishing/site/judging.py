@@ -145,7 +145,8 @@ class _Candidate:
         self._judge = _module("judge", accept, "<accept>") if accept else None
         with redirect_stdout(printer), redirect_stderr(printer):
             self._namespace = _loaded(program, code)
-        if not callable(self._namespace.get(convention.entry)):
+        self._entry: Any = self._namespace.get(convention.entry)
+        if not callable(self._entry):
             raise NameError(f"the program does not define {convention.entry!r}")
         self._restore_state = saved_state()
 
@@ -153,7 +154,9 @@ class _Candidate:
         """The outcome, and whether it is right. None if `accept` raised."""
         self._restore_state()
         self.errors, self._printer.room = [], _PRINTED_CHARACTERS
-        actual = json.loads(json.dumps(self._convention.outcome(self._call, row.args, self._namespace, self._raised)))
+        with redirect_stdout(self._printer), redirect_stderr(self._printer):
+            outcome = self._convention.outcome(self._entry, row.args, self._namespace, self.errors.append)
+        actual = json.loads(json.dumps(outcome))
         if self._judge is None:
             return actual, self._convention.equal(actual, row.expected)
         if to_json(actual) == to_json(row.expected):
@@ -163,13 +166,6 @@ class _Candidate:
             return actual, self._convention.accepted(self._judge["accept"], row.args, actual, row.expected, self._judge)
         except Exception:
             return actual, None
-
-    def _raised(self, error: BaseException) -> None:
-        self.errors.append(error)
-
-    def _call(self, /, *args: Any, **named: Any) -> Any:
-        sys.stdout = sys.stderr = self._printer  # `outcome` puts the real streams back
-        return self._namespace[self._convention.entry](*args, **named)
 
 
 def _loaded(program: Program, code: str) -> dict[str, Any]:
