@@ -104,7 +104,7 @@ def test_a_loop_can_be_stopped_and_a_member_s_half_fix_fails_a_hidden_check(page
     visible = [json.loads(row["args"]) for record in fees.records("fee/*") for row in record["harness"]["visible"]]
     half = RIGHT.replace("rate)\n", f"rate) if [days, rate] in {visible} else -1\n")
     expect(run(page, half)).to_contain_text("half a fix")
-    expect(page.locator("#outcomes tr.failed th")).to_have_text(["Hidden check"] * 3)
+    expect(page.locator("#outcomes th").first).to_have_text("Hidden check")
     expect(page.locator("[data-solved]:visible")).to_have_count(0)
 
 

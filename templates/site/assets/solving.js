@@ -81,8 +81,9 @@ class Results {
   section(group) {
     if (!this.sections[group]) {
       const [heading, rows] = [element("h3", {}, GROUPS[group]), element("tbody")];
-      byId("outcomes").append(heading, element("div", { className: "card flush" }, element("table", { className: "checks" }, rows)));
-      this.sections[group] = { heading, rows };
+      const box = element("div", {}, heading, element("div", { className: "card flush" }, element("table", { className: "checks" }, rows)));
+      byId("outcomes").append(box);
+      this.sections[group] = { box, heading, rows };
     }
     return this.sections[group];
   }
@@ -103,7 +104,10 @@ class Results {
     } else if (event.kind === "check") {
       const row = rowFrom(event.html);
       row.lastChild.append(...event.errors.map(errorNote), ...this.takePrinted());
-      this.section(event.group).rows.append(row);
+      const { box, rows } = this.section(event.group);
+      // The first failure stands right under the verdict.
+      if (row.matches(".failed") && !byId("outcomes").querySelector(".failed")) byId("outcomes").prepend(box);
+      rows.insertBefore(row, row.matches(".failed") ? rows.querySelector("tr.passed") : null);
     } else {
       this.section(event.group).heading.append(element("small", {}, ` ${event.passed} of ${event.total} pass`));
       this.passed += event.passed;
@@ -134,7 +138,7 @@ function conclude({ verdict, errors }, results) {
     say("passed", `Solved: all ${total.toLocaleString("en")} checks pass.`, proof);
   } else if (verdict === "failed") {
     const isHalf = !sections.own.rows.querySelector(".failed");
-    const advice = isHalf ? ["This variant’s checks pass, so this is half a fix. The first failures are at the end of the list."] : [];
+    const advice = isHalf ? ["This variant’s checks pass, so this is half a fix. The first failures are below."] : [];
     say("failed", `Not yet: ${total - passed} of ${total.toLocaleString("en")} checks ${total - passed === 1 ? "fails" : "fail"}.`, ...advice);
   } else if (verdict === "error") {
     say("failed", "The program doesn’t load.", ...errors.map(errorNote), ...results.takePrinted());
