@@ -1,17 +1,19 @@
 """`harvest`: turn each target of some sources into a mined mechanism, or say why not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from packaging.requirements import InvalidRequirement, Requirement
 
+from authoring.cases.ledger import Ledger
 from authoring.errors import AuthoringError, Problem, WorkerError, bad_input
 from authoring.files import replace_folder, shown
 from authoring.generation.harvesting.converting import Converted, Order, Wanted, convert
 from authoring.generation.harvesting.journal import Journal, stored_spec
+from authoring.generation.harvesting.refreshing import Earlier, remove_unused_projects
 from authoring.generation.harvesting.sources import Code, Dataset, Found, open_source, require_source
 from authoring.generation.harvesting.staleness import staleness
 from authoring.generation.harvesting.targets import Cause, Passed, Skip, Target
@@ -24,6 +26,8 @@ from authoring.spec.workspace import SPEC_FILE, Workspace
 from authoring.version import __version__
 
 Source = Code | Dataset
+Outcome = Converted | Skip | AuthoringError
+Converter = Callable[[Wanted, Iterator[Order], Executors], Iterator[tuple[Order, Outcome]]]
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,8 @@ class Asked:
     """Requirements beside those of each project."""
     licence: str | None = None
     refresh: bool = False
+    model: str = ""
+    """The model that helps, if one does."""
 
 
 class Harvested(NamedTuple):
@@ -54,7 +60,9 @@ class Harvest:
     problems: list[Problem] = field(default_factory=list)
 
 
-def harvest(root: Path, typed: Sequence[str], asked: Asked, executors: Executors) -> Harvest:
+def harvest(
+    root: Path, typed: Sequence[str], asked: Asked, executors: Executors, converter: Converter | None = None
+) -> Harvest:
     _require_usable(typed, asked)
     if not executors.scheduler:
         chosen_sandbox(True)
@@ -73,11 +81,18 @@ def harvest(root: Path, typed: Sequence[str], asked: Asked, executors: Executors
         provide_schema(workspace)
         executors.progress.start("Harvesting", total)
         run = _Run(workspace, asked, executors, result)
-        for order, outcome in executors.map(partial(convert, asked.wanted), run.orders(sources)):
+        for order, outcome in (converter or _converted)(asked.wanted, run.orders(sources), executors):
             run.finish(order, outcome)
         for source in sources:
             run.close(source)
+        if result.refreshed:
+            result.refreshed.sort()
+            remove_unused_projects(workspace)
     return result
+
+
+def _converted(wanted: Wanted, orders: Iterator[Order], executors: Executors) -> Iterator[tuple[Order, Outcome]]:
+    return executors.map(partial(convert, wanted), orders)
 
 
 def _require_usable(typed: Sequence[str], asked: Asked) -> None:
@@ -126,9 +141,17 @@ class _Run:
             name_license(self.workspace.mechanisms / name / SPEC_FILE, found.attribution.license)
             if change := staleness(self.workspace, name, found):
                 self._staleness[name] = change
+                if self.asked.refresh:
+                    return Order(
+                        found, name, Earlier.read(self.workspace, name, frozenset(self._ledger.faults_of(name)))
+                    )
             return self._as_it_is(found, name)
         skip = self.journal.earlier_skip(self._attempt(found))
         return Passed(found.origin, skip) if skip else Order(found, name)
+
+    @cached_property
+    def _ledger(self) -> Ledger:
+        return Ledger(self.workspace)
 
     def _as_it_is(self, target: Target, name: str) -> Harvested:
         faults = stored_spec(self.workspace, name).get("faults")
@@ -138,9 +161,9 @@ class _Run:
         """Equal for two attempts that must end the same way."""
         wanted, project = self.asked.wanted, target.layout.project if target.layout else ""
         parts = target.digest, target.evidence_digest, project, *target.requirements, wanted.faults, wanted.combine
-        return " ".join(map(str, (*parts, __version__)))
+        return " ".join(map(str, (*parts, self.asked.model, __version__)))
 
-    def finish(self, order: Order, outcome: Converted | Skip | AuthoringError) -> None:
+    def finish(self, order: Order, outcome: Outcome) -> None:
         target, name = order.target, order.name
         source, position = self._places.pop(name)
         if isinstance(outcome, Converted) and isinstance(source, Code):
@@ -148,10 +171,15 @@ class _Run:
         if isinstance(outcome, Converted):
             if isinstance(source, Code) and target.layout:
                 source.project.save(self.workspace.mechanisms, target.layout.project)
-            replace_folder(self.workspace.mechanisms / name, outcome.files)
-            if outcome.warning:
-                self.result.problems.append(Problem(outcome.warning, target.origin, kind="warning"))
-            self._report(source, position, Harvested(target.origin, name, outcome.faults, True))
+            replace_folder(self.workspace.mechanisms / name, outcome.files, owned=order.earlier.written)
+            self.result.problems += [Problem(each, target.origin, kind="warning") for each in outcome.warnings]
+            if is_refreshed := bool(self._staleness.pop(name, "")):
+                self.result.refreshed.append(name)
+            self._report(source, position, Harvested(target.origin, name, outcome.faults, not is_refreshed))
+        elif name in self._staleness:
+            why = outcome.reason if isinstance(outcome, Skip) else f"failed: {outcome}"
+            self._staleness[name] += f". It was left as it is, since the new version {why}"
+            self._report(source, position, self._as_it_is(target, name))
         elif isinstance(outcome, Skip):
             self.journal.note_skip(self._attempt(target), outcome)
             self._report(source, position, Passed(target.origin, outcome))
