@@ -1,30 +1,49 @@
 """Make one mechanism's cases, running every script. It runs in a worker and touches no file."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from authoring.cases import describing, scripts
 from authoring.cases.case import Case
 from authoring.cases.harness import SharedHarness, harness, hidden_rows, part_checks, saved_answers
+from authoring.cases.lifting import script_programs
+from authoring.cases.project_fields import ProjectFields
 from authoring.cases.records import Record, sealed
-from authoring.cases.soundness import Unsound, require_sound, require_true_answers, run_variants, verification
+from authoring.cases.soundness import (
+    Unsound,
+    require_sound,
+    require_storable,
+    require_true_answers,
+    run_variants,
+    verification,
+)
 from authoring.cases.store import BuiltCase
 from authoring.cases.variants import plan_variants, shortfall
 from authoring.errors import Problem
 from authoring.mining.fixtures.format import FaultFixtures, Fixtures
 from authoring.sandbox.runs import Run
 from authoring.source.formatting import formatted
+from authoring.source.program import Program
 from authoring.spec.mechanism import STAGES, Fault, Mechanism
 from authoring.values import sha256, to_json
 from authoring.values.convention import Convention
 
+_SHARED_STATE = re.compile(r"\b([gs]etcontext|random|setrecursionlimit)\b")
 
-class _Rewrite(Exception):
-    """Running a script showed that all of the fault's scripts need other options."""
 
-    def __init__(self, options: scripts.Options) -> None:
-        self.options = options
+class _Trial(NamedTuple):
+    """A fault's scripts and their runs, by variant and then by stage."""
+
+    options: scripts.Options
+    sources: list[dict[str, str]]
+    runs: list[dict[str, Run]]
+
+    @property
+    def printed(self) -> list[bytearray]:
+        return [run.stdout for runs in self.runs for run in runs.values()]
 
 
 def before_forks() -> None:
@@ -46,15 +65,14 @@ def build_cases(
             require_true_answers(mechanism, [row for family in families for row in family.hidden])
     except Unsound as reason:
         return [Problem(f"{mechanism.name}: no case was written: {reason}", mechanism.spec_path, kind="failure")]
-    # Drafts have a file of their own, so that trying one changes no published digest.
-    in_order = sorted(families, key=lambda family: family.fault.fingerprint)
-    hidden = {
-        is_draft: SharedHarness(
-            mechanism, (row for each in in_order if each.fault.draft == is_draft for row in each.hidden)
-        )
-        for is_draft in {family.fault.draft for family in families}
-    }
-    return [result for each in families for result in each.cases(ids[each.fault.name], hidden[each.fault.draft])]
+    results: list[BuiltCase | Problem] = []
+    # Drafts share a file of their own, so that trying one changes no published digest.
+    for is_draft in {family.fault.draft for family in families}:
+        alike = [family for family in families if family.fault.draft == is_draft]
+        rows = (row for family in sorted(alike, key=lambda each: each.fault.fingerprint) for row in family.hidden)
+        shared = SharedHarness(mechanism, rows)
+        results += [result for family in alike for result in family.cases(ids[family.fault.name], shared)]
+    return results
 
 
 class _Family:
@@ -70,78 +88,81 @@ class _Family:
         self.mechanism, self.fault, self.fixtures = mechanism, fault, fixtures
         self.seed, self.generated_at = seed, generated_at
         self.parts = part_checks(fault, section)
-        saved = saved_answers(mechanism, fixtures, fault, section)
-        self.hidden = hidden_rows(saved)
-        convention = mechanism.convention.needed_for(expected for _, expected in saved)
-        self.convention = _without_unused_keywords(convention, [args for args, _ in saved])
+        self.saved = saved_answers(mechanism, fixtures, fault, section)
+        self.hidden = hidden_rows(self.saved)
+        convention = mechanism.convention.needed_for(expected for _, expected in self.saved)
+        self.convention = _without_unused_keywords(convention, [args for args, _ in self.saved])
         self.variants = plan_variants(fault, section, seed, as_stated=not (convention.observe or convention.rounding))
-        self.difficulty = describing.difficulty(fault, formatted(fault.broken), formatted(mechanism.reference))
+        self.accept = formatted(mechanism.accept) if mechanism.accept else None
 
-    def cases(self, ids: Sequence[str], hidden: SharedHarness) -> list[BuiltCase | Problem]:
-        code_and_checks = [self.fault.broken, self.fault.attempt, *(variant.checks for variant in self.variants)]
-        options = scripts.Options(
-            guarded=any(fixture.hangs for variant in self.variants for fixture in variant.fixtures),
-            beyond_ascii=not to_json(code_and_checks).isascii(),
-            restores_state=not self.convention.has_short_script,
-        )
-        while True:
-            try:
-                return list(self._cases(ids, hidden, options))
-            except _Rewrite as needed:
-                options = needed.options
+    @cached_property
+    def programs(self) -> dict[str, Program]:
+        """What the scripts hold."""
+        visible = [(check.args, check.expected) for variant in self.variants for check in variant.checks]
+        return script_programs(self.mechanism, self.fault, [*visible, *self.saved], len(visible))
 
-    def _cases(
-        self, ids: Sequence[str], hidden: SharedHarness, options: scripts.Options
-    ) -> Iterator[BuiltCase | Problem]:
-        mechanism, fault = self.mechanism, self.fault
+    def cases(self, ids: Sequence[str], hidden: SharedHarness) -> Iterator[BuiltCase | Problem]:
+        mechanism, fault, trial = self.mechanism, self.fault, self._sufficient_trial()
         name, place = f"{mechanism.name}/{fault.name}", (mechanism.spec_path, fault.line)
         if note := shortfall(fault, self.variants):
             yield Problem(f"{name}: {note}", *place, "notice")
-        table = [variant.checks for variant in self.variants]
-        texts = scripts.Scripts(mechanism, fault, table, self.convention, options)
-        all_sources = self._sources(texts)
-        all_runs = run_variants(mechanism, all_sources)
-        self._require_enough_options(texts, all_runs)
-        for number, (case_id, variant, sources) in enumerate(zip(ids, self.variants, all_sources), 1):
+        project = ProjectFields(mechanism, fault, self.programs["broken"].is_package) if mechanism.layout else None
+        for number, case_id in enumerate(ids, 1):
             try:
-                runs = {stage: verification(stage, run) for stage, run in all_runs[number - 1].items()}
+                require_storable(trial.sources[number - 1])
+                runs = {stage: verification(stage, run) for stage, run in trial.runs[number - 1].items()}
                 require_sound(fault, self.convention, runs)
             except Unsound as reason:
                 yield Problem(f"{name} case {number:02} was not written: {reason}", *place, "failure")
                 continue
-            checks = harness(variant.checks, texts.accept, mechanism.steps, self.convention, self.parts)
-            shared = hidden.places(self.hidden, checks["visible"])
-            for stage, source in sources.items():
-                start = source.index(texts.code[stage])
-                shared[f"implementations.{stage}.code"] = {"characters": [start, start + len(texts.code[stage])]}
-            record = self._record(case_id, number, texts, sources, runs) | {"harness": checks, "shared": shared}
-            yield BuiltCase(Case(sealed(record)), hidden.file)
+            record = self._record(case_id, number, trial, runs, hidden)
+            record = project.added_to(record) if project else record
+            yield BuiltCase(Case(sealed(record)), hidden.file, project.file if project else None)
 
-    def _sources(self, texts: scripts.Scripts) -> list[dict[str, str]]:
-        return [{stage: texts.text(stage, index + 1) for stage in STAGES} for index in range(len(self.variants))]
+    def _sufficient_trial(self) -> _Trial:
+        """The shortest scripts that print what the longest would."""
+        code = [self.accept or "", *(text for each in self.programs.values() for text in each.files.values())]
+        hangs = any(fixture.hangs for variant in self.variants for fixture in variant.fixtures)
+        options = scripts.Options(
+            steps=self.mechanism.steps if hangs else 0,
+            beyond_ascii=not to_json([code, *(variant.checks for variant in self.variants)]).isascii(),
+            restores_state=not self.convention.has_short_script or self.programs["broken"].is_package,
+        )
+        trial = self._trial(options)
+        if not options.restores_state and any(map(_SHARED_STATE.search, code)):
+            restoring = self._trial(options._replace(restores_state=True))
+            trial = trial if restoring.printed == trial.printed else restoring
+        if not options.beyond_ascii and not all(output.isascii() for output in trial.printed):
+            trial = self._trial(trial.options._replace(beyond_ascii=True))
+        return trial
 
-    def _require_enough_options(self, texts: scripts.Scripts, all_runs: list[dict[str, Run]]) -> None:
-        printed = _printed(all_runs)
-        if not texts.options.beyond_ascii and not all(output.isascii() for output in printed):
-            raise _Rewrite(texts.options._replace(beyond_ascii=True))
-        restoring = texts.restoring_state
-        if restoring and _printed(run_variants(self.mechanism, self._sources(restoring))) != printed:
-            raise _Rewrite(restoring.options)
+    def _trial(self, options: scripts.Options) -> _Trial:
+        table = [variant.checks for variant in self.variants]
+        texts = scripts.Scripts(self.programs, self.accept, table, self.convention, options)
+        sources = [{stage: texts.text(stage, index + 1) for stage in STAGES} for index in range(len(table))]
+        return _Trial(options, sources, run_variants(self.mechanism, sources))
 
-    def _record(self, case_id: str, number: int, texts: scripts.Scripts, sources: dict[str, str], runs: Any) -> Record:
-        mechanism, fault, variant = self.mechanism, self.fault, self.variants[number - 1]
+    def _record(self, case_id: str, number: int, trial: _Trial, runs: Any, hidden: SharedHarness) -> Record:
+        mechanism, fault, broken = self.mechanism, self.fault, self.programs["broken"]
+        variant, sources = self.variants[number - 1], trial.sources[number - 1]
         optional = {
             "convention": not self.convention.is_plain and self.convention.to_json(),
-            "accept": texts.accept,
-            "steps": texts.options.guarded and mechanism.steps,
+            "requirements": list(broken.requirements),
+            "accept": self.accept,
+            "steps": trial.options.steps,
             "needs_checks": fault.needs_checks,
         }
+        checks = harness(variant.checks, self.accept, mechanism.steps, self.convention, self.parts)
+        shared = hidden.places(self.hidden, checks["visible"])
+        for stage, source in () if broken.is_package else sources.items():
+            start = source.index(code := self.programs[stage].code)
+            shared[f"implementations.{stage}.code"] = {"characters": [start, start + len(code)]}
         return {
             "id": case_id,
             "title": f"{mechanism.title}: {fault.title} \u00b7 case {number:02}",
             "category": mechanism.category,
             "abstract": fault.abstract,
-            "contract": mechanism.contract,
+            "contract": describing.contract(mechanism, broken),
             "contract_signature": mechanism.signature,
             "relevance": mechanism.relevance,
             "root_cause": fault.root_cause,
@@ -158,16 +179,14 @@ class _Family:
             "visibility": "member",
             "repair_access": mechanism.repair_access,
             "mutation": {"killed": variant.kills.bit_count(), "distinguishable": len(self.fixtures.mutants)},
-            "difficulty": self.difficulty,
+            "difficulty": describing.difficulty(fault, broken.code, self.programs["fixed"].code),
             **{key: value for key, value in optional.items() if value},
-            "provenance": describing.provenance(mechanism, fault, self.seed, self.generated_at),
+            "provenance": describing.provenance(mechanism, fault, broken.requirements, self.seed, self.generated_at),
             "implementations": {stage: {"sha256": sha256(text), "source": text} for stage, text in sources.items()},
             "verification": runs,
+            "harness": checks,
+            "shared": shared,
         }
-
-
-def _printed(all_runs: list[dict[str, Run]]) -> list[bytearray]:
-    return [run.stdout for runs in all_runs for run in runs.values()]
 
 
 def _without_unused_keywords(convention: Convention, inputs: Sequence[list[Any]]) -> Convention:

@@ -253,7 +253,6 @@ class Case:
             return {}
         with self._reading():
             project = self.record["project"] | {"files": self._field("project.files")}
-            project["requirements"] = self.requirements
             stages = self.record["implementations"]
             return {name: stage_program(project, stage["project"]) for name, stage in stages.items()}
 

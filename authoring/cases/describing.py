@@ -1,14 +1,22 @@
 """What a record says about its case, apart from the scripts, their runs and the harness."""
 
 import platform
+from collections.abc import Sequence
 from typing import Any
 
 from authoring.cases.records import FORMAT, GENERATOR
 from authoring.source.diffs import hunks
+from authoring.source.program import Program
 from authoring.spec.mechanism import Fault, Mechanism
 
 VARIANT_POLICY = "A family's five variants have the same code and examples, and differ in their other checks."
 _COUNTS = {1: "a single fault", 2: "two faults together", 3: "three faults together", 4: "four faults together"}
+
+
+def contract(mechanism: Mechanism, broken: Program) -> str:
+    name = mechanism.program.entry
+    is_renamed = mechanism.program.is_package and broken.entry != name
+    return f"{mechanism.contract}\n\n`{name}` is called `solve` here." if is_renamed else mechanism.contract
 
 
 def method(fault: Fault) -> str:
@@ -38,7 +46,9 @@ def difficulty(fault: Fault, broken: str, fixed: str) -> dict[str, int]:
     }
 
 
-def provenance(mechanism: Mechanism, fault: Fault, seed: int, generated_at: str) -> dict[str, Any]:
+def provenance(
+    mechanism: Mechanism, fault: Fault, requirements: Sequence[str], seed: int, generated_at: str
+) -> dict[str, Any]:
     origin = mechanism.origin
     optional = {
         "source": mechanism.source,
@@ -58,7 +68,7 @@ def provenance(mechanism: Mechanism, fault: Fault, seed: int, generated_at: str)
         "split": "open-access",
         "license": mechanism.license,
         **{key: value for key, value in optional.items() if value},
-        "dependencies": "Python standard library",
+        "dependencies": ", ".join(requirements) or "Python standard library",
         "python": platform.python_version(),
         "generated_at": generated_at,
     }

@@ -2,7 +2,8 @@
 
 import datetime
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING
@@ -49,6 +50,8 @@ def emit_workspace(workspace: Workspace, names: Sequence[str], request: Request,
             emission.emit(due, generated_at)
         if not names:
             emission.remove_cases_of_absent_mechanisms()
+        if due or emission.report.removed:
+            remove_unused_shared(workspace.generated, emission.projects)
         return emission.finished_report()
 
 
@@ -74,6 +77,8 @@ class _Emission:
         self.ledger = Ledger(workspace)
         self.stamps = Stamps(workspace, {"seed": request.seed, "drafts": request.drafts})
         self.report = EmitReport()
+        self.projects: set[str] = set()
+        """The shared files of the projects whose cases were built."""
 
     def due(self, names: Sequence[str]) -> list[str]:
         """The mechanisms that need work. The cases of the others are reported as unchanged."""
@@ -141,10 +146,12 @@ class _Emission:
         for family in families_on_disk(self.workspace, name):
             if family not in current:
                 self._remove(family)
-        remove_unused_shared(self.workspace.generated / name, {each.checks.name for each in cases})
+        self._tidy(name, {each.checks.name for each in cases})
+        projects = {each.project.name for each in cases if each.project}
+        self.projects |= projects
         report.problems += problems
         if cases and not any(problem.is_error for problem in problems):
-            self.stamps.stamp(name, self.ledger, list(changes))
+            self.stamps.stamp(name, self.ledger, list(changes), projects)
 
     def remove_cases_of_absent_mechanisms(self) -> None:
         present = set(self.workspace.names())
@@ -152,7 +159,12 @@ class _Emission:
             if is_name(folder.name) and folder.name not in present:
                 for family in families_on_disk(self.workspace, folder.name):
                     self._remove(family)
-                remove_unused_shared(folder)
+                self._tidy(folder.name)
+
+    def _tidy(self, name: str, in_use: Collection[str] = ()) -> None:
+        remove_unused_shared(self.workspace.generated / name, in_use)
+        with suppress(OSError):  # it stays if anything is in it
+            (self.workspace.generated / name).rmdir()
 
     def _remove(self, family: str) -> None:
         self.report.removed += remove_family(self.workspace, family)

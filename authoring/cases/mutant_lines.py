@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from authoring.spec.mechanism import Mechanism
-from authoring.spec.stages import Model
+from authoring.spec.package_model import model_of
 
 # Brackets and quotes differ between layouts.
 _TOKEN = re.compile(r"\w+|[^\w\s()'\",]")
@@ -13,7 +13,8 @@ _TOKEN = re.compile(r"\w+|[^\w\s()'\",]")
 
 class MutantLines:
     def __init__(self, mechanism: Mechanism) -> None:
-        model = Model(mechanism.model, mechanism.classes)
+        model = model_of(mechanism)
+        # A package's code is not in model.py, so its mutants get the line that imports it.
         nodes = [model.module.nodes[index] for index in model.module.needed_by(model.root)[0]]
         # In a stage the reference comes last, and has another name.
         nodes.sort(key=lambda node: isinstance(node, ast.FunctionDef) and node.name == model.root)

@@ -111,6 +111,12 @@ def plain_runtime(entries: frozenset[str]) -> str:
     return _definitions(entries, _MODULES[:2]) + "\n"
 
 
+@cache
+def package_runtime() -> str:
+    """It defines `Package`, which imports modules from their texts."""
+    return _definitions(["Package"], ["sandbox/guest/packages.py"])
+
+
 def _definitions(entries: Iterable[str], paths: Sequence[str]) -> str:
     parts, names = _needed(entries, paths)
     return "\n\n".join(["\n".join(_imports(names, paths)), *(_tidied(part.text) for part in parts)])

@@ -19,11 +19,21 @@ class Unsound(Exception):
     pass
 
 
+def seconds_for(mechanism: Mechanism, calls: int = 0) -> int:
+    return _TIME_FACTOR * limits.cpu_seconds(mechanism.steps) * (1 + calls // 100)
+
+
 def run_variants(mechanism: Mechanism, variants: Sequence[Mapping[str, str]]) -> list[dict[str, Run]]:
     """Run each variant's script for each stage, in a clean process."""
     sources = [source for scripts in variants for source in scripts.values()]
-    runs = iter(run_scripts(sources, cpu_seconds=_TIME_FACTOR * limits.cpu_seconds(mechanism.steps)))
+    runs = iter(run_scripts(sources, cpu_seconds=seconds_for(mechanism)))
     return [dict(zip(scripts, runs)) for scripts in variants]
+
+
+def require_storable(scripts: Mapping[str, str]) -> None:
+    """A whole record holds them, and then the project and the checks."""
+    if sum(map(len, scripts.values())) > limits.JSON_FILE_BYTES // 2:
+        raise Unsound(f"its three scripts pass {limits.JSON_FILE_BYTES // 2 // limits.MB} MB, too much for a record")
 
 
 def verification(stage: str, run: Run) -> dict[str, Any]:
@@ -65,9 +75,8 @@ def require_sound(fault: Fault, convention: Convention, runs: dict[str, dict[str
 def require_true_answers(mechanism: Mechanism, hidden: Sequence[dict[str, str]]) -> None:
     """No script runs the hidden checks, and a wrong one would fail every correct repair."""
     saved = list({(row["args"], row["expected"]): None for row in hidden})
-    seconds = _TIME_FACTOR * limits.cpu_seconds(mechanism.steps) * (1 + len(saved) // 100)
-    convention = mechanism.convention
-    results = call_each(mechanism.reference, [args for args, _ in saved], cpu_seconds=seconds, convention=convention)
+    seconds, convention = seconds_for(mechanism, len(saved)), mechanism.convention
+    results = call_each(mechanism.program, [args for args, _ in saved], cpu_seconds=seconds, convention=convention)
     if results.problem:
         raise Unsound(f"the reference fails on the saved inputs: {results.problem}")
     for (args, text), actual in zip(saved, results.values):

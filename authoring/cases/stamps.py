@@ -3,12 +3,13 @@
 import hashlib
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from authoring.cases.ledger import Ledger
+from authoring.cases.sharing import SHARED_FOLDER
 from authoring.files import write_file
 from authoring.resources import PACKAGE, TEMPLATES
 from authoring.spec.workspace import (
@@ -59,9 +60,9 @@ class Stamps:
         """The mechanism's case ids, if neither its sources nor its cases have changed since they were emitted."""
         solutions = solution_files(self.workspace.mechanisms / name)
         self.note(name, SPEC_FILE, MODEL_FILE, IMPORTED_FILE, FIXTURES_FILE, SOURCE_FILE, *solutions)
-        with suppress(OSError, ValueError):
-            saved_key, *ids = (self.folder / name).read_text("ascii").split()
-            return ids if saved_key == self._key(name, ledger) else None
+        with suppress(OSError, TypeError, ValueError):
+            saved_key, ids, projects = json.loads((self.folder / name).read_bytes())
+            return ids if saved_key == self._key(name, ledger, projects) else None
         return None
 
     def note(self, name: str, *files: str) -> None:
@@ -69,12 +70,14 @@ class Stamps:
         hashes = {file: _content_hash(self.workspace.mechanisms / name / file) for file in files}
         self._sources.setdefault(name, {}).update(hashes)
 
-    def stamp(self, name: str, ledger: Ledger, ids: list[str]) -> None:
+    def stamp(self, name: str, ledger: Ledger, ids: list[str], projects: Collection[str]) -> None:
+        """`projects` names the files that its cases share with other mechanisms'."""
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (ignore_file := self.workspace.cache / ".gitignore").exists():
             write_file(ignore_file, "*\n")
-        write_file(self.folder / name, " ".join([self._key(name, ledger), *ids]))
+        write_file(self.folder / name, json.dumps([self._key(name, ledger, projects), ids, sorted(projects)]))
 
-    def _key(self, name: str, ledger: Ledger) -> str:
+    def _key(self, name: str, ledger: Ledger, projects: Collection[str]) -> str:
+        shared = [(self.workspace.generated / SHARED_FOLDER / each).stat().st_ctime_ns for each in sorted(projects)]
         cases = _file_states(self.workspace.generated / name)
-        return _hash(self._shared, self._sources[name], ledger.faults_of(name), cases)
+        return _hash(self._shared, self._sources[name], ledger.faults_of(name), cases, shared)

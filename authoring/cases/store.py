@@ -25,6 +25,8 @@ class BuiltCase:
     case: Case
     checks: SharedFile
     """What it shares with its mechanism's other cases."""
+    project: SharedFile | None
+    """What it shares with other mechanisms' too."""
 
 
 def case_folder(workspace: Workspace, family: str, variant: int) -> Path:
@@ -89,6 +91,8 @@ def save_cases(workspace: Workspace, mechanism: str, built: Sequence[BuiltCase])
     """What happened to each id. Shared files come first, so that no case is ever without its own."""
     for file in {each.checks for each in built}:
         _save_shared(workspace.generated / mechanism, file)
+    for file in {each.project for each in built if each.project}:
+        _save_shared(workspace.generated, file)
     folders = [case_folder(workspace, f"{mechanism}/{each.case.provenance.fault}", each.case.variant) for each in built]
     for folder in folders:
         recover_folder(folder)
@@ -119,7 +123,7 @@ def _save(folder: Path, case: Case, old: Case | None) -> Change:
 
 
 def remove_unused_shared(folder: Path, known_in_use: Collection[str] = ()) -> None:
-    """Remove a folder's shared files that no case below it needs, and then the folder if nothing is left in it."""
+    """Remove a folder's shared files that no case below it needs."""
     paths = (folder / SHARED_FOLDER).glob("*")
     unused = {path for path in paths if SHARED_NAME.search(path.name) and path.name not in known_in_use}
     for record in folder.glob(f"**/{RECORD_FILE}"):
@@ -131,8 +135,6 @@ def remove_unused_shared(folder: Path, known_in_use: Collection[str] = ()) -> No
         path.unlink()
     with suppress(OSError):
         (folder / SHARED_FOLDER).rmdir()
-    with suppress(OSError):
-        folder.rmdir()
 
 
 def remove_family(workspace: Workspace, family: str) -> list[str]:

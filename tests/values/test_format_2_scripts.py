@@ -77,8 +77,9 @@ class Sample:
         self.convention = self.mechanism.convention
         self.inputs = [self.convention.encode(eval(each, program())) for each in inputs]
         self.table = [list(map(Check, inputs, self.inputs, self.results(self.mechanism.reference)))] * 5
-        options = Options(guarded=name == "counter", beyond_ascii=True, restores_state=True)
-        self.scripts = Scripts(self.mechanism, self.mechanism.faults[0], self.table, self.convention, options)
+        options = Options(steps=1000 if name == "counter" else 0, beyond_ascii=True, restores_state=True)
+        self.programs = self.mechanism.programs(self.mechanism.faults[0])
+        self.scripts = Scripts(self.programs, self.mechanism.accept, self.table, self.convention, options)
 
     def results(self, code):
         inputs = list(map(json.dumps, self.inputs))
@@ -96,7 +97,7 @@ def test_a_script_gives_the_results_that_the_harness_does(sample, stage):
     assert run.exit_code == (stage != "fixed"), run.stderr
     observations = json.loads(run.stdout)["observations"]
     assert [each["expected"] for each in observations] == [check.expected for check in sample.table[1]]
-    assert [each["actual"] for each in observations] == sample.results(sample.scripts.code[stage])
+    assert [each["actual"] for each in observations] == sample.results(sample.programs[stage].code)
 
 
 def test_a_table_is_read_back(sample):
