@@ -3,9 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
-from itertools import accumulate, chain, combinations, islice
+from itertools import chain, combinations, islice
 
+from authoring.source import diffs
 from authoring.source.text import Splice, spliced
 
 _MOST_CHANGES = 8  # of which every subset is tried: four faults of a sibling's own, and four to mend
@@ -14,7 +14,7 @@ _TOKEN = re.compile(r"\w+|\s+|.")
 
 def line_vote(broken: str, siblings: Sequence[str]) -> str:
     """Each line as most of the programs have it. A tie keeps it as it is."""
-    ballots = [line_changes(broken, sibling) for sibling in siblings]
+    ballots = [_line_changes(broken, sibling) for sibling in siblings]
     elected: list[Splice] = []
     for change, votes in Counter(chain(*ballots)).most_common():
         against = 1 + sum(not _overlaps(change, ballot) for ballot in ballots)
@@ -26,7 +26,7 @@ def line_vote(broken: str, siblings: Sequence[str]) -> str:
 def splices(broken: str, siblings: Sequence[str]) -> Iterator[str]:
     """The broken code with some of its siblings' lines, and then with parts of them. The likeliest come first."""
     yield line_vote(broken, siblings)
-    by_line = [line_changes(broken, sibling) for sibling in siblings]
+    by_line = [_line_changes(broken, sibling) for sibling in siblings]
     yield from (spliced(broken, subset) for subset in _subsets(by_line))
     by_token = [[part for change in changes for part in _token_changes(broken, change)] for changes in by_line]
     yield from (spliced(broken, subset) for subset in _subsets(by_token))
@@ -40,22 +40,13 @@ def _subsets(by_sibling: Sequence[list[Splice]]) -> Iterator[tuple[Splice, ...]]
         yield from islice(subsets, 2**_MOST_CHANGES)
 
 
-def line_changes(old: str, new: str) -> list[Splice]:
-    return list(_changes(old.splitlines(keepends=True), new.splitlines(keepends=True)))
+def _line_changes(old: str, new: str) -> list[Splice]:
+    return diffs.line_changes(old, new, one_by_one=True)  # neighbours may belong to different faults
 
 
-def _token_changes(text: str, change: Splice) -> Iterator[Splice]:
-    return _changes(_TOKEN.findall(text[change.start : change.end]), _TOKEN.findall(change.text), change.start)
-
-
-def _changes(old: Sequence[str], new: Sequence[str], offset: int = 0) -> Iterator[Splice]:
-    starts = list(accumulate(map(len, old), initial=offset))
-    for tag, first, last, new_first, new_last in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        pieces = new[new_first:new_last]
-        if tag == "replace" and len(pieces) == last - first:  # neighbours may belong to different faults
-            yield from (Splice(starts[at], starts[at + 1], piece) for at, piece in enumerate(pieces, first))
-        elif tag != "equal":
-            yield Splice(starts[first], starts[last], "".join(pieces))
+def _token_changes(text: str, change: Splice) -> list[Splice]:
+    old, new = _TOKEN.findall(text[change.start : change.end]), _TOKEN.findall(change.text)
+    return diffs.splices(old, new, change.start, one_by_one=True)
 
 
 def _overlaps(change: Splice, others: Sequence[Splice]) -> bool:
