@@ -1,11 +1,15 @@
 """What each edition of a record holds."""
 
 import ast
+import re
+from dataclasses import replace
+from pathlib import PurePath
 from typing import Any, Literal, overload
 
-from authoring.cases.case import Case
+from authoring.cases.case import Case, Prose
 from authoring.cases.records import Record, sealed
 from authoring.source.text import parse
+from authoring.spec.groups.store import opaque
 
 Edition = Literal["public", "member"]
 
@@ -18,8 +22,11 @@ _PUBLIC_FIELDS = (
 )
 _PUBLIC_PROVENANCE = (
     *("created_by", "generator", "format", "mechanism", "fault", "draft", "family", "seed", "split"),
-    *("license", "source", "dependencies", "python", "generated_at", "credit", "machine_made"),
+    *("license", "dependencies", "python", "generated_at", "credit", "machine_made"),
 )
+# These say where the reference can be looked up.
+_ORIGIN = ("source", "origin", "project")
+_CALLED_SOLVE = re.compile(r"`(\w+)` is called `solve` here\. ?")
 _PUBLIC_RUN = ("exit_code", "passed", "elapsed_ms", "observations", "stdout", "stderr")
 _HELD_REPAIR = {
     "stages": ["fixed"],
@@ -41,7 +48,54 @@ def in_edition(case: Case | Record, edition: Edition) -> Case | Record:
     """A full case as an edition has it. Either way it verifies on its own."""
     if not isinstance(case, Case):
         return in_edition(Case(case), edition).record
-    return case.whole() if edition == "member" else Case(_public_record(case.whole(hidden=False)), case.path)
+    if edition == "member":
+        return portable(case).whole()
+    return Case(_public_record(portable(case).whole(hidden=False)), case.path)
+
+
+def portable_origin(origin: str) -> str:
+    """Without the folders of the author's machine."""
+    path, separator, name = origin.rpartition("::")
+    return f"{PurePath(path).name}::{name}" if separator and re.match(r"[/~]|(.*/)?\.\./", path) else origin
+
+
+def portable(case: Case) -> Case:
+    """An earlier release kept the path of a source as it was typed."""
+    origin = portable_origin(case.provenance.origin)
+    if origin == case.provenance.origin:
+        return case
+    return replace(case, record=sealed(case.record | {"provenance": case.record["provenance"] | {"origin": origin}}))
+
+
+def public_prose(case: Case) -> Prose:
+    """Where the repair of harvested code is held, no field names its task or its function."""
+    prose, origin = case.prose, case.provenance.origin
+    if case.is_open or not origin:
+        return prose
+    _, separator, name = origin.rpartition("::")
+    if not separator:
+        name = note[1] if (note := _CALLED_SOLVE.search(prose.contract)) else ""
+    replacements = {_CALLED_SOLVE.pattern: ""}
+    for task in (origin, case.provenance.mechanism):
+        if not task.isalnum():
+            replacements[rf"(?<![\w-]){re.escape(task)}(?![\w-])"] = "solve"
+    if name and name != case.convention.entry:  # a class keeps its name, which its code shows
+        words = "[ _]?".join(map(re.escape, re.findall(r"[A-Z]?[^A-Z_]+|[A-Z]+(?![a-z])", name)))
+        replacements[rf"(?i)^{words}(?=: .* case \d+$)"] = f"Function {opaque(case.provenance.mechanism)[-6:]}"
+        # A name that is also a word is replaced only where it stands as code.
+        replacements[rf"(\w+\.)*\b{name}\b" + ("(?=[(`])" if name.isalpha() and name.islower() else "")] = "solve"
+    texts = prose._asdict()
+    for pattern, text in replacements.items():
+        texts |= {key: re.sub(pattern, text, texts[key]).strip() for key in texts.keys() - {"contract_signature"}}
+    return Prose(**texts)
+
+
+def _public_provenance(case: Case) -> dict[str, Any]:
+    stored, origin = case.record["provenance"], case.provenance.origin
+    if case.is_open or not origin:
+        return _only(stored, (*_PUBLIC_PROVENANCE, *_ORIGIN))
+    mechanism = opaque(case.provenance.mechanism, "mechanism")
+    return _only(stored, _PUBLIC_PROVENANCE) | {"mechanism": mechanism, "family": f"{mechanism}-{stored['fault']}"}
 
 
 def _public_record(case: Case) -> Record:
@@ -54,11 +108,14 @@ def _public_record(case: Case) -> Record:
         "contract_signature": case.prose.contract_signature if is_open else _without_repaired_defaults(case),
         "visibility": "public",
         "member_only": _HELD_HARNESS if is_open else _HELD_REPAIR,
-        # The origin says where the reference can be looked up.
-        "provenance": _only(record["provenance"], (*_PUBLIC_PROVENANCE, "origin") if is_open else _PUBLIC_PROVENANCE),
+        "provenance": _public_provenance(case),
         "implementations": {stage: _only(record["implementations"][stage], of_a_stage) for stage in stages},
         "verification": {stage: _only(record["verification"][stage], _PUBLIC_RUN) for stage in stages},
     }
+    if not is_open and case.provenance.origin:
+        prose = public_prose(case)._asdict()
+        public |= {key: prose[key] for key in prose.keys() & public.keys() - {"contract_signature"}}
+        public |= {"family": _public_provenance(case)["family"], "evaluation_group": opaque(case.evaluation_group)}
     return sealed(public)
 
 

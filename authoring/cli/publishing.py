@@ -18,11 +18,13 @@ Edition = Annotated[
     Literal["public", "member"],
     typer.Option("--edition", help="public has no hidden checks and only open repairs; member has everything."),
 ]
-OnePerMechanism = Annotated[
-    bool,
-    typer.Option(
-        "--one-per-mechanism", help="Only each mechanism's oldest fault, so that no case shows another's repair."
-    ),
+OnePerMechanism = Annotated[bool, typer.Option("--one-per-mechanism", help="Only one fault of each mechanism.")]
+AllFaults = Annotated[
+    bool, typer.Option("--all-faults", help="Publish faults even where they give away a held repair.")
+]
+Verdicts = Annotated[
+    list[Path] | None,
+    typer.Option(metavar="FILE", help="Add solve rates, from what `score --samples` wrote. May be repeated."),
 ]
 
 
@@ -42,11 +44,16 @@ def export(
         Literal["none", "failures", "attempt"],
         typer.Option(help="What a prompt adds to the contract and the code: the failing checks, or the attempt too."),
     ] = "failures",
-    one_per_mechanism: OnePerMechanism = False,
-    verdicts: Annotated[
+    split_by: Annotated[
+        Literal["group", "source"], typer.Option(help="source keeps each harvested library or dataset in one split.")
+    ] = "group",
+    exclude: Annotated[
         list[Path] | None,
-        typer.Option(metavar="FILE", help="Add solve_rate, from what `score --samples` wrote. May be repeated."),
+        typer.Option(metavar="TASKS", help="Leave out what overlaps these tasks' code or text. May be repeated."),
     ] = None,
+    all_faults: AllFaults = False,
+    one_per_mechanism: OnePerMechanism = False,
+    verdicts: Verdicts = None,
     min_solve_rate: Annotated[
         float | None, typer.Option(metavar="RATE", help="Keep the cases solved at least this often, from 0 to 1.")
     ] = None,
@@ -61,12 +68,20 @@ def export(
     from authoring.cli.progress import TerminalProgress
     from authoring.publishing.export.dataset import Options
     from authoring.publishing.export.exporting import export_dataset
+    from authoring.publishing.selection import Choice
     from authoring.publishing.solve_rates import Band
     from authoring.spec.workspace import Workspace
 
-    band = Band.between(min_solve_rate, max_solve_rate)
     asked = Options(
-        format_name, edition, Splits.parse(ratios, seed), split, hints, one_per_mechanism, verdicts or (), band
+        format_name=format_name,
+        choice=Choice(edition, all_faults, one_per_mechanism),
+        splits=Splits.parse(ratios, seed),
+        split_by=split_by,
+        only_split=split,
+        hints=hints,
+        verdicts=verdicts or (),
+        band=Band.between(min_solve_rate, max_solve_rate),
+        excluded=_tasks_in(exclude) if exclude else None,
     )
     report = export_dataset(Workspace.at(root), out, asked, TerminalProgress())
     if as_json:
@@ -74,8 +89,14 @@ def export(
     else:
         total = counted(sum(report.splits.values()), "case")
         sizes = ", ".join(f"{count:,} {split}" for split, count in report.splits.items())
-        show(f"{total} of the {edition} edition in {out}{': ' * bool(sizes)}{sizes}.")
+        show(f"{total} of the {edition} edition in {out}" + (f": {sizes}." if sizes else "."))
     finish(report.problems)
+
+
+def _tasks_in(paths: list[Path]) -> list[tuple[str, str]]:
+    from authoring.generation.harvesting.datasets.layouts import task_texts
+
+    return [task for path in paths for task in task_texts(path)]
 
 
 @app.command()
@@ -86,6 +107,11 @@ def site(
     member_url: Annotated[
         str | None, typer.Option(metavar="URL", help="Where the member edition is served, for sign-in links.")
     ] = None,
+    pyodide: Annotated[
+        str | None,
+        typer.Option(metavar="DIR_OR_URL", help="Where the page gets its Python. A folder is copied into the site."),
+    ] = None,
+    verdicts: Verdicts = None,
     one_per_mechanism: OnePerMechanism = False,
     as_json: options.Json = False,
     root: options.Root = Path(),
@@ -93,11 +119,18 @@ def site(
     """Write the cases as a static web site."""
     from authoring.cli.progress import TerminalProgress
     from authoring.publishing.site.building import build_site
-    from authoring.publishing.site.settings import Site
+    from authoring.publishing.site.settings import SiteSettings
     from authoring.spec.workspace import Workspace
 
-    settings = Site(edition, title, member_url)
-    report = build_site(Workspace.at(root), out, settings, TerminalProgress(), one_per_mechanism=one_per_mechanism)
+    settings = SiteSettings(edition, title, member_url, pyodide)
+    report = build_site(
+        Workspace.at(root),
+        out,
+        settings,
+        TerminalProgress(),
+        one_per_mechanism=one_per_mechanism,
+        verdicts=verdicts or (),
+    )
     if as_json:
         show_json(report)
     else:
@@ -108,20 +141,20 @@ def site(
 @app.command()
 def audit(
     names: options.Names = None,
+    all_faults: AllFaults = False,
     one_per_mechanism: OnePerMechanism = False,
     jobs: options.Jobs = None,
     no_sandbox: options.NoSandbox = False,
     as_json: options.Json = False,
     root: options.Root = Path(),
 ) -> None:
-    """List the faults that a script with no model can repair from the public edition."""
+    """List the faults that a script with no model can repair from a public build with the same options."""
     from authoring.publishing.audit.auditing import audit
+    from authoring.publishing.selection import Choice
     from authoring.spec.workspace import Workspace
 
-    executors = options.executors(jobs)
-    report = audit(
-        Workspace.at(root), names or (), executors, one_per_mechanism=one_per_mechanism, sandbox=not no_sandbox
-    )
+    choice = Choice("public", all_faults, one_per_mechanism)
+    report = audit(Workspace.at(root), names or (), choice, options.executors(jobs), sandbox=not no_sandbox)
     if as_json:
         show_json(report)
     else:

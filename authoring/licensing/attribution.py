@@ -16,6 +16,7 @@ from authoring.files import read_python, read_text, write_file
 from authoring.licensing.expressions import PYTHON, UNKNOWN, all_of, expression, is_open
 from authoring.licensing.projects import in_folder
 from authoring.licensing.statements import Statement, in_module
+from authoring.licensing.texts import RULE
 from authoring.source.text import parse
 
 _STANDARD_LIBRARY = Path(os.__file__).resolve().parent
@@ -43,7 +44,7 @@ def stated_license(name: object) -> str:
 def attribution(paths: Sequence[Path], source: Path, stated: str | None = None) -> Attribution:
     """For code from some files of a SOURCE, the entry's own first. `stated` stands for what their project says."""
     parts = [_of_file(path.resolve(), source.resolve(), stated) for path in dict.fromkeys(paths)]
-    notice = "\n\n".join(dict.fromkeys(text for _, _, texts in parts for text in texts if text))
+    notice = RULE.join(dict.fromkeys(text for _, _, texts in parts for text in texts if text))
     return Attribution(all_of(license for license, _, _ in parts), parts[0][1], notice and notice + "\n")
 
 

@@ -9,6 +9,8 @@ from identify.vendor.licenses import LICENSES
 from authoring.licensing.expressions import expression, license_ids
 
 LICENSE_FILE = "LICENSE"
+RULE = f"\n\n{'=' * 40} * {'=' * 40}\n\n"
+"""What stands between two texts in such a file."""
 COPYRIGHT = re.compile(r"(?mi)^[#\s]*(Copyright:? (?:\(c\) *|\u00a9 *|(?=\d{4}))(?!.*Free Software Foundation)\w.*\S)")
 
 _RUN = 4

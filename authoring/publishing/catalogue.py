@@ -2,27 +2,24 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from authoring.cases.case import Case
-from authoring.cases.editions import Edition, in_edition
-from authoring.cases.ledger import ID_PATTERN, id_order
-from authoring.cases.records import Record
+from authoring.cases.editions import Edition, in_edition, portable, public_prose
+from authoring.cases.ledger import ID_PATTERN
 from authoring.cases.store import record_paths
 from authoring.errors import AuthoringError, Problem, bad_input, failure
 from authoring.files import shown
 from authoring.sandbox.tasks import Progress
 from authoring.spec.workspace import Workspace
 
-UNKNOWN_LICENSE = "unknown"
 _EMIT_AGAIN = "run `fm-author emit` to write it again"
 
 
 @dataclass(frozen=True, slots=True)
 class Entry:
-    """One case, in words that both editions have."""
+    """One case. Its title, abstract and category are in an edition's words; its names are the workspace's own."""
 
     path: Path
     id: str
@@ -38,23 +35,28 @@ class Entry:
     license: str
     creator: str
     credit: str
+    source: str
+    """The library or dataset that it was harvested from."""
+    has_project: bool
+    carries_files: bool
 
     @property
     def family(self) -> str:
         """MECHANISM/FAULT, as the ledger has it."""
         return f"{self.mechanism}/{self.fault}"
 
+    @property
+    def home(self) -> Path:
+        """Its mechanism's folder."""
+        return Workspace(self.path.parents[4]).mechanisms / self.mechanism
+
     def case(self, edition: Edition) -> Case:
         """Read again under the same lock. A member case is as generated/ has it, and may not be whole."""
         case = Case.read(self.path)
-        return in_edition(case, edition) if edition == "public" else case
-
-    @contextmanager
-    def opened(self, edition: Edition) -> Iterator[Record]:
-        yield self.case(edition).record
+        return in_edition(case, edition) if edition == "public" else portable(case)
 
 
-def read_catalogue(workspace: Workspace, progress: Progress) -> list[Entry]:
+def read_catalogue(workspace: Workspace, progress: Progress, edition: Edition = "member") -> list[Entry]:
     """Every case, with each fault's variants together. The caller holds the workspace's lock."""
     paths = record_paths(workspace)
     if not paths:
@@ -64,11 +66,11 @@ def read_catalogue(workspace: Workspace, progress: Progress) -> list[Entry]:
     progress.start("Reading", len(paths))
     for path in paths:
         try:
-            entries.append(_entry(path, _full_case(path)))
+            entries.append(_entry(path, _full_case(path), edition))
         except AuthoringError as error:
             problems += error.problems
         progress.advance()
-    problems += [*_repeated_ids(entries), *_half_emitted(entries)]
+    problems += _repeated_ids(entries)
     if problems:
         raise AuthoringError(*problems)
     return entries
@@ -88,12 +90,6 @@ def by_family(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     return dict(families)
 
 
-def without_siblings(entries: Sequence[Entry]) -> list[Entry]:
-    """The cases of each mechanism's oldest fault. A new fault gets higher ids, so it never changes the choice."""
-    oldest = {min(cases, key=lambda entry: id_order(entry.id)).family for cases in by_mechanism(entries).values()}
-    return [entry for entry in entries if entry.family in oldest]
-
-
 def _full_case(path: Path) -> Case:
     case = Case.read(path)
     if not case.is_ours:
@@ -105,8 +101,8 @@ def _full_case(path: Path) -> Case:
     return case
 
 
-def _entry(path: Path, case: Case) -> Entry:
-    prose, provenance = case.prose, case.provenance
+def _entry(path: Path, case: Case, edition: Edition) -> Entry:
+    prose, provenance = public_prose(case) if edition == "public" else case.prose, case.provenance
     return Entry(
         path=path,
         id=case.id,
@@ -122,6 +118,9 @@ def _entry(path: Path, case: Case) -> Entry:
         license=provenance.license,
         creator=provenance.created_by,
         credit=provenance.credit,
+        source=provenance.project or provenance.credit.partition(". ")[0],
+        has_project=case.layout is not None,
+        carries_files=case.layout is not None and case.broken.program.is_package,
     )
 
 
@@ -131,17 +130,3 @@ def _repeated_ids(entries: Sequence[Entry]) -> Iterator[Problem]:
         # Ids name files, and some file systems ignore case.
         if (owner := owners.setdefault(entry.id.lower(), entry)) is not entry:
             yield Problem(f"duplicate id {entry.id}: {shown(owner.path)} has it too", shown(entry.path), kind="failure")
-
-
-def _half_emitted(entries: Sequence[Entry]) -> Iterator[Problem]:
-    """A mechanism's cases share their repair, so one open case opens all, and one stray case leaks across splits."""
-    for name, (first, *others) in by_mechanism(entries).items():
-        for entry in others:
-            if (entry.is_open, entry.group) != (first.is_open, first.group):
-                key = "evaluation_group" if entry.is_open == first.is_open else "repair_access"
-                message = (
-                    f"its `{key}` differs from that of {first.id}, in the same mechanism; "
-                    f"run `fm-author emit {name}`{' with --drafts' * (entry.is_draft or first.is_draft)}"
-                )
-                yield Problem(message, shown(entry.path), kind="failure")
-                break

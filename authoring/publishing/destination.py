@@ -14,7 +14,7 @@ _KEEP_APART = "keep the editions in separate folders, neither inside the other"
 
 
 def check_destination(workspace: Workspace, out: Path, command: Command, edition: Edition) -> list[Problem]:
-    """Refuse a folder that is the workspace's own, or that would put member files under public ones."""
+    """Refuse a folder that is the workspace's own, or that would put member files among public ones."""
     real = Path(os.path.realpath(out))
     for own in (workspace.mechanisms, workspace.generated):
         if real.is_relative_to(own.resolve()):
@@ -24,11 +24,9 @@ def check_destination(workspace: Workspace, out: Path, command: Command, edition
 
     replaced = real / journal_name(command)
     for journal in _journals_below(real) if edition == "public" else _journals_above(real):
-        if journal != replaced and (other := edition_of(journal)) and other != edition:
+        if (edition == "member" or journal != replaced) and (other := edition_of(journal)) and other != edition:
             raise bad_input(f"holds a {other} build; {_KEEP_APART}", shown(journal.parent))
 
-    if edition == "member" and edition_of(replaced) == "public":
-        return [Problem("held the public edition, and now holds the member edition", shown(out), kind="warning")]
     if edition == "public" and workspace.generated.resolve().is_relative_to(real):
         return [Problem("also holds generated/, with every repair; do not publish it all", shown(out), kind="warning")]
     return []

@@ -1,14 +1,22 @@
 """Each case's share of samples that repaired it, from files that `score --samples` wrote."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
-from typing import get_args
+from typing import Any, NamedTuple, get_args
 
+from authoring.cases.case import Case
 from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.files import read_jsonl, shown
+from authoring.publishing.catalogue import Entry
+from authoring.publishing.templating import counted
 from authoring.scoring.judging import Verdict
+from authoring.spec.workspace import Workspace
+
+# What `score` says of the case that it scored. A row from elsewhere has neither, and is matched by its id.
+_STAMPS = ("case_fingerprint", "scored_with")
 
 
 @dataclass(frozen=True)
@@ -33,8 +41,71 @@ class Band:
         return rate is not None and self.lowest <= rate <= self.highest
 
 
+class Tally(NamedTuple):
+    repaired: int = 0
+    samples: int = 0
+
+    def plus(self, other: "Tally") -> "Tally":
+        return Tally(self.repaired + other.repaired, self.samples + other.samples)
+
+
+Tallies = dict[str, dict[str, Tally]]
+"""By model, then case id. Rows that name no model are under `""`."""
+
+
+def read_tallies(
+    workspace: Workspace, paths: Sequence[Path], entries: Sequence[Entry]
+) -> tuple[Tallies, list[Problem]]:
+    """A verdict counts only for the code and checks that were scored, whatever became of the case's prose."""
+    by_id = {entry.id: entry for entry in entries}
+    tallies: Tallies = defaultdict(dict)
+    stale: list[str] = []
+
+    @cache
+    def is_current(case_id: str, *stamps: str | None) -> bool:
+        row = {key: stamp for key, stamp in zip(_STAMPS, stamps) if stamp}
+        return not row or rates(row, by_id[case_id].case("member"), workspace)
+
+    for row in _rows(paths):
+        if (case_id := row["task_id"].strip()) not in by_id:
+            continue
+        if is_current(case_id, *(str(row.get(key) or "") for key in _STAMPS)):
+            cases = tallies[str(row.get("model") or "")]
+            cases[case_id] = cases.get(case_id, Tally()).plus(Tally(int(row["verdict"] == "repaired"), 1))
+        else:
+            stale.append(case_id)
+    problems = []
+    if stale:
+        what = f"{counted(len(stale), 'verdict')} on code or checks that have changed since"
+        problems.append(Problem(f"ignored {what}, as for {stale[0]}; score those samples again", kind="warning"))
+    unrated = [entry.id for entry in entries if not any(entry.id in cases for cases in tallies.values())]
+    if paths and not tallies:
+        raise AuthoringError(*problems, Problem("has no verdict on any case of this build", shown(paths[0])))
+    if paths and unrated:
+        message = f"{len(unrated):,} of the cases have no verdict, and so no solve rate, such as {unrated[0]}"
+        problems.append(Problem(message, kind="notice"))
+    return dict(tallies), problems
+
+
 def solve_rates(paths: Sequence[Path]) -> dict[str, float]:
-    samples, repaired = Counter[str](), Counter[str]()
+    tallies = ({row["task_id"].strip(): Tally(int(row["verdict"] == "repaired"), 1)} for row in _rows(paths))
+    return pooled_rates({str(number): each for number, each in enumerate(tallies)})
+
+
+def pooled_rates(tallies: Tallies) -> dict[str, float]:
+    """By case id, over all models."""
+    pooled: dict[str, Tally] = defaultdict(Tally)
+    for cases in tallies.values():
+        for case_id, tally in cases.items():
+            pooled[case_id] = pooled[case_id].plus(tally)
+    return {case_id: tally.repaired / tally.samples for case_id, tally in pooled.items()}
+
+
+def rates(row: dict[str, Any], case: Case, workspace: Workspace) -> bool:
+    return row.get("case_fingerprint") in (None, case.fingerprint)
+
+
+def _rows(paths: Sequence[Path]) -> Iterator[dict[str, Any]]:
     for path in paths:
         for line, row in read_jsonl(path):
             if isinstance(row, Problem):
@@ -42,6 +113,4 @@ def solve_rates(paths: Sequence[Path]) -> dict[str, float]:
             if row.get("verdict") not in get_args(Verdict) or not isinstance(row.get("task_id"), str):
                 message = "the row has no verdict; give --verdicts the file that `fm-author score --samples` wrote"
                 raise bad_input(message, shown(path), line)
-            samples[row["task_id"].strip()] += 1
-            repaired[row["task_id"].strip()] += row["verdict"] == "repaired"
-    return {case_id: repaired[case_id] / count for case_id, count in samples.items()}
+            yield row

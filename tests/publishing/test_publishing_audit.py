@@ -18,11 +18,11 @@ def fallen(project, *options):
     return report, {each["fault"]: each["baselines"] for each in report["fallen"]}
 
 
-def test_siblings_give_a_held_repair_away_unless_only_one_is_published(emitted):
+def test_siblings_give_a_held_repair_away_only_with_all_faults(emitted):
     faults = len(emitted.records("batch-crafting/*")) // 5
-    report, _ = fallen(emitted, "batch-crafting")
+    report, _ = fallen(emitted, "batch-crafting", "--all-faults")
     assert report["baselines"]["sibling-splice"] == report["held"] == {"repaired": faults, "faults": faults}
-    report, _ = fallen(emitted, "batch-crafting", "--one-per-mechanism")
+    report, _ = fallen(emitted, "batch-crafting")
     assert report["baselines"]["sibling-splice"] == report["baselines"]["line-vote"] == {"repaired": 0, "faults": 1}
 
 
@@ -66,5 +66,5 @@ def test_guesses_that_hang_crash_or_do_not_load_are_passed_over():
     ]
     programs = [f"def solve(x):\n    {body}\n" for body in bodies]
     checks = [Check("", [1], 2), Check("", [3], 6)]
-    fault = PublicFault(Program.single("def solve(x):\n    return 0\n"), "", programs, checks, None, Convention())
+    fault = PublicFault(Program.single("def solve(x):\n    return 0\n"), "", programs, [], checks, None, Convention())
     assert run_job("authoring.publishing.audit.baselines:answers", fault)["sibling-splice"] == programs[-1]

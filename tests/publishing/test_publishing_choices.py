@@ -22,36 +22,54 @@ def verdicts(project, name, rows):
     return project.write(name, "\ufeff" + "\r\n".join(lines) + "\r\n\r\n")
 
 
-def test_one_fault_for_a_mechanism_stays_the_same_when_another_is_added(project):
+def test_the_published_fault_stays_the_same_when_a_sibling_is_added(project):
     project.add()
     project.run("emit")
     said, before = exported(project)
-    assert "siblings" not in said
+    assert "left out" not in said
     project.add(faults={"a-cap": (("500,", "700,"), ("500,", "600,")), **FEE_FAULTS})
     project.run("emit")
-    assert "2 of the 2 held repairs have siblings" in exported(project)[0]
-    said, after = exported(project, "--one-per-mechanism")
-    assert "siblings" not in said and list(after) == list(before)
-    project.run("site", "--one-per-mechanism", "--out", "site")
+    said, after = exported(project)
+    assert "left out 5 cases that would give away a held repair, such as those of fee/a-cap" in said
+    assert list(after) == list(before) and "leaves out 5 cases" in project.read("out/README.md")
+    assert len(exported(project, "--all-faults")[1]) == 10
+    assert list(exported(project, "--all-faults", "--one-per-mechanism")[1]) == list(before)
+    project.run("site", "--out", "site")
     assert sorted(path.stem for path in project.root.glob("site/cases/*.json")) == list(before)
     assert not any(b"a-cap" in path.read_bytes() for path in project.root.glob("site/**/*.*"))
 
 
+def test_what_a_spec_has_removed_is_left_out_and_what_it_has_changed_is_refused(project):
+    faults = {"a-cap": (("500,", "700,"), ("500,", "600,")), **FEE_FAULTS}
+    project.add(faults=faults, extra="repair_access: open")
+    project.run("emit")
+    project.add(extra="repair_access: 'open'  # still")
+    said, rows = exported(project)
+    assert "5 cases whose fault was removed" in said and {row["family"] for row in rows.values()} == {"fee-free-period"}
+    for key, line in {"repair_access": "", "license": "license: MIT", "group": "group: fees"}.items():
+        project.add(faults=faults, extra=line and f"repair_access: open\n{line}")
+        with pytest.raises(AuthoringError, match=f"its `{key}` is not that of its cases; run `fm-author emit fee`"):
+            exported(project)
+    shutil.rmtree(project.root / "mechanisms/fee")
+    with pytest.raises(AuthoringError, match="no case is left"):
+        exported(project)
+
+
 def test_missing_cases_are_reported_unless_their_fault_is_gone(emitted_copy):
-    first, second, *_ = sorted(emitted_copy.root.glob("generated/batch-crafting/*"))
+    first, second, *_ = sorted(emitted_copy.root.glob("generated/batch-crafting/[!_]*"))
     shutil.rmtree(first / "case-03")
     shutil.rmtree(second)
     said = emitted_copy.run("site", "--out", "site").stderr
     assert f"{first.name}: has 4 of its 5 cases" in said and f"{second.name}: has 0 of its 5 cases" in said
     shutil.rmtree(emitted_copy.root / "mechanisms/batch-crafting")
-    said, _ = exported(emitted_copy)
-    assert first.name in said and second.name not in said
+    assert "of its 5 cases" not in exported(emitted_copy)[0]
 
 
 def test_verdicts_give_solve_rates_and_a_band_keeps_some(emitted_copy):
     first = [("FM-00001", "repaired"), ("FM-00002", "repaired"), ("FM-00003", "overfit"), ("FM-99999", "failed")]
     second = [("FM-00002", "timeout"), ("FM-00002", "error"), ("FM-00002", "failed")]
     files = [f"--verdicts={verdicts(emitted_copy, f'{n}.jsonl', rows)}" for n, rows in enumerate((first, second))]
+    files.append("--all-faults")
     said, rows = exported(emitted_copy, *files)
     assert [rows[f"FM-0000{number}"]["solve_rate"] for number in (1, 2, 3, 4)] == [1, 0.25, 0, None]
     assert f"{len(rows) - 3} of the cases have no verdict" in said
@@ -75,6 +93,6 @@ def test_verdicts_that_cannot_serve_are_refused(emitted_copy, rows, options, mes
 
 def test_one_split_can_be_written_with_the_prompts_of_the_api(emitted_copy):
     split = Splits().of("batch-crafting")
-    _, rows = exported(emitted_copy, "--split", split, "--hints", "attempt")
+    _, rows = exported(emitted_copy, "--split", split, "--hints", "attempt", "--all-faults")
     tasks = authoring.tasks(emitted_copy.root, split=split, hints="attempt")
     assert {task["id"]: task["prompt"] for task in tasks} == {key: row["prompt"] for key, row in rows.items()}

@@ -1,14 +1,16 @@
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
 
 import pyarrow.parquet
 import pytest
-from publishing_support import export, rows_in
+from publishing_support import export, files_in, rows_in
 from support import environment
 
 from authoring.cases.splits import Splits
+from authoring.licensing.texts import RULE
 from authoring.publishing.export.formats import FORMATS
 from authoring.publishing.export.licenses import hub_id
 from authoring.values import to_json
@@ -63,10 +65,26 @@ def test_the_card_and_the_rows_tell_the_truth_about_mixed_licences(project):
     card = project.read("out/README.md")
     assert 'license: ["other", "unknown"]' in card and "No one licence covers" in card and "CC0" not in card
     assert "| A \\| B | unknown | 5 |" in card
+    assert "5 cases whose licence is unknown, among them all of theirs" in export(project, "public", "--all-faults")
+    assert {row["license"] for row in rows_in(project.root / "public")} == {"Proprietary"}
+
+
+def test_a_dataset_has_each_notice_and_text_once_and_no_control_character(project):
+    for name in ("one", "two"):
+        project.add(name, extra='license: MIT AND ISC\norigin: {name: T/1, credit: "A \\e[2J\\x9b"}')
+        project.write(f"mechanisms/{name}/LICENSE", f"Copyright 2020 {name}{RULE}Some terms.\n")
+    project.run("emit")
+    export(project, "out", "--edition=member", "--format=harbor")
+    notice = project.read("out/LICENSE")
+    texts = ["Copyright 2020 one", "Copyright 2020 two", "Some terms.", "Permission is hereby granted", "ISC License"]
+    assert [notice.count(text) for text in texts] == [1] * 5 and "A \\x1b[2J\\x9b" in notice
+    files = files_in(project.root / "out")
+    assert not [name for name in files if not name.endswith(".pyz") and re.search("[\x1b\x9b]", files[name].decode())]
 
 
 def test_a_licence_gets_an_id_that_the_hub_knows():
     ids = {"CC0-1.0": "cc0-1.0", "Apache 2.0": "apache-2.0", "GPL-3.0-or-later": "gpl-3.0", "MIT OR ISC": "other"}
+    ids |= {"EUPL-1.2": "eupl-1.2", "ODbL-1.0": "odbl", "PSF-2.0": "other"}
     assert {name: hub_id(name) for name in ids} == ids
 
 

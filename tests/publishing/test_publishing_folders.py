@@ -52,11 +52,12 @@ def test_a_file_in_the_way_stops_the_build(emitted, tmp_path):
     assert files_in(tmp_path) == {"index.html": b"mine"}
 
 
-def test_a_member_build_never_lies_inside_a_public_one(emitted, tmp_path):
+def test_a_member_build_never_replaces_or_lies_inside_a_public_one(emitted, tmp_path):
     emitted.run("export", "--out", tmp_path / "a")
     inside = emitted.run("site", "--edition", "member", "--out", tmp_path / "a/members", code=2)
     emitted.run("export", "--edition", "member", "--out", tmp_path / "b/data")
     around = emitted.run("site", "--out", tmp_path / "b", code=2)
+    assert "holds a public build" in emitted.run("export", "--edition=member", "--out", tmp_path / "a", code=2).stderr
     assert "holds a public build" in inside.stderr and "holds a member build" in around.stderr
 
 

@@ -24,7 +24,7 @@ print(json.dumps(results))
 
 def exported(kinds, out, format_name, edition):
     export(kinds, out, "--format", format_name, "--edition", edition, "--ratios", "0,0,1")
-    return {row["evaluation_group"]: row for row in rows_in(out) if row["family"].endswith("-fault")}
+    return {row["family"].removesuffix("-fault"): row for row in rows_in(out) if row["family"].endswith("-fault")}
 
 
 @pytest.mark.parametrize("edition", ["public", "member"])
@@ -60,7 +60,7 @@ def test_humanevalfix_works_for_a_runner_that_cuts_solutions_and_calls_nothing(k
 
 def test_the_public_edition_has_only_open_repairs(emitted, tmp_path):
     said = export(emitted, tmp_path, "--format", "humaneval")
-    assert "leaves out" in said and "siblings" not in said
+    assert "leaves out" in said
     opened = [record["id"] for record in emitted.records() if record["repair_access"] == "open"]
     assert [row["task_id"] for row in rows_in(tmp_path)] == opened
     assert "Do not give this layout to bigcode-evaluation-harness" in (tmp_path / "README.md").read_text()

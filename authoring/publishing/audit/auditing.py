@@ -8,8 +8,9 @@ from authoring.cases.ledger import id_order
 from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.files import shown
 from authoring.publishing.audit.baselines import PublicFault
+from authoring.publishing.audit.borrowing import PublicCode
 from authoring.publishing.catalogue import Entry, by_family, by_mechanism
-from authoring.publishing.selection import chosen_cases
+from authoring.publishing.selection import Choice, Selection, select_cases
 from authoring.sandbox.jobs import run_job
 from authoring.sandbox.tasks import Executors
 from authoring.scoring.cases import harness_of
@@ -19,7 +20,7 @@ from authoring.spec.mechanism import Check
 from authoring.spec.workspace import Workspace
 from authoring.values import to_json
 
-BASELINES = ("sibling-splice", "line-vote", "single-token", "lookup-table")
+BASELINES = ("sibling-splice", "line-vote", "shared-code", "single-token", "lookup-table")
 _SECONDS_PER_CALL = 1.0  # code that needs more is taken to hang
 
 _Target = tuple[list[Entry], PublicFault]
@@ -44,14 +45,17 @@ class AuditReport(Report):
 
 
 def audit(
-    workspace: Workspace, names: Sequence[str], executors: Executors, *, one_per_mechanism: bool, sandbox: bool
+    workspace: Workspace, names: Sequence[str], choice: Choice, executors: Executors, *, sandbox: bool
 ) -> AuditReport:
-    report, audited = AuditReport(), []
+    """`names` narrows the faults that are attacked, and not what the baselines may read."""
+    audited, public = [], PublicCode()
     with workspace.locked(executors.progress.say):
-        entries, report.problems = chosen_cases(workspace, executors.progress, one_per_mechanism=one_per_mechanism)
-        mechanisms = _named(workspace, by_mechanism(entries), names)
+        selection = select_cases(workspace, choice, executors.progress)
+        report, mechanisms = AuditReport(selection.problems), _named(workspace, selection, names)
+        for first, *_ in by_family(selection.entries).values():
+            public.add(first.mechanism, first.case("public"))
         executors.progress.start("Auditing", sum(len(by_family(cases)) for cases in mechanisms))
-        targets = (target for cases in mechanisms for target in _targets(cases))
+        targets = (target for cases in mechanisms for target in _targets(cases, public))
         for (cases, _), winners in executors.map(partial(_winners, sandbox), targets):
             executors.progress.advance()
             first = cases[0]
@@ -74,30 +78,36 @@ def audit(
     return report
 
 
-def _named(workspace: Workspace, mechanisms: dict[str, list[Entry]], names: Sequence[str]) -> list[list[Entry]]:
-    wanted = workspace.select(names) if names else list(mechanisms)
+def _named(workspace: Workspace, selection: Selection, names: Sequence[str]) -> list[list[Entry]]:
+    published, emitted = by_mechanism(selection.entries), by_mechanism(selection.catalogue)
+    wanted = workspace.select(names) if names else list(published)
     for name in wanted:
-        if name not in mechanisms:
+        if name not in emitted:
             raise bad_input(f"holds no cases of {name}; run `fm-author emit {name}` first", shown(workspace.generated))
-    return [mechanisms[name] for name in wanted]
+    return [published[name] for name in wanted if name in published]
 
 
-def _targets(mechanism: Sequence[Entry]) -> Iterator[_Target]:
+def _targets(mechanism: Sequence[Entry], public: PublicCode) -> Iterator[_Target]:
     """One record a fault is enough, since a script has the checks of all five variants."""
     families = list(by_family(mechanism).values())
     cases = [family[0].case("public") for family in families]
     checks = list({to_json(check.args): check for case in cases for row in case.table for check in row}.values())
     for family, case in zip(families, cases):
         siblings = [other.broken.code for other in cases if other is not case]
+        relatives = public.relatives(family[0].mechanism, case)
         yield (
             family,
-            PublicFault(case.broken.program, case.attempt.code, siblings, checks, case.accept, case.convention),
+            PublicFault(
+                case.broken.program, case.attempt.code, siblings, relatives, checks, case.accept, case.convention
+            ),
         )
 
 
 def _winners(sandbox: bool, target: _Target) -> list[str]:
     cases, fault = target
-    answers = run_job("authoring.publishing.audit.baselines:answers", fault, confined=sandbox)
+    answers = run_job(
+        "authoring.publishing.audit.baselines:answers", fault, confined=sandbox, requirements=fault.broken.requirements
+    )
     harness = harness_of(cases[0].case("member"))
     repairs = {code for code in set(answers.values()) if code and _is_repair(code, harness, sandbox)}
     winners = [name for name, code in answers.items() if code in repairs]

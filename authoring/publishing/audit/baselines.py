@@ -9,6 +9,7 @@ from authoring import limits
 from authoring.oracle.judge import Judge
 from authoring.oracle.outcome import freeze
 from authoring.oracle.runner import LOAD_ERRORS, Runner
+from authoring.publishing.audit.borrowing import borrowed
 from authoring.publishing.audit.splicing import line_vote, splices
 from authoring.publishing.audit.token_edits import token_edits
 from authoring.sandbox.watchdog import limit_growth
@@ -27,6 +28,8 @@ class PublicFault:
     attempt: str
     siblings: Sequence[str]
     """The broken code of the mechanism's other faults."""
+    relatives: Sequence[str]
+    """The code of other mechanisms that is most like it."""
     checks: Sequence[Check]
     accept: str | None
     convention: Convention
@@ -43,6 +46,7 @@ def answers(fault: PublicFault) -> dict[str, str | None]:
     return {
         "sibling-splice": screened(splices(broken, fault.siblings)),
         "line-vote": voted if voted != broken else None,
+        "shared-code": screened(borrowed(broken, fault.relatives)),
         "single-token": screened(token_edits(broken, fault.attempt)),
     }
 

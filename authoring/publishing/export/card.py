@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from authoring.publishing.catalogue import UNKNOWN_LICENSE
+from authoring.licensing.expressions import UNKNOWN
 from authoring.publishing.export.dataset import Dataset
 from authoring.publishing.export.licenses import OTHER, hub_id
-from authoring.publishing.templating import render
+from authoring.publishing.templating import as_text, render
 from authoring.spec.workspace import slug
 
 CARD_FILE = "README.md"
@@ -25,12 +25,13 @@ def card(template: str, dataset: Dataset, **values: object) -> str:
             {"split": split, "cases": len(each), "groups": len({entry.group for entry in each})}
             for split, each in dataset.cases.items()
         ],
+        omissions=dataset.omissions,
         total=len(entries),
         drafts=sum(entry.is_draft for entry in entries),
         hub_ids=hub_ids,
         license_name=slug(" ".join(sorted(licenses))) if hub_ids == [OTHER] else "",
         licenses=sorted(map(_as_text, licenses)),
-        unknown=sum(entry.license == UNKNOWN_LICENSE for entry in entries),
+        unknown=sum(entry.license == UNKNOWN for entry in entries),
         creators=sorted({_as_text(entry.creator) for entry in entries}),
         credits=[(_as_text(who), _as_text(license), count) for (who, license), count in sorted(credits.items())],
         **values,
@@ -39,4 +40,4 @@ def card(template: str, dataset: Dataset, **values: object) -> str:
 
 def _as_text(text: str) -> str:
     """One line of Markdown that shows the text as typed."""
-    return re.sub(r"[\\`*_\[\]<>&|~$]", r"\\\g<0>", " ".join(text.split()))
+    return re.sub(r"[\\`*_\[\]<>&|~$]", r"\\\g<0>", " ".join(as_text(text).split()))

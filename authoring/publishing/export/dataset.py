@@ -1,18 +1,20 @@
 """What an export is asked for, and the cases that it then has."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal, TypeVar
 
 from authoring.cases.case import Case
 from authoring.cases.editions import Edition
 from authoring.cases.splits import Splits
 from authoring.errors import bad_input
 from authoring.publishing.catalogue import Entry
+from authoring.publishing.selection import Choice
 from authoring.publishing.solve_rates import Band
 from authoring.sandbox.tasks import Progress
 from authoring.scoring.prompts import Hints
+from authoring.spec.workspace import Workspace
 
 Result = TypeVar("Result")
 
@@ -20,13 +22,19 @@ Result = TypeVar("Result")
 @dataclass(frozen=True)
 class Options:
     format_name: str = "jsonl"
-    edition: Edition = "public"
+    choice: Choice = Choice()
     splits: Splits = Splits()
+    split_by: Literal["group", "source"] = "group"
     only_split: str | None = None
     hints: Hints = "failures"
-    one_per_mechanism: bool = False
     verdicts: Sequence[Path] = ()
     band: Band | None = None
+    excluded: Iterable[tuple[str, str]] | None = None
+    """The solution and the statement of each task that no case may overlap."""
+
+    @property
+    def edition(self) -> Edition:
+        return self.choice.edition
 
     def __post_init__(self) -> None:
         if self.band and not self.verdicts:
@@ -35,10 +43,12 @@ class Options:
 
 @dataclass(frozen=True)
 class Dataset:
+    workspace: Workspace
     options: Options
     cases: Mapping[str, Sequence[Entry]]
     """By split. An empty split is left out, because `datasets` refuses an empty file."""
     solve_rates: Mapping[str, float]
+    omissions: Sequence[str]
 
     @property
     def entries(self) -> list[Entry]:
@@ -47,5 +57,5 @@ class Dataset:
     def each(self, split: str, convert: Callable[[Case], Result], progress: Progress) -> Iterator[Result]:
         """What `convert` makes of each case of a split. It sees only what the edition may publish."""
         for entry in self.cases[split]:
-            yield convert(entry.case(self.options.edition).whole())
+            yield convert(entry.case(self.options.edition))
             progress.advance()

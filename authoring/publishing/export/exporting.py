@@ -5,50 +5,80 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from authoring.cases.splits import SPLITS
-from authoring.errors import Problem, Report, bad_input
-from authoring.files import shown
-from authoring.publishing.catalogue import Entry
-from authoring.publishing.cautions import cautions
+from authoring.errors import Problem, Report
+from authoring.licensing.texts import LICENSE_FILE
+from authoring.publishing.catalogue import Entry, by_mechanism
 from authoring.publishing.destination import check_destination
 from authoring.publishing.export.card import CARD_FILE
 from authoring.publishing.export.dataset import Dataset, Options
-from authoring.publishing.export.formats import format_for
+from authoring.publishing.export.dividing import divide, require_whole_projects
+from authoring.publishing.export.formats import Format, format_for
+from authoring.publishing.export.overlap import Benchmark
+from authoring.publishing.notices import edition_notice
 from authoring.publishing.owned_folder import rebuilt
-from authoring.publishing.selection import chosen_cases
-from authoring.publishing.solve_rates import solve_rates
+from authoring.publishing.selection import select_cases
+from authoring.publishing.solve_rates import pooled_rates, read_tallies
 from authoring.sandbox.tasks import Progress
 from authoring.spec.workspace import Workspace
 
 
 @dataclass
 class ExportReport(Report):
-    """`splits` has the number of cases in each split that has any. `left_out` counts those that lack their repair."""
-
     splits: dict[str, int] = field(default_factory=dict)
+    """The number of cases in each split that has any."""
     left_out: int = 0
+    """The number of cases that the format cannot hold."""
+    omitted: dict[str, list[str]] = field(default_factory=dict)
+    """By reason, the faults that were not published."""
 
 
 def export_dataset(workspace: Workspace, out: Path, options: Options, progress: Progress) -> ExportReport:
     layout = format_for(options)
-    rates = solve_rates(options.verdicts)
     with workspace.locked(progress.say):
         problems = check_destination(workspace, out, "export", options.edition)
-        entries, gaps = chosen_cases(workspace, progress, one_per_mechanism=options.one_per_mechanism)
-        problems += [*gaps, *_unmeasured(entries, rates, options)]
-        usable = [entry for entry in entries if entry.is_open or options.edition == "member" or not layout.needs_repair]
+        selection = select_cases(workspace, options.choice, progress)
+        everything = selection.catalogue
+        split_of, moves = divide(workspace, everything, options.splits, by_source=options.split_by == "source")
+        if layout.ships_projects:
+            require_whole_projects(everything, split_of, options.format_name)
+        if options.excluded is not None:
+            selection.omit("overlap", _overlapping(selection.entries, Benchmark(options.excluded)))
+        tallies, unrated = read_tallies(workspace, options.verdicts, selection.entries)
+        rates = pooled_rates(tallies)
+        usable, reasons = _usable(selection.entries, layout, options)
         kept = [entry for entry in usable if not options.band or rates.get(entry.id) in options.band]
-        problems += cautions(workspace, kept, options.edition)
-        dataset = Dataset(options, _divided(kept, options), rates)
-        with rebuilt(out, "export", options.edition, [CARD_FILE, *layout.file_names(dataset)]) as folder:
+        if out_of_band := len(usable) - len(kept):
+            reasons.append(f"{out_of_band:,} of the cases are left out for having no solve rate in the band")
+        dataset = Dataset(workspace, options, _divided(kept, split_of, options), rates, selection.omissions)
+        names = [CARD_FILE, LICENSE_FILE, *layout.file_names(dataset)]
+        with rebuilt(out, "export", options.edition, names) as folder:
             progress.start("Writing", len(dataset.entries))
+            folder.write(LICENSE_FILE, edition_notice(dataset.entries))
             layout.write(folder, dataset, progress)
-    left_out = len(entries) - len(usable)
-    problems += _omissions(dataset, without_repair=left_out, out_of_band=len(usable) - len(kept))
-    return ExportReport(problems, {split: len(each) for split, each in dataset.cases.items()}, left_out)
+    return ExportReport(
+        [*problems, *selection.problems, *moves, *unrated, *_shortfalls(dataset, reasons)],
+        {split: len(each) for split, each in dataset.cases.items()},
+        len(selection.entries) - len(usable),
+        {reason: sorted({entry.family for entry in each}) for reason, each in selection.omitted.items()},
+    )
 
 
-def _divided(entries: Sequence[Entry], options: Options) -> dict[str, list[Entry]]:
-    split_of = {group: options.splits.of(group) for group in {entry.group for entry in entries}}
+def _overlapping(entries: Sequence[Entry], benchmark: Benchmark) -> set[str]:
+    found = (cases for cases in by_mechanism(entries).values() if benchmark.overlaps(cases[0].case("member")))
+    return {entry.family for cases in found for entry in cases}
+
+
+def _usable(entries: Sequence[Entry], layout: Format, options: Options) -> tuple[list[Entry], list[str]]:
+    """The cases that a format can hold, and why it can't hold the others."""
+    obstacles = [layout.obstacle(entry, options) for entry in entries]
+    reasons = [
+        f"{options.format_name} leaves out the {obstacles.count(each):,} cases {each}"
+        for each in dict.fromkeys(filter(None, obstacles))
+    ]
+    return [entry for entry, obstacle in zip(entries, obstacles) if not obstacle], reasons
+
+
+def _divided(entries: Sequence[Entry], split_of: Mapping[str, str], options: Options) -> dict[str, list[Entry]]:
     cases = {split: [entry for entry in entries if split_of[entry.group] == split] for split in _wanted(options)}
     return {split: each for split, each in cases.items() if each}
 
@@ -59,25 +89,8 @@ def _wanted(options: Options) -> list[str]:
     return [split for split, ratio in zip(SPLITS, options.splits.ratios) if ratio]
 
 
-def _unmeasured(entries: Sequence[Entry], rates: Mapping[str, float], options: Options) -> Iterator[Problem]:
-    unmeasured = [entry.id for entry in entries if entry.id not in rates]
-    if options.verdicts and len(unmeasured) == len(entries):
-        raise bad_input("has no verdict on any case of this export", shown(options.verdicts[0]))
-    if options.verdicts and unmeasured:
-        message = f"{len(unmeasured):,} of the cases have no verdict, and so no solve rate, such as {unmeasured[0]}"
-        yield Problem(message, kind="notice")
-
-
-def _omissions(dataset: Dataset, *, without_repair: int, out_of_band: int) -> Iterator[Problem]:
-    reasons = []
-    if without_repair:
-        reasons.append(
-            f"{dataset.options.format_name} needs the repair, so it leaves out the {without_repair:,} cases whose "
-            "repair is for members; --edition member has them"
-        )
-    if out_of_band:
-        reasons.append(f"{out_of_band:,} of the cases are left out for having no solve rate in the band")
+def _shortfalls(dataset: Dataset, reasons: list[str]) -> Iterator[Problem]:
     empty = [split for split in _wanted(dataset.options) if split not in dataset.cases]
     if empty and (dataset.cases or not reasons):
-        reasons.append(f"no group fell in {' or '.join(empty)}; try another --seed or --ratios")
+        reasons = [*reasons, f"no group fell in {' or '.join(empty)}; try another --seed or --ratios"]
     return (Problem(reason, kind="notice" if dataset.cases else "warning") for reason in reasons)

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from authoring.errors import bad_input
+from authoring.publishing.catalogue import Entry
 from authoring.publishing.export.dataset import Dataset, Options
 from authoring.publishing.export.harbor.tasks import HarborTasks
 from authoring.publishing.export.humaneval import HUMANEVAL_COLUMNS, humaneval_row, humanevalfix_row
@@ -15,8 +16,11 @@ from authoring.sandbox.tasks import Progress
 
 class Format(Protocol):
     @property
-    def needs_repair(self) -> bool:
-        """Whether a case whose repair is held back must be left out."""
+    def ships_projects(self) -> bool:
+        """Whether a case harvested from source files comes with its whole project."""
+
+    def obstacle(self, entry: Entry, options: Options) -> str:
+        """Why a case must be left out, as words that follow `the cases`. Empty if it needn't."""
 
     def check(self, options: Options) -> None:
         """Refuse options that the format cannot meet."""
@@ -30,9 +34,9 @@ class Format(Protocol):
 FORMATS: dict[str, Format] = {
     "jsonl": Table("jsonl", RECORD_COLUMNS, record_row, write_jsonl, "records.md.jinja"),
     "parquet": Table("parquet", RECORD_COLUMNS, record_row, write_parquet, "records.md.jinja", needs_module="pyarrow"),
-    "humaneval": Table("jsonl", HUMANEVAL_COLUMNS, humaneval_row, write_jsonl, "humaneval.md.jinja", needs_repair=True),
+    "humaneval": Table("jsonl", HUMANEVAL_COLUMNS, humaneval_row, write_jsonl, "humaneval.md.jinja", is_program=True),
     "humanevalfix": Table(
-        "jsonl", HUMANEVAL_COLUMNS, humanevalfix_row, write_jsonl, "humanevalfix.md.jinja", "python", needs_repair=True
+        "jsonl", HUMANEVAL_COLUMNS, humanevalfix_row, write_jsonl, "humanevalfix.md.jinja", "python", is_program=True
     ),
     "harbor": HarborTasks(),
 }

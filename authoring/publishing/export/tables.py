@@ -8,6 +8,7 @@ from typing import BinaryIO
 
 from authoring.cases.case import Case
 from authoring.errors import bad_input
+from authoring.publishing.catalogue import Entry
 from authoring.publishing.export.card import CARD_FILE, card
 from authoring.publishing.export.dataset import Dataset, Options
 from authoring.publishing.export.rows import PROMPT, SOLVE_RATE, Column, Row
@@ -25,12 +26,16 @@ class Table:
     write_rows: Callable[[BinaryIO, Sequence[Column], Iterable[Row]], None]
     usage: str  # the dataset card's section on using it, in templates/export/
     config_name: str = "default"  # what a reader asks `load_dataset` for
-    needs_repair: bool = False
+    is_program: bool = False  # whether a row is one program with its repair, for a runner to execute
     needs_module: str | None = None  # which the extra with the format's name installs
+    ships_projects = False
 
-    @property
-    def _has_own_prompt(self) -> bool:
-        return any(column.name == PROMPT.name for column in self.columns)
+    def obstacle(self, entry: Entry, options: Options) -> str:
+        if self.is_program and entry.carries_files:
+            return "that need their package's files; jsonl, parquet and harbor have them"
+        if self.is_program and options.edition == "public" and not entry.is_open:
+            return "whose repair is for members; --edition member has them"
+        return ""
 
     def check(self, options: Options) -> None:
         name = options.format_name
@@ -38,7 +43,7 @@ class Table:
             raise bad_input(
                 f"--format {name} needs {self.needs_module}; install it with: pip install 'fm-author[{name}]'"
             )
-        if self._has_own_prompt and options.hints != Options.hints:
+        if self.is_program and options.hints != Options.hints:
             raise bad_input(f"--hints does not apply to --format {name}, whose prompt is the start of a program")
 
     def file_names(self, dataset: Dataset) -> list[str]:
@@ -47,7 +52,7 @@ class Table:
     def write(self, folder: OwnedFolder, dataset: Dataset, progress: Progress) -> None:
         columns = [
             *self.columns,
-            *([] if self._has_own_prompt else [PROMPT]),
+            *([] if self.is_program else [PROMPT]),
             *([SOLVE_RATE] if dataset.options.verdicts else []),
         ]
         files = self._files(dataset)
@@ -63,5 +68,6 @@ class Table:
         return {split: f"data/{split}.{self.suffix}" for split in dataset.cases}
 
     def _full_row(self, dataset: Dataset, case: Case) -> Row:
+        case = case.whole(project=False)  # or else a library would lie in every split
         row = self.row(case) | {SOLVE_RATE.name: dataset.solve_rates.get(case.id)}
-        return row if self._has_own_prompt else row | {PROMPT.name: repair_prompt(case, dataset.options.hints)}
+        return row if self.is_program else row | {PROMPT.name: repair_prompt(case, dataset.options.hints)}

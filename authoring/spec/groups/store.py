@@ -95,8 +95,13 @@ class Groups:
         return [replace(each, group=self.members[each.name].group) for each in mechanisms]
 
     def _left_by_renaming(self, mechanism: Mechanism) -> dict[str, str]:
-        former = {self.of((fault.renamed_from or "").rpartition("/")[0]) for fault in mechanism.faults}
-        return {group: f"it was renamed; `group: {group}` moves it back" for group in sorted(filter(None, former))}
+        names = {(fault.renamed_from or "").rpartition("/")[0] for fault in mechanism.faults} - {""}
+        is_given = ("group",) in mechanism.spec_lines
+        usual = {
+            name: mechanism.group if is_given else mechanism.group.removesuffix(mechanism.name) + name for name in names
+        }
+        former = sorted({self.of(name) or group for name, group in usual.items()})
+        return {group: f"it was renamed; `group: {group}` moves it back" for group in former}
 
     def note_carried(self, mechanism: Mechanism, paths: Iterable[str]) -> None:
         """The files of its project that a mechanism's scripts hold whole, with other mechanisms' code in them."""
@@ -125,8 +130,9 @@ class Groups:
             for name in part:
                 member = self.members[name]
                 if member.group != group and name not in new:
-                    member.left[member.group] = reason
                     self._moved.add(name)
+                    if group not in member.left:  # or else it only goes back
+                        member.left[member.group] = reason
                 member.group = group
                 member.left.pop(group, None)
 

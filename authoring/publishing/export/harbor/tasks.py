@@ -5,13 +5,14 @@ from functools import partial
 
 from authoring.cases.case import Case
 from authoring.errors import bad_input
+from authoring.publishing.catalogue import Entry
 from authoring.publishing.export.card import CARD_FILE, card
 from authoring.publishing.export.dataset import Dataset, Options
 from authoring.publishing.export.harbor.archive import scorer_archive
 from authoring.publishing.export.harbor.verifier import CHECKS_FILE
 from authoring.publishing.export.rows import common_columns
 from authoring.publishing.owned_folder import OwnedFolder
-from authoring.publishing.templating import render
+from authoring.publishing.templating import as_text, render
 from authoring.sandbox.tasks import Progress
 from authoring.scoring.prompts import task_description
 
@@ -26,7 +27,10 @@ _FOR_VISIBLE_CHECKS = ("visible", "accept", "cpu_seconds", "convention")
 
 
 class HarborTasks:
-    needs_repair = True
+    ships_projects = True
+
+    def obstacle(self, entry: Entry, options: Options) -> str:
+        return ""
 
     def check(self, options: Options) -> None:
         if options.edition != "member":
@@ -45,11 +49,17 @@ class HarborTasks:
 
 def _task(dataset: Dataset, split: str, case: Case) -> tuple[str, dict[str, str | bytes]]:
     broken, harness = case.broken.code, case.harness
+    if dataset.options.hints == "none":  # a label names the fault, or its place
+        harness = {
+            **harness,
+            "visible": [row | {"label": f"check {at}"} for at, row in enumerate(harness["visible"], 1)],
+        }
     visible: dict[str, object] = {key: harness[key] for key in _FOR_VISIBLE_CHECKS if key in harness} | {"hidden": []}
     values = {
         "description": task_description(case, dataset.options.hints),
         "entry": case.convention.entry,
         "python": ".".join(case.provenance.python.split(".")[:2]),
+        "is_downloadable": bool(case.provenance.origin),
         "metadata": _metadata(case, split, dataset.solve_rates.get(case.id)),
     }
     return case.id, {
@@ -65,12 +75,12 @@ def _task(dataset: Dataset, split: str, case: Case) -> tuple[str, dict[str, str 
 
 def _metadata(case: Case, split: str, solve_rate: float | None) -> dict[str, str]:
     """Values as TOML. Harbor's own `difficulty` is a word, so the figures of ours go under their own names."""
-    facts = common_columns(case)
+    facts = common_columns(case.whole(project=False))
     figures = facts.pop("difficulty") or {}
     facts |= {"category": case.prose.category, "split": split, "solve_rate": solve_rate, **figures}
     return {name: _toml(value) for name, value in facts.items() if value not in (None, "")}
 
 
 def _toml(value: str | float) -> str:
-    """JSON's scalars are TOML's, except that TOML has no surrogate pairs and wants DEL escaped."""
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    """JSON's scalars are TOML's, except that TOML has no surrogate pairs."""
+    return json.dumps(as_text(value) if isinstance(value, str) else value, ensure_ascii=False)
