@@ -7,6 +7,7 @@ from typing import Any
 from authoring.cases.records import FORMAT, GENERATOR
 from authoring.source.diffs import hunks
 from authoring.source.program import Program
+from authoring.spec.groups.store import project_of
 from authoring.spec.mechanism import Fault, Mechanism
 
 VARIANT_POLICY = "A family's five variants have the same code and examples, and differ in their other checks."
@@ -54,6 +55,7 @@ def provenance(
         "source": mechanism.source,
         "origin": origin and origin.name,
         "credit": origin and origin.credit,
+        "project": project_of(mechanism),
         "machine_made": fault.machine_made,
     }
     return {

@@ -10,11 +10,19 @@ from typing import TYPE_CHECKING
 
 from authoring.cases.ledger import Ledger, id_order
 from authoring.cases.stamps import Stamps
-from authoring.cases.store import BuiltCase, families_on_disk, remove_family, remove_unused_shared, save_cases
+from authoring.cases.store import (
+    BuiltCase,
+    families_on_disk,
+    move_to_group,
+    remove_family,
+    remove_unused_shared,
+    save_cases,
+)
 from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.sandbox.choosing import chosen_sandbox
 from authoring.sandbox.jobs import expect_jobs, run_job
 from authoring.sandbox.tasks import Executors
+from authoring.spec.groups.store import Groups
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import FIXTURES_FILE, Workspace, is_name
 
@@ -50,6 +58,7 @@ def emit_workspace(workspace: Workspace, names: Sequence[str], request: Request,
             emission.emit(due, generated_at)
         if not names:
             emission.remove_cases_of_absent_mechanisms()
+        emission.settle_groups()
         if due or emission.report.removed:
             remove_unused_shared(workspace.generated, emission.projects)
         return emission.finished_report()
@@ -74,8 +83,8 @@ def _build(seed: int, generated_at: str, task: _Task) -> list[BuiltCase | Proble
 class _Emission:
     def __init__(self, workspace: Workspace, request: Request, executors: Executors) -> None:
         self.workspace, self.request, self.executors = workspace, request, executors
-        self.ledger = Ledger(workspace)
-        self.stamps = Stamps(workspace, {"seed": request.seed, "drafts": request.drafts})
+        self.ledger, self.groups = Ledger(workspace), Groups(workspace)
+        self.stamps = Stamps(workspace, self.ledger, self.groups, {"seed": request.seed, "drafts": request.drafts})
         self.report = EmitReport()
         self.projects: set[str] = set()
         """The shared files of the projects whose cases were built."""
@@ -84,7 +93,7 @@ class _Emission:
         """The mechanisms that need work. The cases of the others are reported as unchanged."""
         due = []
         for name in names:
-            if ids := self.stamps.unchanged_ids(name, self.ledger):
+            if ids := self.stamps.unchanged_ids(name):
                 self.report.unchanged += ids
             else:
                 due.append(name)
@@ -104,6 +113,7 @@ class _Emission:
         if not executors.scheduler:
             chosen_sandbox(any(mechanism.is_foreign for mechanism in loaded))  # refuses once, not for each
         mined = with_current_fixtures(workspace, loaded, request.drafts, request.frozen, executors, problems)
+        mined = self.groups.assign(mined, self.ledger.faults_of)
         numbering = assign_ids(workspace, self.ledger, mined, request.drafts)
         problems += numbering.problems
         for family in numbering.former_families:
@@ -149,9 +159,12 @@ class _Emission:
         self._tidy(name, {each.checks.name for each in cases})
         projects = {each.project.name for each in cases if each.project}
         self.projects |= projects
+        if cases and mechanism.layout:
+            is_carried = any(each.case.record["project"]["in_scripts"] for each in cases)
+            self.groups.note_carried(mechanism, mechanism.program.files if is_carried else ())
         report.problems += problems
         if cases and not any(problem.is_error for problem in problems):
-            self.stamps.stamp(name, self.ledger, list(changes), projects)
+            self.stamps.stamp(name, list(changes), projects)
 
     def remove_cases_of_absent_mechanisms(self) -> None:
         present = set(self.workspace.names())
@@ -160,6 +173,13 @@ class _Emission:
                 for family in families_on_disk(self.workspace, folder.name):
                     self._remove(family)
                 self._tidy(folder.name)
+
+    def settle_groups(self) -> None:
+        """What scripts carry is known only now, and may tie a mechanism to others, named in this run or not."""
+        for name, group in self.groups.settle().items():
+            moved = set(move_to_group(self.workspace, name, group))
+            self.report.unchanged = [each for each in self.report.unchanged if each not in moved]
+            self.report.changed += moved.difference(self.report.new)
 
     def _tidy(self, name: str, in_use: Collection[str] = ()) -> None:
         remove_unused_shared(self.workspace.generated / name, in_use)

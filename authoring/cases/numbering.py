@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from authoring.cases.ledger import Ledger, former_family
-from authoring.cases.store import families_on_disk, group_on_disk, ids_on_disk
+from authoring.cases.store import families_on_disk, ids_on_disk
 from authoring.errors import AuthoringError, Kind, Problem
 from authoring.files import shown
 from authoring.spec.loading import load_mechanism, load_settings
@@ -34,27 +34,14 @@ def assign_ids(workspace: Workspace, ledger: Ledger, mechanisms: Sequence[Mechan
         numbering.problems += doubts
         if any(doubt.is_error for doubt in doubts):
             continue
-        moved = [old for fault in mechanism.faults if (old := ledger.follow_rename(mechanism.name, fault))]
-        numbering.former_families += moved
-        numbering.problems += _group_changes(workspace, mechanism, moved)
+        moved = (ledger.follow_rename(mechanism.name, fault) for fault in mechanism.faults)
+        numbering.former_families += filter(None, moved)
         numbering.ids[mechanism.name] = {
             fault.name: ledger.ids_for(f"{mechanism.name}/{fault.name}", settings)
             for fault in mechanism.active_faults(drafts)
         }
     ledger.save()
     return numbering
-
-
-def _group_changes(workspace: Workspace, mechanism: Mechanism, former_families: Sequence[str]) -> list[Problem]:
-    groups = {group for family in former_families if (group := group_on_disk(workspace, family))}
-    message = (
-        "the evaluation group of the renamed cases changes from {0} to {1}, so they may change split; "
-        "add `group: {0}` to keep it"
-    )
-    return [
-        Problem(message.format(group, mechanism.group), mechanism.spec_path, kind="warning")
-        for group in sorted(groups - {mechanism.group})
-    ]
 
 
 def _recover_lost_entries(workspace: Workspace, ledger: Ledger) -> list[Problem]:

@@ -12,6 +12,7 @@ from authoring.cases.ledger import Ledger
 from authoring.cases.sharing import SHARED_FOLDER
 from authoring.files import write_file
 from authoring.resources import PACKAGE, TEMPLATES
+from authoring.spec.groups.store import Groups
 from authoring.spec.workspace import (
     FIXTURES_FILE,
     IMPORTED_FILE,
@@ -50,19 +51,19 @@ def _hash(*parts: Any) -> str:
 class Stamps:
     """Files are hashed before they are loaded, so that an edit made during a run is not taken as emitted."""
 
-    def __init__(self, workspace: Workspace, options: Mapping[str, Any]) -> None:
-        self.workspace = workspace
+    def __init__(self, workspace: Workspace, ledger: Ledger, groups: Groups, options: Mapping[str, Any]) -> None:
+        self.workspace, self.ledger, self.groups = workspace, ledger, groups
         self.folder = workspace.cache / "emitted"
         self._shared = _hash(options, _content_hash(workspace.settings_file), _file_states(PACKAGE, TEMPLATES))
         self._sources: dict[str, dict[str, str]] = {}
 
-    def unchanged_ids(self, name: str, ledger: Ledger) -> list[str] | None:
+    def unchanged_ids(self, name: str) -> list[str] | None:
         """The mechanism's case ids, if neither its sources nor its cases have changed since they were emitted."""
         solutions = solution_files(self.workspace.mechanisms / name)
         self.note(name, SPEC_FILE, MODEL_FILE, IMPORTED_FILE, FIXTURES_FILE, SOURCE_FILE, *solutions)
         with suppress(OSError, TypeError, ValueError):
             saved_key, ids, projects = json.loads((self.folder / name).read_bytes())
-            return ids if saved_key == self._key(name, ledger, projects) else None
+            return ids if saved_key == self._key(name, projects) else None
         return None
 
     def note(self, name: str, *files: str) -> None:
@@ -70,14 +71,16 @@ class Stamps:
         hashes = {file: _content_hash(self.workspace.mechanisms / name / file) for file in files}
         self._sources.setdefault(name, {}).update(hashes)
 
-    def stamp(self, name: str, ledger: Ledger, ids: list[str], projects: Collection[str]) -> None:
+    def stamp(self, name: str, ids: list[str], projects: Collection[str]) -> None:
         """`projects` names the files that its cases share with other mechanisms'."""
         self.folder.mkdir(parents=True, exist_ok=True)
         if not (ignore_file := self.workspace.cache / ".gitignore").exists():
             write_file(ignore_file, "*\n")
-        write_file(self.folder / name, json.dumps([self._key(name, ledger, projects), ids, sorted(projects)]))
+        write_file(self.folder / name, json.dumps([self._key(name, projects), ids, sorted(projects)]))
 
-    def _key(self, name: str, ledger: Ledger, projects: Collection[str]) -> str:
+    def _key(self, name: str, projects: Collection[str]) -> str:
         shared = [(self.workspace.generated / SHARED_FOLDER / each).stat().st_ctime_ns for each in sorted(projects)]
         cases = _file_states(self.workspace.generated / name)
-        return _hash(self._shared, self._sources[name], ledger.faults_of(name), cases, shared)
+        member = self.groups.members.get(name)
+        group = member and [member.group, member.carries]
+        return _hash(self._shared, self._sources[name], self.ledger.faults_of(name), group, cases, shared)

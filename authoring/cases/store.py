@@ -4,13 +4,14 @@ import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import product
 from pathlib import Path
 from typing import Literal
 
 from authoring.cases.case import Case
 from authoring.cases.earlier import note_earlier
 from authoring.cases.ledger import ID_PATTERN, Ledger, consecutive_ids
-from authoring.cases.records import CASE_FILES, RECORD_FILE, SHARED_NAME
+from authoring.cases.records import CASE_FILES, RECORD_FILE, SHARED_NAME, sealed
 from authoring.cases.sharing import SHARED_FOLDER, SharedFile, shared_names
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import recover_folder, replace_folder, shown, write_file
@@ -161,10 +162,17 @@ def ids_on_disk(workspace: Workspace, family: str) -> list[str]:
     return []
 
 
-def group_on_disk(workspace: Workspace, family: str) -> str | None:
-    """The evaluation group under which a family's cases were emitted."""
-    cases = (_emitted_case(workspace, family, variant) for variant in range(1, VARIANTS + 1))
-    return next((case.evaluation_group for case in cases if case), None)
+def move_to_group(workspace: Workspace, mechanism: str, group: str) -> list[str]:
+    """Give a mechanism's cases another evaluation group, without running them. Returns the ids that changed."""
+    moved = []
+    for family, variant in product(families_on_disk(workspace, mechanism), range(1, VARIANTS + 1)):
+        case = _emitted_case(workspace, family, variant)
+        if case and case.evaluation_group != group and case.matches_digest:
+            note_earlier(workspace, mechanism, [case])
+            regrouped = Case(sealed(case.record | {"evaluation_group": group}))
+            _save(case_folder(workspace, family, variant), regrouped, case)
+            moved.append(case.id)
+    return moved
 
 
 def families_on_disk(workspace: Workspace, mechanism: str = "*") -> list[str]:

@@ -73,8 +73,7 @@ def test_a_fault_keeps_its_ids_in_a_renamed_mechanism(fee):
     (fee.root / "mechanisms/fee").rename(fee.root / "mechanisms/toll")
     report = emit(fee)
     assert (report.changed, report.new, report.removed) == (ids(6, 10), ids(11, 15), ids(1, 5))
-    [warning] = report.problems
-    assert "from fee to toll" in warning.message and "`group: fee`" in warning.message
+    assert "`group: fee`" in fee.read("mechanisms/groups.json")
     assert verify(fee).ok
 
 

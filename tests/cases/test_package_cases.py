@@ -120,3 +120,13 @@ def test_a_case_with_a_requirement_runs_with_uv_and_verifies(project, tmp_path):
     command = [uv.find_uv_bin(), "run", "--offline", "--python", sys.executable, script]
     run = subprocess.run(command, env=os.environ | env, capture_output=True, text=True, cwd=project.root)
     assert (run.returncode, run.stdout) == (1, case.broken.verification.stdout), run.stderr
+
+
+def test_a_script_that_carries_another_mechanisms_code_puts_both_in_one_group(project):
+    add_package(project, "less")
+    project.write("mechanisms/less/mechanism.yaml", project.read("mechanisms/less/mechanism.yaml") + "\ngroup: apart\n")
+    emit(project)
+    add_package(project, "gross")
+    assert emit(project, "gross").ok
+    assert len({record["evaluation_group"] for record in project.records()}) == 1
+    assert emit(project).changed == []
