@@ -63,6 +63,8 @@ class Provenance(NamedTuple):
     seed: int = 0
     draft: bool = False
     machine_made: bool = False
+    written_by: Mapping[str, str] = {}
+    """The model that wrote the `contract`, `reference`, `inputs`, `broken`, `attempt` or `prose`."""
 
 
 class Observation(NamedTuple):
@@ -136,7 +138,7 @@ class Case:
         if "shared" not in self.record:
             return self
         self._require_digest()
-        dropped = {"harness": not hidden, "project": not project and not self._runs_in_project}
+        dropped = {"harness": not hidden, "project": not project and not self.carries_files}
         record = {key: value for key, value in self.record.items() if not dropped.get(key)}
         with self._reading():
             fields = {name: self._field(name) for name in record["shared"] if name.partition(".")[0] in record}
@@ -203,6 +205,12 @@ class Case:
         return bool(self.record.get("needs_checks"))
 
     @property
+    def is_foreign(self) -> bool:
+        """Whether it runs other people's code or a model's, and so only in the sandbox."""
+        provenance = self.provenance
+        return bool(provenance.origin or provenance.written_by or self.requirements or "project" in self.record)
+
+    @property
     def requirements(self) -> tuple[str, ...]:
         with self._reading():
             return tuple(map(str, self.record.get("requirements", ())))
@@ -245,6 +253,12 @@ class Case:
     @property
     def fixed(self) -> Stage | None:
         return self.stages.get("fixed")
+
+    @property
+    def carries_files(self) -> bool:
+        """Whether its scripts hold a package's files, rather than one program."""
+        with self._reading():
+            return "project" in self.record and bool(self.record["project"]["in_scripts"])
 
     @cached_property
     def projects(self) -> dict[str, Program]:
@@ -330,10 +344,6 @@ class Case:
         return self.is_ours and self.provenance.format >= 3
 
     @property
-    def _runs_in_project(self) -> bool:
-        return "project" in self.record and bool(self.record["project"]["in_scripts"])
-
-    @property
     def _broken_script(self) -> str:
         return str(self.record["implementations"]["broken"]["source"])
 
@@ -354,7 +364,7 @@ class Case:
         entry, script = self.convention.entry, self.record["implementations"][name]
         if not self._holds_code:
             return Program.single(older_scripts.stage_code(script["source"], entry), entry)
-        if self._runs_in_project:
+        if self.carries_files:
             return self.projects[name]
         return Program.single(self._field(f"implementations.{name}.code"), entry, self.requirements)
 

@@ -4,6 +4,7 @@ import platform
 from collections.abc import Sequence
 from typing import Any
 
+from authoring.cases.editions import portable_origin
 from authoring.cases.records import FORMAT, GENERATOR
 from authoring.source.diffs import hunks
 from authoring.source.program import Program
@@ -11,6 +12,14 @@ from authoring.spec.groups.store import project_of
 from authoring.spec.mechanism import Fault, Mechanism
 
 VARIANT_POLICY = "A family's five variants have the same code and examples, and differ in their other checks."
+_MODEL_PARTS = {
+    "contract": "the contract",
+    "reference": "the repair",
+    "inputs": "the strategy for inputs",
+    "broken": "the fault",
+    "attempt": "the failed fix",
+    "prose": "the fault's description",
+}
 _COUNTS = {1: "a single fault", 2: "two faults together", 3: "three faults together", 4: "four faults together"}
 
 
@@ -30,11 +39,26 @@ def limitations(mechanism: Mechanism, fault: Fault) -> str:
     sentences = (
         mechanism.scope,
         f"The case models {_COUNTS[len(fault.parts) or 1]}, and its results speak only for its checks.",
-        fault.machine_made and "A program drafted it, and its prose comes from templates.",
+        _authorship(mechanism, fault),
         "It is not a report of a real incident.",
         "Keep all cases of one evaluation_group on the same side of any split, since they share code.",
     )
-    return " ".join(sentence for sentence in sentences if isinstance(sentence, str) and sentence)
+    return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _written_by(mechanism: Mechanism, fault: Fault) -> dict[str, str]:
+    models = {**mechanism.written_by, "broken": fault.broken_by, "attempt": fault.attempt_by, "prose": fault.prose_by}
+    return {part: models[part] for part in _MODEL_PARTS if models.get(part)}
+
+
+def _authorship(mechanism: Mechanism, fault: Fault) -> str:
+    parts = [_MODEL_PARTS[part] for part in _written_by(mechanism, fault)]
+    sentences = [f"A language model wrote these parts: {', '.join(parts)}."] if parts else []
+    if fault.machine_made and not fault.broken_by:
+        sentences.append(f"A program drafted it{'' if fault.prose_by else ', and its prose comes from templates'}.")
+    elif fault.machine_made and not fault.prose_by:
+        sentences.append("Its prose comes from templates.")
+    return " ".join(sentences)
 
 
 def difficulty(fault: Fault, broken: str, fixed: str) -> dict[str, int]:
@@ -53,10 +77,11 @@ def provenance(
     origin = mechanism.origin
     optional = {
         "source": mechanism.source,
-        "origin": origin and origin.name,
+        "origin": origin and portable_origin(origin.name),
         "credit": origin and origin.credit,
         "project": project_of(mechanism),
         "machine_made": fault.machine_made,
+        "written_by": _written_by(mechanism, fault),
     }
     return {
         "created_by": mechanism.creator,

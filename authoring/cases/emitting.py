@@ -160,7 +160,7 @@ class _Emission:
         projects = {each.project.name for each in cases if each.project}
         self.projects |= projects
         if cases and mechanism.layout:
-            is_carried = any(each.case.record["project"]["in_scripts"] for each in cases)
+            is_carried = any(each.case.carries_files for each in cases)
             self.groups.note_carried(mechanism, mechanism.program.files if is_carried else ())
         report.problems += problems
         if cases and not any(problem.is_error for problem in problems):

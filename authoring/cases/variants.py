@@ -41,8 +41,9 @@ def plan_variants(fault: Fault, section: FaultFixtures, seed: int, *, as_stated:
 
 
 def _labelled(fault: Fault, chosen: Sequence[Fixture]) -> list[Check]:
-    words = fault.name.replace("-", " ").replace("_", " ")
-    site, boundary = f"fault site {words}", "partial repair boundary"
+    # A drafted fault is named after its operator, which would mean nothing to a reader.
+    words = "" if fault.machine_made else fault.name.replace("-", " ").replace("_", " ")
+    site, boundary = f"fault site {words}".rstrip(), "partial repair boundary"
     purposes = [{CONTROL: "control", ATTEMPT: boundary}.get(fixture.exposes, site) for fixture in chosen]
     both = [index for index, fixture in enumerate(chosen) if fixture.exposes == BOTH]
     if boundary not in purposes and both and purposes.count(site) > 1:

@@ -122,7 +122,7 @@ def _verify_batch(sandbox: bool, parcels: list[Parcel]) -> list[_Finding]:
 def _verify(parcel: Parcel, sandbox: bool) -> _Finding:
     try:
         case = Case.parse(parcel.text, parcel.path)
-        is_trusted = parcel.is_own and not (case.provenance.origin or case.requirements or case.layout)
+        is_trusted = parcel.is_own and not case.is_foreign
     except AuthoringError as error:
         return _Finding(parcel.path, list(error.problems))
     kind = available_sandbox() if is_trusted and sandbox else chosen_sandbox(sandbox)

@@ -1,7 +1,7 @@
 import hashlib
 import json
 
-from fee_cases import CASE
+from fee_cases import CASE, SPEC, edit, emit
 
 HELD_BACK = {"repair": str, "harness": dict}
 
@@ -53,5 +53,8 @@ def test_the_scripts_beside_a_record_are_its_sources_byte_for_byte(fee_original)
         assert sha256(implementation["source"]) == implementation["sha256"]
 
 
-def test_a_record_does_not_say_where_it_was_made(fee_original):
-    assert fee_original.root.name not in fee_original.read(f"{CASE}/case.json")
+def test_a_record_does_not_say_where_it_was_made(fee):
+    edit(fee, SPEC, "faults:\n", f"origin: {{name: '{fee.root}/src/fees.py::fee'}}\nfaults:\n")
+    assert emit(fee).ok
+    assert fee.records()[0]["provenance"]["origin"] == "fees.py::fee"
+    assert fee.root.name not in json.dumps(fee.records())

@@ -26,6 +26,7 @@ from authoring.spec.yaml_writing import block, example_entry
 from authoring.values import to_json
 
 _STANDARD_LIMITATIONS = re.compile(r"\s*(This reproducer isolates one|The case models [\w ]+ faults?\b).*", re.DOTALL)
+_FAULT_PARTS = ("broken", "attempt", "prose")
 _MINED_LABEL = re.compile("fault site|partial repair boundary|control|regression")
 
 
@@ -110,6 +111,7 @@ def _header(families: list[Family]) -> dict[str, Any]:
         "values": "python" if convention.values == "python" else None,
         "observe": list(convention.observe),
         "tolerance": convention.tolerance,
+        "written_by": {part: model for part, model in provenance.written_by.items() if part not in _FAULT_PARTS},
         "origin": origin if provenance.credit or provenance.origin else None,
     }
     return {key: value for key, value in header.items() if value}
@@ -124,6 +126,7 @@ def _fault(family: Family, builder: ModelBuilder, has_siblings: bool) -> dict[st
         "repair": case.prose.repair or "Starter: the public record holds its repair back, so describe it here.",
         "family": case.family,
         **({"machine_made": True} if case.provenance.machine_made else {}),
+        **{f"{part}_by": model for part, model in case.provenance.written_by.items() if part in _FAULT_PARTS},
         **({"needs_checks": True} if case.needs_checks else {}),
         **{stage.name: builder.stage(stage.code, stage.name + suffix) for stage in (case.broken, case.attempt)},
     }
