@@ -3,12 +3,15 @@
 import sys
 import textwrap
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from authoring.cli import options
 from authoring.cli.output import complain, counted, finish, show, show_diff, show_json, show_table, tell
+
+if TYPE_CHECKING:
+    from authoring.values.convention import Convention
 
 app = typer.Typer()
 
@@ -31,16 +34,8 @@ def suggest(
     found, convention, problems = suggesting.suggest(Workspace.at(root), name, count, combine=combine or 0, write=write)
     if as_json:
         show_json({"suggestions": found})
-    for rank, each in enumerate(() if as_json else found, 1):
-        show(f"{rank}. {each['name']}: {each['title']} (model.py line {each['line']})")
-        for stage, key in (("broken", "witness"), ("attempt", "attempt_witness")):
-            mends = ", which mends that input" if stage == "attempt" and each["attempt_mends_witness"] else ""
-            show(f"   {stage}{mends}:")
-            show_diff(each[f"{stage}_diff"], "     ")
-            args, actual, expected = each[key].values()
-            results = f"{convention.brief(actual)}, not {convention.brief(expected)}"
-            show(f"     {convention.brief_input(args)} gives {results}")
-        show()
+    else:
+        show_suggestions(found, convention)
     complain(problems)
     if found[0]["completes"]:
         tell(f"{'Added' if write else '--write adds'} {counted(len(found), 'attempt')} to mechanism.yaml.")
@@ -50,6 +45,19 @@ def suggest(
         tell("to keep one, read its prose and remove `draft: true`.")
     else:
         tell("--write adds these to mechanism.yaml as drafts.")
+
+
+def show_suggestions(found: list[dict[str, Any]], convention: "Convention") -> None:
+    for rank, each in enumerate(found, 1):
+        show(f"{rank}. {each['name']}: {each['title']} (line {each['line']})")
+        for stage, key in (("broken", "witness"), ("attempt", "attempt_witness")):
+            fixes = ", which fixes that input" if stage == "attempt" and each["attempt_mends_witness"] else ""
+            show(f"   {stage}{fixes}:")
+            show_diff(each[f"{stage}_diff"], "     ")
+            args, actual, expected = each[key].values()
+            results = f"{convention.brief(actual)}, not {convention.brief(expected)}"
+            show(f"     {convention.brief_input(args)} gives {results}")
+        show()
 
 
 @app.command()

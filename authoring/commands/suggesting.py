@@ -15,6 +15,7 @@ from authoring.spec.schema import FaultSpec, MechanismSpec, validated
 from authoring.spec.workspace import SPEC_FILE, Workspace
 from authoring.spec.yaml_values import read_document
 from authoring.spec.yaml_writing import add_to_spec
+from authoring.values import sha256
 from authoring.values.convention import Convention
 
 
@@ -35,10 +36,10 @@ def suggest(workspace: Workspace, name: str, count: int, *, combine: int = 0, wr
     else:
         drafts, problems = _completions(mechanism)
         drafts = drafts or _new_faults(mechanism, count, problems)
-    found = [_described(mechanism, draft, specs) for draft in drafts]
+    found = [described(mechanism, draft, specs) for draft in drafts]
     if write:
         with workspace.locked():
-            _write(workspace, mechanism.name, found)
+            write_suggestions(workspace, mechanism.name, found)
     return Suggestions(found, mechanism.convention, problems)
 
 
@@ -81,15 +82,18 @@ def _combinations(mechanism: Mechanism, specs: Mapping[str, FaultSpec], size: in
     raise failure(f"{reason}; {advice}", mechanism.spec_path, mechanism.spec_lines.get(("faults",)))
 
 
-def _described(mechanism: Mechanism, draft: Draft, specs: Mapping[str, FaultSpec]) -> dict[str, Any]:
+def described(mechanism: Mechanism, draft: Draft, specs: Mapping[str, FaultSpec]) -> dict[str, Any]:
     """An existing fault gets only what it lacks."""
-    parts = [specs[name] for name in draft.fault.get("combine", ())]
-    title = combined_prose(parts)["title"] if parts else draft.fault["title"]
+    parts = draft.fault.get("combine", ())
+    title = combined_prose([specs[name] for name in parts], parts)["title"] if parts else draft.fault["title"]
     if existing := specs.get(draft.name):
         keys = [key for key in ("examples", "failed_approach") if key == "examples" or not existing.failed_approach]
         fault = {key: draft.fault[key] for key in (*keys, "attempt") if key in draft.fault}
     else:
         fault = {"draft": True} | draft.fault
+    if "attempt" in fault and not draft.has_own_attempt:
+        made = {key: draft.fault[key] for key in ("attempt", "failed_approach")}
+        fault["attempt_digest"] = attempt_digest(FaultSpec.model_validate(made))
     reference = formatted(mechanism.reference)
     return {
         "name": draft.name,
@@ -106,7 +110,12 @@ def _described(mechanism: Mechanism, draft: Draft, specs: Mapping[str, FaultSpec
     }
 
 
-def _write(workspace: Workspace, name: str, found: list[dict[str, Any]]) -> None:
+def attempt_digest(spec: FaultSpec) -> str:
+    """While it matches the fault's key of that name, no author has edited the attempt that was made for it."""
+    return sha256(spec.model_dump_json(include={"attempt", "failed_approach"}))[:8]
+
+
+def write_suggestions(workspace: Workspace, name: str, found: list[dict[str, Any]]) -> None:
     if new := {each["name"]: each["fault"] for each in found if not each["completes"]}:
         add_to_spec(workspace, name, ["faults"], new)
     for each in found:

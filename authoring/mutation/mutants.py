@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import cast
 
-from authoring.mutation.operators import OPERATORS, Change, Operator, Site
+from authoring.mutation.operators import DRAFTING_ONLY, OPERATORS, Change, Operator, Site
 from authoring.mutation.operators.formats import with_part
 from authoring.source.pieces import shared_source
 from authoring.source.text import Source, Splice, spliced
@@ -62,7 +62,8 @@ def mutants(
 
 def written_mutants(code: str, within: range | None = None) -> list[Mutant]:
     """Those that drafting may use."""
-    return mutants(shared_source(code), [each for each in OPERATORS if each.likelihood > 1], within, as_written=True)
+    operators = [each for each in (*OPERATORS, *DRAFTING_ONLY) if each.likelihood > 1]
+    return mutants(shared_source(code), operators, within, as_written=True)
 
 
 def _digest(text: str, splice: Splice) -> int:

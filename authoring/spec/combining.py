@@ -26,31 +26,27 @@ def objections(name: str, faults: Mapping[str, FaultSpec]) -> Iterator[tuple[int
             yield index, f"`{part}` cannot be combined until its `broken:` is an edit, with `replace:` and `with:`"
 
 
-def combined_prose(parts: Sequence[FaultSpec]) -> dict[str, str]:
+def combined_prose(parts: Sequence[FaultSpec], names: Sequence[str] = ()) -> dict[str, str]:
     prose = {key: _paragraph([getattr(part, key) for part in parts]) for key in FAULT_PROSE}
-    return prose | {"title": _title([part.title for part in parts])}
+    title = " + ".join(part.title.rstrip(".") for part in parts)
+    if len(title) > _TITLE_LENGTH and names:
+        # Every part is named, since two combinations may differ in just one.
+        title = f"{len(parts)} faults: {' + '.join(name.replace('-', ' ') for name in names)}"
+    return prose | {"title": title}
 
 
 def partial_approach(parts: Sequence[FaultSpec], tried: int | None) -> str:
-    """What the default attempt does: it mends the first part, and makes the attempt of the part at `tried`."""
+    """What the default attempt does: it fixes the first part, and makes the attempt of the part at `tried`.
+
+    That part's own `failed_approach` is not repeated. It tells of results that the other parts may change or hide.
+    """
     titles = [f'"{part.title.rstrip(".")}"' for part in parts]
-    texts = [f"The attempt mends one fault, {titles[0]}."]
+    texts = [f"The attempt fixes one fault, {titles[0]}."]
     if tried is not None:
-        texts += [f"It fails to mend another, {titles[tried]}.", parts[tried].failed_approach]
+        texts.append(f"It also changes the code of another, {titles[tried]}, but leaves that wrong.")
     if left := len(parts) - 1 - (tried is not None):
         texts.append("It leaves one fault as it was." if left == 1 else f"It leaves {left} faults as they were.")
     return _paragraph(texts)
-
-
-def _title(titles: Sequence[str]) -> str:
-    """As many of the titles as fit, and a count of the rest."""
-    for shown in range(len(titles), 0, -1):
-        rest = len(titles) - shown
-        title = " + ".join(each.rstrip(".") for each in titles[:shown])
-        title += f" + {rest} more fault{'s' * (rest > 1)}" if rest else ""
-        if len(title) <= _TITLE_LENGTH:
-            break
-    return title
 
 
 def _paragraph(texts: Sequence[str]) -> str:

@@ -78,9 +78,14 @@ def _text(text: str, *, is_prose: bool) -> tuple[str, list[str]]:
 
 
 def add_to_spec(workspace: Workspace, name: str, keys: Sequence[str], addition: Any) -> None:
-    """Add entries to the list or mapping under `keys`. The file changes only if it then still loads."""
+    """Add entries to the list or mapping under `keys`."""
+    text = read_text(workspace.mechanisms / name / SPEC_FILE, limits.SPEC_BYTES)
+    save_spec(workspace, name, with_addition(text, keys, addition))
+
+
+def save_spec(workspace: Workspace, name: str, text: str) -> None:
+    """The file changes only if it then still loads, and keeps its kind of line ending."""
     path = workspace.mechanisms / name / SPEC_FILE
-    text = with_addition(read_text(path, limits.SPEC_BYTES), keys, addition)
     load_mechanism(workspace, name, spec_text=text, unfinished=True)
     before = read_bytes(path, limits.SPEC_BYTES).decode()
     mark = "\ufeff" if before.startswith("\ufeff") else ""
@@ -95,6 +100,19 @@ def with_addition(text: str, keys: Sequence[str], addition: Any) -> str:
             return _appended(text, key, node, _nested(keys[depth:], addition))
         node, key = node.value[name], node.keys[name]
     return _appended(text, key, node, addition)
+
+
+def without_key(text: str, keys: Sequence[str]) -> str:
+    """The text without the last of `keys` and its value, if it has them."""
+    holder = parse_yaml(text, SPEC_FILE)
+    for name in keys[:-1]:
+        holder = holder.value[name]
+    if not (key := holder.keys.get(keys[-1])):
+        return text
+    if holder.is_flow:
+        return text[: key.start] + re.sub(r"^\s*,\s*", "", text[holder.value[keys[-1]].end :])
+    lines = text.split("\n")
+    return "\n".join(lines[: key.line - 1] + lines[block_end(lines, key.line - 1) :])
 
 
 def _nested(keys: Sequence[str], value: Any) -> Any:

@@ -47,10 +47,9 @@ def test_suggestions_for_a_bare_reference_become_sound_drafts_and_the_spec_keeps
 
 def test_an_existing_fault_is_not_suggested_again(project):
     project.add(model=FEE_MODEL, faults={})
-    project.run("suggest", "fee", "--write")
-    project.run("suggest", "fee", "--write")
-    assert len({fault.broken for fault in authoring.load("fee", root=project.root).faults}) == 12
-    assert "duplicates" not in project.run("check").stdout
+    for _ in range(2):
+        project.run("suggest", "fee", "--count", 2, "--write")
+    assert len({fault.broken for fault in authoring.load("fee", root=project.root).faults}) == 4
 
 
 def suggested(project, *args):

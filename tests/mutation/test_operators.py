@@ -3,7 +3,7 @@ import textwrap
 import pytest
 
 from authoring.mutation.mutants import mutants, written_mutants
-from authoring.mutation.operators import OPERATORS
+from authoring.mutation.operators import DRAFTING_ONLY, OPERATORS
 from authoring.source.fingerprint import fingerprint
 from authoring.source.text import Source
 
@@ -12,7 +12,7 @@ def function(body):
     return "def f(a, b, c):\n" + textwrap.indent(body, "    ") + "\n"
 
 
-@pytest.mark.parametrize("operator", OPERATORS, ids=lambda operator: operator.name)
+@pytest.mark.parametrize("operator", [*OPERATORS, *DRAFTING_ONLY], ids=lambda operator: operator.name)
 def test_an_operator_turns_its_example_into_the_stated_mutant(operator):
     before, after = map(function, operator.example)
     made = [mutant.apply(before) for mutant in mutants(Source(before), operators=[operator])]

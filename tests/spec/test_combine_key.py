@@ -1,6 +1,9 @@
 import pytest
 from spec_files import SPEC, changed, line_with, load, problems
 
+from authoring.spec.combining import combined_prose
+from authoring.spec.schema import FaultSpec
+
 MODEL = """\
 from hypothesis import strategies as st
 
@@ -49,8 +52,8 @@ def test_the_attempt_mends_the_first_part_and_fails_on_the_second(project):
     fault = mechanism.faults[0]
     assert fault.attempt == changed(mechanism.reference, "late * rate", "late * 25", "> 500", "> 600")
     assert fault.failed_approach == (
-        'The attempt mends one fault, "The free is off". It fails to mend another, "The rate is off". Try rate. '
-        "It leaves one fault as it was."
+        'The attempt fixes one fault, "The free is off". '
+        'It also changes the code of another, "The rate is off", but leaves that wrong. It leaves one fault as it was.'
     )
 
 
@@ -68,9 +71,9 @@ def test_prose_is_the_parts_unless_it_is_given(project):
     assert (fault.root_cause, fault.repair) == ("Haste.", "Mend it.")
 
 
-def test_a_title_stays_short(project):
-    spec = spec_with("combine: [free, rate, cap]").replace("is off.", "is off" + " again" * 9)
-    assert load(project, spec, MODEL).faults[0].title == "The free is off" + " again" * 9 + " + 2 more faults"
+def test_a_long_title_gives_way_to_the_names_of_all_the_parts():
+    parts = [FaultSpec(title="The fee is off" + " again" * 9)] * 3
+    assert combined_prose(parts, ["free", "rate", "no-cap"])["title"] == "3 faults: free + rate + no cap"
 
 
 def test_an_attempt_may_be_given(project):

@@ -1,28 +1,29 @@
-"""Find a failed fix: a change that someone would try on the broken code, which mends some inputs and is still wrong."""
+"""Find a failed fix: a change that someone would try on the broken code, which fixes some inputs and is still wrong."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
+from math import inf
 from typing import NamedTuple
 
 from authoring.generation.drafting.absurdities import new_absurdities, unused_variables
 from authoring.generation.drafting.bench import Bench, Version
 from authoring.generation.drafting.differences import contrast, differing, tokens, words
 from authoring.generation.drafting.leaks import holds_repair
-from authoring.generation.drafting.overlay import changes, laid_over
+from authoring.generation.drafting.overlay import changes
 from authoring.generation.drafting.workarounds import Workarounds
 from authoring.mutation.mutants import Mutant, written_mutants
 from authoring.oracle.outcome import Raised, Stop
 from authoring.oracle.samples import Sample, in_order
 from authoring.source.diffs import extent
 from authoring.source.pieces import compile_error
-from authoring.source.text import Splice, spliced
+from authoring.source.text import Splice, overlap, spliced
 
-GOOD_MERIT = 3
+GOOD_MERIT, FAIR_MERIT = 3, 1.5
 
 _MOST_TRIED = 70
 _FEWEST_FAILURES, _MOST_FAILURES, _FIRST_LOOK = 12, 40, 10
-_FOR_MENDING = 2
 _MOST_RESTORED_TOKENS, _MOST_PARTS, _NEAR_LINES = 30, 6, 4
 
 
@@ -30,27 +31,32 @@ class Kind(NamedTuple):
     appeal: float
     """How readily a person tries it."""
     least_mended: float
-    """Of the results that it alters, the share that it must mend, or it mends them by luck."""
+    """The share of the failures that it must fix, or it fixes them by luck."""
     most_spoiled: float
     """The share of all inputs that it may break, before whoever tried it would have seen that at once."""
 
 
-HALF_MEASURE = Kind(3.2, 0, 0.6)
-"""It puts back a part of what is lost, or all of it with a slip."""
-RIVAL = Kind(3, 0.3, 0.6)
-"""Another wrong choice in the fault's place."""
-WORKAROUND = Kind(2.9, 0.3, 0)
+HALF_MEASURE = Kind(4, 0, 0.3)
+"""It puts back a part of what is lost, or fixes one of the places that have the mistake."""
+OVERSHOOT = Kind(3.5, 0.5, 0.5)
+"""It finds the right place, and misses the right limit, rounding or function."""
+TRADE = Kind(3, 0.3, 0.6)
+"""It handles the case that was left out, in place of the one that was handled."""
+WORKAROUND = Kind(3, 0, 0)
 """It treats the symptom and leaves the fault."""
-WRONG_PLACE = Kind(0.5, 0.5, 0.15)
-"""It moves a limit near the fault."""
-ANY = Kind(-4, 0, 1)
+COMPENSATION = Kind(2.5, 0.6, 0.25)
+"""It offsets the fault at another place, which is right for many inputs."""
+LITTLE_GOOD = Kind(0, 0, 0.3)
+"""One of the above that fixes few inputs or none."""
+ANY = Kind(-3, 0, 1)
+"""A last resort, which nobody need find believable."""
 
 
 @dataclass(frozen=True)
 class Attempt:
     version: Version
-    mended: list[Sample]
-    unmended: list[Sample]
+    fixed: list[Sample]
+    unfixed: list[Sample]
     spoiled: list[Sample]
     """Inputs that the broken code got right."""
     kind: Kind
@@ -61,7 +67,7 @@ class Attempts:
     def __init__(self, bench: Bench, broken: Version) -> None:
         self._bench, self._broken = bench, broken
         self._line = contrast(bench.reference, broken.code).new_line
-        # An attempt is known by the failures that it mends, so there must be several, and small ones.
+        # An attempt is known by the failures that it fixes, so there must be several, and small ones.
         small = [bench.small_example([*broken.failures], broken)]
         near = bench.near([*broken.failures, *small] if len(broken.failures) < _FEWEST_FAILURES else small)
         found = bench.failures(broken.program, [*small, *near], may_hang=True) or {}
@@ -73,32 +79,33 @@ class Attempts:
         self._tried = cache(self._try)
 
     def brought(self, code: str) -> Attempt | None:
-        """One that somebody really made needn't look natural, but it must mend something and hold back the repair."""
+        """One that somebody really made needn't look natural, but it must fix something and hold back the repair."""
         attempt = self._measured(code, ANY)
         codes = self._bench.reference, self._broken.code, code
-        return attempt if attempt and attempt.mended and not holds_repair(*differing(*codes)) else None
+        return attempt if attempt and attempt.fixed and not holds_repair(*differing(*codes)) else None
 
     def best_first(self) -> Iterator[Attempt]:
         """Options are tried from the most natural, and only until one is good enough."""
         found: list[Attempt] = []
         for code, kind in self._options[:_MOST_TRIED]:
-            while found and found[-1].merit >= min(GOOD_MERIT + 1, kind.appeal + _FOR_MENDING / 2):
+            while found and found[-1].merit >= kind.appeal - 0.5:
                 yield found.pop()
             if attempt := self._tried(code, kind):
                 found = sorted([attempt, *found], key=lambda each: each.merit)
         yield from reversed(found)
 
-    def last_resorts(self, *, may_hard_code: bool = False) -> Iterator[Attempt]:
-        """Changes that do more harm than good, then any other choice in the fault's place, then hard-coded answers."""
-        code = self._broken.code
-        yield from filter(None, (self._tried(each, ANY) for each, _ in self._options))
-        rivals = sorted(self._rewrites(), key=lambda each: (not each[1].is_natural, -len(each[0])))
-        others = [each.apply(code) for each in written_mutants(code)] if may_hard_code else []
-        answers = [spliced(code, [each]) for each in self._workarounds.hard_coded()] if may_hard_code else []
-        for each in (*(rival for rival, _ in rivals), *others, *answers):
-            attempt = self._measured(each, ANY)
-            if attempt and not self._bench.are_alike(attempt.version, self._broken) and self._is_presentable(attempt):
-                yield attempt
+    def last_resorts(self, *, is_known_bug: bool = False) -> Iterator[Attempt]:
+        """Purposeful changes that do little good, and then other mistakes in the fault's place.
+
+        Lest a known bug be lost, any mutation will do for it, and at the very last a hard-coded answer.
+        """
+        code, purposeful = self._broken.code, [each for each, kind in self._options if kind is not WORKAROUND]
+        found = filter(None, (self._tried(each, LITTLE_GOOD) for each in purposeful[:_MOST_TRIED]))
+        yield from sorted(found, key=lambda each: (not each.fixed, -each.merit))
+        rivals = sorted(self._rewrites(), key=lambda each: (not each[1].is_natural, len(each[0]) < len(code)))
+        others = [each.apply(code) for each in written_mutants(code)] if is_known_bug else []
+        answers = [spliced(code, [each]) for each in self._workarounds.hard_coded()] if is_known_bug else []
+        yield from filter(None, (self._tried(each, ANY) for each in (*dict(rivals), *others, *answers)))
 
     @cached_property
     def _options(self) -> list[tuple[str, Kind]]:
@@ -113,61 +120,76 @@ class Attempts:
 
     def _rewrites(self) -> Iterator[tuple[str, Mutant]]:
         """Someone finds the right place, and repairs it with a mistake of their own."""
-        for fixed in self._partial_repairs:
-            start, end, _, _ = extent(words(fixed), words(self._broken.code))
-            first, last = _span(fixed, start, end)
-            lines = range(fixed.count("\n", 0, first) + 1, fixed.count("\n", 0, last) + 2)
-            for mutant in written_mutants(fixed, lines) if end - start <= _MOST_RESTORED_TOKENS else ():
-                if _touches(fixed, mutant.splice, first, last):
-                    yield mutant.apply(fixed), mutant
+        for repaired in self._partial_repairs:
+            start, end, _, _ = extent(words(repaired), words(self._broken.code))
+            first, last = _span(repaired, start, end)
+            lines = range(repaired.count("\n", 0, first) + 1, repaired.count("\n", 0, last) + 2)
+            for mutant in written_mutants(repaired, lines) if end - start <= _MOST_RESTORED_TOKENS else ():
+                if _touches(repaired, mutant.splice, first, last) and not compile_error(mutant.apply(repaired)):
+                    yield mutant.apply(repaired), mutant
 
     def _near_misses(self) -> Iterator[tuple[str, Kind]]:
-        yield from ((code, HALF_MEASURE) for code in self._partial_repairs if len(self._partial_repairs) > 1)
-        for code, mutant in self._rewrites():
-            if mutant.is_natural and len(self._broken.code) < min(len(code), len(self._bench.reference) - 1):
+        has = Counter(words(self._broken.code))
+        for code in self._partial_repairs if len(self._partial_repairs) > 1 else ():
+            # Where a step was moved, people add it in the right place and overlook the other.
+            if not Counter(words(code)) < has or has != Counter(words(self._bench.reference)):
                 yield code, HALF_MEASURE
-            elif mutant.is_natural and mutant.operator.is_tuning:
-                yield code, RIVAL
+        for code, mutant in self._rewrites():
+            taken_out = (has - Counter(words(code))).total() if mutant.is_natural else inf
+            if mutant.operator.is_partial and taken_out <= 1:
+                yield code, TRADE if taken_out else HALF_MEASURE
+            elif mutant.operator.is_tuning and taken_out <= 2:
+                yield code, OVERSHOOT
 
     def _adjustments(self) -> Iterator[tuple[str, Kind]]:
-        """Someone tunes a limit or a call of the broken code until the reported input passes."""
+        """Someone blames a limit or a call near the fault, and tunes that."""
         code = self._broken.code
-        first, last = _span(code, *extent(words(self._bench.reference), words(code))[2:])
         for mutant in written_mutants(code, range(self._line - _NEAR_LINES, self._line + _NEAR_LINES + 1)):
             if mutant.is_natural and mutant.operator.is_tuning:
-                yield mutant.apply(code), RIVAL if _touches(code, mutant.splice, first, last) else WRONG_PLACE
+                yield mutant.apply(code), COMPENSATION
+        yield from ((spliced(code, [each]), COMPENSATION) for each in self._workarounds.offsets())
+        yield from ((spliced(code, [each]), OVERSHOOT) for each in self._workarounds.overshoots())
 
     def _try(self, code: str, kind: Kind) -> Attempt | None:
         attempt = self._measured(code, kind)
-        return attempt if attempt and attempt.mended and self._is_presentable(attempt) else None
+        if not attempt or not (attempt.fixed or kind.appeal <= 0):
+            return None
+        if kind is WORKAROUND and not self._is_harmless(code):
+            return None
+        is_new = attempt.fixed or not self._bench.are_alike(attempt.version, self._broken)
+        return attempt if is_new and self._is_presentable(attempt) else None
 
     def _measured(self, code: str, kind: Kind) -> Attempt | None:
         bench, old, failing = self._bench, self._failures, self._failing
         if not (program := bench.load(code)):
             return None
         glimpse = _spread(failing, _FIRST_LOOK)
-        if kind is not ANY and all(program.stops or bench.fails(program, each) for each in glimpse):
+        if kind.appeal > 0 and all(program.stops or bench.fails(program, each) for each in glimpse):
             return None
         if (left := bench.failures(program, failing, may_hang=self._may_hang or kind is ANY)) is None:
             return None
-        mended = [each for each in failing if each not in left and not bench.fails(program, each)]
-        mended = [each for each in mended if bench.is_plain_to_see(each, old[each])]
-        altered = sum(left.get(each) != old[each] for each in failing) if kind.least_mended else len(mended)
-        if len(mended) < kind.least_mended * altered:
+        fixed = [each for each in failing if each not in left and not bench.fails(program, each)]
+        fixed = [each for each in fixed if bench.is_plain_to_see(each, old[each])]
+        if len(fixed) < kind.least_mended * len(failing):
             return None
         if (broke := bench.failures(program, self._passing, most=kind.most_spoiled * len(bench.samples))) is None:
             return None
-        unmended, spoiled = ([s for s in found if bench.is_plain_to_see(s, found[s])] for found in (left, broke))
-        if not (unmended or (spoiled and mended)):
+        unfixed, spoiled = ([s for s in found if bench.is_plain_to_see(s, found[s])] for found in (left, broke))
+        if not (unfixed or (spoiled and fixed)):
             return None
-        precision = len(mended) / max(1, altered + len(spoiled) * len(failing) / len(old))
-        merit = kind.appeal + _FOR_MENDING * min(1, 2 * len(mended) / len(failing)) - 2 * (1 - precision)
+        merit = kind.appeal - max(0, 1 - 3 * len(fixed) / len(failing)) - 2 * len(spoiled) / len(bench.samples)
         if any(each.is_given for each in spoiled):
-            merit -= 1
-        if any(isinstance(each, Raised) for each in broke.values()):
+            merit -= 0.5
+        if any(isinstance(outcome, Raised) and old.get(each) != outcome for each, outcome in (left | broke).items()):
             merit -= 2
-        version = Version(laid_over(self._broken.code, code), program, left | broke)
-        return Attempt(version, mended, unmended, spoiled, kind, merit)
+        return Attempt(Version(code, program, left | broke), fixed, unfixed, spoiled, kind, merit)
+
+    def _is_harmless(self, code: str) -> bool:
+        """A guard or a clamp that makes sense leaves the reference right. One around the fault can't be tried."""
+        broken = self._broken.code
+        both = [*changes(broken, code), *changes(broken, self._bench.reference)]
+        program = None if overlap(both) else self._bench.load(spliced(broken, both))
+        return not program or self._bench.failures(program, self._failing, most=0) is not None
 
     def _is_presentable(self, attempt: Attempt) -> bool:
         right, wrong, tried = differing(self._bench.reference, self._broken.code, attempt.version.code)

@@ -1,8 +1,10 @@
 """Run patches of the reference on a fixed set of trusted inputs."""
 
+import ast
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from math import inf
 
@@ -13,11 +15,15 @@ from authoring.mining.inputs.pool import draw_pool
 from authoring.mining.search.context import Search
 from authoring.mining.search.separation import Separation
 from authoring.oracle import doubts
+from authoring.oracle.instrument import FLAGS_PER_BLOCK
 from authoring.oracle.metamorphic import copies
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Outcome, Stop, size_of
 from authoring.oracle.runner import LOAD_ERRORS, Loaded
 from authoring.oracle.samples import Sample, in_order
+from authoring.source.pieces import shared_source
+from authoring.source.stripping import is_bare_string
+from authoring.source.text import parse
 from authoring.values.convention import Convention
 
 Failures = dict[Sample, Outcome]
@@ -69,6 +75,22 @@ class Bench:
             if has_room and sample.frozen not in kept:
                 kept[sample.frozen], steps = sample, steps + sample.steps
         return list(kept.values())
+
+    def reaching(self, line: int) -> list[Sample]:
+        """The inputs on which a line of the reference runs."""
+        block, marked = self._blocks.get(line), self.oracle.reference
+        if block is None or marked.at_import[FLAGS_PER_BLOCK * block]:
+            return self.samples
+        return [each for each in self.samples if each.blocks[FLAGS_PER_BLOCK * block]]
+
+    @cached_property
+    def _blocks(self) -> dict[int, int | None]:
+        """The oracle knows lines in its own layout, which has the same statements in the same order."""
+        marked, found = self.oracle.reference, dict[int, int | None]()
+        for node, unit, blocks in zip(shared_source(self.reference).tree.body, marked.units, marked.block_of_line):
+            for ours, theirs in zip(_statements(node), _statements(parse(unit).body[0])):
+                found |= dict.fromkeys(range(ours.lineno, (ours.end_lineno or 0) + 1), blocks.get(theirs.lineno))
+        return found
 
     def trusted(self, inputs: Iterable[list[object]]) -> list[Sample]:
         return [each for args in inputs if (each := self.oracle.sample(args)) and self.oracle.trusts(each)]
@@ -178,3 +200,8 @@ class Bench:
             )
 
         return start if given else self.search.space.shrunk(start, is_alike, _SHRINKING)
+
+
+def _statements(node: ast.AST) -> list[ast.stmt]:
+    found = (each for each in ast.walk(node) if isinstance(each, ast.stmt))
+    return [each for each in found if not (is_bare_string(each) or isinstance(each, ast.Pass))]

@@ -9,6 +9,7 @@ from itertools import chain, combinations
 
 from authoring.generation.drafting.bench import Failures, Version
 from authoring.generation.drafting.proposals import Draft
+from authoring.generation.drafting.symptoms import Symptoms
 from authoring.generation.drafting.validation import Validator, own_examples
 from authoring.oracle.samples import Sample, in_order
 from authoring.source.text import SourceError, overlap
@@ -31,7 +32,7 @@ class _Combination:
     parts: Names
     appeal: float
     telling: list[list[Sample]]
-    """For each part, the inputs that show it whichever of the others are mended."""
+    """For each part, the inputs that show it whichever of the others are fixed."""
 
 
 class Combiner:
@@ -84,9 +85,9 @@ class Combiner:
             failures[subset] = run.failures
         whole, telling, masking = failures[parts], [], 0.0
         for part in parts:
-            mended = [found for subset, found in failures.items() if part not in subset]
-            telling.append([each for each in whole if all(found.get(each) != whole[each] for found in mended)])
-            # The part is masked on an input that shows it alone, if mending it changes nothing amid the others.
+            fixed = [found for subset, found in failures.items() if part not in subset]
+            telling.append([each for each in whole if all(found.get(each) != whole[each] for found in fixed)])
+            # The part is masked on an input that shows it alone, if fixing it changes nothing amid the others.
             others, alone = failures[tuple(each for each in parts if each != part)], failures[(part,)]
             masking += sum(whole.get(each) == others.get(each) for each in alone) / len(alone) / len(parts)
         if not all(telling):
@@ -102,16 +103,20 @@ class Combiner:
             return None
         if not all(bench.fails_soundly(each.code, each.failures) for each in (broken, attempt)):
             return None
-        mended = [each for each in broken.failures if each not in attempt.failures]
+        fixed = [each for each in broken.failures if each not in attempt.failures]
         kinds = {f"input {n}": (known[0], known) for n, known in enumerate(combination.telling, 1)}
+        witness = bench.evidence(broken, bench.small_example(fixed or [*broken.failures], broken, attempt))
+        # The parts' own abstracts tell of results that each gives alone.
+        failures = [witness, *(bench.evidence(broken, each) for each in broken.failures)]
+        abstract = Symptoms(bench.oracle.convention).abstract(failures, bench.share(broken))
         return Draft(
             name=self._validator.unused_name(slug(" and ".join(part[: _NAME_LENGTH // len(parts)] for part in parts))),
-            fault={"combine": parts, **own_examples(bench, kinds), "machine_made": True},
+            fault={"combine": parts, "abstract": abstract, **own_examples(bench, kinds), "machine_made": True},
             line=self._model.editor.source.line_of(min(self._changes[part][0].start for part in parts)),
             broken=broken.code,
             attempt=attempt.code,
-            witness=bench.evidence(broken, bench.small_example(mended or [*broken.failures], broken, attempt)),
+            witness=witness,
             attempt_witness=bench.evidence(attempt, bench.small_example([*attempt.failures], attempt)),
-            attempt_mends_witness=bool(mended),
+            attempt_mends_witness=bool(fixed),
             failing_share=bench.share(broken),
         )

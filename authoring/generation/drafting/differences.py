@@ -126,8 +126,11 @@ def _expressions(code: str) -> dict[tuple[int, int], ast.expr]:
     own = [(index, each) for index, each in enumerate(tokens(code)) if each.word not in _LAYOUT.values()]
     starts, ends = {each.start: index for index, each in own}, {each.end: index + 1 for index, each in own}
     nodes = [node for node in ast.walk(source.tree) if isinstance(node, ast.expr)]
-    # Before Python 3.12, the parts of an f-string have no true positions.
+    # Before Python 3.12, the parts of an f-string have no true positions. Half of `a[i][j]` would mislead.
     inside = {part for node in nodes if isinstance(node, ast.JoinedStr) for part in ast.walk(node) if part is not node}
+    inside |= {
+        node.value for node in nodes if isinstance(node, ast.Subscript) and isinstance(node.value, ast.Subscript)
+    }
     spans = [(source.start(node), source.end(node), node) for node in nodes if node not in inside]
     return {(starts[start], ends[end]): node for start, end, node in spans if start in starts and end in ends}
 

@@ -1,6 +1,7 @@
 """All the drafting for one mechanism. It runs in a worker."""
 
 from functools import partial
+from math import inf
 
 from authoring.generation.drafting.bench import Bench
 from authoring.generation.drafting.combining import Combiner
@@ -24,12 +25,18 @@ def draft(mechanism: Mechanism, request: Request) -> Drafted:
 def _draft(oracle: Oracle, request: Request) -> Drafted:
     oracle.load()
     validator, refusals = Validator(Bench(oracle)), []
+    total = inf if request.total is None else request.total
+
+    def room() -> float:
+        return total - sum(not (each.proposal and each.proposal.is_known_bug) for each in validator.drafts)
+
     for proposal in request.proposals:
         try:
-            validator.add(proposal)
+            validator.add(proposal, inf if proposal.is_known_bug else room())
         except Refused as refused:
             refusals.append(Refusal(proposal, str(refused)))
-    made = MutationProposer(validator, request).drafts() if request.count else []
+    count = int(min(request.count, room()))
+    made = MutationProposer(validator, request).drafts(count) if count else []
     drafts = validator.drafts
     if request.combine:
         # The text of examples needs a spec to read it.

@@ -13,8 +13,11 @@ _FEWEST_TOKENS = 3
 
 def holds_repair(reference: str, broken: str, attempt: str) -> bool:
     """Whether the attempt has the reference's tokens wherever `broken` differs from it. No draft may."""
-    if set(changed_lines(reference, broken)[1]) & set(changed_lines(reference, attempt)[1]) - {"pass"}:
+    (lost, added), (still_lost, still_added) = (changed_lines(reference, each) for each in (broken, attempt))
+    if set(added) & set(still_added) - {"pass"}:
         return False
+    if set(lost) - set(added) and not set(lost) & (set(still_lost) - set(still_added)):
+        return True  # it has each line of the repair, if in another place
     faults, changes = _hunks(reference, broken), _hunks(reference, attempt)
     return bool(faults) and not any(_touch(fault, change) for fault in faults for change in changes)
 

@@ -16,7 +16,7 @@ from authoring.source.diffs import extent, hunks
 from authoring.source.fingerprint import fingerprint
 from authoring.source.module import Module
 from authoring.source.statement import statement_from
-from authoring.source.text import Import, Splice, spliced
+from authoring.source.text import Import, Splice, spliced, syntax_error
 
 
 def laid_over(text: str, patch: str) -> str:
@@ -104,8 +104,8 @@ def _indent(code: str, lines: Sequence[Line], at: int, depth: int) -> str:
 def _narrowed(code: str, line: Line, new: str) -> Splice:
     """Just the tokens that differ, with strings in the quotes that the line has."""
     old = code[line.start : line.end]
-    if opening := next((match for each in tokens(old) if (match := re.match("r?['\"]", old[each.start :]))), None):
-        strings = (each for each in tokens(new) if each.word[0] in "'\"")
+    if opening := next((match for each in tokens(old) if (match := re.match("f?r?['\"]", old[each.start :]))), None):
+        strings = (each for each in tokens(new) if each.word[-1] in "'\"")
         new = spliced(new, [Splice(a, b, _quoted(new[a:b], opening[0])) for _, a, b in strings])
     ours, theirs = tokens(old), tokens(new)
     start, end, _, new_end = extent(words(old), words(new))
@@ -114,9 +114,8 @@ def _narrowed(code: str, line: Line, new: str) -> Splice:
 
 
 def _quoted(string: str, opening: str) -> str:
-    value = ast.literal_eval(string)
-    spelled = opening + (value if opening[0] == "r" else repr(value)[1:-1]) + opening[-1]
-    with suppress(SyntaxError, ValueError):
-        if ast.literal_eval(spelled) == value:
-            return spelled
-    return string
+    """The same string, starting as `opening` does if it can."""
+    spellings = [string.translate(str.maketrans("'\"", "\"'"))] if not string.endswith(opening[-1]) else []
+    if opening[0] == "r" and string[0] in "'\"":
+        spellings.insert(0, opening + ast.literal_eval(string) + opening[-1])
+    return next((each for each in spellings if not syntax_error(each) and words(each) == words(string)), string)

@@ -47,6 +47,8 @@ class Request:
     """The existing faults that may be parts, beside the new ones."""
     is_unattended: bool = False
     """Nobody will pick among the faults, so fewer are better than poor ones."""
+    total: int | None = None
+    """At most this many drafts in all, beside known bugs and combinations. The operators only fill what is left."""
 
 
 class Evidence(NamedTuple):

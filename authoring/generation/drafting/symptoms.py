@@ -38,7 +38,11 @@ class Symptoms:
     def __init__(self, convention: Convention) -> None:
         self.convention = convention
 
-    def summary(self, failures: Sequence[Evidence], share: float) -> str:
+    def abstract(self, failures: Sequence[Evidence], share: float) -> str:
+        """The first failure is the one to report."""
+        return f"{self._summary(failures, share)} For example, {self.example(failures[0])}."
+
+    def _summary(self, failures: Sequence[Evidence], share: float) -> str:
         """A sentence that is true of all the failures."""
         calls = list(map(self._call, failures))
         kinds = [self._kinds(call.actual, call.expected) for call in calls]
@@ -128,7 +132,8 @@ def _value_kinds(actual: Any, expected: Any) -> list[str]:
             signs = ["returns a number with the wrong sign"] if actual == -expected else []
             return [*signs, *exact, f"returns a number that is too {way}", "returns the wrong number"]
         case str(), str():
-            return [*_part_kinds(list(actual), list(expected), "characters"), "returns the wrong text"]
+            lengths = [f"returns text that is too {'long' if len(actual) > len(expected) else 'short'}"]
+            return [*(lengths if len(actual) != len(expected) else ()), "returns the wrong text"]
         case list(), list():
             return _part_kinds(actual, expected, "items")
         case dict(), dict():

@@ -1,17 +1,20 @@
 """The one step that every proposal goes through: run it, cut it down, find it a failed fix, and write it up."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain, count, islice
+from math import inf
 from typing import Any
 
 from authoring.generation.drafting.attempts import Attempt, Attempts
 from authoring.generation.drafting.bench import Bench, Version
 from authoring.generation.drafting.cutting import mistakes, needed
 from authoring.generation.drafting.edit_finding import Staged, Stager
+from authoring.generation.drafting.fairness import clues
 from authoring.generation.drafting.overlay import laid_over
 from authoring.generation.drafting.proposals import Draft, Proposal
 from authoring.generation.drafting.prose import Story
+from authoring.mutation.mutants import Mutant
 from authoring.oracle.samples import Sample
 from authoring.source.module import Module
 from authoring.source.renaming import renamed
@@ -30,6 +33,7 @@ class Validator:
     def __init__(self, bench: Bench) -> None:
         self.bench, self.stager, self.drafts = bench, Stager(bench.mechanism), list[Draft]()
         self.attempts_at = cache(partial(Attempts, bench))
+        self.clues = cache(partial(clues, bench))
         self._existing = {each.name: each for each in bench.mechanism.faults}
         self._names = {name.lower() for name in self._existing}
         self.faults = {name: self._known(each.broken) for name, each in self._existing.items()}
@@ -38,7 +42,7 @@ class Validator:
     def _known(self, stage: str) -> Version | None:
         return self.bench.run(laid_over(self.bench.reference, stage), may_hang=True)
 
-    def _laid_over(self, base: str, patch: str) -> str:
+    def laid_over(self, base: str, patch: str) -> str:
         """Empty if it doesn't compile. A short script calls the entry `solve`, whatever its package does."""
         if syntax_error(patch):
             return ""
@@ -56,10 +60,12 @@ class Validator:
         self._names.add(name)
         return name
 
-    def add(self, proposal: Proposal) -> None:
+    def add(self, proposal: Proposal, most: float = inf) -> None:
         """Add its drafts. Raises `Refused` if it gives none."""
         bench, before = self.bench, len(self.drafts)
-        code = self._laid_over(bench.reference, proposal.patch)
+        if most < 1:
+            raise Refused("there are enough faults without it")
+        code = self.laid_over(bench.reference, proposal.patch)
         if not (whole := code and bench.run(code, bench.trusted(proposal.inputs), may_hang=True)):
             raise Refused("it does not load" if code else "it is not valid Python")
         if whole.code == bench.reference or not (whole := bench.searched(whole)).failures:
@@ -70,37 +76,44 @@ class Validator:
                 self.finish(proposal, broken)
             except Refused as refused:
                 refusal = refusal or refused
+            if len(self.drafts) - before >= most:
+                break
         if refusal and len(self.drafts) == before:
             raise refusal
 
-    def finish(self, proposal: Proposal, broken: Version) -> Draft:
-        """The rest of `add`, for a proposer that has run its patch already."""
+    def finish(self, proposal: Proposal, broken: Version, mutants: Sequence[Mutant] = ()) -> Draft:
+        """The rest of `add`, for a proposer that has run its patch already. `mutants` are those that make it."""
         if proposal.name not in self._existing and not self.is_new(broken):
             raise Refused("it behaves like another fault")
+        if not (proposal.is_known_bug or self.clues(broken).is_enough):
+            raise Refused("neither the contract nor a check could tell a solver what is right")
         if not (staged := self._staged(broken)):
             raise Refused("no edit of the reference gives it, or its result depends on chance")
         for attempt, is_own in islice(self._attempts_for(proposal, broken), _ATTEMPTS_TRIED):
             is_repeat = self._repeats(attempt.version, self._attempts.get(proposal.name, ()))
             if not is_repeat and (tried := self._staged(attempt.version)):
-                draft = self._written_up(proposal, broken, staged, attempt, tried, is_own)
+                story = Story(
+                    self.bench.mechanism, broken.code, attempt.version.code, [staged.code, tried.code], mutants
+                )
+                draft = self._written_up(proposal, broken, attempt, story, (staged, tried), is_own)
                 self.faults[draft.name] = broken
                 self._attempts.setdefault(draft.name, []).append(attempt.version)
                 self.drafts.append(draft)
                 return draft
-        raise Refused("no new attempt was found that mends just some of the inputs that show it")
+        raise Refused("no new attempt was found that fixes just some of the inputs that show it")
 
     def _attempts_for(self, proposal: Proposal, broken: Version) -> Iterator[tuple[Attempt, bool]]:
         """Each with whether it is the proposal's own."""
         attempts = self.attempts_at(broken)
-        if code := proposal.attempt and self._laid_over(broken.code, proposal.attempt):
+        if code := proposal.attempt and self.laid_over(broken.code, proposal.attempt):
             own = attempts.brought(code)
             if own and proposal.cut_down:
-                kept = needed(self.bench, broken.code, own.version, [*own.mended, *(own.unmended or own.spoiled)])
+                kept = needed(self.bench, broken.code, own.version, [*own.fixed, *(own.unfixed or own.spoiled)])
                 own = attempts.brought(spliced(broken.code, kept))
             if own:
                 yield own, True
         if not (proposal.name in self._existing and proposal.name in self._attempts):
-            made = chain(attempts.best_first(), attempts.last_resorts(may_hard_code=proposal.is_known_bug))
+            made = chain(attempts.best_first(), attempts.last_resorts(is_known_bug=proposal.is_known_bug))
             yield from ((each, False) for each in made)
 
     def _staged(self, version: Version) -> Staged | None:
@@ -108,31 +121,43 @@ class Validator:
         return staged if staged and self.bench.fails_soundly(staged.code, version.failures) else None
 
     def _written_up(
-        self, proposal: Proposal, broken: Version, staged: Staged, attempt: Attempt, tried: Staged, is_own: bool
+        self,
+        proposal: Proposal,
+        broken: Version,
+        attempt: Attempt,
+        story: Story,
+        stages: Sequence[Staged],
+        is_own: bool,
     ) -> Draft:
-        bench, fix = self.bench, attempt.version
-        shown, wrong = attempt.mended or attempt.unmended, attempt.unmended or attempt.spoiled
+        bench, fix, (staged, tried), told = self.bench, attempt.version, stages, self.clues(broken)
+        shown, wrong = attempt.fixed or attempt.unfixed, attempt.unfixed or attempt.spoiled
         witness, counter = (bench.small_example(each, broken, fix) for each in (shown, wrong))
-        reported, left = bench.evidence(broken, witness), bench.evidence(fix, counter)
-        failures = [reported, *(bench.evidence(broken, each) for each in (*attempt.mended, *attempt.unmended))]
-        story = Story(bench.mechanism, broken.code, fix.code, [staged.code, tried.code])
+        reported, left, share = bench.evidence(broken, witness), bench.evidence(fix, counter), bench.share(broken)
+        failures = [reported, *(bench.evidence(broken, each) for each in (*attempt.fixed, *attempt.unfixed))]
+        before, helps = bench.evidence(broken, counter), bool(attempt.fixed)
+        kinds = {"the reported input": (witness, shown), "a similar input": (counter, wrong)}
+        kinds |= {f"failing input {n}": (each, []) for n, each in enumerate(told.samples, 1) if not each.is_given}
         own_prose = {key: text for key, text in proposal.prose.items() if is_own or key != "failed_approach"}
         fault: dict[str, Any] = {
-            **story.of_fault(failures, bench.share(broken)),
-            "failed_approach": story.of_attempt(left, mends=bool(attempt.mended), breaks=not attempt.unmended),
+            **story.of_fault(failures, share),
+            "failed_approach": story.of_attempt(left, before, helps=helps, breaks=not attempt.unfixed),
             **{key: text for key, text in own_prose.items() if key == "repair" or not story.leaks(text)},
             "broken": staged.spec,
             "attempt": tried.spec,
-            **own_examples(bench, {"the reported input": (witness, shown), "a similar input": (counter, wrong)}),
+            **own_examples(bench, kinds),
+            **({"needs_checks": True} if told.needs_checks else {}),
             **({} if proposal.is_known_bug else {"machine_made": True}),
             **proposal.origin,
             **(proposal.attempt_origin if is_own else {}),
         }
         name = proposal.name
         if name not in self._existing:
-            name = self.unused_name(slug(name) or story.name())
-        mends, share = bool(attempt.mended), bench.share(broken)
-        return Draft(name, fault, staged.line, staged.code, tried.code, reported, left, mends, share, proposal, is_own)
+            name, fault["title"] = self.unused_name(slug(name) or story.name()), self._unused_title(fault["title"])
+        return Draft(name, fault, staged.line, staged.code, tried.code, reported, left, helps, share, proposal, is_own)
+
+    def _unused_title(self, stem: str) -> str:
+        titles = {*(each.title for each in self._existing.values()), *(each.fault["title"] for each in self.drafts)}
+        return next(each for n in count(1) if (each := f"{stem} ({n})" if n > 1 else stem) not in titles)
 
 
 def own_examples(bench: Bench, kinds: Mapping[str, tuple[Sample, Collection[Sample]]]) -> dict[str, Any]:

@@ -21,7 +21,6 @@ _EDGES: list[tuple[tuple[type, ...], str, Callable[[Any], bool]]] = [
     (_SIZED, "not {}", lambda value: not value),
     (_NUMBER, "{} == 0", lambda value: value == 0),
     (_NUMBER, "{} < 0", lambda value: value < 0),
-    (_NUMBER, "{} <= 1", lambda value: value <= 1),
     (_SIZED, "len({}) <= 1", lambda value: len(value) <= 1),
 ]
 _CLAMPS = {
@@ -62,6 +61,29 @@ class Workarounds:
         if isinstance(value, ast.BinOp | ast.Call | ast.Subscript) and not isinstance(self.around[-1], ast.Expr):
             yield from (self._wrapped(value, form) for form in _LOCAL_CLAMPS)
 
+    def offsets(self) -> Iterator[Splice]:
+        """A result that is one off gets one added or taken away."""
+        last = self.entry.body[-1] if self.entry else None
+        value = last.value if isinstance(last, ast.Return) and type(self.failing[0].expected) is int else None
+        if isinstance(value, ast.Name | ast.Call | ast.Subscript):
+            yield from (self._wrapped(value, form) for form in ("{0} + 1", "{0} - 1"))
+
+    def overshoots(self) -> Iterator[Splice]:
+        """The faulty statement's limit is moved too far, or a step that must repeat is done twice."""
+        statement = self.around[-1] if self.around else ast.Pass()
+        test = statement.test if isinstance(statement, ast.If | ast.While) else getattr(statement, "value", None)
+        for node in ast.walk(test or ast.Pass()):
+            match node:
+                case ast.Compare(
+                    ops=[ast.Lt() | ast.LtE() | ast.Gt() | ast.GtE()], comparators=[ast.Constant() as limit]
+                ):
+                    moved = [limit.value + 2, limit.value - 2] if type(limit.value) is int and limit.value > 2 else []
+                    yield from (self.source.replace(limit, str(each)) for each in moved)
+        text = self.source.segment(statement) if isinstance(statement, ast.If) else ""
+        if 0 < text.count("\n") < _SHORT_BODY / 2 and f"while{text[2:]}" in self.bench.reference:
+            start = self.source.start(statement)
+            yield Splice(start, start, f"{text}\n{self.source.indent_at(start)}")
+
     def hard_coded(self) -> Iterator[Splice]:
         for sample in self.failing[:3]:
             if self.entry:
@@ -92,10 +114,14 @@ class Workarounds:
         seen = {each: self._arguments(each) for each in (*self.bench.samples, *self.failing)}
         for name, (kinds, edge, holds) in ((name, edge) for name in self.parameters for edge in _EDGES):
             met = [each for each, args in seen.items() if type(args.get(name, ...)) in kinds and holds(args[name])]
-            is_proved = len(met) >= _FEWEST_SIGHTINGS or (len(self.parameters) == 1 and "<" not in edge)
+            # A test that just one number passes only hard-codes its answer.
+            is_proved = len(met) >= _FEWEST_SIGHTINGS or (len(self.parameters) == 1 and kinds is not _NUMBER)
             if not is_proved or set(met).isdisjoint(self.failing):
                 continue
             answer, *others = dict.fromkeys(map(self._giving, met))
+            # Where most inputs have this answer, some edge has only this one by chance.
+            if kinds is _NUMBER and 3 * sum(self._giving(each) == answer for each in seen) > len(seen) and not others:
+                continue
             if not others and (answer.startswith("raise") or answer.removeprefix("return ") in _NEUTRAL):
                 yield self._first(entry, f"if {edge.format(name)}:\n    {answer}")
             elif all(self._giving(each) == f"return {self._code(seen[each][name])}" for each in met):
@@ -112,7 +138,11 @@ class Workarounds:
 
     def _clamped_results(self, function: ast.FunctionDef) -> Iterator[Splice]:
         last = function.body[-1]
-        if isinstance(last, ast.Return) and last.value and not isinstance(last.value, ast.Constant | ast.Compare):
+        if (
+            isinstance(last, ast.Return)
+            and last.value
+            and not isinstance(last.value, ast.Constant | ast.Compare | ast.Tuple | ast.List)
+        ):
             kinds = [type(self.convention.split(self.failing[0].expected)[0])] if function is self.entry else [int, str]
             yield from (self._wrapped(last.value, form) for kind in kinds for form in _CLAMPS.get(kind, ()))
 

@@ -6,11 +6,12 @@ from authoring.mutation.operators import (  # noqa: F401
     calls,
     conditions,
     formats,
+    omissions,
     repairs,
     sequences,
     statements,
     terms,
 )
-from authoring.mutation.operators.registry import OPERATORS, Change, Operator, Site
+from authoring.mutation.operators.registry import DRAFTING_ONLY, OPERATORS, Change, Operator, Site
 
-__all__ = ["OPERATORS", "Change", "Operator", "Site"]
+__all__ = ["DRAFTING_ONLY", "OPERATORS", "Change", "Operator", "Site"]

@@ -23,7 +23,7 @@ def wrong_operation(node: ast.BinOp | ast.AugAssign, site: Site) -> Changes:
         yield Change(text if isinstance(node, ast.BinOp) else site.source.replace(node, text), is_natural)
 
 
-@operator(ast.BinOp, "A term is left out", 4, "return a + b", "return a")
+@operator(ast.BinOp, "A term is left out", 4, "return a + b", "return a", partial=True)
 def dropped_operand(node: ast.BinOp, site: Site) -> Changes:
     """{new} lacks one term of the formula."""
     # What gets forgotten is an offset, or the last step of a formula.
@@ -41,7 +41,9 @@ def swapped_operands(node: ast.BinOp, site: Site) -> Changes:
     is_numeric = any(type(getattr(side, "value", None)) is int for side in (node.left, node.right))
     may_join = isinstance(node.op, ast.Add) and not is_numeric
     if may_join or isinstance(node.op, ast.Sub | ast.Div | ast.FloorDiv | ast.Mod):
-        is_natural = not (is_numeric or isinstance(node.op, ast.Mod))
+        is_natural = not (
+            is_constant(node.left) or is_constant(node.right) or isinstance(node.op, ast.Mod | ast.FloorDiv)
+        )
         yield Change(changed(node, left=node.right, right=node.left), is_natural)
 
 
@@ -50,12 +52,11 @@ def rounding_mode(node: ast.BinOp, site: Site) -> Changes:
     """{new} rounds the wrong way when the division is not exact."""
     left, right = code(node.left), code(node.right)
     if isinstance(node.op, ast.FloorDiv):
-        yield from (
-            f"round({left} / {right})",
-            f"int({left} / {right})",
-            f"({left} + {right} - 1) // {right}",
-        )
-        yield f"({left} + {right} // 2) // {right}"
+        yield from (f"round({left} / {right})", f"int({left} / {right})")
+        divisor = getattr(node.right, "value", None)
+        spelling = f"({left} + {divisor - 1}) // {right}" if type(divisor) is int else ""
+        yield Change(f"({left} + {right} - 1) // {right}", spelling=spelling)
+        yield Change(f"({left} + {right} // 2) // {right}", is_natural=False)
 
 
 @operator(ast.BinOp, "Steps are done in the wrong order", 5, "return a * b // c", "return a * (b // c)")
@@ -72,7 +73,9 @@ def regrouped(node: ast.BinOp, site: Site) -> Changes:
         yield Change(ast.unparse(reordered), divides_early)
     if isinstance(inner := node.right, ast.BinOp):
         first_first = ast.BinOp(ast.BinOp(node.left, node.op, inner.left), inner.op, inner.right)
-        yield Change(ast.unparse(first_first), isinstance(inner.op, ast.Add | ast.Sub))
+        yield Change(
+            ast.unparse(first_first), isinstance(inner.op, ast.Add | ast.Sub) and not isinstance(node.op, ast.Mod)
+        )
 
 
 @operator(ast.BinOp, "A difference loses its sign", 3, "return a - b", "return max(0, a - b)")
@@ -83,7 +86,7 @@ def clamped_difference(node: ast.BinOp, site: Site) -> Changes:
         yield from (Change(each, is_natural) for each in (f"max(0, {code(node)})", f"abs({code(node)})"))
 
 
-@operator(ast.Call, "A limit is applied too early", 5, "return min(c, a * b)", "return min(c, a) * b")
+@operator(ast.Call, "A limit is applied too early", 5, "return min(c, a * b)", "return min(c, a) * b", partial=True)
 def early_limit(node: ast.Call, site: Site) -> Changes:
     """{new} limits or rounds a part of the value, not the whole."""
     if last_name(node) in ("min", "max", "abs", "round", "int"):
@@ -106,7 +109,9 @@ def off_by_one(node: ast.BinOp | ast.Call, site: Site) -> Changes:
 @operator(ast.AugAssign, "A running value is overwritten", 5, "a += b", "a = b")
 def overwritten(node: ast.AugAssign, site: Site) -> Changes:
     """{new} discards the value that was built up so far."""
-    yield site.source.replace(node, f"{ast.unparse(node.target)} = {ast.unparse(node.value)}")
+    splice = site.source.replace(node, f"{ast.unparse(node.target)} = {ast.unparse(node.value)}")
+    is_a_total = isinstance(node.op, ast.Add) and not is_constant(node.value)
+    yield Change(splice, is_a_total or isinstance(node.target, ast.Subscript))
 
 
 @operator(ast.AugAssign, "An amount is off by one", 2, "a += b", "a += b + 1")
@@ -122,4 +127,5 @@ def shifted_amount(node: ast.AugAssign, site: Site) -> Changes:
 def unit_step(node: ast.AugAssign, site: Site) -> Changes:
     """{new} moves by one, whatever the real amount is."""
     if isinstance(node.op, ast.Add | ast.Sub) and not isinstance(node.value, ast.Constant):
-        yield site.source.replace(node.value, "1")
+        is_a_count = isinstance(node.value, ast.Name) or last_name(node.value) == "len"
+        yield Change(site.source.replace(node.value, "1"), is_a_count)

@@ -21,6 +21,12 @@ _ONE_WAY = {
     ("append", "appendleft"),
     ("append", "extend"),
 }
+# Their look-alikes do quite another thing, which nobody does by mistake.
+_OPPOSITES = {"min", "max", "sum", "lower", "upper", "startswith", "endswith", "keys", "values", "get", "pop"}
+_LAST_IS_OPTIONAL = {
+    *("get", "pop", "split", "rsplit", "strip", "lstrip", "rstrip", "round", "enumerate", "sum", "int", "next"),
+    *("find", "index", "getattr", "ljust", "rjust", "center", "compile", "startswith"),
+}
 # Calls that give a value of the kind that they get, so that one can forget them.
 _FINISHING = {
     *("min", "max", "abs", "round", "int", "float", "ceil", "floor", "quantize", "sorted", "reversed", "list", "set"),
@@ -29,17 +35,19 @@ _FINISHING = {
 }
 
 
-@operator(ast.Call, "A similar function is called", 4, "return min(a, b)", "return max(a, b)", tuning=True)
+@operator(
+    ast.Call, "A similar function is called", 4, "return min(a, b)", "return max(a, b)", tuning=True, partial=True
+)
 def lookalike(node: ast.Call, site: Site) -> Changes:
     """{new} calls a function that is like the right one, but acts differently."""
     name = last_name(node)
     for other in (other for group in _LOOKALIKES if name in group for other in group):
         if (name, other) not in _ONE_WAY:
             func = ast.Attribute(node.func.value, other) if isinstance(node.func, ast.Attribute) else ast.Name(other)
-            yield Change(changed(node, func=func), name not in ("sum", "keys", "values", "get"))
+            yield Change(changed(node, func=func), name not in _OPPOSITES)
 
 
-@operator(ast.Call, "A step is skipped", 5, "return max(0, a)", "return a")
+@operator(ast.Call, "A step is skipped", 5, "return max(0, a)", "return a", partial=True)
 def unwrapped_call(node: ast.Call, site: Site) -> Changes:
     """{new} uses a raw value that needs one more step first."""
     name = last_name(node)
@@ -52,16 +60,24 @@ def unwrapped_call(node: ast.Call, site: Site) -> Changes:
         is_forgettable = name in _FINISHING and (len(arguments) > 1 or name not in ("min", "max"))
         for each in arguments:
             if not isinstance(each, ast.GeneratorExp | ast.Starred):
-                yield Change(code(each), is_forgettable and not is_constant(each))
+                # Of `min` and `max`, what gets forgotten is a limit or the best so far.
+                lost = [other for other in arguments if other is not each]
+                is_minor = all(not isinstance(other, ast.Call) or last_name(other) == "len" for other in lost)
+                is_kept = not is_constant(each) and ast.unparse(each) not in _targets(site)
+                yield Change(code(each), is_forgettable and is_minor and is_kept)
 
 
-@operator(ast.Call, "An option is left out", 4, "return sorted(a, key=b)", "return sorted(a)")
+def _targets(site: Site) -> list[str]:
+    return [ast.unparse(each) for each in getattr(site.parent_node, "targets", ())]
+
+
+@operator(ast.Call, "An option is left out", 4, "return sorted(a, key=b)", "return sorted(a)", partial=True)
 def dropped_argument(node: ast.Call, site: Site) -> Changes:
     """{new} leaves an argument out, and so falls back on a default."""
     for dropped in node.keywords:
         yield changed(node, keywords=[keyword for keyword in node.keywords if keyword is not dropped])
     if len(node.args) > 1 or (node.args and last_name(node) in ("pop", "split", "strip", "lstrip", "rstrip")):
-        yield Change(changed(node, args=node.args[:-1]), last_name(node) not in ("range", "min", "max"))
+        yield Change(changed(node, args=node.args[:-1]), last_name(node) in _LAST_IS_OPTIONAL)
 
 
 @operator(ast.Call, "Two arguments are the wrong way round", 3, "return f(a, b)", "return f(b, a)")
@@ -79,7 +95,7 @@ def wrong_end(node: ast.Call, site: Site) -> Changes:
     """{new} works from the wrong end, so items come in the wrong order."""
     name = last_name(node)
     if name == "append" and isinstance(node.func, ast.Attribute) and len(node.args) == 1:
-        yield f"{code(node.func.value)}.insert(0, {code(node.args[0])})"
+        yield Change(f"{code(node.func.value)}.insert(0, {code(node.args[0])})", is_natural=False)
     elif name == "pop" and not node.args:
         yield changed(node, args=[ast.Constant(0)])
     elif name in ("sorted", "sort") and all(keyword.arg != "reverse" for keyword in node.keywords):
@@ -90,7 +106,7 @@ def wrong_end(node: ast.Call, site: Site) -> Changes:
 def first_match_only(node: ast.Call, site: Site) -> Changes:
     """{new} stops after the first match."""
     if (last_name(node), len(node.args)) in (("replace", 2), ("split", 1)):
-        yield changed(node, args=[*node.args, ast.Constant(1)])
+        yield Change(changed(node, args=[*node.args, ast.Constant(1)]), last_name(node) == "split")
 
 
 @operator(ast.Call, "Repeated items are lost", 2, "return sorted(a)", "return sorted(dict.fromkeys(a))")

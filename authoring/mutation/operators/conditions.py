@@ -33,14 +33,15 @@ def boundary(node: ast.Compare, site: Site) -> Changes:
     return _swapped(node, _BOUNDARY)
 
 
-@operator(ast.Compare, "A range test and an exact test are confused", 3, "return a >= b", "return a == b")
+@operator(ast.Compare, "A range test and an exact test are confused", 3, "return a >= b", "return a == b", partial=True)
 def equality(node: ast.Compare, site: Site) -> Changes:
     """{new} does not hold for the same range of values as the rule does."""
     # Text and lists are seldom put in order by mistake, and nor are remainders.
     is_a_count = last_name(node.left) == "len" or type(getattr(node.comparators[0], "value", None)) is int
     is_a_remainder = isinstance(getattr(node.left, "op", None), ast.Mod)
     is_natural = isinstance(node.ops[0], ast.LtE | ast.GtE) or (isinstance(node.ops[0], ast.Eq) and is_a_count)
-    return (Change(each, is_natural and not is_a_remainder) for each in _swapped(node, _EQUALITY))
+    is_odd = is_a_remainder or len(node.ops) > 1 or isinstance(site.parent_node, ast.While)
+    return (Change(each, is_natural and not is_odd) for each in _swapped(node, _EQUALITY))
 
 
 @operator(ast.Compare, "A comparison points the wrong way", 2, "return a < b", "return a > b")
@@ -49,7 +50,7 @@ def opposite(node: ast.Compare, site: Site) -> Changes:
     return (Change(each, is_natural=False) for each in _swapped(node, _OPPOSITE))
 
 
-@operator(ast.Compare, "One end of a range is not checked", 4, "return 0 <= a < b", "return a < b")
+@operator(ast.Compare, "One end of a range is not checked", 4, "return 0 <= a < b", "return a < b", partial=True)
 def half_range(node: ast.Compare, site: Site) -> Changes:
     """{new} checks only one end of the range."""
     if len(node.ops) > 1:
@@ -57,7 +58,7 @@ def half_range(node: ast.Compare, site: Site) -> Changes:
         yield changed(node, left=node.comparators[0], ops=node.ops[1:], comparators=node.comparators[1:])
 
 
-@operator(ast.Compare, "An empty value is taken for a missing one", 5, "return a is None", "return not a")
+@operator(ast.Compare, "A test goes by truthiness", 5, "return a is None", "return not a", partial=True)
 def truthiness(node: ast.Compare, site: Site) -> Changes:
     """{new} goes by truthiness, which lumps together values that differ."""
     right = node.comparators[0]
@@ -80,10 +81,10 @@ def shifted_limit(node: ast.Compare, site: Site) -> Changes:
 @operator(ast.BoolOp, "`and` and `or` are confused", 3, "return a and b", "return a or b")
 def connective(node: ast.BoolOp, site: Site) -> Changes:
     """{new} joins its conditions in the wrong way."""
-    yield changed(node, op=ast.Or() if isinstance(node.op, ast.And) else ast.And())
+    yield Change(changed(node, op=ast.Or() if isinstance(node.op, ast.And) else ast.And()), len(node.values) == 2)
 
 
-@operator(ast.BoolOp, "Part of a condition is missing", 5, "return a and b", "return a")
+@operator(ast.BoolOp, "Part of a condition is missing", 5, "return a and b", "return a", partial=True)
 def dropped_condition(node: ast.BoolOp, site: Site) -> Changes:
     """{new} is not the whole condition: one case is overlooked."""
     for dropped in node.values:
@@ -96,7 +97,7 @@ def dropped_negation(node: ast.UnaryOp, site: Site) -> Changes:
     yield Change(code(node.operand), is_natural=False)
 
 
-@operator(ast.IfExp, "A special case is not handled", 4, "return a if c else b", "return a")
+@operator(ast.IfExp, "A special case is not handled", 4, "return a if c else b", "return a", partial=True)
 def single_branch(node: ast.IfExp, site: Site) -> Changes:
     """{new} is used in every case, though one needs another value."""
     # The branch that gets forgotten is the smaller one.

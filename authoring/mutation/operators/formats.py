@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from authoring.mutation.operators.registry import Changes, Site, changed, operator
+from authoring.mutation.operators.registry import Change, Changes, Site, changed, operator
 
 
 def with_part(node: ast.JoinedStr, index: int, *new: ast.expr) -> str:
@@ -36,4 +36,4 @@ def _other_specs(text: str) -> Iterator[str]:
 def dropped_part(node: ast.JoinedStr, site: Site) -> Changes:
     """{new} leaves out a part of the text."""
     if len(node.values) > 1:
-        yield from (with_part(node, index) for index in range(len(node.values)))
+        yield from (Change(with_part(node, index), is_natural=False) for index in range(len(node.values)))

@@ -79,6 +79,7 @@ class Operator:
     likelihood: int
     example: tuple[str, str]
     is_tuning: bool
+    is_partial: bool
 
     @property
     def is_for_repairs(self) -> bool:
@@ -89,21 +90,32 @@ FOR_REPAIRS = 0
 """The likelihood of a mutation that is never drafted as a fault or counted in a mutation score."""
 
 OPERATORS: list[Operator] = []
+DRAFTING_ONLY: list[Operator] = []
+"""Operators that the miner doesn't use, so that they can change without changing what is mined."""
 
 
 def operator(
-    applies_to: Any, title: str, likelihood: int, before: str, after: str, *, tuning: bool = False
+    applies_to: Any,
+    title: str,
+    likelihood: int,
+    before: str,
+    after: str,
+    *,
+    tuning: bool = False,
+    partial: bool = False,
+    into: list[Operator] = OPERATORS,
 ) -> Callable[[Mutating], Mutating]:
     """Register an operator. Its docstring is a drafted fault's root cause, with `{new}` for the broken code.
 
     `likelihood`, from 1 to 5, is how readily a person makes the mistake; at 1 it is never drafted.
     `before` and `after` are a function's body and one of its mutants; a test runs them all.
     `tuning` says that people also make this edit on purpose, to treat a symptom.
+    `partial` says that whoever writes a missing piece of code may fall short in this way.
     """
 
     def register(changes: Mutating) -> Mutating:
         name, cause = changes.__name__.replace("_", "-"), changes.__doc__ or ""
-        OPERATORS.append(Operator(name, applies_to, changes, title, cause, likelihood, (before, after), tuning))
+        into.append(Operator(name, applies_to, changes, title, cause, likelihood, (before, after), tuning, partial))
         return changes
 
     return register

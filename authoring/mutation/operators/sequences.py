@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from authoring.mutation.operators.registry import Change, Changes, Site, changed, code, operator
+from authoring.mutation.operators.registry import Change, Changes, Site, changed, code, is_constant, operator
 from authoring.source.text import last_name
 
 
@@ -49,28 +49,36 @@ def shifted_range(node: ast.Call, site: Site) -> Changes:
         yield changed(node, args=[*node.args, ast.Constant(1)])
 
 
-@operator(ast.Subscript, "An index is off by one", 3, "return a[b:]", "return a[b + 1:]")
+@operator(ast.Subscript, "An index or a slice is wrong", 3, "return a[b:]", "return a[b + 1:]")
 def shifted_index(node: ast.Subscript, site: Site) -> Changes:
-    """{new} picks the wrong position."""
+    """{new} takes the wrong item or part."""
     index, is_read = node.slice, isinstance(node.ctx, ast.Load)
     if isinstance(index, ast.Slice):
         for new in _shifted(index.lower) if index.lower else ():
             yield changed(node, slice=ast.Slice(new, index.upper, index.step))
         for new in _shifted(index.upper) if index.upper else ():
             yield changed(node, slice=ast.Slice(index.lower, new, index.step))
-        yield code(node.value)
+        yield Change(code(node.value), all(is_constant(each) for each in (index.lower, index.upper) if each))
     elif isinstance(index, ast.Name):
-        yield Change(changed(node, slice=ast.BinOp(index, ast.Sub(), ast.Constant(1))), is_read)
+        yield Change(changed(node, slice=ast.BinOp(index, ast.Sub(), ast.Constant(1))), is_natural=False)
     elif ast.unparse(index) in ("0", "-1"):
         yield Change(changed(node, slice=ast.Constant(-1 - ast.literal_eval(index))), is_read)
 
 
-@operator(ast.Tuple | ast.List | ast.Set, "An entry is missing", 4, "return (a, b, c)", "return (a, b)")
+@operator(ast.Tuple | ast.List | ast.Set, "An entry is missing", 4, "return (a, b, c)", "return (a, b)", partial=True)
 def dropped_entry(node: ast.Tuple | ast.List | ast.Set, site: Site) -> Changes:
     """{new} lacks an entry."""
     if isinstance(getattr(node, "ctx", ast.Load()), ast.Load) and 1 < len(node.elts) <= 12:
+        # A record that lacks a field only crashes.
+        parent = site.parent_node
+        is_a_list_of_cases = isinstance(parent, ast.Compare | ast.For | ast.Lambda | ast.ExceptHandler) or (
+            last_name(parent or node) in ("isinstance", "startswith", "endswith")
+            or (len(node.elts) > 2 and all(type(getattr(each, "value", None)) is str for each in node.elts))
+        )
         for dropped in node.elts:
-            yield changed(node, elts=[entry for entry in node.elts if entry is not dropped])
+            kept = [entry for entry in node.elts if entry is not dropped]
+            spelling = code(kept[0]) if len(kept) == 1 and not isinstance(parent, ast.Compare | ast.For) else ""
+            yield Change(changed(node, elts=kept), is_a_list_of_cases, spelling)
 
 
 @operator(ast.Tuple | ast.List, "Two entries have changed places", 3, "return (a, b)", "return (b, a)")
@@ -79,7 +87,7 @@ def swapped_entries(node: ast.Tuple | ast.List, site: Site) -> Changes:
     for index in range(min(len(node.elts) - 1, 6)):
         pair = node.elts[index : index + 2]
         swapped = changed(node, elts=[*node.elts[:index], *reversed(pair), *node.elts[index + 2 :]])
-        yield Change(swapped, len(node.elts) <= 3)
+        yield Change(swapped, len(node.elts) <= 3 and isinstance(site.parent_node, ast.Return | ast.Lambda))
 
 
 @operator(ast.expr, "Ties go the wrong way", 4, "return lambda x: (a, b)", "return lambda x: (a, -b)")

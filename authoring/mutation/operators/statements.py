@@ -38,7 +38,7 @@ def _introduces_a_name(node: ast.stmt, site: Site) -> bool:
     return bool(_names(node, ast.Store) - earlier)
 
 
-@operator(_Simple | ast.If, "A step is missing", 4, "if a:\n    b += 1", "if a:\n    pass")
+@operator(_Simple | ast.If, "A step is missing", 4, "if a:\n    b += 1", "if a:\n    pass", partial=True)
 def dropped_statement(node: ast.stmt, site: Site) -> Changes:
     if site.function and not _introduces_a_name(node, site) and not _is_elif(node, site):
         blocks = (getattr(site.parent_node, field, None) for field in ("body", "orelse", "finalbody"))
@@ -54,7 +54,8 @@ def swapped_statements(node: ast.stmt, site: Site) -> Changes:
         return
     if not (_introduces_a_name(node, site) and _names(node, ast.Store) & _names(second)):
         text = f"{site.source.segment(second)}\n{_indent(site, node)}{site.source.segment(node)}"
-        yield Splice(site.source.start(node), site.source.end(second), text)
+        splice = Splice(site.source.start(node), site.source.end(second), text)
+        yield Change(splice, text.count("\n") <= 2 and not isinstance(node, _Loop) and not isinstance(second, _Loop))
 
 
 @operator(
@@ -69,7 +70,9 @@ def wrong_jump(node: ast.stmt, site: Site) -> Changes:
     yield site.source.replace(node, "continue" if isinstance(node, ast.Break) else "break")
 
 
-@operator(ast.While, "A step that must repeat is done once", 5, "while a:\n    a -= 1", "if a:\n    a -= 1")
+@operator(
+    ast.While, "A step that must repeat is done once", 5, "while a:\n    a -= 1", "if a:\n    a -= 1", partial=True
+)
 def single_pass(node: ast.While, site: Site) -> Changes:
     """{new} acts at most once, though once is not always enough."""
     start = site.source.start(node)
@@ -110,7 +113,7 @@ def dedented(node: ast.For | ast.While | ast.If, site: Site) -> Changes:
     if len(node.body) > 1 and not node.orelse:
         *_, kept, last = node.body
         text = f"\n{_indent(site, node)}{_moved(site, last, _indent(site, node))}"
-        yield Splice(site.source.end(kept), site.source.end(last), text)
+        yield Change(Splice(site.source.end(kept), site.source.end(last), text), text.count("\n") <= 2)
 
 
 @operator(_Loop | ast.If, "A step is inside the wrong block", 4, "if a:\n    b\nc", "if a:\n    b\n    c")
@@ -119,7 +122,7 @@ def indented(node: ast.For | ast.While | ast.If, site: Site) -> Changes:
     if site.following and not node.orelse:
         indent = _indent(site, node.body[0])
         text = f"\n{indent}{_moved(site, site.following, indent)}"
-        yield Splice(site.source.end(node), site.source.end(site.following), text)
+        yield Change(Splice(site.source.end(node), site.source.end(site.following), text), text.count("\n") <= 2)
 
 
 @operator(
@@ -137,11 +140,7 @@ def early_exit(node: ast.For | ast.While, site: Site) -> Changes:
 
 
 @operator(
-    _Loop,
-    "State leaks between rounds",
-    5,
-    "for a in b:\n    c = 0\n    c += a",
-    "c = 0\nfor a in b:\n    c += a",
+    _Loop, "State leaks between rounds", 5, "for a in b:\n    c = 0\n    c += a", "c = 0\nfor a in b:\n    c += a"
 )
 def hoisted_reset(node: ast.For | ast.While, site: Site) -> Changes:
     """{new} runs only once, so each round starts with what the last one left."""

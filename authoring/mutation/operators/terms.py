@@ -26,8 +26,11 @@ def wrong_number(node: ast.Constant, site: Site) -> Changes:
     if type(node.value) is int:
         for new in (node.value + 1, node.value - 1):
             # People miss a limit or a starting value by one, but not a factor or a table's entry.
-            is_a_start = isinstance(site.parent_node, ast.Assign) and {node.value, new} == {0, 1}
-            yield Change(repr(new), is_a_start or (site.is_a_limit and new >= 0))
+            is_a_start = (
+                bool(site.function) and isinstance(site.parent_node, ast.Assign) and {node.value, new} == {0, 1}
+            )
+            is_a_step = isinstance(site.parent_node, ast.BinOp | ast.UnaryOp) and node.value == 1
+            yield Change(repr(new), is_a_start or (site.is_a_limit and new >= 0 and not is_a_step))
         if node.value > 2:
             yield Change("0", is_natural=False)
     elif type(node.value) is float:
@@ -43,17 +46,16 @@ def wrong_scale(node: ast.Constant, site: Site) -> Changes:
             yield Change(repr(node.value // 10), node.value % 100 == 0)
 
 
-@operator(ast.Constant, "A default has the wrong value", 3, "return True", "return False")
+@operator(ast.Constant, "A flag or a starting value is wrong", 3, "return True", "return False")
 def wrong_default(node: ast.Constant, site: Site) -> Changes:
     """{new} has the wrong constant."""
-    is_natural = not isinstance(site.parent_node, ast.Return)
     if type(node.value) is bool:
-        yield Change(repr(not node.value), is_natural)
+        yield Change(repr(not node.value), not isinstance(site.parent_node, ast.Return))
     elif node.value is None and not isinstance(site.parent_node, ast.Compare):
-        yield Change("0", is_natural)
+        yield Change("0", is_natural=False)
 
 
-@operator(ast.Constant, "A piece of text is wrong", 2, "return a.strip('xy')", "return a.strip('x')")
+@operator(ast.Constant, "A piece of text is wrong", 2, "return a.strip('xy')", "return a.strip('x')", partial=True)
 def wrong_text(node: ast.Constant, site: Site) -> Changes:
     """The text in {new} is not quite the right one."""
     text = node.value
@@ -78,7 +80,13 @@ def wrong_pattern(node: ast.Constant, site: Site) -> Changes:
             swaps = [(old, new) for old, new in _PATTERN_MISTAKES if text.startswith(old, index)]
             if character in "12345678":
                 swaps += [(character, str(int(character) + step)) for step in (1, -1)]
-            yield from (repr(text[:index] + new + text[index + len(old) :]) for old, new in swaps)
+            # Not where it is only a part of the syntax, as in `(?:`, `[^` or `\+`.
+            is_natural = not text[:index].endswith(("(", "\\", "(?:", "{")) and not _is_in_a_class(text[:index])
+            yield from (Change(repr(text[:index] + new + text[index + len(old) :]), is_natural) for old, new in swaps)
+
+
+def _is_in_a_class(pattern: str) -> bool:
+    return pattern.rfind("[") > pattern.rfind("]")
 
 
 @operator(ast.Subscript, "The wrong field is read", 3, "return a['x'] + a['y']", "return a['y'] + a['y']")

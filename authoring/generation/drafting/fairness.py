@@ -1,0 +1,79 @@
+"""Whether a solver can know what is right. A fault may take away a figure or a text that only the code ever held."""
+
+import ast
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from authoring.generation.drafting.bench import Bench, Version
+from authoring.oracle.samples import Sample, in_order
+from authoring.source.diffs import hunks
+from authoring.source.module import Module
+from authoring.values import leaves
+
+Literal = int | float | str
+
+_ANYONE_WOULD_TRY = (0, 1, 2, 10, "", " ")
+_SMALL_CHANGE = 2
+
+
+class Clues(NamedTuple):
+    needs_checks: bool
+    """Whether the contract may not say what is right, so that a prompt must show a failing check."""
+    samples: list[Sample]
+    """Failing inputs that must be among the visible checks, since each shows a lost literal."""
+    is_enough: bool
+
+
+def clues(bench: Bench, broken: Version) -> Clues:
+    mechanism, failing = bench.mechanism, in_order(broken.failures)
+    right, wrong = (_literals(bench, code) for code in (bench.reference, broken.code))
+    unstated = [each for each in right if each not in (*wrong, *_ANYONE_WOULD_TRY) and not _states(bench, each)]
+    # One failing check puts right a limit that is off by one, or a text that lacks a character.
+    lost = [each for each in unstated if not any(_is_near(each, other) for other in wrong)]
+    shown = [next((sample for sample in failing if _shows(sample, each)), None) for each in lost]
+    # An author's contract and a task's text are meant to be enough. A library's docstring is not, beyond its examples.
+    is_partial = mechanism.program.is_package and not any(_is_in_the_contract(bench, each) for each in failing)
+    return Clues(bool(unstated) or is_partial, list(filter(None, shown)), all(shown))
+
+
+def _literals(bench: Bench, code: str) -> list[Literal]:
+    """Those that the entry reaches. A prompt may leave out the rest."""
+    module = Module(code)
+    indices = module.needed_by_all([*bench.mechanism.classes, bench.mechanism.program.entry])[0]
+    has_messages = "messages" in bench.oracle.convention.observe
+    return list(dict.fromkeys(each for at in indices for each in _within(module.statements[at].node, has_messages)))
+
+
+def _within(node: ast.AST, has_messages: bool) -> Iterator[Literal]:
+    if isinstance(node, ast.Constant) and isinstance(node.value, Literal):
+        yield node.value
+    elif has_messages or not isinstance(node, ast.Raise):
+        yield from (each for child in ast.iter_child_nodes(node) for each in _within(child, has_messages))
+
+
+def _states(bench: Bench, value: object) -> bool:
+    text = repr(value)[1:-1] if isinstance(value, str) and not value.isprintable() else str(value)
+    if not re.search(r"\w", text):
+        text = f"['\"`]{re.escape(text)}['\"`]"  # bare, it may be the contract's own punctuation
+    else:
+        text = rf"(?<![\w.]){re.escape(text)}(?!\w|\.\d)"
+    return bool(re.search(text, bench.mechanism.contract))
+
+
+def _is_near(right: Literal, wrong: Literal) -> bool:
+    if isinstance(right, str) and isinstance(wrong, str):
+        changed = sum(max(end - start, new_end - new_start) for start, end, new_start, new_end in hunks(right, wrong))
+        return changed <= _SMALL_CHANGE and changed < min(len(right), len(wrong))
+    return type(right) is int and type(wrong) is int and abs(right - wrong) == 1
+
+
+def _shows(sample: Sample, literal: Literal) -> bool:
+    if isinstance(literal, str):
+        return any(isinstance(each, str) and literal in each for _, each in leaves([sample.args, sample.expected]))
+    return any(each == literal for _, each in leaves(sample.expected))
+
+
+def _is_in_the_contract(bench: Bench, sample: Sample) -> bool:
+    values = [each for _, each in leaves([sample.args, sample.expected])]
+    return sample.is_given and bool(values) and all(_states(bench, each) for each in values)
