@@ -1,9 +1,11 @@
 """A program that notes which of its blocks each call runs."""
 
 import ast
+from collections.abc import Iterable
 
 from authoring.oracle.instrument import BLOCKS, FLAGS_PER_BLOCK, BlockMarker
 from authoring.oracle.runner import Runner
+from authoring.oracle.samples import Sample
 from authoring.oracle.units import compiled, units_of
 
 
@@ -24,3 +26,8 @@ class MarkedProgram:
         flags = bytes(self._flags)
         self._flags[:] = self._cleared
         return flags
+
+    def blocks_run(self, samples: Iterable[Sample]) -> set[int]:
+        """By some samples of this program, or while it loaded."""
+        runs = {self.at_import, *(sample.blocks for sample in samples)}
+        return {block for flags in runs for block, ran in enumerate(flags[::FLAGS_PER_BLOCK]) if ran}

@@ -2,7 +2,6 @@
 
 import ast
 import marshal
-import random
 import re
 from collections.abc import Callable
 from contextlib import suppress
@@ -16,11 +15,13 @@ from authoring.oracle import doubts
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import UNCARRIABLE, Codec, Outcome, Stop, freeze
 from authoring.oracle.perturbing import (
+    SETTINGS,
     OnAnotherDay,
+    WithFewerBits,
     WithoutFloatNoise,
     WithSetsReversed,
+    in_setting,
     is_inexact_decimal,
-    snapped,
 )
 from authoring.oracle.runner import LOAD_ERRORS, Loaded
 from authoring.oracle.samples import Sample
@@ -31,54 +32,54 @@ from authoring.values.convention import Convention
 # These only save the cost of a copy that could not differ.
 _MAY_HAVE_FLOATS = re.compile(r"(?<!/)/(?!/)|\d\.\d|\de-?\d|float|math|statistics|\*\*|pow|total_seconds|timestamp")
 _MAY_HAVE_SETS = re.compile(r"set|\{[^{}:]+\}|\{.* for |keys\(\)|items\(\)")
-_MAY_HAVE_CHANCE = re.compile(r"random|\b(today|now|utcnow|time)\(")
+_MAY_HAVE_CHANCE = re.compile(r"random|(\b(today|now|utcnow)|time|timestamp|astimezone)\(|\btime\.(tzname|\w+zone)")
 _CHANGES: dict[str, tuple[type[WithSetsReversed | WithoutFloatNoise | OnAnotherDay], re.Pattern[str]]] = {
     doubts.SET_ORDER: (WithSetsReversed, _MAY_HAVE_SETS),
     doubts.FLOAT_NOISE: (WithoutFloatNoise, _MAY_HAVE_FLOATS),
+    f"{doubts.FLOAT_NOISE}: fewer bits": (WithFewerBits, _MAY_HAVE_FLOATS),
     doubts.CHANCE: (OnAnotherDay, _MAY_HAVE_CHANCE),
 }
-_FLOAT_NOISE_TOLERANCE = 1e-9
 
 
 def copies(oracle: Oracle, code: str) -> dict[str, Loaded]:
-    """Copies of a program that mean the same by any contract, each under the doubt that a difference would raise."""
+    """Copies of a program that mean the same by any contract. Up to any colon, a key is the doubt that it tests."""
     units, found = units_of(code), {}
-    for topic, (change, may_matter) in _CHANGES.items():
-        if may_matter.search(code) or (topic != doubts.CHANCE and may_matter.search(oracle.mechanism.model)):
+    for key, (change, may_matter) in _CHANGES.items():
+        if may_matter.search(code) or (key != doubts.CHANCE and may_matter.search(oracle.mechanism.model)):
             with suppress(*LOAD_ERRORS):  # a copy that cannot load casts no doubt
                 codes = [compiled(change().visit(ast.parse(unit))) for unit in units]
-                found[topic] = oracle.runner.load(units, codes, helpers=change.HELPERS)
-    if copy := found.get(doubts.CHANCE):
-        copy.function = partial(_reseeded, copy.function)
+                found[key] = oracle.runner.load(units, codes, helpers=change.HELPERS)
+    if copy := found.pop(doubts.CHANCE, None):
+        for each in SETTINGS:
+            found[f"{doubts.CHANCE}: {each}"] = replace(copy, function=partial(in_setting, each, copy.function))
     return found
-
-
-def _reseeded(function: Callable[..., Any], *args: Any) -> Any:
-    """Each call starts from seed 0, but a right repair may use its random numbers in another way."""
-    random.seed(repr(args))
-    return function(*args)
 
 
 class MetamorphicChecks:
     def __init__(self, oracle: Oracle) -> None:
         self.oracle, self.doubts, self.convention = oracle, oracle.doubts, oracle.convention
         mechanism = oracle.mechanism
+        self.with_tuples: Callable[[list[Any]], Any] | None = None
+        """Puts back the tuples that `inputs` draws, if under `values: json` they become lists."""
         self._right = {solution.name: oracle.solution(solution) for solution in mechanism.right}
         self._copies = copies(oracle, mechanism.reference)
-        self._roughly = Convention(oracle.convention.values, tolerance=_FLOAT_NOISE_TOLERANCE)
+        self._roughly = Convention(oracle.convention.values, rounding=True)
 
     def examine(self, sample: Sample) -> None:
         """Raises if the reference is not what model.py says. Otherwise any doubt is noted on the sample."""
         self._require_as_written(sample)
+        for key, copy in self._copies.items():
+            topic = key.partition(":")[0]
+            if not sample.doubt and (other := self._copys_result(copy, sample, topic)) is not None:
+                self.doubts.add(sample, topic, other)
+        if self.with_tuples and sample.doubt in (None, doubts.ACCIDENT):
+            self._require_alike_with_tuples(sample, self.with_tuples(sample.args))
         if sample.doubt:
             return
-        for topic, copy in self._copies.items():
-            if (other := self._copys_result(copy, sample, topic)) is not None:
-                return self.doubts.add(sample, topic, other)
+        if self.convention.values == "python" and not self.oracle.mechanism.accept and _has_noisy_decimal(sample):
+            self.doubts.add(sample, doubts.DECIMAL_NOISE)
         for name, program in self._right.items():
             self._ask_solution(name, program, sample)
-        if doubts.FLOAT_NOISE in self._copies and not self.oracle.mechanism.accept:
-            self._note_noisy_result(sample)
 
     def _require_as_written(self, sample: Sample) -> None:
         """Lifting reads the text, so it can miss what is named only in a string or set up elsewhere."""
@@ -117,30 +118,35 @@ class MetamorphicChecks:
         elif not sample.is_given:
             self.doubts.add(sample, doubts.TOO_SLOW, name)
 
-    def _note_noisy_result(self, sample: Sample) -> None:
-        convention, found = self.oracle.convention, leaves(sample.expected)
-        if not convention.tolerance and any(type(value) is float and snapped(value) != value for _, value in found):
-            self.doubts.note(sample, doubts.FLOAT_RESULT, "")
-        decimals = (text for path, text in found if convention.values == "python" and path[-1:] == ("$Decimal",))
-        if any(is_inexact_decimal(Decimal(text)) for text in decimals):
-            self.doubts.note(sample, doubts.DECIMAL_RESULT, "")
-
-    def compare_with_tuples(self, sample: Sample, drawn: Any) -> None:
-        """Under `values: json` a drawn tuple becomes a list. Only the author knows whether that was meant."""
-        oracle = self.oracle
-        reference, convention = oracle.model.names["reference"], oracle.convention
+    def _require_alike_with_tuples(self, sample: Sample, drawn: Any) -> None:
+        """Only the author knows which of the two results was meant."""
+        oracle, as_written = self.oracle, self.oracle.model.as_written
+        reference, convention = oracle.model.names["reference"], replace(self.convention, observe=())
 
         def with_tuples(*args: Any) -> Any:
             values = marshal.loads(freeze(list(drawn)))
             if convention.class_name:
-                return calls.call_methods(reference, values[0], values[1], replace(convention, observe=()))
+                return calls.call_methods(reference, values[0], values[1], convention)
             return calls.called(reference, values, convention)
 
-        outcome = oracle.call(replace(oracle.model.as_written, function=with_tuples), sample.frozen)
-        result = oracle.codec.result(outcome) if convention.class_name else Codec(Convention()).result(outcome)
-        expected = convention.unobserved(sample.expected)
-        if not isinstance(outcome, Stop) and not oracle.judge.accepts(sample.args, result, expected):
-            self.doubts.note(sample, doubts.TUPLES, self.convention.brief(result))
+        outcome = oracle.call_on(replace(as_written, function=with_tuples), sample)
+        if outcome == sample.outcome or isinstance(outcome, Stop):
+            return
+        result = Codec(convention).result(outcome) if convention.class_name else Codec(Convention()).result(outcome)
+        if not oracle.judge.accepts(sample.args, result, self.convention.unobserved(sample.expected)):
+            call, expected = convention.brief_input(sample.args), self.convention.brief(sample.expected)
+            raise oracle.failure(
+                f"`inputs` draws tuples, which reach a stage as lists, and that matters: for {call} the reference "
+                f"gives {expected}, but {convention.brief(result)} with the tuples. Add `values: python` to keep them, "
+                "or draw lists",
+                "inputs",
+            )
 
     def _shown(self, outcome: Outcome) -> str:
         return self.convention.brief(self.oracle.codec.result(outcome))
+
+
+def _has_noisy_decimal(sample: Sample) -> bool:
+    return any(
+        path[-1:] == ("$Decimal",) and is_inexact_decimal(Decimal(text)) for path, text in leaves(sample.expected)
+    )

@@ -113,7 +113,7 @@ class Oracle:
             self.refused[refusals.LARGE] += 1
         elif what := self._uncarriable(sample):
             self.refused[f"the reference returns {what}"] += 1
-            self.doubts.note(sample, UNCARRIABLE, what)
+            self.doubts.add(sample, UNCARRIABLE, what)
         else:
             self._note_accident(sample)
             return sample
@@ -142,7 +142,8 @@ class Oracle:
                 self.doubts.add(sample, ACCIDENT, type(error).__name__)
                 return
             if "messages" in self.convention.observe and not is_own and not isinstance(error, KeyError):
-                self.doubts.note(sample, PYTHONS_MESSAGE, type(error).__name__)
+                self.doubts.add(sample, PYTHONS_MESSAGE, type(error).__name__)
+                return
 
     def trusts(self, sample: Sample) -> bool:
         """Whether the reference's result is one that every right repair must give, as far as we can tell."""

@@ -1,4 +1,4 @@
-"""Copies of a program that mean the same by any contract: with noise rounded off, sets in reverse, or on another day.
+"""Copies of a program that mean the same by any contract: with other rounding, sets in reverse, or on another day.
 
 Where such a copy gives another result, the program's own is an accident of Python that a right repair need not share.
 """
@@ -9,9 +9,11 @@ import datetime
 import decimal
 import math
 import operator
+import os
+import random
 import time
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, cast
 
 from authoring.oracle.instrument import call_of
 
@@ -23,7 +25,13 @@ _DECIDING_METHODS = {"is_integer", "quantize", "to_integral", "to_integral_value
 _INEXACT_DIGITS = 26
 _ROUNDING_OFF = decimal.Context(prec=_DIGITS)
 _CLOCKS = {"today", "now", "utcnow", "time"}
-_LATER = datetime.timedelta(days=4000, hours=7, minutes=31)
+_INEXACT_CALLS = {*vars(math), "sum", "mean", "fmean", "total_seconds"}
+_SPLITTER = 2**5 + 1
+# Days from now, and a local time zone. One other setting would agree with the real one too often.
+SETTINGS = (
+    *((4000.3, "WEST+12"), (-9000.7, "EAST-14"), (3.55, "ODD-5:45"), (190.1, "EST5EDT,M3.2.0,M11.1.0")),
+    *((1.9, "ODD+3:30"), (-96.45, "CET-1CEST,M3.5.0,M10.5.0"), (15_001.8, "EAST-9"), (-20.2, "WEST+8")),
+)
 _PRINTING = {"str", "repr", "format"}
 _RANKING = {"min", "max", "sorted", "sort", "nsmallest", "nlargest"}
 _ITERATING = {
@@ -175,6 +183,35 @@ class WithoutFloatNoise(ast.NodeTransformer):
         return node
 
 
+def _shortened(value: Any) -> Any:
+    """A float rounded to five bits fewer, by Veltkamp's splitting. One that was exact in those bits stays."""
+    if type(value) is not float or not abs(value) < 1e300:
+        return value
+    return value * _SPLITTER - (value * _SPLITTER - value)
+
+
+class WithFewerBits(WithoutFloatNoise):
+    """Rounds each step more coarsely. That shows a result which is mostly noise, as when two sums nearly cancel."""
+
+    HELPERS = {**WithoutFloatNoise.HELPERS, "_fm_shorten": _shortened}
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        return call_of("_fm_shorten", cast(ast.expr, super().visit_BinOp(node)), like=node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        is_inexact, call = _called(node) in _INEXACT_CALLS, cast(ast.expr, super().visit_Call(node))
+        return call_of("_fm_shorten", call, like=node) if is_inexact else call
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        if not isinstance(node.target, ast.Name):
+            return super().visit_AugAssign(node)
+        return [super().visit_AugAssign(node), *ast.parse(f"{node.target.id} = _fm_shorten({node.target.id})").body]
+
+    def visit_match_case(self, node: ast.match_case) -> ast.AST:
+        node.body = self.visit(ast.Module(node.body, [])).body  # a pattern must stay literal
+        return node
+
+
 class _Backwards(frozenset[Any]):
     order: list[Any]
 
@@ -238,16 +275,35 @@ class WithSetsReversed(ast.NodeTransformer):
 
 def _later(value: Any) -> Any:
     """Only the real time moves, since a program may have a `now` of its own."""
+    shift = datetime.timedelta(OnAnotherDay.days)
     if type(value) in (datetime.date, datetime.datetime):
-        return value + _LATER if abs(value.toordinal() - datetime.date.today().toordinal()) <= 1 else value
-    return value + _LATER.total_seconds() if type(value) is float and abs(value - time.time()) < 60 else value
+        return value + shift if abs(value.toordinal() - datetime.date.today().toordinal()) <= 1 else value
+    return value + shift.total_seconds() if type(value) is float and abs(value - time.time()) < 60 else value
 
 
 class OnAnotherDay(ast.NodeTransformer):
     """A date stays the same for longer than it takes to repeat a call, so this moves the clock."""
 
-    HELPERS = {"_fm_later": _later}
+    HELPERS = {"_fm_later": _later, "_fm_now": lambda: _later(time.time()), "_fm_localtime": time.localtime}
+    days = SETTINGS[0][0]
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
+        if _called(node) in ("gmtime", "localtime") and not node.args:
+            node.args = [call_of("_fm_now", like=node)]
+        elif ast.unparse(node.func) == "time.strftime" and len(node.args) == 1:
+            node.args.append(call_of("_fm_localtime", call_of("_fm_now", like=node), like=node))
         return call_of("_fm_later", node, like=node) if _called(node) in _CLOCKS else node
+
+
+def in_setting(setting: tuple[float, str], function: Callable[..., Any], *args: Any) -> Any:
+    """Call a copy made by `OnAnotherDay`. The seed changes too: a right repair may use its random numbers otherwise."""
+    random.seed(repr((setting, args)))
+    own_zone = os.environ.get("TZ", ":/etc/localtime")
+    OnAnotherDay.days, os.environ["TZ"] = setting
+    time.tzset()
+    try:
+        return function(*args)
+    finally:
+        os.environ["TZ"] = own_zone
+        time.tzset()

@@ -15,6 +15,7 @@ class Sample:
     """An author's example or an imported check, which needn't be valid or small."""
     doubt: str | None = None
     """Why the reference's result may not be the contract's. Ask `Oracle.trusts`, which looks when it is needed."""
+    doubt_detail = ""
     is_examined = False
     choices: list[Any] | None = None
     """Hypothesis's choices, if it drew this input."""

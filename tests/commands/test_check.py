@@ -57,7 +57,6 @@ def test_warnings_fail_only_under_strict(project):
     for file, marker, message in [
         ("model.py", "inputs =", "most draws are wasted"),
         ("model.py", "return None", "no input reaches"),
-        ("model.py", "def reference", "returns a float"),
         ("model.py", "def reference", "past 2^53"),
         ("model.py", "def buggy_scale", "telling name"),
         ("mechanism.yaml", "scope:", "starter text"),

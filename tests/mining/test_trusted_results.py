@@ -7,6 +7,9 @@ import pytest
 from support import FEE_FAULTS, FEE_MODEL, Project
 
 import authoring
+from authoring.mining.fixtures.format import Fixtures
+from authoring.spec.loading import load_mechanism
+from authoring.spec.workspace import Workspace
 
 LARGEST = """
 inputs = st.tuples(st.lists(st.integers(0, 50), max_size=4))
@@ -72,10 +75,44 @@ MECHANISMS = {
     ),
     "tuples": (
         """
-        inputs = st.tuples(st.tuples(st.integers(0, 2), st.integers(0, 2)), st.integers(0, 9))
-        def reference(point, n): return n + (point == (0, 0))
+        inputs = st.tuples(st.tuples(st.integers(0, 900), st.integers(0, 900)), st.integers(0, 9))
+        def valid(point, n): return min(point) >= 0
+        def reference(point, n): return n + (point[0] == 731 and point[1:] == (412,) if point[1] == 412 else 0)
         """,
         {"slip": (("n +", "n * 2 +"), ("n +", "n * n +"))},
+        "",
+    ),
+    "zone": (
+        """
+        from datetime import datetime
+        inputs = st.tuples(st.integers(0, 10**6))
+        def reference(stamp): return stamp % 7 if stamp % 2 else datetime.fromtimestamp(stamp).day
+        """,
+        {"slip": (("% 7", "% 8"), ("% 7", "% 9"))},
+        "",
+    ),
+    "doubtful-example": (
+        """
+        inputs = st.tuples(st.lists(st.integers(0, 40), max_size=2))
+        def reference(xs): return [x * 2 for x in set(xs)]
+        """,
+        {"slip": (("x * 2", "x + 2"), ("x * 2", "x * x"))},
+        "examples: [{label: two, args: [[1, 2]], expected: [2, 4]}]",
+    ),
+    "floats": (
+        """
+        inputs = st.tuples(st.integers(0, 30), st.integers(1, 30))
+        def reference(a, b): return a * 0.1 - b / 10
+        """,
+        {"slip": (("a * 0.1", "a * 0.2"), ("b / 10", "b / 11"))},
+        "examples: [{label: whole, args: [30, 10], expected: 2}]",
+    ),
+    "only-rounding": (
+        """
+        inputs = st.tuples(st.integers(0, 30))
+        def reference(a): return a / 10
+        """,
+        {"slip": (("a / 10", "a * 0.1"), ("a / 10", "a / 11"))},
         "",
     ),
     "uncarriable": (
@@ -141,27 +178,48 @@ def test_a_base_class_declares_no_subclass(mined):
     assert ([[]], "raised IndexError") not in checks(mined, "base-class")
 
 
-def test_a_message_of_pythons_own_is_warned_of(mined):
+def test_a_message_of_pythons_own_is_left_out(mined):
+    assert all(xs for (xs,), _ in checks(mined, "message"))
     assert "so raise IndexError with a text of your own" in said(mined, "message")
 
 
 def test_the_clock_and_chance_are_left_out(mined):
     assert {n for (n,), _ in checks(mined, "chance")} == set(range(8))
-    assert "2 inputs were not used, because their results hang on the clock" in said(mined, "chance")
+    assert "2 inputs were not used" in said(mined, "chance") and "hang on the clock" in said(mined, "chance")
 
 
-def test_a_decimal_that_was_cut_off_is_warned_of(mined):
+def test_the_local_time_zone_is_left_out(mined):
+    assert {stamp % 2 for (stamp,), _ in checks(mined, "zone")} == {1}
+
+
+def test_a_decimal_that_was_cut_off_is_left_out(mined):
+    assert {n for (n,), _ in checks(mined, "thirds")} == {0, 3, 6, 9}
     assert "so quantize it" in said(mined, "thirds")
 
 
 def test_a_fault_that_only_a_later_call_shows_is_explained(mined):
     assert "differ only in what one call leaves for the next" in said(mined, "default")
-    assert mined.said.count("error: ") == 1
 
 
-def test_a_fault_that_shows_only_on_accidents_keeps_them_with_a_warning(mined):
-    assert ([[]], "raised IndexError") in checks(mined, "only-accidents")
-    assert "shows on no other inputs" in said(mined, "only-accidents")
+def test_only_what_has_no_fair_checks_is_an_error(mined):
+    failed = {name for name in MECHANISMS if "error: " in said(mined, name)}
+    assert failed == {"default", "only-accidents", "tuples", "doubtful-example", "only-rounding"}
+    assert not any(mined.records(f"{name}/*") for name in failed)
+
+
+def test_a_fault_that_shows_only_on_accidents_says_what_to_do(mined):
+    assert "but by results that no check may demand, as on [[]]" in said(mined, "only-accidents")
+    assert "add `raises: [IndexError]`" in said(mined, "only-accidents")
+
+
+def test_an_example_may_not_demand_the_order_of_a_set(mined):
+    assert "no check may demand the example [[1, 2]]" in said(mined, "doubtful-example")
+
+
+def test_floats_may_differ_by_rounding_and_by_no_more(mined):
+    [record, *_] = mined.records("floats/*")
+    for formula, is_right in [("(a - b) / 10", True), ("a / 10 - b * 0.1", True), ("(a - b) / 10.000001", False)]:
+        assert authoring.score(record, f"def solve(a, b): return {formula}").repaired == is_right
 
 
 def test_float_noise_is_left_out(mined):
@@ -174,8 +232,8 @@ def test_the_order_of_a_set_of_integers_is_left_out(mined):
     assert "order of a set" in said(mined, "set-order")
 
 
-def test_tuples_that_matter_are_shown(mined):
-    assert "for [[0, 0], " in said(mined, "tuples") and "values: python" in said(mined, "tuples")
+def test_tuples_that_matter_on_a_rare_input_are_an_error(mined):
+    assert "for [[731, 412], " in said(mined, "tuples") and "values: python" in said(mined, "tuples")
 
 
 def test_a_value_that_cannot_be_carried_costs_only_its_input(mined):
@@ -190,7 +248,7 @@ def test_one_stage_leaves_no_state_for_another(mined):
 
 
 def test_a_right_solutions_disagreements_are_shown_and_never_checked(mined):
-    assert "right/dissenter.py:1: " in mined.said and "but this gives 0" in said(mined, "fee")
+    assert "right/dissenter.py:1: " in mined.said and "but right/dissenter.py gives 0" in said(mined, "fee")
     assert all(rate < 100 or days <= 14 for (days, rate), _ in checks(mined, "fee"))
 
 
@@ -219,3 +277,25 @@ def test_a_wrong_solution_that_no_input_rejects_fails_the_command(project):
 def test_a_reference_that_is_not_liftable_stable_or_json_is_refused(project, change, message):
     project.add(model=FEE_MODEL.replace("return min(", f"return {change} min("))
     assert message in project.run("mine-fixtures", code=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("about", "doubtful", "is_stale"),
+    [
+        ("float result", False, False),
+        ("set order", False, False),
+        ("tuples", False, True),
+        ("accident in checks", True, True),
+    ],
+)
+def test_an_earlier_releases_fixtures_go_stale_only_if_they_demand_too_much(mined, about, doubtful, is_stale):
+    mechanism = load_mechanism(Workspace(mined.root), "accident")
+    saved = json.loads(mined.read("mechanisms/accident/fixtures.json"))
+    saved["faults"]["slip"]["notes"] = [{"kind": "warning", "about": about, "message": ""}]
+    saved["faults"]["slip"]["inputs"][0]["doubtful"] = doubtful
+    assert bool(Fixtures.from_json(saved).staleness(mechanism, drafts=False)) == is_stale
+
+
+def test_fixtures_count_the_branches_that_their_checks_reach(mined):
+    reached, total = json.loads(mined.read("mechanisms/accident/fixtures.json"))["branches"]
+    assert reached == total == 4

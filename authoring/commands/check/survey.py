@@ -10,8 +10,7 @@ from authoring.mining.fixtures.format import Note
 from authoring.mining.inputs import hypothesis_adapter
 from authoring.mining.inputs.pool import draw_pool
 from authoring.mining.search.context import Search
-from authoring.mining.search.reference import explored
-from authoring.oracle import doubts
+from authoring.mining.search.reference import explored, require_trusted_examples
 from authoring.oracle.budget import Budget
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Stop, freeze
@@ -66,24 +65,17 @@ class _Survey:
             yield self._at(
                 "inputs", f"most draws are wasted: of {pool.drawn}, {oracle.refusals()}; draw closer to the contract"
             )
-        samples += [*pool.draws, *explored(Search(pool)).corpus]
+        search, given = Search(pool), samples
+        samples = [*given, *pool.draws, *explored(search).corpus]
         yield from self._unportable_integers([each for each in samples if each.is_given or pool.is_readable(each)])
         samples = in_order([*samples, *filter(None, map(oracle.sample, saved_inputs))])
-        self._note_float_results(samples)
         yield from unreached_lines(oracle, samples)
-        samples = [
-            each for each in samples if oracle.trusts(each) or (each.is_given and each.doubt in doubts.TOLERABLE)
-        ]
+        require_trusted_examples(search, given)
+        samples = list(filter(oracle.trusts, samples))
         if problem := unstable_reference(oracle, samples, _HASH_SEEDS):
             yield self._at("reference", problem, "failure")
         else:
             yield from self._faults([each for each in samples if each.can_be_shown])
-
-    def _note_float_results(self, samples: list[Sample]) -> None:
-        """The miner warns only of floats that show noise. A reviewer would ask about any."""
-        for sample in () if self.mechanism.accept or self.mechanism.convention.tolerance else samples:
-            if any(type(value) is float for _, value in leaves(sample.expected)):
-                self.oracle.doubts.note(sample, doubts.FLOAT_RESULT, "")
 
     def _unportable_integers(self, samples: list[Sample]) -> Iterator[Problem]:
         """A record holds a visible check's values as JSON numbers, and a hidden one's inside a text."""

@@ -15,7 +15,7 @@ from authoring.mining.inputs.drawing import Drawing
 from authoring.mining.inputs.provider import Provider
 from authoring.mining.inputs.shapes import Shape
 from authoring.mining.inputs.space import Space
-from authoring.oracle import doubts, refusals
+from authoring.oracle import refusals
 from authoring.oracle.metamorphic import MetamorphicChecks
 from authoring.oracle.model import blaming
 from authoring.oracle.oracle import Oracle
@@ -85,15 +85,14 @@ def draw_pool(oracle: Oracle, seed: int | str, examples: Sequence[Example], draw
             usable.setdefault(sample, _as_drawn(sample.args, drawing.last_value))
     if not usable:
         raise oracle.failure(f"none of {drawn:,} draws from `inputs` can be used: {oracle.refusals()}")
-    for sample, value in usable.items():
-        if oracle.convention.values == "json" and list(value) != sample.args:
-            metamorphic.compare_with_tuples(sample, value)
-    _require_a_fitting_call(oracle, list(usable))
     space = Space(oracle, drawing, Shape([tuple(value) for value in usable.values()]), constants, random)
+    if oracle.convention.values == "json" and any(list(value) != sample.args for sample, value in usable.items()):
+        metamorphic.with_tuples = space.shape.with_tuples
+    trusted = [sample for sample in usable if oracle.trusts(sample)]
+    _require_a_fitting_call(oracle, list(usable))
     recorded = list(filter(oracle.trusts, _recorded(oracle)))
     for sample in (*given, *recorded):
         space.adopted(sample)
-    trusted = [sample for sample in usable if oracle.trusts(sample)]
     trusted += [each for each in recorded if each not in usable and each.can_be_shown and not each.is_given]
     return Pool(space, given, trusted, [sample for sample in usable if sample.doubt], recorded, drawn, drawn - accepted)
 
@@ -124,8 +123,6 @@ def _learn_constants(oracle: Oracle, constants: Constants, code: str, random: Ra
 def _require_a_fitting_call(oracle: Oracle, draws: list[Sample]) -> None:
     if all(sample.expected == "raised TypeError" for sample in draws):
         advice = f"`inputs` must draw one tuple for ({oracle.mechanism.signature})"
-        if oracle.doubts.counts[doubts.TUPLES]:
-            advice = oracle.doubts.message(doubts.TUPLES)
         example = oracle.convention.brief_input(draws[0].args)
         raise oracle.failure(f"the reference raises TypeError for every draw, such as {example}; {advice}")
 

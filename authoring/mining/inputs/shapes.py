@@ -45,6 +45,7 @@ class Shape:
     def _read_lists(self, lists: list[Sequence[Any]]) -> None:
         items = [item for each in lists for item in each]
         lengths = set(map(len, lists))
+        self._has_tuples = any(type(each) is tuple for each in lists)
         self.longest = max(lengths, default=0)
         self._is_union = _is_union(lists)
         is_mixed = len({kind_of(item) for item in items}) > 1 and 0 not in lengths
@@ -91,6 +92,15 @@ class Shape:
         if kind is list and self.records and self.columns(value) is None:
             return False
         return all((shape := self.child(value, key)) and shape.admits(item) for key, item in entries(value))
+
+    def with_tuples(self, value: Any) -> Any:
+        """The value with a tuple for each list in a place where a tuple was drawn."""
+        if type(value) not in (list, dict):
+            return value
+        parts = {
+            key: shape.with_tuples(item) if (shape := self.child(value, key)) else item for key, item in entries(value)
+        }
+        return parts if type(value) is dict else (tuple if self._has_tuples else list)(parts.values())
 
     def places(self, value: Any, path: Path = ()) -> "Iterator[tuple[Shape, Path, Any]]":
         """The value and each of its parts, with its shape and the keys that lead to it."""

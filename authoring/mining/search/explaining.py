@@ -7,10 +7,9 @@ from authoring import limits
 from authoring.mining.fixtures.format import Note
 from authoring.mining.search.context import Search
 from authoring.mining.search.separation import Separation
-from authoring.oracle import doubts
 from authoring.oracle.outcome import Stop
 from authoring.oracle.runner import Runner
-from authoring.oracle.samples import Sample
+from authoring.oracle.samples import Sample, in_order
 
 _OBSERVED = {
     "arguments": "in what they do to their arguments",
@@ -18,16 +17,13 @@ _OBSERVED = {
     "order": "in the order of a dictionary's keys",
 }
 _INPUTS_OBSERVED = 150
-_DOUBTS = {
-    doubts.ACCIDENT: "the reference raises an exception that nothing declares; if the contract does, add `raises:`",
-    doubts.FLOAT_NOISE: "the reference's result hangs on float rounding",
-    doubts.SET_ORDER: "the reference's result hangs on the order of a set",
-    doubts.CHANCE: "the reference's result hangs on the clock or on chance",
-}
 
 
 def cannot_tell(separation: Separation, tried: Sequence[Sample]) -> str:
     mechanism, missing = separation.oracle.mechanism, separation.missing()
+    if telling := [sample for sample, each in separation.doubtful.items() if separation.missing([each]) != missing]:
+        example = separation.oracle.doubts.explained(in_order(telling)[0])
+        return f"cannot tell {missing} but by results that no check may demand, as on {example}"
     if separation.is_exhausted:
         stage = "`broken`" if separation.programs[0].is_exhausted else "the attempt"
         return (
@@ -105,13 +101,7 @@ def unusable_example(separation: Separation, sample: Sample) -> str:
     return f"for the example {oracle.convention.brief_input(sample.args)} a stage {limit}, so it cannot be a check"
 
 
-def doubtful_checks(search: Search, given: Sequence[Sample], kept: Sequence[Sample]) -> Iterator[Note]:
-    """A right repair may fail these, so their author must know."""
-    words = search.oracle.convention
-    for topic, doubt in _DOUBTS.items():
-        for samples, why in ((given, "the example"), (kept, "the fault shows on no other inputs, so checks such as")):
-            if sample := next((each for each in samples if each.doubt == topic), None):
-                message = (
-                    f"{why} {words.brief_input(sample.args)} must give {words.brief(sample.expected)}, where {doubt}"
-                )
-                yield Note("warning", f"{topic} in {'examples' if samples is given else 'checks'}", message)
+def doubtful_checks(search: Search, given: Sequence[Sample]) -> Iterator[Note]:
+    """Other people's checks stay as they are. A right repair may fail them, so their user must know."""
+    for topic, sample in {each.doubt: each for each in reversed(given) if each.doubt}.items():
+        yield Note("warning", f"{topic} in given checks", f"a check is {search.oracle.doubts.explained(sample)}")

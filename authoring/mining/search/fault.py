@@ -14,7 +14,6 @@ from authoring.mining.search.parts import Parts
 from authoring.mining.search.rating import Rating
 from authoring.mining.search.reference import require_trusted_examples
 from authoring.mining.search.separation import Separation
-from authoring.oracle.doubts import TOLERABLE
 from authoring.oracle.samples import Sample, in_order
 from authoring.oracle.stability import instability, unstable_reference
 from authoring.spec.mechanism import VARIANTS, Fault
@@ -50,8 +49,6 @@ def _fixtures(search: Search, fault: Fault, hidden: Sequence[Sample], rating: Ra
     with budget.phase(f"{fault.name}: separate") as found:
         separation.separate(starts)
         if separation.missing():
-            separation.tolerate_doubt()
-        if separation.missing():
             raise _Unsound(explaining.cannot_tell(separation, starts))
         separation.vary_rare_classes()
         separation.fill(fault.checks - len(fault.examples) + VARIANTS)
@@ -66,7 +63,7 @@ def _fixtures(search: Search, fault: Fault, hidden: Sequence[Sample], rating: Ra
     with budget.phase(f"{fault.name}: repeat"):
         _require_stable(search, separation, [*given, *kept], set(hidden))
     inputs = sorted(fixtures[len(given) :], key=lambda fixture: CLASSES.index(fixture.exposes))
-    notes = [*explaining.doubtful_checks(search, given, kept), *(Note(*each) for each in oracle.doubts.findings())]
+    notes = [*explaining.doubtful_checks(search, given), *(Note(*each) for each in oracle.doubts.findings())]
     warnings = [note for note in notes if note.kind != "notice"]
     return FaultFixtures(
         fault.fingerprint, fixtures[: len(given)], inputs, None, parts.checks if parts else [], warnings
@@ -78,7 +75,7 @@ def _given(search: Search, fault: Fault, separation: Separation) -> list[Sample]
     imported = {repr(check.args): check.args for variant in fault.published or () for check in variant}
     given = [*oracle.examples(fault.examples), *(oracle.given(args, fault.line) for args in imported.values())]
     try:
-        require_trusted_examples(search, given)
+        require_trusted_examples(search, given[: len(fault.examples)], given[len(fault.examples) :])
     except AuthoringError as error:
         raise _Unsound(error.problems[0].message) from None
     for sample in given:
@@ -119,7 +116,7 @@ class _Selection:
                 minimal=self.witness is not None and sample.frozen == self.witness.frozen,
                 kills=self.search.mutants.kills(sample, self.rating.hard),
                 traits=self.search.traits(sample),
-                doubtful=sample.doubt in TOLERABLE,
+                doubtful=sample.doubt is not None,
                 mended_by=self.parts.mended_by(sample) if self.parts else 0,
             )
             self._samples[fixture] = sample

@@ -16,7 +16,7 @@ from authoring.mining.search.killers import Killers
 from authoring.mining.search.rating import Rating
 from authoring.mining.search.separation import Separation
 from authoring.mining.search.stretching import stretched
-from authoring.oracle.doubts import TOLERABLE
+from authoring.oracle.doubts import DECIMAL_NOISE, FLOAT_NOISE, is_by_a_solution
 from authoring.oracle.samples import Sample, in_order
 from authoring.oracle.stability import unstable_reference
 
@@ -108,16 +108,19 @@ def explored(search: Search) -> Explorer:
     return explorer
 
 
-def require_trusted_examples(search: Search, examples: Iterable[Sample]) -> None:
-    """An example is a check of every variant, so it cannot be left out as a mined input is."""
+def require_trusted_examples(search: Search, examples: Iterable[Sample], imported: Iterable[Sample] = ()) -> None:
+    """These are checks of every variant, so they cannot be left out as a mined input is.
+
+    Published checks keep their meaning, and a source's own tests demand the rounding that they show.
+    """
     oracle = search.oracle
-    for sample in examples:
-        if not oracle.trusts(sample) and sample.doubt not in TOLERABLE:
-            call, result = oracle.convention.brief_input(sample.args), oracle.convention.brief(sample.expected)
-            raise oracle.failure(
-                f"{sample.doubt} disagrees with the reference on the example {call}, for which the reference gives "
-                f"{result}; mend one of the two, or remove the example"
-            )
+    tolerated = (FLOAT_NOISE, DECIMAL_NOISE) if oracle.mechanism.is_foreign else ()
+    doubted = [each for each in examples if not oracle.trusts(each) and each.doubt not in tolerated]
+    doubted += [each for each in imported if not oracle.trusts(each) and is_by_a_solution(each.doubt)]
+    if doubted:
+        raise oracle.failure(
+            f"no check may demand the example {oracle.doubts.explained(doubted[0])}. Or else remove the example"
+        )
 
 
 def _named_inputs(search: Search, code: str) -> Iterator[Sample]:

@@ -8,12 +8,12 @@ from authoring import limits, tuning
 from authoring.mining.fixtures.format import ATTEMPT, BOTH, BROKEN, CLASSES, CONTROL
 from authoring.mining.search.context import Search
 from authoring.mining.search.coverage import Explorer
-from authoring.oracle.doubts import TOLERABLE
 from authoring.oracle.outcome import Outcome, Stop, size_of
 from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
 
 _KEPT_PER_CLASS = 60
+_MOST_DOUBTFUL = 1000
 _RARE = 8
 _LARGEST_WRONG_RESULT = limits.RESULT_BYTES // 8
 
@@ -41,10 +41,10 @@ class Separation:
         self.exposures: dict[Sample, Exposure] = {}
         """Those of the inputs that may be used."""
         self.given: list[Sample] = []
-        self.doubtful: list[Sample] = []
+        self.doubtful: dict[Sample, Exposure] = {}
         """Inputs that would show something, if the reference's result on them could be trusted."""
         self.tried = self.unusable = 0
-        self._is_shown, self._tolerates_doubt = is_shown, False
+        self._is_shown = is_shown
         self._unproven: list[Sample] = []
         self._proofs_left = tuning.HANG_PROOFS
         for code in dict.fromkeys(codes):
@@ -95,38 +95,41 @@ class Separation:
     def _is_trusted(self, sample: Sample, exposure: Exposure) -> bool:
         if self.oracle.trusts(sample) or sample.is_given:
             return True
-        if exposure.exposes == CONTROL or sample.doubt not in TOLERABLE:
-            return False
-        if not self._tolerates_doubt and len(self.doubtful) < _KEPT_PER_CLASS:
-            self.doubtful.append(sample)
-        return self._tolerates_doubt
+        if exposure.exposes != CONTROL and len(self.doubtful) < _MOST_DOUBTFUL:
+            self.doubtful[sample] = exposure
+        return False
 
     def _is_proven(self, sample: Sample, exposure: Exposure, insist: bool) -> bool:
         """Proving that a call runs away is costly, so only a few inputs get that proof."""
         stops = [(program, each) for program, each in zip(self.programs, exposure.outcomes) if isinstance(each, Stop)]
         if exposure.hangs and not insist:
             is_first = not self.found[exposure.exposes] or (exposure.differ and not self.differ())
-            if self._proofs_left <= -tuning.HANG_PROOFS * is_first:
-                self._unproven += [sample] * (len(self._unproven) < _KEPT_PER_CLASS)
+            if self._proofs_left <= (-tuning.HANG_PROOFS if is_first else 0):
+                if len(self._unproven) < _KEPT_PER_CLASS:
+                    self._unproven.append(sample)
                 return False
         is_proven = all(self.oracle.runner.proves(program, sample.frozen, stop) for program, stop in stops)
-        self._proofs_left -= exposure.hangs and is_proven
-        self.unusable += not is_proven
-        self.search.budget.spend(0, self.oracle.runner.steps_used if stops and not is_proven else 0)
+        if not is_proven:
+            self.unusable += 1
+            self.search.budget.spend(0, self.oracle.runner.steps_used)
+        elif exposure.hangs:
+            self._proofs_left -= 1
         return is_proven
 
     def differ(self) -> bool:
         """Whether some input has told the two programs apart."""
         return any(exposure.differ for exposure in self.exposures.values())
 
-    def missing(self) -> str | None:
-        """What no input has shown yet, of all that a case needs."""
-        shown = {name for name in CLASSES if self.found[name]} | {self.exposures[each].exposes for each in self.given}
+    def missing(self, exposures: Iterable[Exposure] = ()) -> str | None:
+        """What no input has shown yet, of all that a case needs, even with some more `exposures`."""
+        known = [*self.exposures.values(), *exposures]
+        shown = {each.exposes for each in known}
         if not shown & {BOTH, BROKEN}:
             return "`broken` from the reference"
         if not shown & {BOTH, ATTEMPT}:
             return "the attempt from the reference"
-        return None if self.programs[0] is self.programs[1] or self.differ() else "`broken` from the attempt"
+        is_one_program = self.programs[0] is self.programs[1]
+        return None if is_one_program or any(each.differ for each in known) else "`broken` from the attempt"
 
     @cached_property
     def _explorer(self) -> Explorer:
@@ -147,12 +150,6 @@ class Separation:
             if exposure and exposure.exposes != CONTROL:
                 self._explorer.favour(sample)  # a failed fix tends to go wrong near the fault
         self._mutate(self._scarce, tuning.QUOTA)
-
-    def tolerate_doubt(self) -> None:
-        """Use the doubtful inputs after all, if nothing else shows the fault."""
-        self._tolerates_doubt = True
-        for sample in self.doubtful:
-            self.classify(sample)
 
     def vary_rare_classes(self) -> None:
         def rare() -> list[Sample]:
