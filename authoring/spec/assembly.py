@@ -106,6 +106,7 @@ class Assembly:
             values=spec.values,
             observe=tuple(sorted(set(spec.observe))),
             tolerance=spec.tolerance or None,
+            rounding=spec.tolerance is None,
             positional=positional,
             keywords=keywords,
             method_keywords=self.model.parameters.by_name_in_methods(),
@@ -217,7 +218,10 @@ def _values(examples: Sequence[Example]) -> list[Any]:
 
 
 def _rules(convention: Convention, raises: Sequence[str]) -> list[Any]:
-    """The optional keys that decide results. Those left unset add nothing to a fingerprint."""
+    """The optional keys that decide results. Those left unset add nothing to a fingerprint.
+
+    Nor does `tolerance: 0`, which was once the default. Fixtures say themselves whether they allow for rounding.
+    """
     rules = {"raises": raises, "observe": convention.observe, "tolerance": convention.tolerance}
     return [[key, rule] for key, rule in {**rules, "python": convention.values == "python"}.items() if rule]
 
