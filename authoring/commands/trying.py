@@ -54,6 +54,7 @@ def try_input(workspace: Workspace, target: str, text: str, keep: str | None) ->
         with workspace.locked():
             add_to_spec(workspace, name, ["faults", only, "examples"] if only else ["examples"], [example])
     tried = {"args": args, "valid": is_valid, "fixed": expected, "faults": stages}
+    convention = convention.needed_for([expected])
     return tried if convention.is_plain else tried | {"convention": convention.to_json()}
 
 

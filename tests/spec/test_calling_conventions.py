@@ -41,7 +41,7 @@ def test_a_key_reaches_the_convention_and_the_fingerprint(project, line, field, 
 
 def test_defaults_spelled_out_change_nothing(project):
     plain, mechanism = load(project), load(project, "values: json\nobserve: []\nraises: []\ntolerance: 0\n" + SPEC)
-    assert mechanism.convention.is_plain
+    assert mechanism.convention.has_short_script
     assert mechanism.fingerprint == plain.fingerprint
 
 
@@ -59,7 +59,7 @@ def test_exceptions_are_named_without_their_modules(project):
         ("tolerance: -1e-9", "greater than or equal to 0"),
         ("tolerance: nan", "must be a number"),
         ("values: pickle", "must be 'json' or 'python'"),
-        ("observe: [stdout]", "must be 'arguments' or 'messages'"),
+        ("observe: [stdout]", "must be 'arguments', 'messages' or 'order'"),
         ("raises: ValueError, KeyError", "must be the name of an exception"),
         ("origin: {name: a.py, credits: B}", "did you mean `credit`?"),
     ],
@@ -132,7 +132,7 @@ def test_a_dataclass_takes_its_fields(project):
     "model", [MODEL + "methods = ['card', 'cash']\n", f"{IMPORT}inputs = st.tuples()\nclass reference(dict): pass\n"]
 )
 def test_it_takes_both_a_class_and_methods(project, model):
-    assert load(project, HEAD, model).convention.is_plain
+    assert load(project, HEAD, model).convention.has_short_script
 
 
 @pytest.mark.parametrize(
