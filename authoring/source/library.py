@@ -83,6 +83,10 @@ class File:
     def module(self) -> Module:
         return Module(self.text)
 
+    @cached_property
+    def words(self) -> set[str]:
+        return set(re.findall(r"\w+", self.text))
+
     @property
     def parent(self) -> "File | None":
         return self.library.module(self.name.rpartition(".")[0]) if "." in self.name else None

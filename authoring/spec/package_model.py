@@ -38,7 +38,12 @@ def lifted(program: Program, classes: Sequence[str] = (), *, is_class: bool = Fa
         code += f"methods = {{}}\nreference = {entry}\n"
     else:
         code = lift_as(Module(code), entry, "reference", beside=classes)
-    return Model(code, classes, program.requirements).reference()
+    return _Linked(code, classes).reference()
+
+
+class _Linked(Model):
+    def _require_liftable(self, module: Module, entry: str) -> None:
+        """A library often imports what it can do without, and running it will show whether this does."""
 
 
 class PackageModel(Model):

@@ -89,16 +89,15 @@ class CodeSource:
     @cached_property
     def pins(self) -> tuple[str, ...]:
         """Nothing is fetched for a source that imports nothing."""
-        if not any(name.isidentifier() for path in self.copy.modules for name in self._missing_from(path)):
+        reached = (
+            each for file, _ in map(self.file, self.copy.modules) for each in file.library.reached_from([file.path])
+        )
+        if not any(each.imports.missing or re.search("import_module|__import__", each.text) for each in reached):
             return ()
         pins = resolve([*self.metadata.needed(), *self._extra])
         if pins:
             environment(pins)
         return pins
-
-    def _missing_from(self, path: str) -> set[str]:
-        file, _ = self.file(path)
-        return {name for each in file.library.reached_from([file.path]) for name in each.imports.missing}
 
     def pins_for_tests(self, imported: Iterable[str]) -> tuple[str, ...]:
         """pytest itself is the one beside fm-author, so a suite that needs nothing else runs offline."""
@@ -118,7 +117,7 @@ class CodeSource:
         """The installed requirements that have each top-level module."""
         found: dict[str, list[Distribution]] = {}
         for each in distributions(path=[str(environment(self.pins))]) if self.pins else ():
-            for top in {file.parts[0].partition(".")[0] for file in each.files or ()}:
+            for top in {file.parts[0].partition(".")[0] for file in each.files or ()} - {"bin"}:
                 found.setdefault(top, []).append(each)
         return found
 
@@ -129,7 +128,9 @@ class CodeSource:
         starts = [file.path, *(span.path for span in excerpt), *(path for path in read if path.endswith(".py"))]
         reached = library.reached_from(starts)
         files = {path: library.files[path] for path in sorted({*read, *(each.path for each in reached)})}
-        pins = self._pins_of({*imported.third_party, *(name for each in reached for name in each.imports.missing)})
+        # By any mention, since a module may be imported by a name in a string.
+        named = (name for name in self.providers if any(name in each.words for each in reached))
+        pins = self._pins_of({*imported.third_party, *named})
         is_lenient = bool(imported.error) or len(read) < len(imported.paths)
         return Program(files, entry, pins, file.name, excerpt, is_lenient)
 
