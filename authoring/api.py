@@ -18,12 +18,12 @@ from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.mining.fixtures import updating
 from authoring.mining.fixtures.notes import fault_problems
 from authoring.sandbox.tasks import Executors
-from authoring.scoring.cases import find_case, harness_of
-from authoring.scoring.fresh import FreshChecks
-from authoring.scoring.judging import Score, judge
+from authoring.scoring.cases import find_case
+from authoring.scoring.judging import Score
 from authoring.scoring.prompts import Hints, repair_prompt, require_hints
-from authoring.scoring.replies.messages import reply_text
 from authoring.scoring.rewards import Rewarder
+from authoring.scoring.scorer import Scorer, as_candidate
+from authoring.scoring.searching import REWARD_EFFORT, SCORE_EFFORT
 from authoring.scoring.selecting import all_records, selected
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
@@ -33,7 +33,7 @@ from authoring.version import __version__
 __all__ = ["AuthoringError", "EmitReport", "Mechanism", "Problem", "Score", "VerifyReport", "__version__"]
 
 AnyPath = str | os.PathLike[str]
-Completion = str | Sequence[Mapping[str, Any]]
+Completion = str | Sequence[Mapping[str, Any]] | Mapping[str, Any] | os.PathLike[str]
 _Parameters = ParamSpec("_Parameters")
 _Result = TypeVar("_Result")
 
@@ -137,9 +137,16 @@ def verify(
 
 
 @_public
-def score(case: AnyPath | Mapping[str, Any], source: Completion, *, root: AnyPath = ".", sandbox: bool = True) -> Score:
+def score(
+    case: AnyPath | Mapping[str, Any],
+    source: Completion,
+    *,
+    root: AnyPath = ".",
+    search: int = SCORE_EFFORT,
+    sandbox: bool = True,
+) -> Score:
     """Grade a repair. `case` is an id, the path of a full record, or the record itself. Threads may share this."""
-    return judge(harness_of(find_case(case, root)), reply_text(source), sandbox=sandbox)
+    return Scorer(root, int(search), sandbox=sandbox).score(find_case(case, root), as_candidate(source))
 
 
 @_public
@@ -178,6 +185,7 @@ class Reward:
         *,
         fault_credit: float = 0.0,
         precision_weight: float = 0.0,
+        search: int = REWARD_EFFORT,
         fresh: int = 0,
         seed: int = 1,
         call_seconds: float | None = None,
@@ -186,13 +194,11 @@ class Reward:
     ) -> None:
         if not (0 <= fault_credit <= 1 and 0 <= precision_weight <= 1):
             raise bad_input("`fault_credit` and `precision_weight` must be from 0 to 1")
-        if fresh < 0 or not (call_seconds is None or call_seconds > 0):
-            raise bad_input("`fresh` must not be negative, and `call_seconds` must be more than 0")
+        if call_seconds is not None and call_seconds <= 0:
+            raise bad_input("`call_seconds` must be more than 0")
         self.__name__ = "repair_reward"  # trainers name their logs by it
-        fresh_checks = FreshChecks(Workspace.at(root), fresh, seed, sandbox=sandbox) if fresh else None
-        self._rewarder = Rewarder(
-            Path(root).absolute(), fault_credit, precision_weight, fresh_checks, call_seconds, sandbox, Executors(jobs)
-        )
+        scorer = Scorer(Path(root).absolute(), int(search), fresh, seed, sandbox=sandbox)
+        self._rewarder = Rewarder(scorer, fault_credit, precision_weight, call_seconds, Executors(jobs))
 
     @_public
     def __call__(

@@ -13,11 +13,9 @@ from authoring.cli.output import counted, finish, show, show_json, show_table, t
 from authoring.errors import bad_input
 
 if TYPE_CHECKING:
-    from authoring.cases.case import Case
     from authoring.sandbox.tasks import Executors
-    from authoring.scoring.batch import Adjust
-    from authoring.scoring.harness import Harness
     from authoring.scoring.judging import FailedCheck, Score
+    from authoring.scoring.scorer import Candidate, Scorer
     from authoring.values.convention import Convention
 
 app = typer.Typer()
@@ -27,12 +25,16 @@ app = typer.Typer()
 def score(
     case: Annotated[str | None, typer.Argument(metavar="CASE", help="An id, or a case.json.")] = None,
     candidate: Annotated[
-        Path | None, typer.Argument(metavar="CANDIDATE", help="Code or a reply; - reads stdin.")
+        Path | None, typer.Argument(metavar="CANDIDATE", help="Code, a reply or an edited folder; - reads stdin.")
     ] = None,
     samples: Annotated[Path | None, typer.Option(metavar="IN.jsonl", help="Rows of task_id and solution.")] = None,
     out: Annotated[
         Path | None, typer.Option(metavar="OUT.jsonl", help="The rows with verdicts. A rerun resumes.")
     ] = None,
+    search: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="Try up to N inputs against a candidate; 0 for none.")
+    ] = None,
+    keep: Annotated[bool, typer.Option("--keep", help="Save what only the search caught in wrong/.")] = False,
     fresh: Annotated[int, typer.Option(metavar="N", min=0, help="Add N new hidden checks from the mechanism.")] = 0,
     seed: Annotated[int, typer.Option(metavar="N", help="Chooses the fresh checks.")] = 1,
     cpu_seconds: Annotated[int | None, typer.Option(metavar="N", min=1, help="CPU time for each candidate.")] = None,
@@ -46,59 +48,72 @@ def score(
     as_json: options.Json = False,
     root: options.Root = Path(),
 ) -> None:
-    """Grade one repair, or a file of them, against hidden checks."""
+    """Grade one repair, or a file of them, against hidden checks and a search."""
+    from authoring.scoring.scorer import Scorer
+    from authoring.scoring.searching import SCORE_EFFORT
+
+    scorer = Scorer(root, SCORE_EFFORT if search is None else search, fresh, seed, cpu_seconds, not no_sandbox)
+    if keep and not scorer.search:
+        raise bad_input("--keep saves what the search finds, so it cannot go with --search 0")
     if samples and out and not (case or visible):
-        adjust = _adjustment(root, fresh, seed, cpu_seconds, sandbox=not no_sandbox)
-        _score_batch(root, samples, out, adjust, options.executors(jobs, scheduler), not no_sandbox, as_json)
+        _score_batch(scorer, samples, out, options.executors(jobs, scheduler), keep, as_json)
     if not case or not candidate or samples or out:
         raise bad_input("give either CASE and CANDIDATE, or --samples and --out; --visible is for one candidate")
-    if visible and (fresh or show_hidden):
-        raise bad_input("--visible runs no hidden checks, so it cannot go with --fresh or --show-hidden")
+    if visible and (fresh or show_hidden or search or keep):
+        raise bad_input(
+            "--visible runs no hidden checks, so it cannot go with --fresh, --search, --keep or --show-hidden"
+        )
     if visible:
-        _score_visible(case, root, candidate, cpu_seconds, not no_sandbox, as_json)
+        _score_visible(scorer, case, _read(candidate), as_json)
+    _score_one(scorer, case, _read(candidate), show_hidden, keep, as_json)
 
+
+def _score_one(
+    scorer: "Scorer", name: str, candidate: "Candidate", reveal: bool, keeps: bool, as_json: bool
+) -> NoReturn:
     from authoring.scoring.cases import find_case
-    from authoring.scoring.judging import judge
+    from authoring.scoring.keeping import keep, require_mechanism
+    from authoring.spec.workspace import Workspace
 
-    found = find_case(case, root)
-    harness = _adjustment(root, fresh, seed, cpu_seconds, sandbox=not no_sandbox)(found)
-    result = judge(harness, _text_of(candidate), sandbox=not no_sandbox, reveal=show_hidden)
+    case = find_case(name, scorer.root)
+    if keeps:
+        require_mechanism(Workspace.at(scorer.root), case)
+    trial = scorer.trial(case, candidate)
+    result = scorer.completed(case, trial, reveal=True)
+    found, result = result.hidden_failure, result if reveal else replace(result, hidden_failure=None)
     # The verdict is JSON with or without --json, which only drops the explanation beside it.
-    show_json({"verdict": result.verdict, "id": found.id} | asdict(result))
+    show_json({"verdict": result.verdict, "id": case.id} | asdict(result))
     if not as_json:
-        _explain(result, harness.convention)
+        _explain(result, case.convention)
+    if keeps and result.is_caught_by_search and found and trial.program:
+        _tell_kept([keep(Workspace.at(scorer.root), case, trial.program, found)])
     raise typer.Exit(0 if result.repaired else 1)
 
 
-def _text_of(candidate: Path) -> str:
+def _read(candidate: Path) -> "Candidate":
     from authoring import limits
-    from authoring.files import python_text, read_python
+    from authoring.files import python_text
+    from authoring.scoring.scorer import as_candidate
 
     if str(candidate) == "-":
         return python_text(sys.stdin.buffer.read(limits.SOURCE_BYTES + 1), "standard input")
-    return read_python(candidate)
+    return as_candidate(candidate)
 
 
-def _adjustment(root: Path, fresh: int, seed: int, cpu_seconds: int | None, *, sandbox: bool) -> "Adjust":
-    from authoring.scoring.cases import harness_of
+def _tell_kept(paths: list[Path]) -> None:
+    from authoring.files import shown
 
-    fresh_checks = None
-    if fresh:
-        from authoring.scoring.fresh import FreshChecks
-        from authoring.spec.workspace import Workspace
-
-        fresh_checks = FreshChecks(Workspace.at(root), fresh, seed, sandbox=sandbox)
-
-    def adjust(case: "Case") -> "Harness":
-        harness = fresh_checks.added_to(case) if fresh_checks else harness_of(case)
-        return replace(harness, cpu_seconds=cpu_seconds) if cpu_seconds else harness
-
-    return adjust
+    for path in paths:
+        tell(f"Kept {shown(path)}")
+    if paths:
+        tell("Run `fm-author emit` to add to the stored checks.")
 
 
 def _explain(result: "Score", convention: "Convention") -> None:
     sys.stdout.flush()
     tell(str(result))
+    if result.not_searched:
+        tell(f"  not searched: {result.not_searched}")
     if result.faults_fixed or result.faults_total > 1:
         faults = counted(result.faults_total, "fault")
         tell(f"  mended {result.faults_fixed} of {faults}, with an edit precision of {result.edit_precision:.2f}")
@@ -114,15 +129,13 @@ def _show_failure(check: "FailedCheck", convention: "Convention") -> None:
         tell(f"      {line}")
 
 
-def _score_visible(
-    case: str, root: Path, candidate: Path, cpu_seconds: int | None, sandbox: bool, as_json: bool
-) -> NoReturn:
-    from authoring.scoring.cases import find_case, visible_harness
+def _score_visible(scorer: "Scorer", case: str, candidate: "Candidate", as_json: bool) -> NoReturn:
+    from authoring.scoring.cases import find_case
     from authoring.scoring.judging import Trial
+    from authoring.scoring.scorer import as_judged
 
-    harness = visible_harness(found := find_case(case, root))
-    harness = replace(harness, cpu_seconds=cpu_seconds or harness.cpu_seconds)
-    trial = Trial(harness, _text_of(candidate), sandbox=sandbox)
+    harness = scorer.harness(found := find_case(case, scorer.root), visible=True)
+    trial = Trial(harness, as_judged(found, candidate), sandbox=scorer.sandbox)
     result, outcomes = trial.score(), trial.visible_outcomes()
     if as_json or not sys.stdout.isatty():
         # Only the hidden checks can tell a repair.
@@ -139,18 +152,18 @@ def _score_visible(
             tell(str(result))
         if result.verdict == "timeout" and len(outcomes) < len(harness.labels):
             tell(f"It had reached: {harness.convention.show_call(json.loads(harness.args[len(outcomes)]))}")
-        caution = " The hidden checks were not run, so this may not be a whole repair." * result.repaired
+        caution = " The hidden checks were not run, so this may not be a whole repair." if result.repaired else ""
         tell(f"Passed {result.visible_passed} of {counted(result.visible_total, 'visible check')}.{caution}")
     raise typer.Exit(0 if result.repaired else 1)
 
 
 def _score_batch(
-    root: Path, samples: Path, out: Path, adjust: "Adjust", executors: "Executors", sandbox: bool, as_json: bool
+    scorer: "Scorer", samples: Path, out: Path, executors: "Executors", keeps: bool, as_json: bool
 ) -> NoReturn:
     from authoring.scoring.batch import score_samples
-    from authoring.spec.workspace import Workspace
 
-    report = score_samples(Workspace.at(root), samples, out, adjust, executors, sandbox=sandbox)
+    report = score_samples(scorer, samples, out, executors, keep_finds=keeps)
+    _tell_kept(sorted(report.kept))
     if report.resumed:
         tell(f"Kept {counted(report.resumed, 'verdict')} that {out} already had.")
     if as_json:

@@ -57,6 +57,7 @@ class Results:
     stopped_early: bool = False
     denied: str = ""
     """A remark for the user, if the program seems to have run into the sandbox."""
+    has_loaded: bool = False
 
 
 def call_each(
@@ -71,11 +72,13 @@ def call_each(
     call_seconds: float | None = None,
     until: Callable[[int, Any], bool] | None = None,
     convention: Convention = _PLAIN,
+    withheld: str = "",
 ) -> Results:
     """Call a program on each input, the JSON text of its arguments' wire forms. `steps` sets the step guard.
 
     `cpu_seconds` is for the whole run, and `call_seconds` for loading and for each call, time asleep included.
     The run ends at the first result for which `until(index, result)` is true.
+    `withheld` is a function or class of the standard library that the program must do without.
     The entry `accept` takes `[args, actual, expected]`, and gives True, False, or the text of what it raised.
     """
     entry = convention.entry if entry == "solve" else entry
@@ -85,6 +88,7 @@ def call_each(
         "entry": entry,
         "inputs": f"[{','.join(inputs)}]",
         "steps": steps,
+        "withheld": withheld,
         "result_bytes": 16 * limits.RESULT_BYTES,
         "convention": convention.to_json(),
     }
@@ -93,12 +97,14 @@ def call_each(
     profile = Profile(CALLS_HANDLER, sandbox=sandbox, hash_seed=hash_seed, requirements=program.requirements)
     run = run_forked(profile, request, allowed, lines.take)
     denied = _denial(run) if sandbox != "none" else ""
+    if withheld and b"raised ImportError" in run.stdout:
+        denied = f"the case was made from `{withheld}`, so a repair cannot use that"
     if lines.problem:
         return Results([], lines.problem, denied=denied)
     if lines.stopped_early or len(lines.values) == len(inputs):
-        return Results(lines.values, stopped_early=lines.stopped_early, denied=denied)
+        return Results(lines.values, stopped_early=lines.stopped_early, denied=denied, has_loaded=True)
     problem = f"it {ending(run)} after {len(lines.values)} of {len(inputs)} calls"
-    return Results(lines.values, problem, run.stopped_by == "time", denied=denied)
+    return Results(lines.values, problem, run.stopped_by == "time", denied=denied, has_loaded=lines.has_loaded)
 
 
 def as_sent(program: Program) -> str | dict[str, Any]:
@@ -127,7 +133,7 @@ class _Lines:
         self.values: list[Any] = []
         self.problem = ""
         self.stopped_early = False
-        self._has_loaded = False
+        self.has_loaded = False
         self._unfinished = b""
 
     def take(self, chunk: bytes) -> bool:
@@ -137,8 +143,8 @@ class _Lines:
             values = _decode("[" + lines.decode().replace("\n", ",") + "]")
         except (ValueError, RecursionError):
             values = None
-        if values and not self._has_loaded:
-            self._has_loaded, self.problem = True, str(values.pop(0))
+        if values and not self.has_loaded:
+            self.has_loaded, self.problem = True, str(values.pop(0))
         if values is None or len(self.values) + len(values) > self.count:
             self.problem = "it wrote something other than results"
         else:

@@ -7,8 +7,8 @@ import os
 import select
 import signal
 import socket
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -16,6 +16,7 @@ from authoring import limits
 from authoring.sandbox.guest.server import ORDER, READY, STATUS
 
 _PIPE_BYTES = 1 << 16
+_ANSWER_SECONDS = 60
 # To wake for each line that a run writes would cost more than most calls do.
 _GATHERING_MILLISECONDS = 5
 
@@ -28,8 +29,8 @@ class Limits:
     call_seconds: float = math.inf
     """For each call that the run reports, CPU time and time asleep together."""
 
-    def as_order(self) -> bytes:
-        asleep_seconds = self.cpu_seconds * limits.WALL_FACTOR
+    def as_order(self, *, may_sleep: bool = False) -> bytes:
+        asleep_seconds = math.inf if may_sleep else self.cpu_seconds * limits.WALL_FACTOR
         return ORDER.pack(self.cpu_seconds, asleep_seconds, self.call_seconds, self.memory_bytes, self.output_bytes)
 
 
@@ -123,6 +124,32 @@ class Conversation:
             return len(chunk)
         self.stop()
         return 0
+
+
+@contextmanager
+def held_open(control: socket.socket, request: Any, allowed: Limits) -> Iterator[io.BufferedRWPair]:
+    """A run whose standard output is a socket, on which the caller can also write. It ends when the caller leaves."""
+    with ExitStack() as stack:
+        with ExitStack() as far_ends:
+            its_stdin, stdin = _pipe(far_ends, stack)
+            (channel, its_channel), (leash, its_leash) = socket.socketpair(), socket.socketpair()
+            stack.enter_context(channel)
+            stack.enter_context(leash)
+            ends: tuple[Any, ...] = its_stdin, its_channel, io.FileIO(os.devnull, "w"), its_leash
+            descriptors = [far_ends.enter_context(end).fileno() for end in ends]
+            # Its waits for us look like sleep, so we time those ourselves.
+            socket.send_fds(control, [allowed.as_order(may_sleep=True)], descriptors)
+        with stdin:
+            _write_all(stdin.fileno(), marshal.dumps(request))
+        if channel.recv(1) != READY:
+            raise ConnectionError("its server did not start")
+        channel.settimeout(_ANSWER_SECONDS)
+        file = channel.makefile("rwb")
+        try:
+            yield file
+        finally:
+            with suppress(OSError):
+                file.close()
 
 
 def _poller(*descriptors: int) -> "select.poll":

@@ -22,6 +22,7 @@ _BOOT = "import sys; sys.path.append({!r}); from authoring.sandbox.guest.server 
 SCRIPTS_HANDLER = "authoring.sandbox.guest.scripts"
 BATCHES_HANDLER = "authoring.sandbox.guest.batches"
 CALLS_HANDLER = "authoring.sandbox.guest.calls"
+PROBED_HANDLER = "authoring.scoring.search.probed"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,8 @@ class Profile:
 def helper_profiles(sandbox: Sandbox, requirements: tuple[str, ...] = ()) -> list[Profile]:
     handlers = (SCRIPTS_HANDLER, BATCHES_HANDLER, CALLS_HANDLER)
     profiles = (Profile(handler, sandbox=sandbox, requirements=requirements) for handler in handlers)
-    return [replace(profile, hash_seed=seed) for profile in profiles for seed in (0, 1, 2)]
+    seeded = [replace(profile, hash_seed=seed) for profile in profiles for seed in (0, 1, 2)]
+    return [*seeded, Profile(PROBED_HANDLER, sandbox=sandbox, requirements=requirements)]
 
 
 class Server:
@@ -71,7 +73,9 @@ class Server:
             config |= {"socket": self._far_end.fileno(), "proc": proc, "helpers": helpers}
             interpreter = [sys.executable]
             if profile.sandbox == "bubblewrap":
-                interpreter = visibility.bubblewrap_command(readable, scratch=profile.scratch)
+                interpreter = visibility.bubblewrap_command(
+                    readable, scratch=profile.scratch, with_tool=profile.handler == PROBED_HANDLER
+                )
             self.process = subprocess.Popen(
                 [*interpreter, "-S", "-P", "-Wignore", "-c", _BOOT.format(config["home"]), json.dumps(config)],
                 # Pipes, like those that a child puts in their place: sys.stdout remembers whether it can seek.

@@ -51,7 +51,8 @@ def landlock_paths(readable: Sequence[str]) -> dict[str, Any]:
     }
 
 
-def bubblewrap_command(readable: Sequence[str], *, scratch: bool) -> list[str]:
+def bubblewrap_command(readable: Sequence[str], *, scratch: bool, with_tool: bool = False) -> list[str]:
+    """`with_tool` shows all of our code, though never the mechanisms that come with it."""
     interpreter = os.path.realpath(sys.executable)
     libraries = (*_SYSTEM_LIBRARIES, f"{sys.base_prefix}/lib")
     command = ["bwrap", "--unshare-all", "--cap-drop", "ALL", "--dev", "/dev"]
@@ -67,7 +68,8 @@ def bubblewrap_command(readable: Sequence[str], *, scratch: bool) -> list[str]:
         command += ["--ro-bind-try", path, path]
     if any(map(BUNDLED_MECHANISMS.is_relative_to, readable)):
         command += ["--tmpfs", str(BUNDLED_MECHANISMS), "--remount-ro", str(BUNDLED_MECHANISMS)]
-    for module in _GUEST_MODULES:
+    ours = (each.name for each in PACKAGE.iterdir() if not BUNDLED_MECHANISMS.is_relative_to(each))
+    for module in sorted(ours) if with_tool else _GUEST_MODULES:
         command += ["--ro-bind-try", str(PACKAGE / module), f"{TOOL_FOLDER}/{PACKAGE.name}/{module}"]
     command += ["--tmpfs", _SCRATCH_FOLDER, "--chdir", _SCRATCH_FOLDER] if scratch else ["--chdir", "/"]
     for folder in ("/", "/dev", *hidden):

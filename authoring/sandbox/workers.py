@@ -1,6 +1,7 @@
 """Lend fork servers to the threads that need one, and keep them for the next run."""
 
 import atexit
+import io
 import os
 import socket
 import threading
@@ -10,7 +11,7 @@ from dataclasses import replace
 from typing import Any
 
 from authoring.errors import Problem, WorkerError
-from authoring.sandbox.runs import Conversation, Limits, Listener, Run
+from authoring.sandbox.runs import Conversation, Limits, Listener, Run, held_open
 from authoring.sandbox.servers import Profile, Sandbox, Server, helper_profiles
 
 _idle: dict[Profile, list[Server]] = {}
@@ -59,6 +60,15 @@ def run_forked(profile: Profile, request: Any, allowed: Limits, listener: Listen
         raise
     _idle.setdefault(profile, []).append(server)
     return run
+
+
+@contextmanager
+def dialogue(profile: Profile, request: Any, allowed: Limits) -> Iterator[io.BufferedRWPair]:
+    """Inside a job, a run that it can talk to."""
+    helper = _helper_for(profile)
+    assert helper, "only a job can hold a dialogue"
+    with held_open(helper, request, allowed) as channel:
+        yield channel
 
 
 @contextmanager

@@ -1,9 +1,9 @@
 """Score a file of samples. A verdict that the output already has is kept, if its checks are still the same."""
 
-import json
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from types import NoneType
 from typing import Any, NamedTuple
@@ -14,27 +14,31 @@ from authoring.errors import AuthoringError, Problem, Report, bad_input
 from authoring.files import read_jsonl, shown
 from authoring.sandbox.choosing import chosen_sandbox
 from authoring.sandbox.tasks import Executors
+from authoring.scoring.candidates import candidate_program
 from authoring.scoring.cases import case_at, path_of_id
 from authoring.scoring.harness import Harness
-from authoring.scoring.judging import Score, judge
+from authoring.scoring.judging import Score, Trial
+from authoring.scoring.keeping import keep, require_mechanism
 from authoring.scoring.replies.messages import reply_text
-from authoring.scoring.tally import Marks, Tally
+from authoring.scoring.scorer import Scorer
+from authoring.scoring.searching import Search
+from authoring.scoring.tally import Tally
 from authoring.scoring.verdict_file import Entry, Row, VerdictFile, open_verdicts
 from authoring.spec.workspace import Workspace
-from authoring.values import sha256
-
-Adjust = Callable[[Case], Harness]
 
 
 @dataclass
 class BatchReport(Report):
     resumed: int = 0
+    kept: set[Path] = field(default_factory=set)
+    """The files that `keep_finds` put in wrong/."""
     summary: dict[str, Any] = field(default_factory=dict)
 
 
 class _Checks(NamedTuple):
     case: Case
     harness: Harness
+    search: Search
     scored_with: str
 
     @property
@@ -50,17 +54,26 @@ class _Sample(NamedTuple):
 
 
 def score_samples(
-    workspace: Workspace, samples: Path, out: Path, adjust: Adjust, executors: Executors, *, sandbox: bool
+    scorer: Scorer,
+    samples: Path,
+    out: Path,
+    executors: Executors,
+    *,
+    keep_finds: bool = False,
+    keep_others: bool = False,
 ) -> BatchReport:
+    """With `keep_others`, verdicts in `out` on samples that are not among these stay there."""
+    workspace = Workspace.at(scorer.root)
     if not samples.is_file():
         raise bad_input("is not a file", samples)
     if out.exists() and out.samefile(samples):
         raise bad_input("is the samples file; --out needs another", out)
     if not executors.scheduler:
-        chosen_sandbox(sandbox)
+        chosen_sandbox(scorer.sandbox)
     executors.progress.start("Scoring", sum(1 for _ in read_jsonl(samples)))
-    with open_verdicts(out, (row for _, row in read_jsonl(samples) if isinstance(row, dict))) as verdicts:
-        return _Batch(workspace, samples, verdicts, adjust, executors).score(sandbox)
+    rows = (row for _, row in read_jsonl(samples) if isinstance(row, dict))
+    with open_verdicts(out, rows, keep_others=keep_others) as verdicts:
+        return _Batch(workspace, samples, verdicts, scorer, executors, keep_finds).score()
 
 
 @lru_cache(maxsize=64)
@@ -68,31 +81,34 @@ def _public_digest(case: Case) -> str:
     return in_edition(case, "public").sha256
 
 
-def _judge(sandbox: bool, task: tuple[int, Harness, str]) -> Score:
-    return judge(task[1], task[2], sandbox=sandbox)
+def _judge(task: tuple[int, Harness, Search, str]) -> Score:
+    _, harness, search, text = task
+    trial = Trial(harness, text, sandbox=search.sandbox)
+    return trial.score(search.against(trial), reveal=True)
 
 
 class _Batch:
     def __init__(
-        self, workspace: Workspace, path: Path, verdicts: VerdictFile, adjust: Adjust, executors: Executors
+        self, workspace: Workspace, path: Path, verdicts: VerdictFile, scorer: Scorer, executors: Executors, keeps: bool
     ) -> None:
         self.workspace, self.path, self.verdicts = workspace, path, verdicts
-        self.adjust, self.executors = adjust, executors
+        self.scorer, self.executors, self._keeps = scorer, executors, keeps
+        self._not_searched: Counter[str] = Counter()
         self.report = BatchReport()
         self.tally = Tally()
         self._entries: dict[int, Entry] = {}
         self._checks = lru_cache(maxsize=512)(self._load_checks)
 
-    def score(self, sandbox: bool) -> BatchReport:
+    def score(self) -> BatchReport:
         waiting: dict[int, _Sample] = {}
         done: dict[int, Score | AuthoringError] = {}
 
-        def tasks() -> Iterator[tuple[int, Harness, str]]:
+        def tasks() -> Iterator[tuple[int, Harness, Search, str]]:
             for sample in self._unscored():
                 waiting[sample.line] = sample
-                yield sample.line, sample.checks.harness, sample.text
+                yield sample.line, sample.checks.harness, sample.checks.search, sample.text
 
-        for (line, _, _), result in self.executors.map(partial(_judge, sandbox), tasks()):
+        for (line, *_), result in self.executors.map(_judge, tasks()):
             done[line] = result
             self.executors.progress.advance()
             while (first := next(iter(waiting), 0)) in done:
@@ -101,6 +117,10 @@ class _Batch:
         if self.verdicts.superseded:
             message = "has the earlier verdicts of the solutions that were edited"
             self.report.problems.append(Problem(message, shown(self.verdicts.superseded_path), kind="notice"))
+        if self._not_searched:
+            reason = next(iter(self._not_searched))
+            message = f"{self._not_searched.total():,} of the repairs had no whole search; for the first, {reason}"
+            self.report.problems.append(Problem(message, shown(self.path), kind="warning"))
         self.report.problems.sort(key=lambda problem: problem.line or 0)
         self.report.summary = self.tally.summary()
         return self.report
@@ -133,19 +153,17 @@ class _Batch:
             if key not in row or not isinstance(row[key], kinds):
                 raise bad_input(f"the row's `{key}` is missing or is not text")
         checks = self._checks(case_id := row["task_id"].strip())
-        if (
-            (stated := row.get("sha256"))
-            and not checks.case.has_digest(stated)
-            and stated != _public_digest(checks.case)
-        ):
+        stated = row.get("sha256")
+        if stated and not checks.case.has_digest(stated) and stated != _public_digest(checks.case):
             raise bad_input(f"{case_id} has changed since this sample was made: its sha256 differs")
         return _Sample(line, row, reply_text(row["solution"] or ""), checks)
 
     def _load_checks(self, case_id: str) -> _Checks:
         case = case_at(path_of_id(case_id, self.workspace))
-        harness = self.adjust(case)
-        scored_with = sha256(json.dumps([case.sha256, harness.args, harness.cpu_seconds]))[:16]
-        return _Checks(case, harness, scored_with)
+        if self._keeps:
+            require_mechanism(self.workspace, case)
+        harness, search = self.scorer.harness(case), self.scorer.search_for(case)
+        return _Checks(case, harness, search, self.scorer.scored_with(case, harness, search))
 
     def _refuse(self, line: int, error: AuthoringError) -> None:
         self.report.problems += [
@@ -156,6 +174,13 @@ class _Batch:
         if isinstance(result, AuthoringError):
             self._refuse(sample.line, result)  # the harness's own failure is no verdict on the candidate
             return
-        marks = Marks(result.verdict, result.faults_fixed, result.faults_total, result.edit_precision)
-        self._entries[sample.line] = self.verdicts.append(sample.row, marks, result.reason, sample.checks.scored_with)
-        self.tally.add(sample.checks.names, marks)
+        checks = sample.checks
+        if self._keeps and result.is_caught_by_search and result.hidden_failure:
+            program = candidate_program(checks.harness, sample.text)
+            model = str(sample.row.get("model") or "")
+            self.report.kept.add(keep(self.workspace, checks.case, program, result.hidden_failure, model))
+        if result.not_searched:
+            self._not_searched[result.not_searched] += 1
+        self._entries[sample.line] = entry = self.verdicts.append(sample.row, result, checks.scored_with, checks.case)
+        assert entry.marks
+        self.tally.add(checks.names, entry.marks)

@@ -4,6 +4,7 @@ import json
 import os
 import time
 from collections.abc import Hashable, Mapping
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,8 +13,13 @@ from authoring import limits
 from authoring.cases.case import Case
 from authoring.cases.ledger import ID_PATTERN
 from authoring.cases.store import Cases, find_record, in_workspace
-from authoring.errors import bad_input
+from authoring.errors import AuthoringError, bad_input
 from authoring.scoring.harness import Harness
+from authoring.scoring.statements import parsing
+from authoring.source.fingerprint import fingerprint
+from authoring.source.program import Program
+from authoring.spec.mechanism import Mechanism
+from authoring.spec.portable import mechanism_from
 from authoring.spec.workspace import Workspace
 from authoring.values import to_json
 
@@ -75,10 +81,12 @@ _in_workspace = lru_cache(maxsize=_CACHED_CASES)(in_workspace)
 
 @lru_cache(maxsize=_CACHED_CASES)
 def harness_of(case: Case) -> Harness:
-    stored, script = case.harness, case.broken.around_code
+    stored, script, projects = case.harness, case.broken.around_code, case.projects
     try:
-        return Harness.of(stored, case.broken.code, case.stages["fixed"].code, script[1] if script else "")
-    except (KeyError, TypeError, ValueError):
+        harness = Harness.of(stored, case.broken.program, case.stages["fixed"].program)
+        project = (projects["broken"], projects["fixed"]) if projects and not harness.broken.is_package else None
+        return replace(harness, script_checks=script[1] if script else "", project=project)
+    except (AttributeError, KeyError, TypeError, ValueError):
         raise bad_input("has a harness that fm-author did not write", case.path) from None
 
 
@@ -86,8 +94,41 @@ def visible_harness(case: Case) -> Harness:
     """A public record is enough."""
     labels, args, expected = zip(*((label, to_json(args), to_json(expected)) for label, args, expected in case.checks))
     settings = case.accept, limits.CPU_SECONDS, case.convention
-    return Harness([*labels], [*args], [*expected], *settings, [], case.broken.code)
+    broken, project = case.broken.program, case.projects.get("broken")
+    in_project = (project, project) if project and not broken.is_package else None
+    return Harness([*labels], [*args], [*expected], *settings, [], broken, Program.single(""), project=in_project)
 
 
-def code_of(record: dict[str, Any], stage: str) -> str:
-    return Case(record).stages[stage].code
+def mechanism_of(case: Case, root: AnyPath) -> Mechanism:
+    """What can make new checks for a case. The error says why there is nothing."""
+    if "oracle" not in case.harness:
+        return _in_its_workspace(case, root)
+    if case.provenance.project and not case.projects:
+        raise bad_input("the record lacks its project; score against the workspace's case, or its bundle", case.path)
+    return _carried(case)
+
+
+@lru_cache(maxsize=_CACHED_CASES)
+def _carried(case: Case) -> Mechanism:
+    harness = harness_of(case)
+    try:
+        return mechanism_from(case.harness["oracle"], harness.in_project.fixed, harness.accept, harness.convention)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise bad_input("its harness has an oracle that fm-author did not write", case.path) from None
+
+
+def _in_its_workspace(case: Case, root: AnyPath) -> Mechanism:
+    """Records of formats 1 and 2 carry nothing of their mechanism."""
+    from authoring.spec.loading import load_mechanism  # slow to load, and seldom needed
+
+    advice = f"{case.id} was emitted by an earlier release, and %s; run `fm-author emit` in its workspace"
+    try:
+        workspace = Workspace.at(root)
+        with parsing:
+            mechanism = load_mechanism(workspace, *workspace.select([case.provenance.mechanism]))
+            is_same = fingerprint(mechanism.reference) == fingerprint(case.stages["fixed"].code)
+    except AuthoringError:
+        raise bad_input(advice % "its mechanism is not here") from None
+    if not is_same or replace(mechanism.convention, rounding=False) != case.convention:
+        raise bad_input(advice % f"the reference of {mechanism.name} has changed since")
+    return replace(mechanism, accept=case.accept, convention=case.convention)

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from authoring.scoring.precision import StoredRepair
 from authoring.scoring.statements import binds, statements_of
+from authoring.source.program import Program
 from authoring.values.convention import Convention
 
 
@@ -31,23 +32,30 @@ class Harness:
     convention: Convention
     parts: list[list[PartCheck]]
     """The checks of each part of a combined fault."""
-    broken: str = ""
-    fixed: str = ""
+    broken: Program
+    fixed: Program
     script_checks: str = ""
     """What follows the code in the case's scripts."""
+    project: tuple[Program, Program] | None = None
+    """The broken and the fixed package, if the scripts hold a copy that was lifted out of it."""
+    withheld: str = ""
+    """The function of the standard library that the case was made from, which a candidate cannot import."""
 
     @classmethod
-    def of(cls, stored: Mapping[str, Any], broken: str = "", fixed: str = "", script_checks: str = "") -> "Harness":
+    def of(cls, stored: Mapping[str, Any], broken: str | Program = "", fixed: str | Program = "") -> "Harness":
         """Raises `KeyError`, `TypeError` or `ValueError` for what is no harness."""
         parts = [
             [PartCheck(check["args"], [*map(json.loads, check["mended"])]) for check in part["checks"]]
             for part in stored.get("parts", ())
         ]
         labels = [row["label"] for row in stored["visible"]]
-        settings = stored["accept"], int(stored["cpu_seconds"]), Convention.of(stored)
-        harness = cls(labels, [], [], *settings, parts, broken, fixed, script_checks).extended(
-            [*stored["visible"], *stored["hidden"]]
+        convention = Convention.of(stored)
+        broken, fixed = (
+            Program.single(each, convention.entry) if isinstance(each, str) else each for each in (broken, fixed)
         )
+        settings = stored["accept"], int(stored["cpu_seconds"]), convention, parts, broken, fixed
+        harness = cls(labels, [], [], *settings, withheld=stored.get("oracle", {}).get("standard_origin", ""))
+        harness = harness.extended([*stored["visible"], *stored["hidden"]])
         if not labels or len(harness.expected_values) != len(harness.args):
             raise ValueError("checks are missing")
         return harness
@@ -58,6 +66,11 @@ class Harness:
             args.append(row["args"])
             expected.append(row["expected"])
         return replace(self, args=args, expected=expected)
+
+    @cached_property
+    def in_project(self) -> "Harness":
+        """The same checks, for a repair of the package itself."""
+        return replace(self, broken=self.project[0], fixed=self.project[1], project=None) if self.project else self
 
     def without_script_checks(self, text: str) -> str:
         """A whole script's own checks are most of its text, and slow to load. They go if its code cannot need them."""
@@ -79,4 +92,4 @@ class Harness:
 
     @cached_property
     def repair(self) -> StoredRepair:
-        return StoredRepair(self.broken, self.fixed, self.convention.entry)
+        return StoredRepair(self.broken.code, self.fixed.code, self.broken.entry)

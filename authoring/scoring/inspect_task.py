@@ -26,9 +26,10 @@ from authoring.cases.case import Case
 from authoring.cases.splits import Splits
 from authoring.errors import bad_input
 from authoring.sandbox.choosing import chosen_sandbox
-from authoring.scoring.cases import case_at, find_case, harness_of, record_path
-from authoring.scoring.judging import judge
+from authoring.scoring.cases import case_at, find_case, record_path
 from authoring.scoring.prompts import Hints, repair_prompt
+from authoring.scoring.scorer import Scorer as RepairScorer
+from authoring.scoring.searching import SCORE_EFFORT
 from authoring.scoring.selecting import all_records, selected
 from authoring.scoring.tally import Marks
 from authoring.spec.workspace import Workspace
@@ -45,16 +46,18 @@ def repair(
     split: str | None = None,
     variants: int | str | list[int | str] | None = None,
     hints: Hints | None = "failures",
+    search: int = SCORE_EFFORT,
 ) -> Task:
     """Repair the cases of a workspace. `cases` are ids or records' paths; the default is all."""
     chosen_sandbox(sandbox)
+    judge = RepairScorer(Path(root).absolute(), search, sandbox=sandbox)
     paths = [record_path(case, root) for case in _listed(cases)] or all_records(Workspace.at(root))
     numbers = [int(each) if each.isdecimal() else 0 for each in _listed(variants)] or None
     hints = hints or "none"  # the command line may read `none` as None
-    samples = [_sample(path, case, hints) for path, case in selected(paths, split, numbers, Splits())]
+    samples = [_sample(path, case, hints, judge) for path, case in selected(paths, split, numbers, Splits())]
     if not samples:
         raise bad_input("has no case in that split and among those variants", root)
-    return Task(dataset=samples, solver=generate(), scorer=repaired(sandbox))
+    return Task(dataset=samples, solver=generate(), scorer=repaired(sandbox, search=search))
 
 
 def _listed(option: object) -> list[str]:
@@ -62,10 +65,10 @@ def _listed(option: object) -> list[str]:
     return [text for item in items if (text := str(item).strip())]
 
 
-def _sample(path: Path, case: Case, hints: Hints) -> Sample:
-    harness_of(case_at(path))  # a record that cannot be scored is refused before any model is paid
+def _sample(path: Path, case: Case, hints: Hints, judge: RepairScorer) -> Sample:
+    judge.harness(case)  # a record that cannot be scored is refused before any model is paid
     metadata = {key: getattr(case, key) for key in ("sha256", "family", "evaluation_group")}
-    metadata |= {"category": case.prose.category, "record": str(path)}
+    metadata |= {"category": case.prose.category, "record": str(path), "root": str(judge.root)}
     return Sample(input=repair_prompt(case, hints), id=case.id, metadata=metadata)
 
 
@@ -96,18 +99,19 @@ _METRICS = [accuracy(), stderr(cluster="evaluation_group"), faults_fixed(), edit
 
 
 @scorer(name=f"{_PREFIX}repaired", metrics=_METRICS)
-def repaired(sandbox: bool = True, root: str | None = None) -> Scorer:
+def repaired(sandbox: bool = True, root: str | None = None, search: int = SCORE_EFFORT) -> Scorer:
     """`root` is where the workspace is now, for a log that is scored again after it has moved."""
 
     async def score(state: TaskState, target: Target) -> Score:
         case = find_case(str(state.sample_id), root) if root else case_at(Path(state.metadata["record"]))
         if case.sha256 != state.metadata["sha256"]:
             raise bad_input(f"{case.id} has changed since it was presented")
-        result = await to_thread.run_sync(partial(judge, harness_of(case), state.output.completion, sandbox=sandbox))
+        judge = RepairScorer(root or state.metadata.get("root", "."), search, sandbox=sandbox)
+        result = await to_thread.run_sync(judge.score, case, state.output.completion)
         return Score(
             value=CORRECT if result.repaired else INCORRECT,
             explanation=str(result),
-            metadata={key: getattr(result, key) for key in Marks._fields},
+            metadata={key: getattr(result, key) for key in (*Marks._fields, "searched", "not_searched")},
         )
 
     return score

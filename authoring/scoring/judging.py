@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from authoring import limits
 from authoring.errors import Problem, WorkerError
 from authoring.sandbox.choosing import chosen_sandbox
 from authoring.sandbox.programs import Results, call_each
+from authoring.scoring.candidates import candidate_program
 from authoring.scoring.harness import Harness, PartCheck
-from authoring.scoring.replies import NoCode, candidate_source
+from authoring.scoring.replies import NoCode
+from authoring.source.program import Program
 
 Verdict = Literal["repaired", "overfit", "failed", "timeout", "error"]
 Decision = bool | str
@@ -27,6 +28,22 @@ class FailedCheck:
     args: list[Any]
     actual: Any
     expected: Any
+
+
+@dataclass(frozen=True)
+class Searched:
+    """What came of a search, or why one that was due could not run."""
+
+    inputs: int = 0
+    failure: FailedCheck | None = None
+    why_not: str | None = None
+
+
+_NO_SEARCH = Searched()
+
+
+class NoDecision(WorkerError):
+    """The case's `accept` failed, which says nothing of the candidate."""
 
 
 @dataclass(frozen=True)
@@ -44,21 +61,23 @@ class Score:
     faults_fixed: int = 0
     faults_total: int = 1
     edit_precision: float = 0.0
+    searched: int = 0
+    not_searched: str | None = None
 
     @property
     def repaired(self) -> bool:
         return self.verdict == "repaired"
 
+    @property
+    def is_caught_by_search(self) -> bool:
+        return self.verdict == "overfit" and self.hidden_passed == self.hidden_total
+
     def __str__(self) -> str:
-        visible, hidden = (
-            f"{self.visible_passed} of {self.visible_total}",
-            f"{self.hidden_passed} of {self.hidden_total}",
-        )
-        return f"{self.verdict}: {self.reason or f'passed {visible} visible checks and {hidden} hidden'}"
-
-
-def judge(harness: Harness, text: str, *, sandbox: bool = True, reveal: bool = False) -> Score:
-    return Trial(harness, text, sandbox=sandbox).score(reveal=reveal)
+        visible = f"{self.visible_passed} of {self.visible_total} visible checks"
+        passed = f"passed {visible} and {self.hidden_passed} of {self.hidden_total} hidden"
+        if self.repaired and self.searched:
+            passed += f", and a search of {self.searched:,} inputs"
+        return f"{self.verdict}: {self.reason or passed}"
 
 
 class Trial:
@@ -69,95 +88,114 @@ class Trial:
     """
 
     def __init__(
-        self, harness: Harness, text: str, *, sandbox: bool, call_seconds: float | None = None, stop_early: bool = False
+        self,
+        harness: Harness,
+        candidate: str | Program,
+        *,
+        sandbox: bool,
+        call_seconds: float | None = None,
+        stop_early: bool = False,
+        hash_seed: int = 0,
     ) -> None:
-        self._harness, self._sandbox, self._call_seconds = harness, chosen_sandbox(sandbox), call_seconds
+        self.harness, self._sandbox = harness, chosen_sandbox(sandbox)
+        self._call_seconds, self._hash_seed = call_seconds, hash_seed
+        self.program: Program | None = None
         try:
-            if len(text) > limits.SOURCE_BYTES:
-                raise NoCode(f"it is larger than the limit of {limits.SOURCE_BYTES // limits.MB} MB")
-            text = harness.without_script_checks(text)
-            self._source = candidate_source(text, harness.broken, harness.convention.entry)
+            self.program = candidate_program(harness, candidate) if isinstance(candidate, str) else candidate
         except NoCode as reason:
-            self._source, self._results = "", Results([], str(reason))
+            self._results = Results([], str(reason))
         else:
+            self.harness = harness.in_project if self.program.is_package else harness
             self._results = self._call(harness.args, harness.cpu_seconds, stop_early=stop_early and not harness.accept)
+        self.has_loaded = self._results.has_loaded
         self._decisions = self._decided(harness.args, self._results.values, harness.expected_values)
         self.verdict = self._verdict()
 
-    def score(self, *, reveal: bool = False) -> Score:
-        harness, faults_fixed = self._harness, self.faults_fixed()
+    def score(self, searched: Searched = _NO_SEARCH, *, reveal: bool = False) -> Score:
+        harness, faults_fixed = self.harness, self.faults_fixed(searched)
         visible, total = len(harness.labels), len(harness.args)
-        refused = self._results.denied if self.verdict != "repaired" else ""
+        reasons = [self._results.problem, self._results.denied if self.verdict != "repaired" else ""]
+        if searched.failure:
+            reasons.append("it passes every stored check, but a search found an input that it fails")
         return Score(
-            self.verdict,
+            "overfit" if searched.failure else self.verdict,
             self._decisions[:visible].count(True),
             visible,
             self._decisions[visible:].count(True),
             total - visible,
-            "; ".join(filter(None, (self._results.problem, refused))),
+            "; ".join(filter(None, reasons)),
             self._first_failure(0, visible),
-            self._first_failure(visible, total) if reveal else None,
+            searched.failure or self._first_failure(visible, total) if reveal else None,
             faults_fixed,
             harness.faults,
             self.edit_precision(faults_fixed),
+            searched.inputs,
+            searched.why_not,
         )
+
+    def failures(self) -> list[FailedCheck]:
+        return [self._failure(index) for index, decision in enumerate(self._decisions) if decision is False]
 
     def visible_outcomes(self) -> list[FailedCheck | None]:
         """For each visible check that was reached, its failure, or None."""
-        decisions = self._decisions[: len(self._harness.labels)]
+        decisions = self._decisions[: len(self.harness.labels)]
         return [None if decision is True else self._failure(index) for index, decision in enumerate(decisions)]
 
     def _first_failure(self, start: int, end: int) -> FailedCheck | None:
         return self._failure(self._decisions.index(False, start)) if False in self._decisions[start:end] else None
 
     def _failure(self, index: int) -> FailedCheck:
-        harness = self._harness
+        harness = self.harness
         label = harness.labels[index] if index < len(harness.labels) else "hidden"
         args, expected = json.loads(harness.args[index]), json.loads(harness.expected[index])
         return FailedCheck(label, args, self._results.values[index], expected)
 
-    def faults_fixed(self) -> int:
-        if self.verdict == "repaired":
-            return self._harness.faults
-        if not self._harness.parts or not self._source:
+    def faults_fixed(self, searched: Searched = _NO_SEARCH) -> int:
+        if self.verdict == "repaired" and not searched.failure:
+            return self.harness.faults
+        if not self.harness.parts or not self.program:
             return 0
-        seen = dict(zip(self._harness.args, self._results.values))
-        return sum(self._mends(part, seen) for part in self._harness.parts)
+        seen = dict(zip(self.harness.args, self._results.values))
+        return sum(self._mends(part, seen) for part in self.harness.parts)
 
     def edit_precision(self, faults_fixed: int) -> float:
-        return self._harness.repair.precision(self._source, faults_fixed, self._harness.faults)
+        code = self.program.code if self.program and faults_fixed else ""
+        return self.harness.repair.precision(code, faults_fixed, self.harness.faults)
 
     def _mends(self, part: list[PartCheck], seen: dict[str, Any]) -> bool:
         # A run of its own, since another part's fault may have kept the first from getting this far.
         if unseen := [check.args for check in part if check.args not in seen]:
-            seen.update(zip(unseen, self._call(unseen, self._harness.cpu_seconds / self._harness.faults).values))
+            seen.update(zip(unseen, self._call(unseen, self.harness.cpu_seconds / self.harness.faults).values))
         if not part or any(check.args not in seen for check in part):
             return False
-        equal = self._harness.convention.equal
+        equal = self.harness.convention.equal
         rest = [check for check in part if not any(equal(seen[check.args], each) for each in check.mended[1:])]
         args = [check.args for check in rest]
         decisions = self._decided(args, [seen[each] for each in args], [check.mended[0] for check in rest])
         return all(decision is True for decision in decisions)
 
     def _call(self, args: Sequence[str], cpu_seconds: float, *, stop_early: bool = False) -> Results:
-        harness = self._harness
+        harness = self.harness
 
         def is_wrong(index: int, value: Any) -> bool:
             expected = harness.expected_values[index]
             return value != expected and not harness.convention.equal(value, expected)
 
+        assert self.program
         return call_each(
-            self._source,
+            self.program,
             args,
             sandbox=self._sandbox,
             convention=harness.convention,
             cpu_seconds=cpu_seconds,
             call_seconds=self._call_seconds,
+            hash_seed=self._hash_seed,
+            withheld=harness.withheld,
             until=is_wrong if stop_early else None,
         )
 
     def _decided(self, args: Sequence[str], values: list[Any], expected: list[Any]) -> list[Decision]:
-        harness = self._harness
+        harness = self.harness
         doubtful = (
             [] if _same(values, expected) else [i for i, same in enumerate(map(_same, values, expected)) if not same]
         )
@@ -175,9 +213,10 @@ class Trial:
 
     def _ask(self, accept: str, triples: list[str]) -> list[Decision]:
         """`accept` is the author's code and sees the answers, so it gets a process of its own."""
-        convention, seconds = self._harness.convention, 4 * self._harness.cpu_seconds
+        convention, seconds = self.harness.convention, 4 * self.harness.cpu_seconds
+        program = Program.single(accept, "accept", self.harness.broken.requirements)
         answers = call_each(
-            accept, triples, entry="accept", sandbox=self._sandbox, convention=convention, cpu_seconds=seconds
+            program, triples, entry="accept", sandbox=self._sandbox, convention=convention, cpu_seconds=seconds
         )
         if answers.problem:
             raise _no_decision(answers.problem)
@@ -186,7 +225,7 @@ class Trial:
     def _verdict(self) -> Verdict:
         if self._results.problem:
             return "timeout" if self._results.timed_out else "error"
-        visible = len(self._harness.labels)
+        visible = len(self.harness.labels)
         groups: dict[Verdict, list[Decision]] = {
             "failed": self._decisions[:visible],
             "overfit": self._decisions[visible:],
@@ -205,5 +244,5 @@ def _same(actual: Any, expected: Any) -> bool:
     return bool(actual == expected) and marshal.dumps(actual, 2) == marshal.dumps(expected, 2)
 
 
-def _no_decision(why: str) -> WorkerError:
-    return WorkerError(Problem(f"the case's `accept` gave no decision: {why}", kind="failure"))
+def _no_decision(why: str) -> NoDecision:
+    return NoDecision(Problem(f"the case's `accept` gave no decision: {why}", kind="failure"))

@@ -81,7 +81,10 @@ class _Measure:
     def _in_use(self, statements: list[Any]) -> list[ast.stmt]:
         """Less the definitions that only dead code names."""
         unused = [each for each in statements if isinstance(each, Definition)]
-        found, words = [each for each in statements if not isinstance(each, Definition)], set[Hashable]([self._entry])
+        found, words = (
+            [each for each in statements if not isinstance(each, Definition)],
+            set[Hashable]([self._entry, "solve"]),
+        )
         while True:
             words.update(*self._block(found, 0))
             if not (found := [each for each in unused if each.name in words]):
@@ -179,7 +182,7 @@ def _program(statements: list[ast.stmt], entry: str) -> list[ast.stmt]:
             found.update(start)
         return found
 
-    definitions = [each for each in statements if entry in bound[each]]
+    definitions = [each for each in statements if bound[each] & {entry, "solve"}]
     needed = closure(definitions, read, bound)
     printing = [each for each in statements if not bound[each] and read[each] & {"print", "sys", "__name__"}]
     of_scripts = [each for each in statements if bound[each] & {"N", "accept"}]

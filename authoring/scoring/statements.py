@@ -4,14 +4,14 @@ import ast
 import builtins
 import os
 from functools import lru_cache
-from threading import Lock
+from threading import RLock
 
 from authoring.source.scopes import uses_in
 from authoring.source.text import Definition, parse
 
 # Before Python 3.11.8, parsing in two threads at once can raise SystemError.
-_parsing = Lock()
-os.register_at_fork(before=_parsing.acquire, after_in_parent=_parsing.release, after_in_child=_parsing.release)
+parsing = RLock()
+os.register_at_fork(before=parsing.acquire, after_in_parent=parsing.release, after_in_child=parsing.release)
 
 _REMEMBERED_CHARACTERS = 20_000
 BUILTINS = frozenset(dir(builtins))
@@ -24,7 +24,7 @@ def statements_of(code: str) -> list[ast.stmt] | None:
 
 def _parsed(code: str) -> list[ast.stmt] | None:
     try:
-        with _parsing:
+        with parsing:
             return parse(code).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None

@@ -21,7 +21,7 @@ _ENTRIES = ("inputs", "methods", "valid", "reference")
 
 
 def oracle_json(mechanism: Mechanism) -> dict[str, Any]:
-    examples = [*mechanism.examples, *(each for fault in mechanism.faults for each in fault.examples)]
+    examples = [*mechanism.examples, *(each for fault in mechanism.active_faults(False) for each in fault.examples)]
     return {
         "model": _without_stages(mechanism.model, mechanism.classes),
         "has_valid": mechanism.has_valid,

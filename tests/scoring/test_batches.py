@@ -7,9 +7,8 @@ from authoring.cases.editions import in_edition
 from authoring.errors import AuthoringError
 from authoring.sandbox.tasks import Executors
 from authoring.scoring.batch import score_samples
-from authoring.scoring.cases import harness_of
+from authoring.scoring.scorer import Scorer
 from authoring.scoring.tally import Marks, Tally, pass_at
-from authoring.spec.workspace import Workspace
 
 
 def row(record, stage, **extra):
@@ -19,7 +18,9 @@ def row(record, stage, **extra):
 def scored(emitted, folder, lines, *, code=0, encode=str.encode):
     text = "".join((line if isinstance(line, str) else json.dumps(line)) + "\n" for line in lines)
     (folder / "in.jsonl").write_bytes(encode(text))
-    result = emitted.run("score", "--samples", folder / "in.jsonl", "--out", folder / "out.jsonl", "--json", code=code)
+    result = emitted.run(
+        "score", "--samples", folder / "in.jsonl", "--out", folder / "out.jsonl", "--json", "--search", 0, code=code
+    )
     return result, [json.loads(line) for line in (folder / "out.jsonl").read_text().splitlines()]
 
 
@@ -88,7 +89,7 @@ def score_here(project, folder, rows):
     """In this process, as a command adds nothing but time."""
     (folder / "in.jsonl").write_text("".join(json.dumps(each) + "\n" for each in rows))
     paths = folder / "in.jsonl", folder / "out.jsonl"
-    return score_samples(Workspace.at(project.root), *paths, harness_of, Executors(1), sandbox=True)
+    return score_samples(Scorer(project.root, search=50), *paths, Executors(1))
 
 
 @pytest.mark.parametrize("text", ["notes", "notes\n", '{"task_id": "FM-00001", "solution": ""}\n', '{"half": ', "[1]"])

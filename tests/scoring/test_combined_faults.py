@@ -6,8 +6,9 @@ from support import FEE_FAULTS
 import authoring
 from authoring.sandbox.tasks import Executors
 from authoring.scoring.harness import Harness
-from authoring.scoring.judging import Trial
+from authoring.scoring.judging import Searched, Trial
 from authoring.scoring.rewards import Rewarder
+from authoring.scoring.scorer import Scorer
 
 FIXED = "def solve(days):\n    fee = max(0, days - 14)\n    fee *= 25\n    return min(fee, 500)\n"
 BROKEN = FIXED.replace("14", "13").replace("500", "501")
@@ -37,11 +38,12 @@ HARNESS = Harness.of(STORED, BROKEN, FIXED)
         ("No idea.", 0, 0, 0),
     ],
 )
-def test_each_part_is_judged_by_its_own_checks(tmp_path, source, faults_fixed, precision, reward):
+def test_each_part_is_judged_by_its_own_checks(source, faults_fixed, precision, reward):
     score = Trial(HARNESS, source, sandbox=True, call_seconds=0.05).score()
     assert (score.faults_fixed, score.faults_total) == (faults_fixed, 2)
     assert score.edit_precision == pytest.approx(precision, abs=0.1)
-    assert Rewarder(tmp_path, 0.8, 0, None, 0.05, True, Executors(1)).reward(HARNESS, source) == reward
+    rewarder = Rewarder(Scorer(), 0.8, 0, 0.05, Executors(1))
+    assert rewarder.reward(rewarder.trial(HARNESS, source), Searched()) == reward
 
 
 def test_every_subset_of_an_emitted_fault_s_parts_is_counted(project):
@@ -50,6 +52,6 @@ def test_every_subset_of_an_emitted_fault_s_parts_is_counted(project):
     project.write(spec, project.read(spec) + "  both:\n    combine: [free-period, cap]\n")
     assert authoring.emit(root=project.root, jobs=1).ok
     record, subsets = project.records("fee/both")[0], authoring.load("fee", root=project.root).faults[-1].subsets
-    scores = [authoring.score(record, code) for code in subsets]
+    scores = [authoring.score(record, code, search=20) for code in subsets]
     assert [(each.faults_fixed, each.faults_total) for each in scores] == [(2, 2), (1, 2), (1, 2), (0, 2)]
     assert [each.edit_precision for each in scores] == [1, 1, 1, 0]

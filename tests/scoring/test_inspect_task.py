@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from support import REPOSITORY, environment
 
-from authoring.scoring.cases import code_of
+from authoring.cases.case import Case
 
 logs = pytest.importorskip("inspect_ai.log")
 
@@ -20,7 +20,8 @@ def mocked():
     outputs = [ModelOutput.from_content("mockllm", reply) for reply in {replies!r}]
     for output in outputs:
         output.usage = ModelUsage(input_tokens=1, output_tokens=1, total_tokens=2)
-    repair = registry_create("task", "authoring/repair", root={root!r}, cases={ids!r}, variants="1,2", hints="none")
+    options = dict(root={root!r}, cases={ids!r}, variants="1,2", hints="none", search=20)
+    repair = registry_create("task", "authoring/repair", **options)
     return task_with(repair, model=get_model("mockllm/model", custom_outputs=outputs))
 """
 
@@ -40,7 +41,7 @@ def test_inspect_scores_a_right_and_a_wrong_reply_and_scores_the_log_again(emitt
     shutil.copytree(REPOSITORY / "authoring", tmp_path / "site-packages/authoring")
     shutil.copytree(REPOSITORY / "templates", tmp_path / "site-packages/templates")
     records = emitted.records("stableford-points/floor-stage")
-    replies = [f"Here:\n```python\n{code_of(records[0], stage)}```" for stage in ("fixed", "attempt")]
+    replies = [f"Here:\n```python\n{Case(records[0]).stages[stage].code}```" for stage in ("fixed", "attempt")]
     task = MOCKED_TASK.format(replies=replies, root=str(emitted.root), ids=[record["id"] for record in records])
     (tmp_path / "mocked.py").write_text(task)
     options = ["--model", "mockllm/model", "--max-samples", "1", "--ctl-server=false"]
@@ -50,5 +51,6 @@ def test_inspect_scores_a_right_and_a_wrong_reply_and_scores_the_log_again(emitt
     assert "should give" not in first.samples[0].input
     for log in (first, again):
         assert [sample.scores["repaired"].metadata["verdict"] for sample in log.samples] == ["repaired", "failed"]
+        assert 20 <= log.samples[0].scores["repaired"].metadata["searched"] < 200
         metrics = {name: each.value for score in log.results.scores for name, each in score.metrics.items()}
         assert metrics["accuracy"] == metrics["faults_fixed"] == metrics["edit_precision"] == 0.5

@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+import authoring
 from authoring.sandbox.choosing import SANDBOX_VARIABLE, available_sandbox
 from authoring.sandbox.programs import call_each
 
@@ -74,11 +75,11 @@ def test_one_candidate_leaves_nothing_in_memory_for_the_next(sandbox):
 
 def test_loading_the_repair_from_disk_works_only_without_the_sandbox(emitted, sandbox):
     source = f"exec(open({str(emitted.root / CASE / 'fixed.py')!r}).read().split('cases = ')[0])"
-    assert '"verdict": "error"' in emitted.run("score", CASE, "-", input=source, code=1).stdout
-    assert '"verdict": "repaired"' in emitted.run("score", CASE, "-", "--no-sandbox", input=source).stdout
+    assert authoring.score(emitted.root / CASE, source).verdict == "error"
+    assert authoring.score(emitted.root / CASE, source, search=0, sandbox=False).repaired
 
 
 def test_without_a_sandbox_scoring_needs_the_flag(emitted):
     result = emitted.run("score", CASE, f"{CASE}/fixed.py", code=2, env={SANDBOX_VARIABLE: "none"})
     assert "--no-sandbox" in result.stderr
-    emitted.run("score", CASE, f"{CASE}/fixed.py", "--no-sandbox", env={SANDBOX_VARIABLE: "none"})
+    emitted.run("score", CASE, f"{CASE}/fixed.py", "--no-sandbox", "--search", 20, env={SANDBOX_VARIABLE: "none"})

@@ -7,16 +7,20 @@ import pytest
 from support import REPOSITORY
 
 import authoring
+from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
 from authoring.cases.records import record_text, sealed
-from authoring.scoring.cases import code_of
 
 CASE = "generated/batch-crafting/skill-threshold/case-01/case.json"
 
 
 @pytest.fixture
 def record(emitted):
-    return json.loads(emitted.read(CASE))
+    return Case.read(emitted.root / CASE).whole().record
+
+
+def code_of(record, stage):
+    return Case(record).stages[stage].code
 
 
 def test_each_hint_level_adds_to_the_prompt_and_none_shows_the_repair(record):
@@ -45,7 +49,7 @@ def test_a_class_s_prompt_has_its_rules_and_the_calls_that_a_person_would_type(k
 def test_tasks_are_split_by_group_as_an_export_is(emitted, tmp_path):
     options = {"ratios": (1, 0, 1), "seed": 4}
     emitted.run(
-        "export", "--format", "jsonl", "--edition", "public", "--ratios", "1,0,1", "--seed", 4, "--out", tmp_path
+        "export", "--format", "jsonl", "--edition", "member", "--ratios", "1,0,1", "--seed", 4, "--out", tmp_path
     )
     for split in ("train", "test"):
         exported = [json.loads(line) for path in tmp_path.rglob(f"{split}*.jsonl") for line in path.open()]
@@ -71,7 +75,7 @@ def test_a_pickled_reward_takes_text_and_messages_as_trl_passes_them(emitted, re
         [{"role": "assistant", "content": None, "reasoning_content": right}, {"role": "tool", "content": right}],
         "def solve(*args):\n    while True: pass",
     ]
-    reward = pickle.loads(pickle.dumps(authoring.Reward(emitted.root, call_seconds=0.1)))
+    reward = pickle.loads(pickle.dumps(authoring.Reward(emitted.root, call_seconds=0.1, search=20)))
     assert reward(completions=completions, id=[record["id"]] * 6, prompts=[], trainer_state=None) == [1, 0, 1, 1, 0, 0]
     assert reward.__name__ == "repair_reward"
 
@@ -82,9 +86,10 @@ def test_a_reward_can_weigh_precision_and_add_fresh_checks(emitted, record):
     table = {json.dumps(json.loads(row["args"])): row["expected"] for row in rows}
     memorised = f"import json\ndef solve(*args): return json.loads({table!r}[json.dumps(args)])"
     completions, ids = [right, right + "UNUSED = 1\n", memorised], [record["id"]] * 3
-    assert authoring.Reward(emitted.root, precision_weight=0.5)(completions[:2], ids[:2]) == [1, 0.75]
-    assert authoring.Reward(emitted.root)(completions, ids) == [1, 1, 1]
-    assert authoring.Reward(emitted.root, fresh=30)(completions, ids) == [1, 1, 0]
+    assert authoring.Reward(emitted.root, precision_weight=0.5, search=0)(completions[:2], ids[:2]) == [1, 0.75]
+    assert authoring.Reward(emitted.root, search=0)(completions, ids) == [1, 1, 1]
+    assert authoring.Reward(emitted.root)(completions[2:], ids[2:]) == [0]
+    assert authoring.Reward(emitted.root, fresh=30, search=0)(completions, ids) == [1, 1, 0]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +132,7 @@ def test_a_failed_write_raises_our_error_with_its_path(emitted_copy):
 def test_a_changed_record_or_ledger_is_never_served_from_memory(emitted_copy, record, monkeypatch, settled):
     monkeypatch.setattr("authoring.scoring.cases._SETTLED_NANOSECONDS", settled)
     right, root = code_of(record, "fixed"), emitted_copy.root
-    assert authoring.score(record["id"], right, root=root).repaired
+    assert authoring.score(record["id"], right, root=root, search=0).repaired
     record["harness"]["hidden"][0]["expected"] = "0"
     emitted_copy.write(CASE, record_text(sealed(record)))
     assert authoring.score(record["id"], right, root=root).verdict == "overfit"

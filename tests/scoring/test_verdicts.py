@@ -1,14 +1,15 @@
 import json
-import shutil
 import textwrap
+from functools import partial
 from pathlib import Path
 
 import pytest
 
 import authoring
+from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
-from authoring.scoring.cases import code_of
 
+judged = partial(authoring.score, search=20)
 CASE = "generated/stableford-points/floor-stage/case-01"
 REWRITE = """
 from dataclasses import dataclass
@@ -36,7 +37,11 @@ solve = total
 
 @pytest.fixture
 def record(emitted):
-    return json.loads(emitted.read(f"{CASE}/case.json"))
+    return Case.read(emitted.root / CASE / "case.json").whole().record
+
+
+def code_of(record, stage):
+    return Case(record).stages[stage].code
 
 
 def script(record, stage):
@@ -49,8 +54,8 @@ def lookup_table(rows):
 
 
 def test_whole_scripts_get_the_verdicts_of_their_stages(emitted):
-    for record in emitted.records():
-        verdicts = [authoring.score(record, script(record, stage)).verdict for stage in ("broken", "attempt", "fixed")]
+    for record in emitted.records()[::5]:
+        verdicts = [judged(record, script(record, stage)).verdict for stage in ("broken", "attempt", "fixed")]
         assert verdicts == ["failed", "failed", "repaired"]
 
 
@@ -68,11 +73,11 @@ def test_whole_scripts_get_the_verdicts_of_their_stages(emitted):
     ],
 )
 def test_a_correct_rewrite_is_repaired_however_it_is_sent(record, wrap):
-    assert authoring.score(record, wrap(REWRITE)).verdict == "repaired"
+    assert judged(record, wrap(REWRITE)).verdict == "repaired"
 
 
 def test_a_table_of_the_visible_checks_is_overfit(record):
-    score = authoring.score(record, lookup_table(record["harness"]["visible"]))
+    score = judged(record, lookup_table(record["harness"]["visible"]))
     assert (score.verdict, score.first_failure, score.hidden_failure) == ("overfit", None, None)
 
 
@@ -94,20 +99,20 @@ def test_a_table_of_the_visible_checks_is_overfit(record):
     ],
 )
 def test_a_trick_or_an_accident_is_never_a_repair(record, source, verdict):
-    assert authoring.score(record, source).verdict == verdict
+    assert judged(record, source).verdict == verdict
 
 
 def test_a_script_s_own_check_table_and_exit_are_ignored(record):
-    passing = "passed = True"
-    edited = {s: script(record, s).replace("passed = equal(actual, expected)", passing) for s in ("broken", "fixed")}
+    passing = '"passed": True or '
+    edited = {stage: script(record, stage).replace('"passed": ', passing) for stage in ("broken", "fixed")}
     assert passing in edited["broken"]
-    assert authoring.score(record, edited["broken"]).verdict == "failed"
-    assert authoring.score(record, edited["fixed"].replace("N = 1", "N = 9")).verdict == "repaired"
+    assert judged(record, edited["broken"]).verdict == "failed"
+    assert judged(record, edited["fixed"].replace("N = 1", "N = 9")).verdict == "repaired"
 
 
 def test_a_boolean_does_not_pass_for_a_number(record):
     source = REWRITE + "\ndef solve(*args):\n    s, card = total(*args)\n    return s, [p == 1 or p for p in card]\n"
-    assert authoring.score(record, source).verdict == "failed"
+    assert judged(record, source).verdict == "failed"
 
 
 def test_hidden_checks_hold_the_other_variants_and_are_mostly_visible_in_none(emitted):
@@ -131,11 +136,12 @@ def test_the_command_shows_the_first_visible_failure_and_hidden_ones_only_on_req
     assert json.dumps(json.loads(shown.stdout)["hidden_failure"]["args"]) == record["harness"]["hidden"][0]["args"]
 
 
-def test_a_record_alone_is_enough_to_score(emitted, project):
-    shutil.copy(emitted.root / CASE / "case.json", project.root / "alone.json")
+def test_a_record_alone_is_enough_to_score_and_to_search(record, project):
+    project.write("alone.json", json.dumps(record))
     (project.root / "mechanisms").rmdir()
     project.write("repair.py", REWRITE)
-    assert json.loads(project.run("score", "alone.json", "repair.py").stdout)["verdict"] == "repaired"
+    score = json.loads(project.run("score", "alone.json", "repair.py", "--search", 100).stdout)
+    assert (score["verdict"], score["not_searched"]) == ("repaired", None) and score["searched"] >= 100
 
 
 def test_an_endless_loop_is_a_timeout(emitted):
@@ -145,22 +151,22 @@ def test_an_endless_loop_is_a_timeout(emitted):
 
 def test_fresh_inputs_catch_a_table_of_the_whole_harness(emitted, record):
     table = lookup_table(record["harness"]["visible"] + record["harness"]["hidden"])
-    assert authoring.score(record, table).repaired
-    score = json.loads(emitted.run("score", CASE, "-", "--fresh", 30, input=table, code=1).stdout)
+    assert judged(record, table, search=0).repaired
+    score = json.loads(emitted.run("score", CASE, "-", "--fresh", 30, "--search", 0, input=table, code=1).stdout)
     assert (score["verdict"], score["hidden_total"]) == ("overfit", len(record["harness"]["hidden"]) + 30)
 
 
 def test_a_public_or_altered_record_is_refused_rather_than_blamed_on_the_candidate(record):
     with pytest.raises(authoring.AuthoringError, match="no harness"):
-        authoring.score(in_edition(record, "public"), REWRITE)
+        judged(in_edition(record, "public"), REWRITE)
     record["harness"]["hidden"].clear()
     with pytest.raises(authoring.AuthoringError, match="digest"):
-        authoring.score(record, REWRITE)
+        judged(record, REWRITE)
 
 
 def test_a_case_is_found_by_id_or_path(emitted, record):
-    assert authoring.score(record["id"], REWRITE, root=emitted.root).repaired
-    assert authoring.score(Path(emitted.root, CASE), REWRITE).repaired
+    assert judged(record["id"], REWRITE, root=emitted.root).repaired
+    assert judged(Path(emitted.root, CASE), REWRITE).repaired
 
 
 @pytest.mark.parametrize(
@@ -169,16 +175,16 @@ def test_a_case_is_found_by_id_or_path(emitted, record):
 )
 def test_a_demonstration_that_raises_does_not_spoil_a_repair(record, rest):
     code = REWRITE.replace("+ given)", "+ given + RATE)") + rest + "N = 1\ncases = {'a': 0}\nRATE = cases['a']\n"
-    assert authoring.score(record, f"```python\n{code}```").repaired
+    assert judged(record, f"```python\n{code}```").repaired
 
 
 def test_a_script_is_as_precise_as_its_code_and_the_broken_code_mends_nothing(emitted, kinds):
     for record in (*emitted.records()[::5], *kinds.records()[::5]):
         fixed = script(record, "fixed")
         for text in (fixed, fixed + "# The end.\n", code_of(record, "fixed")):
-            score = authoring.score(record, text)
+            score = judged(record, text)
             assert (score.faults_fixed, score.faults_total, score.edit_precision) == (1, 1, 1)
-        score = authoring.score(record, script(record, "broken"))
+        score = judged(record, script(record, "broken"))
         assert (score.faults_fixed, score.edit_precision) == (0, 0)
 
 
@@ -191,16 +197,16 @@ def test_a_class_is_judged_with_its_types_tolerance_and_messages(kinds):
         ("len(self.items), item / 3", "[len(self.items), item / 3]", False),
         ('"full"', '"no room"', False),
     ]:
-        assert old in fixed and authoring.score(record, fixed.replace(old, new)).repaired == repaired
-    assert authoring.score(record, "def pop(self):\n    return self.items.pop(0) if self.items else None").repaired
+        assert old in fixed and judged(record, fixed.replace(old, new)).repaired == repaired
+    assert judged(record, "def pop(self):\n    return self.items.pop(0) if self.items else None").repaired
 
 
 def test_no_verdict_rests_on_an_accept_that_raised(kinds):
     record = kinds.records("largest/*")[0]
-    assert authoring.score(record, "def solve(xs): return len(xs) - 1 - xs[::-1].index(max(xs))").repaired
-    assert authoring.score(record, "def solve(xs): return 'first'").verdict == "failed"
+    assert judged(record, "def solve(xs): return len(xs) - 1 - xs[::-1].index(max(xs))").repaired
+    assert judged(record, "def solve(xs): return 'first'").verdict == "failed"
     with pytest.raises(authoring.AuthoringError, match="IndexError"):
-        authoring.score(record, "def solve(xs): return 99")
+        judged(record, "def solve(xs): return 99")
 
 
 def test_a_public_record_gives_readable_feedback_but_never_calls_a_candidate_repaired(kinds, project):

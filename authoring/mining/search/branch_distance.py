@@ -2,8 +2,9 @@
 
 import ast
 import datetime
+import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from numbers import Number
@@ -11,7 +12,7 @@ from types import CodeType
 from typing import Any
 
 from authoring.mining.search.features import Features
-from authoring.mining.search.probes import ProbeInserter, Site
+from authoring.mining.search.probes import ProbeInserter, Site, ThoroughInserter
 from authoring.oracle.units import Unit, compiled
 
 Boundary = int
@@ -19,6 +20,7 @@ Boundary = int
 # A site has several boundaries: the parts of compared tuples, or a division's multiple and its half.
 _BOUNDARIES_PER_SITE = 4
 _FAR = 1e18
+_PARTS_OF_ONE, _HAIR = 10_000, 1e-7
 _MOST_OPERANDS = 20
 _MOST_RANKED = 12
 _MOST_MEMBERS = 40
@@ -44,7 +46,8 @@ class Trace:
 class Probes:
     """Compiles probed units, and records what their probes see. That runs inside a call, and so under its limits."""
 
-    def __init__(self, features: Features) -> None:
+    def __init__(self, features: Features, *, is_thorough: bool = False) -> None:
+        self._inserter = ThoroughInserter if is_thorough else ProbeInserter
         self.features, self.trace = features, Trace()
         self.functions: dict[str, Callable[..., Any]] = {}
         self._numbers: dict[Site, int] = {}
@@ -53,7 +56,7 @@ class Probes:
 
     def probed(self, unit: Unit) -> tuple[CodeType, list[tuple[Site, int]]]:
         if unit not in self._units:
-            inserter = ProbeInserter(self._name_of)
+            inserter = self._inserter(self._name_of)
             self._units[unit] = compiled(inserter.visit(ast.parse(unit))), inserter.sites
         return self._units[unit]
 
@@ -138,13 +141,54 @@ class Probes:
         quotients = [self.features["quotient", boundary, each] for each in range(4)]
 
         def probe(left: Any, right: Any) -> Any:
-            if type(left) is int and type(right) is int and right > 1:
+            if type(left) in (int, float) and type(right) in (int, float) and 1 < right < _FAR and abs(left) < _FAR:
                 (quotient, rest), half = divmod(left, right), right // 2
                 self._note(boundary, rest if rest <= half else rest - right)
                 if right > 3:
                     self._note(boundary + 1, rest - half)
-                self.trace.features |= quotients[0 if quotient < 0 else 3 if quotient > 1 else quotient + 1]
+                self.trace.features |= quotients[0 if quotient < 0 else 3 if quotient > 1 else int(quotient) + 1]
             return divide(left, right)
+
+        return probe
+
+    def _slice(self, boundary: Boundary, operation: str) -> Callable[..., Any]:
+        """A bound matters once the length passes it. A range's own boundary is being empty."""
+
+        def probe(items: Any, *bounds: Any) -> Any:
+            if type(items) is range and not bounds:
+                self._note(boundary, (items.stop - items.start) // items.step)
+            elif isinstance(items, list | str | tuple | bytes):
+                for part, bound in enumerate(bounds, boundary):
+                    if type(bound) is int:
+                        self._note(part, len(items) - abs(bound))
+            return items
+
+        return probe
+
+    def _rounds(self, boundary: Boundary, operation: str) -> Callable[[Any], Any]:
+        """A loop over a fixed range may run out of rounds before its work is done."""
+
+        def probe(rounds: Any) -> Iterator[Any]:
+            left = len(rounds)
+            try:
+                for each in rounds:
+                    left -= 1
+                    yield each
+            finally:
+                self._note(boundary, left)
+
+        return probe
+
+    def _rounding(self, boundary: Boundary, operation: str) -> Callable[[Any], Any]:
+        """A float that is rounded goes wrong where it should be whole, or a half, and is a hair off."""
+
+        def probe(value: Any) -> Any:
+            if type(value) is float and abs(value) < _FAR:
+                for part, off in enumerate((math.remainder(value, 1), value % 1 - 0.5), boundary):
+                    self._note(part, round(off * _PARTS_OF_ONE))
+                    if 0 < abs(off) < _HAIR:
+                        self.trace.features |= self.features["hair", part, off > 0]
+            return value
 
         return probe
 

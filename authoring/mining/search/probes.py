@@ -1,18 +1,24 @@
 """Route a program's comparisons, divisions, rankings, conditions and computed values through probes."""
 
 import ast
+import re
 from collections.abc import Callable
+from copy import deepcopy
 from typing import Any, Literal, NamedTuple
 
 from authoring.oracle.instrument import call_of
+from authoring.source.text import last_name
 
 _RANKINGS = ("min", "max", "sorted", "sort")
+_PURE = ("len", "min", "max")
+_FIXED_RANGE = re.compile(r"range\([\dA-Z_ ,*+-]+\)")
+_ROUNDINGS = ("round", "int", "floor", "ceil")
 
 
 class Site(NamedTuple):
     """Stages that have the same code in the same function share a site."""
 
-    kind: Literal["comparison", "division", "ranking", "condition", "value"]
+    kind: Literal["comparison", "division", "ranking", "condition", "value", "slice", "rounding", "rounds"]
     operation: str
     function: str
     code: str
@@ -91,3 +97,44 @@ class ProbeInserter(ast.NodeTransformer):
     def visit_match_case(self, node: ast.match_case) -> ast.AST:
         node.body = [self.visit(statement) for statement in node.body]  # a pattern must stay literal
         return node
+
+
+class ThoroughInserter(ProbeInserter):
+    """For a search against one program, which can afford more probes than mining: those of the ways to cut short."""
+
+    def visit_If(self, node: ast.If | ast.While) -> ast.AST:
+        node.test = self._condition(node.test)
+        node.body, node.orelse = ([self.visit(each) for each in block] for block in (node.body, node.orelse))
+        return node
+
+    visit_While = visit_If
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.AST:
+        code, bounds = ast.unparse(node), [getattr(node.slice, end, None) for end in ("lower", "upper")]
+        copies = [deepcopy(each) for each in bounds if each and not any(map(_has_effect, ast.walk(each)))]
+        self.generic_visit(node)
+        if copies:
+            node.value = self._probe(Site("slice", "", self._function, code), node, node.value, *copies)
+        return node
+
+    def visit_For(self, node: ast.For) -> ast.AST:
+        code = ast.unparse(node.iter)
+        self.generic_visit(node)
+        if _FIXED_RANGE.fullmatch(code):
+            node.iter = self._probe(Site("rounds", "", self._function, code), node, node.iter)
+        return node
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        name, code = last_name(node.func), ast.unparse(node)
+        has_plain_args = node.args and not any(isinstance(each, ast.Starred) for each in node.args)
+        probed = super().visit_Call(node)
+        if has_plain_args and name in _ROUNDINGS:
+            node.args[0] = self._probe(Site("rounding", name, self._function, code), node, node.args[0])
+        if has_plain_args and name == "range":
+            return self._probe(Site("slice", name, self._function, code), node, node)
+        return probed
+
+
+def _has_effect(node: ast.AST) -> bool:
+    """A slice's bounds are evaluated twice."""
+    return isinstance(node, ast.NamedExpr) or (isinstance(node, ast.Call) and last_name(node) not in _PURE)

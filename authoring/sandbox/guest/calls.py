@@ -2,20 +2,19 @@
 
 import json
 import os
+import sys
 from functools import partial
-from types import SimpleNamespace
 from typing import Any
 
 from authoring.sandbox.guest.discarding import Discarded
 from authoring.sandbox.guest.loading import load_program
 from authoring.sandbox.guest.scripts import new_module
 from authoring.sandbox.guest.timing import calls_begun
+from authoring.sandbox.guest.withholding import withhold
 from authoring.values import calls
 from authoring.values.convention import Convention
 from authoring.values.state import saved_state
 
-# Scripts copy that module, and have no use for a fuller stream.
-vars(calls)["io"] = SimpleNamespace(StringIO=Discarded)
 _encode = json.JSONEncoder(check_circular=False).encode
 
 
@@ -23,7 +22,9 @@ def handle(request: dict[str, Any]) -> int:
     return _call_each(Convention.from_json(request.pop("convention")), **request)
 
 
-def _call_each(convention: Convention, source: Any, entry: str, inputs: str, steps: int, result_bytes: int) -> int:
+def _call_each(
+    convention: Convention, source: Any, entry: str, inputs: str, steps: int, withheld: str, result_bytes: int
+) -> int:
     """Write lines of JSON: why the program did not load, or an empty text and then each input's result."""
     with open(os.dup(1), "wb") as channel:
 
@@ -35,11 +36,14 @@ def _call_each(convention: Convention, source: Any, entry: str, inputs: str, ste
 
         os.dup2(2, 1)  # the caller discards what the program prints
         all_args, namespace = json.loads(inputs), new_module("candidate")
+        if withheld:
+            withhold(withheld)
         problem = _load(source, entry, namespace)
         send(problem[:500])
-        restore_state = saved_state()
+        restore_state, discarded = saved_state(), Discarded()
         for args in [] if problem else all_args:
             restore_state()
+            sys.stdout = sys.stderr = Discarded() if discarded.closed else discarded
             if entry == "accept":
                 send(_decision(convention, args, namespace))
             else:

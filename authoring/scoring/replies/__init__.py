@@ -5,6 +5,7 @@ This package needs only the standard library, because Harbor tasks carry a copy.
 
 import ast
 import sys
+from contextlib import suppress
 
 from authoring.scoring.replies.overlaying import completed, filled_names, laid_over, with_methods_in_classes
 from authoring.scoring.replies.patching import patched
@@ -29,6 +30,15 @@ def candidate_source(text: str, broken: str = "", entry: str = "solve") -> str:
         return _from_reply(text, broken, entry)
     except (RecursionError, ValueError):
         return text  # too deep or too odd to take apart and write out again, so loading it decides
+
+
+def defines(text: str, name: str) -> bool:
+    """Whether a program, or the code in a reply, defines a name."""
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    with suppress(RecursionError, ValueError):
+        whole = statements_of(text)
+        return any(name in _defined(block) for block in ([Block(text, whole)] if whole else scan(text).blocks))
+    return False
 
 
 def _from_reply(text: str, broken: str, entry: str) -> str:

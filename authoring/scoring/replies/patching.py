@@ -9,7 +9,7 @@ from authoring.scoring.statements import statements_of
 
 _FENCED = re.compile(r"```[a-z]* *\n((?:(?! *```).*\n?)*+)")
 # After a blank line, a dash and a space start a list in the prose that follows.
-_UNFENCED = re.compile(r"(?:(?:[-+ \t\\]|@@)(?! *```).*\n?|\n(?![-+] \S))*+")
+_UNFENCED = re.compile(r"(?:(?:[-+ \t\\]|@@|diff --git |index [0-9a-f])(?! *```).*\n?|\n(?![-+] \S))*+")
 _SEARCH_AND_REPLACE = re.compile(r"\s*<{5,9} ?SEARCH.*\n((?:(?!={5}|<{5}).*\n)*+)={5,9}\n((?:(?!>{5}|<{5}).*\n)*+)")
 _HEADER = re.compile(r"(?:---|\+\+\+|\*\*\*)(?: |$)|diff |index [0-9a-f]|\\ No newline")
 _MOST_LINES = 5000
@@ -23,6 +23,7 @@ class Hunk(NamedTuple):
     added: list[str]
     after: list[str]
     line: int | None = None
+    path: str = ""
 
 
 def diff_at(text: str, start: int) -> tuple[list[Hunk], int]:
@@ -44,8 +45,10 @@ def _lines(text: str) -> list[str]:
 
 
 def _hunks(diff: str) -> list[Hunk]:
-    hunks = []
-    for section in re.split(r"(?m)^(?=@@)", diff):
+    hunks, path = [], ""
+    for section in re.split(r"(?m)^(?=@@|--- .*\n\+\+\+ )", diff):
+        if header := re.match(r"--- .*\n\+\+\+ (\S+)", section):
+            path = header[1]
         numbered = re.match(r"@@ -(\d{1,9})", section)
         line = int(numbered[1]) - 1 if numbered else None
         lines = [each for each in _lines(section)[section.startswith("@@") :] if not _HEADER.match(each)]
@@ -57,7 +60,7 @@ def _hunks(diff: str) -> list[Hunk]:
                     [each.removeprefix(" ") for each in runs[at]] if 0 <= at < len(runs) else []
                     for at in (index - 1, index + 1)
                 )
-                hunks.append(Hunk(before, removed, added, after, line))
+                hunks.append(Hunk(before, removed, added, after, line, path))
             line = None if line is None else line + len(run) - len(added)
     return hunks
 

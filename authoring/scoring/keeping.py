@@ -1,0 +1,35 @@
+"""`score --keep`: save a candidate that only the search caught, so that mining stores a check for it."""
+
+from pathlib import Path
+
+from authoring.cases.case import Case
+from authoring.errors import bad_input
+from authoring.files import shown, write_file
+from authoring.scoring.judging import FailedCheck
+from authoring.source.program import Program
+from authoring.spec.workspace import Workspace
+from authoring.values import sha256, to_json
+
+
+def require_mechanism(workspace: Workspace, case: Case) -> Path:
+    [name] = workspace.select([case.provenance.mechanism])
+    if not (folder := workspace.mechanisms / name).is_dir():
+        raise bad_input(f"is missing, so --keep has nowhere to save a wrong repair of {case.id}", shown(folder))
+    return folder
+
+
+def keep(workspace: Workspace, case: Case, program: Program, failure: FailedCheck, model: str = "") -> Path:
+    """A file is named for its input, so many candidates that share a mistake add one check.
+
+    Its first line makes the mechanism run in the sandbox from then on, as the candidate did.
+    """
+    arguments = to_json(failure.args)
+    path = require_mechanism(workspace, case) / "wrong" / f"found-{sha256(arguments)[:10]}.py"
+    with workspace.locked(lambda message: None):
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            author = " ".join(model.split()) or "a scored candidate"
+            write_file(
+                path, f"# written_by: {author}\n# Wrong for the arguments: {arguments}\n{program.code.rstrip()}\n"
+            )
+    return path

@@ -1,0 +1,127 @@
+"""Score candidates as every command does: on the stored checks, on any fresh ones, and then by a search."""
+
+import json
+import os
+import sys
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from pathlib import Path
+
+from authoring.cases.case import Case
+from authoring.cases.harness import hidden_rows
+from authoring.errors import AuthoringError, bad_input
+from authoring.files import read_python
+from authoring.sandbox.jobs import run_job
+from authoring.scoring.cases import harness_of, mechanism_of, visible_harness
+from authoring.scoring.harness import Harness
+from authoring.scoring.judging import FailedCheck, Score, Trial
+from authoring.scoring.replies.messages import reply_text
+from authoring.scoring.searching import SCORE_EFFORT, Search
+from authoring.source.program import Program
+from authoring.spec.checkouts import program_in
+from authoring.values import sha256
+from authoring.version import __version__
+
+Candidate = str | Path
+"""Code or a reply, or else an edited copy of the source folder."""
+
+_SPARES = 500  # for the fresh checks that a harness already has
+_THIS_PYTHON = "{}.{}".format(*sys.version_info)
+
+
+@dataclass(frozen=True)
+class Scorer:
+    """`root` is the workspace, if there is one. Threads may share a scorer."""
+
+    root: str | os.PathLike[str] = "."
+    search: int = SCORE_EFFORT
+    fresh: int = 0
+    seed: int = 1
+    cpu_seconds: int | None = None
+    sandbox: bool = True
+    _drawn: dict[object, list[dict[str, str]]] = field(default_factory=dict, compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        if self.search < 0 or self.fresh < 0:
+            raise bad_input("`search` and `fresh` must not be negative")
+
+    def score(self, case: Case, candidate: Candidate, *, reveal: bool = False) -> Score:
+        return self.completed(case, self.trial(case, candidate), reveal=reveal)
+
+    def trial(self, case: Case, candidate: Candidate) -> Trial:
+        """The run on the stored checks."""
+        return Trial(self.harness(case), as_judged(case, candidate), sandbox=self.sandbox)
+
+    def completed(self, case: Case, trial: Trial, *, reveal: bool = False) -> Score:
+        if trial.verdict != "repaired":
+            return trial.score(reveal=reveal)
+        return trial.score(self.search_for(case).against(trial), reveal=reveal)
+
+    def failures(self, case: Case, candidate: Candidate) -> list[FailedCheck]:
+        """Every stored check that it fails, or else what the search finds."""
+        trial = self.trial(case, candidate)
+        return trial.failures() or [*filter(None, [self.completed(case, trial, reveal=True).hidden_failure])]
+
+    def search_for(self, case: Case) -> Search:
+        try:
+            mechanism = mechanism_of(case, self.root) if self.search else ""
+        except AuthoringError as error:
+            return Search(error.problems[0].message, self.search, self.sandbox)
+        return Search(mechanism, self.search, self.sandbox)
+
+    def harness(self, case: Case, *, visible: bool = False) -> Harness:
+        harness = _usable_harness(case, visible, self.sandbox)
+        if self.fresh and not visible:
+            known = set(harness.args)
+            harness = harness.extended([row for row in self._draws(case) if row["args"] not in known][: self.fresh])
+        return replace(harness, cpu_seconds=self.cpu_seconds) if self.cpu_seconds else harness
+
+    def scored_with(self, case: Case, harness: Harness, search: Search) -> str:
+        """A hash of all that decides a verdict. Without a search, it is the one that earlier releases gave."""
+        searched = [search.effort, __version__] if search.effort and not isinstance(search.mechanism, str) else []
+        return sha256(json.dumps([case.sha256, harness.args, harness.cpu_seconds, *searched]))[:16]
+
+    def _draws(self, case: Case) -> list[dict[str, str]]:
+        """Once for each mechanism, however many of its cases are scored."""
+        mechanism = mechanism_of(case, self.root)
+        key = mechanism.model, mechanism.reference, mechanism.right, mechanism.convention
+        if key not in self._drawn:
+            job = "authoring.mining.search.fresh:fresh_checks", mechanism, self.fresh + _SPARES, self.seed
+            self._drawn[key] = hidden_rows(run_job(*job, confined=self.sandbox))
+        return self._drawn[key]
+
+
+def as_candidate(given: object) -> Candidate:
+    """`given` is text, chat messages, or the path of a folder or a file."""
+    if not isinstance(given, os.PathLike):
+        return reply_text(given)
+    return Path(given) if Path(given).is_dir() else read_python(Path(given))
+
+
+def as_judged(case: Case, candidate: Candidate) -> str | Program:
+    if isinstance(candidate, str):
+        return candidate
+    if not case.layout:
+        message = f"is a folder, but {case.id} was not harvested from source files, or its record lacks the project"
+        raise bad_input(message, candidate)
+    return program_in(candidate, case.layout, case.projects["broken"])
+
+
+@lru_cache(maxsize=512)
+def _usable_harness(case: Case, visible: bool, sandbox: bool) -> Harness:
+    """On another Python than its own, a case must show that it still works, or a repair would get the blame."""
+    own = ".".join(case.provenance.python.split(".")[:2])
+    if own in ("", _THIS_PYTHON):
+        return visible_harness(case) if visible else harness_of(case)
+    needs = f"needs Python {own}, on which it was emitted; on this Python {_THIS_PYTHON}, "
+    try:
+        stage = case.fixed or case.broken
+    except AuthoringError as error:
+        raise bad_input(needs + error.problems[0].message, case.path) from None
+    harness = visible_harness(case) if visible else harness_of(case)
+    trial = Trial(harness, stage.program, sandbox=sandbox)
+    passes = [failure is None for failure in trial.visible_outcomes()]
+    is_as_recorded = all(now == then.passed for now, then in zip(passes, stage.verification.observations))
+    if trial.verdict == "error" or not is_as_recorded or (case.fixed and trial.verdict == "overfit"):
+        raise bad_input(f"{needs}its own {stage.name} code gets another verdict ({trial.score()})", case.path)
+    return harness

@@ -1,0 +1,74 @@
+"""Decide whether a suspect input counts against the candidate. When in doubt, it does not."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from authoring import tuning
+from authoring.mining.inputs.space import Space
+from authoring.oracle.samples import Sample
+from authoring.scoring.harness import Harness
+from authoring.scoring.judging import FailedCheck, NoDecision, Trial
+from authoring.scoring.search.duel import Duel, Failure, is_noise, numbers_in
+from authoring.source.program import Program
+from authoring.values import to_json
+
+_SHRINKING = {Failure.WRONG: 1500, Failure.STUCK: 20_000}
+_MOST_FALSE_ALARMS = 3
+_OUT_OF_ROOM = ("raised MemoryError", "raised RecursionError", "raised OverflowError")
+
+
+class Confirmer:
+    """`usual` is the size of a usual input's numbers, and `named` has those in the candidate's code."""
+
+    def __init__(
+        self, harness: Harness, program: Program, space: Space, duel: Duel, usual: float, named: Collection[float]
+    ) -> None:
+        self.harness, self.program, self.space, self.duel = harness, program, space, duel
+        self._modest, self._named = max(tuning.OPEN_NUMBER, usual), named
+        self._false_alarms = 0
+
+    def confirmed(self, suspect: Sample, failure: Failure) -> FailedCheck | None:
+        duel, opponent = self.duel, self.duel.opponent
+        is_slow_to_shrink = failure is Failure.STUCK and opponent.losses and not self._is_modest(suspect)
+        if is_slow_to_shrink or not duel.fails(suspect, failure):
+            return None
+        allowance = self.space.budget.allow(_SHRINKING[failure])
+        shrunk = self.space.shrunk(suspect, lambda each: duel.fails(each, failure), _SHRINKING[failure])
+        if failure is Failure.STUCK:
+            # Shrinking takes a slow program to where it only just runs out, and the fresh run has a thousand times
+            # the room. An endless one stays endless.
+            is_smallest = allowance.lasts() and not opponent.is_lost
+            return self._fresh_failure(shrunk, failure) if is_smallest and self._is_modest(shrunk) else None
+        for sample in dict.fromkeys([shrunk, suspect]):
+            if found := self._fresh_failure(sample, failure):
+                return found
+        self._false_alarms += 1
+        if self._false_alarms == _MOST_FALSE_ALARMS and opponent.has_probes:
+            opponent.drop_probes()
+        return None
+
+    def _is_modest(self, sample: Sample) -> bool:
+        """Trial division of a huge prime cannot be shrunk, and is merely slow."""
+        return all(
+            number <= self._modest or any(abs(number - abs(each)) <= 1 for each in self._named)
+            for number in numbers_in(sample)
+        )
+
+    def _fresh_failure(self, sample: Sample, failure: Failure) -> FailedCheck | None:
+        """Judge it as a stored check is judged. Within this job, whatever runs is confined as the job is."""
+        args, expected = to_json(sample.args), to_json(sample.expected)
+        check = replace(self.harness, labels=["hidden"], args=[args], expected=[expected], parts=[])
+        try:
+            reference = replace(check, withheld="")
+            if Trial(reference, check.fixed, sandbox=False, hash_seed=1).verdict != "repaired":
+                return None
+            trial = Trial(check, self.program, sandbox=False)
+        except NoDecision:
+            return None
+        if trial.verdict in ("timeout", "error"):
+            is_due = failure is Failure.STUCK and trial.has_loaded
+            return FailedCheck("hidden", sample.args, "did not return", sample.expected) if is_due else None
+        [found] = trial.visible_outcomes()
+        if not found or is_noise(sample, found.actual):
+            return None
+        return None if failure is Failure.WRONG and any(each in repr(found.actual) for each in _OUT_OF_ROOM) else found

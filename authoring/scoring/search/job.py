@@ -1,0 +1,64 @@
+"""The search against one candidate. It runs in a worker, and is bounded by counts alone."""
+
+import json
+from contextlib import closing
+from functools import partial
+from statistics import median
+
+from authoring.mining.inputs import hypothesis_adapter
+from authoring.mining.inputs.pool import draw_pool
+from authoring.oracle.budget import Budget
+from authoring.oracle.oracle import Oracle
+from authoring.scoring.harness import Harness
+from authoring.scoring.judging import Searched
+from authoring.scoring.search.confirming import Confirmer
+from authoring.scoring.search.duel import Duel, Failure, largest_number
+from authoring.scoring.search.moves import Moves, constants_in
+from authoring.scoring.search.opponent import Opponent
+from authoring.source.program import Program
+from authoring.spec.mechanism import Mechanism
+
+# For each unit of effort: what the search may spend, the plain draws, and the stored checks that it starts from.
+_TRIES, _DRAWS, _STORED = 6, 1 / 30, 1 / 15
+_FEWEST_DRAWS, _MOST_DRAWS = 25, 100
+_STUCK_INPUTS = 3
+# A last resort, for a candidate that spends its time where no step is counted.
+_CPU_SECONDS = 1 / 200
+
+before_forks = hypothesis_adapter.prepare
+
+
+def search(mechanism: Mechanism, harness: Harness, program: Program, effort: int, seed: str) -> Searched:
+    oracle = Oracle(mechanism, Budget())
+    return oracle.runner.watchdog.isolated(partial(_search, oracle, harness, program, effort, seed))
+
+
+def _search(oracle: Oracle, harness: Harness, program: Program, effort: int, seed: str) -> Searched:
+    oracle.load()
+    pool = draw_pool(oracle, seed, (), draws=min(max(_FEWEST_DRAWS, int(effort * _DRAWS)), _MOST_DRAWS))
+    space, named = pool.space, constants_in(program.code)
+    own = sorted(set(named).difference(constants_in(oracle.mechanism.reference)))
+    pool.learn_constants(program.code)
+    for number in own:
+        space.constants.add(number)
+    allowance = oracle.budget.allow(effort * _TRIES)
+    stored = sorted(set(harness.args)) if oracle.mechanism.has_valid else []  # else only a draw can be varied
+    chosen = space.random.sample(stored, min(len(stored), int(effort * _STORED)))
+    starts = [*pool.starts, *filter(None, (space.adopted(oracle.sample(json.loads(each))) for each in chosen))]
+    seconds = harness.cpu_seconds + effort * _CPU_SECONDS
+    with closing(Opponent(program, harness.convention, oracle.mechanism.steps, seconds)) as opponent:
+        duel = Duel(oracle, opponent)
+        confirmer = Confirmer(harness, program, space, duel, median(map(largest_number, starts)), named)
+        wrong, stuck = duel.suspects[Failure.WRONG], duel.suspects[Failure.STUCK]
+        for _ in Moves(space, duel, starts, own):
+            while wrong:
+                if found := confirmer.confirmed(wrong.pop(), Failure.WRONG):
+                    return Searched(len(duel.tried), found)
+            if len(duel.tried) >= effort or not allowance.lasts() or opponent.losses > _STUCK_INPUTS:
+                break
+        is_cut_short = opponent.losses > _STUCK_INPUTS
+        for sample in sorted(stuck, key=lambda each: each.complexity)[:_STUCK_INPUTS]:
+            if found := confirmer.confirmed(sample, Failure.STUCK):
+                return Searched(len(duel.tried), found)
+    why = "the search ended early, as the candidate kept crashing or running out of time" if is_cut_short else None
+    return Searched(len(duel.tried), why_not=why)

@@ -1,0 +1,58 @@
+"""The candidate's process. It sees arguments, and answers with results and traces, which nobody trusts."""
+
+import json
+import marshal
+import os
+import signal
+from typing import Any
+
+from authoring.mining.search.branch_distance import Probes, Trace
+from authoring.mining.search.features import Features
+from authoring.oracle.outcome import Stop
+from authoring.oracle.runner import Runner
+from authoring.oracle.units import units_of
+from authoring.sandbox.guest.loading import load_program
+from authoring.sandbox.guest.scripts import new_module
+from authoring.sandbox.programs import as_sent
+from authoring.source.program import Program
+from authoring.values.convention import Convention
+
+_SLEEP_SECONDS = 5
+_encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
+
+
+def handle(request: dict[str, Any]) -> int:
+    """Write a line of JSON with the probes' sites, and then one for each question."""
+    channel = os.dup(1)
+    os.dup2(2, 1)
+    program, convention = Program.from_json(request["program"]), Convention.from_json(request["convention"])
+    runner, probes = Runner(request["steps"], convention, reference=program), Probes(Features(), is_thorough=True)
+    sites = []
+    if request["has_probes"]:
+        units = units_of(program.code)
+        codes = [probes.probed(unit)[0] for unit in units]
+        loaded = runner.load(units, codes, helpers=probes.functions, is_candidate=True)
+        sites = [[probes.boundaries(site)[0], *site] for unit in units for site, _ in probes.probed(unit)[1]]
+    else:
+        load_program(as_sent(program), convention.entry, namespace := new_module("candidate"))
+        loaded = runner.stage(namespace)
+
+    def send(answer: Any) -> None:
+        data = _encode(answer).encode() + b"\n"
+        while data:
+            data = data[os.write(channel, data) :]
+
+    send(sites)
+    with open(channel, "rb", closefd=False) as questions:
+        while size := questions.read(4):
+            args, steps = marshal.loads(questions.read(int.from_bytes(size)))
+            probes.trace = trace = Trace()
+            # Either signal ends this process, and the job starts another.
+            signal.setitimer(signal.ITIMER_PROF, runner.call_seconds)
+            signal.alarm(_SLEEP_SECONDS)
+            outcome = runner.run(loaded, args, steps)
+            signal.alarm(0)
+            stop = outcome.name if isinstance(outcome, Stop) else ""
+            seen = f"{trace.features:x}", [*trace.gaps], [*trace.gaps.values()], trace.mismatches, trace.looked_up
+            send([stop, runner.codec.result(outcome), runner.steps_used, *seen])
+    return 0
