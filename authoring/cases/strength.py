@@ -1,15 +1,16 @@
 """How well a mechanism's fixtures separate its stages and kill its mutants."""
 
-from collections import Counter
+import ast
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from authoring.cases.mutant_lines import MutantLines
 from authoring.cases.variants import plan_variants
 from authoring.mining.fixtures.format import CLASSES, Fixtures
 from authoring.mining.fixtures.updating import Mined
 from authoring.spec.mechanism import Mechanism
+from authoring.spec.package_model import model_of
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,35 @@ def percent(killed: Sequence[int], total: int) -> list[float]:
     return [1000 * count // total / 10 for count in killed if total]
 
 
+def _lines_by_text(mechanism: Mechanism) -> dict[str, list[int]]:
+    """Where model.py has the statements that the reference uses, by their first line as `ast.unparse` spells it."""
+    model, numbers = model_of(mechanism), defaultdict(list)
+    nodes = [model.module.nodes[index] for index in model.module.needed_by(model.root)[0]]
+    # In a stage, the reference comes last.
+    for node in sorted(nodes, key=lambda node: getattr(node, "name", "") == model.root):
+        text = ast.unparse(node)
+        lines, pairs = text.split("\n"), zip(_statement_lines(ast.parse(text)), _statement_lines(node))
+        for unparsed, written in pairs:
+            numbers[lines[unparsed - 1].strip()].append(written)
+    return numbers
+
+
+def _statement_lines(tree: ast.AST) -> list[int]:
+    return sorted(node.lineno for node in ast.walk(tree) if isinstance(node, ast.stmt))
+
+
 def _described(mechanism: Mechanism, mutants: Sequence[dict[str, Any]]) -> list[dict[str, Any]]:
-    lines = MutantLines(mechanism) if mutants else None
+    """A mutant in a package, or of a line whose names or annotations a stage changes, gets the reference's line."""
+    numbers = _lines_by_text(mechanism) if mutants else {}
+
+    def line_of(mutant: dict[str, Any]) -> int | None:
+        found, repeat = numbers.get(mutant["before"].partition("\n")[0].strip(), []), mutant.get("repeat", 0)
+        return found[repeat] if repeat < len(found) else mechanism.model_lines["reference"]
+
     return [
         {
             "operator": mutant["operator"],
-            "line": lines and lines.line_of(mutant),
+            "line": line_of(mutant),
             "diff": [
                 sign + line for sign, key in (("-", "before"), ("+", "after")) for line in mutant[key].split("\n")
             ],
