@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from authoring.cases import describing, scripts
 from authoring.cases.case import Case
+from authoring.cases.failed_attempts import showing_failed_attempt
 from authoring.cases.harness import SharedHarness, harness, hidden_rows, part_checks, saved_answers
 from authoring.cases.lifting import script_programs
 from authoring.cases.project_fields import ProjectFields
@@ -88,11 +89,14 @@ class _Family:
         self.mechanism, self.fault, self.fixtures = mechanism, fault, fixtures
         self.seed, self.generated_at = seed, generated_at
         self.parts = part_checks(fault, section)
+        showing = showing_failed_attempt(mechanism, fault, fixtures)
         self.saved = saved_answers(mechanism, fixtures, fault, section)
+        self.saved += [(each.args, each.expected) for each in showing]
         self.hidden = hidden_rows(self.saved)
         convention = mechanism.convention.needed_for(expected for _, expected in self.saved)
         self.convention = _without_unused_keywords(convention, [args for args, _ in self.saved])
-        self.variants = plan_variants(fault, section, seed, as_stated=not (convention.observe or convention.rounding))
+        as_stated = not (convention.observe or convention.rounding)
+        self.variants = plan_variants(fault, section, seed, as_stated=as_stated, one_of=showing)
         self.accept = formatted(mechanism.accept) if mechanism.accept else None
 
     @cached_property

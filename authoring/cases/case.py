@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -65,6 +65,11 @@ class Provenance(NamedTuple):
     machine_made: bool = False
     written_by: Mapping[str, str] = {}
     """The model that wrote the `contract`, `reference`, `inputs`, `broken`, `attempt` or `prose`."""
+    real_stages: Sequence[str] = []
+    """Those that the source really had."""
+    repair_commit: str = ""
+    """It leads to the repair, so no prompt has it, and no record that holds the repair back."""
+    repair_date: str = ""
 
 
 class Observation(NamedTuple):
@@ -151,8 +156,8 @@ class Case:
     @property
     def shared_files(self) -> dict[str, str]:
         """The text of each file that a slim record needs, by its path from the record's folder or one above it."""
-        names = sorted(sharing.shared_names(self.record))
-        files = [sharing.find_shared(name, self.shared_folders, self.path) for name in names]
+        names = sorted(sharing.shared_names(self.record).items())
+        files = [sharing.find_shared(name, held, self.shared_folders, self.path) for name, held in names]
         return {f"{sharing.SHARED_FOLDER}/{file.name}": file.text for file in files}
 
     @property

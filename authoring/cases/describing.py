@@ -40,10 +40,18 @@ def limitations(mechanism: Mechanism, fault: Fault) -> str:
         mechanism.scope,
         f"The case models {_COUNTS[len(fault.parts) or 1]}, and its results speak only for its checks.",
         _authorship(mechanism, fault),
-        "It is not a report of a real incident.",
+        _reality(fault),
         "Keep all cases of one evaluation_group on the same side of any split, since they share code.",
     )
     return " ".join(sentence for sentence in sentences if sentence)
+
+
+def _reality(fault: Fault) -> str:
+    if "broken" not in fault.real_stages:
+        return "It is not a report of a real incident."
+    if "attempt" in fault.real_stages:
+        return "Its source really had the fault, and the failed fix too."
+    return "Its source really had the fault, but the failed fix was made for this case."
 
 
 def _written_by(mechanism: Mechanism, fault: Fault) -> dict[str, str]:
@@ -54,7 +62,7 @@ def _written_by(mechanism: Mechanism, fault: Fault) -> dict[str, str]:
 def _authorship(mechanism: Mechanism, fault: Fault) -> str:
     parts = [_MODEL_PARTS[part] for part in _written_by(mechanism, fault)]
     sentences = [f"A language model wrote these parts: {', '.join(parts)}."] if parts else []
-    if fault.machine_made and not fault.broken_by:
+    if fault.machine_made and not fault.broken_by and "broken" not in fault.real_stages:
         sentences.append(f"A program drafted it{'' if fault.prose_by else ', and its prose comes from templates'}.")
     elif fault.machine_made and not fault.prose_by:
         sentences.append("Its prose comes from templates.")
@@ -82,6 +90,9 @@ def provenance(
         "project": project_of(mechanism),
         "machine_made": fault.machine_made,
         "written_by": _written_by(mechanism, fault),
+        "real_stages": list(fault.real_stages),
+        "repair_commit": fault.repair_commit,
+        "repair_date": fault.repair_date,
     }
     return {
         "created_by": mechanism.creator,

@@ -47,9 +47,9 @@ class SharedFile:
         return {"file": self.name, "items": " ".join(f"{run[0]}-{run[-1]}" for run in runs)}
 
 
-def shared_names(record: Record) -> set[str]:
-    """The files that a record needs."""
-    return {place["file"] for place in record.get("shared", {}).values() if "file" in place}
+def shared_names(record: Record) -> dict[str, str]:
+    """The files that a record needs, each with one of the fields that it holds."""
+    return {place["file"]: field for field, place in record.get("shared", {}).items() if "file" in place}
 
 
 def folders_above(record: Path) -> tuple[Path, ...]:
@@ -57,14 +57,15 @@ def folders_above(record: Path) -> tuple[Path, ...]:
     return tuple(parent / SHARED_FOLDER for parent in record.absolute().parents[:4])
 
 
-def find_shared(name: str, folders: Sequence[Path], record_path: str) -> SharedFile:
+def find_shared(name: str, field: str, folders: Sequence[Path], record_path: str) -> SharedFile:
     for path in (folder / name for folder in folders):
         if path.is_file():
             status = path.stat()
             return _read(path, (status.st_ino, status.st_size, status.st_ctime_ns))
+    missing = "its project's files" if field.startswith("project.") else "its hidden checks"
     message = (
-        f"lacks its hidden checks or its project, which are in {SHARED_FOLDER}/{name}; copy that folder from "
-        "generated/ too, or take a whole record from `fm-author export --edition member`"
+        f"lacks {missing}, which are in {SHARED_FOLDER}/{name}; copy that folder from generated/ too, "
+        "or take the whole `record` from a row of `fm-author export --edition member`"
     )
     raise bad_input(message, record_path)
 
@@ -97,7 +98,7 @@ def field_of(record: Record, field: str, folders: Sequence[Path], record_path: s
     if "characters" in place:
         start, end = place["characters"]
         return holder["source"][start:end]
-    value = find_shared(place["file"], folders, record_path).fields[field]
+    value = find_shared(place["file"], field, folders, record_path).fields[field]
     if "items" in place:
         return list(_items(value, place["items"]))
     return edited(value, place["edits"]) if "edits" in place else value

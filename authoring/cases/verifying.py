@@ -1,7 +1,7 @@
 """`verify`: check records against their own hashes, and against running their scripts again."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -40,7 +40,7 @@ class _Finding:
     id: str = ""
     case: str = ""
     """The family and the variant. Copies and editions of one case may share an id."""
-    shared: Sequence[str] = ()
+    shared: Mapping[str, str] = field(default_factory=dict)
 
 
 def verify_paths(paths: Sequence[Path], root: Path, executors: Executors, *, sandbox: bool = True) -> VerifyReport:
@@ -100,11 +100,11 @@ def _note_duplicate_ids(findings: list[_Finding]) -> None:
             finding.problems.append(Problem(message, finding.path, kind="failure"))
 
 
-def _check_shared_files(names: Sequence[str], parcel: Parcel) -> Iterator[Problem]:
+def _check_shared_files(names: Mapping[str, str], parcel: Parcel) -> Iterator[Problem]:
     """A record may travel without them, but then it cannot be scored."""
-    for name in names:
+    for name, held in names.items():
         try:
-            find_shared(name, folders_above(Path(parcel.path)), parcel.path)
+            find_shared(name, held, folders_above(Path(parcel.path)), parcel.path)
         except AuthoringError as error:
             [problem] = error.problems
             is_alone = problem.path == parcel.path and not parcel.is_own
@@ -133,7 +133,7 @@ def _verify(parcel: Parcel, sandbox: bool) -> _Finding:
     problems += _check_scripts_beside(case, parcel)
     if not case.is_ours:
         problems.append(Problem(_FOREIGN, parcel.path, kind="notice"))
-    return _Finding(parcel.path, problems, case.id, f"{case.family} {case.variant}", sorted(shared_names(case.record)))
+    return _Finding(parcel.path, problems, case.id, f"{case.family} {case.variant}", shared_names(case.record))
 
 
 def _check_scripts_beside(case: Case, parcel: Parcel) -> Iterator[Problem]:

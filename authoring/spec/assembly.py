@@ -10,7 +10,7 @@ from authoring.errors import AuthoringError, Problem
 from authoring.source.fingerprint import fingerprint
 from authoring.spec.combining import combined_prose, objections, partial_approach
 from authoring.spec.examples import ExampleReader
-from authoring.spec.mechanism import Example, Fault, Mechanism, Origin, Settings, Solution, Table
+from authoring.spec.mechanism import STAGES, Example, Fault, Mechanism, Origin, Settings, Solution, Table
 from authoring.spec.projects import Layout
 from authoring.spec.schema import FAULT_PROSE, FaultSpec, MechanismSpec, valid_stages
 from authoring.spec.stages import Model
@@ -140,12 +140,13 @@ class Assembly:
         subsets = self._subsets(name, mechanism.faults) if spec.combine else ()
         parts = [mechanism.faults[part] for part in spec.combine] if subsets else []
         broken = "".join(subsets[-1:]) if spec.combine else self.staging.stage((*place, "broken"), spec.broken)
-        prose = combined_prose(parts) if parts else dict.fromkeys(FAULT_PROSE, "")
+        prose = combined_prose(parts, spec.combine) if parts else dict.fromkeys(FAULT_PROSE, "")
         if parts and "attempt" not in spec.model_fields_set:
             attempt, tried = self.staging.partial_attempt(spec.combine, subsets)
             prose["failed_approach"] = partial_approach(parts, tried)
         else:
-            attempt = self._attempt(name, spec)
+            attempt, tried = self._attempt(name, spec), None
+        real = spec.real_stages or (["broken", "fixed"] if spec.repair_commit else [])
         published = tables.get(name) or tables.get((spec.renamed_from or "").rpartition("/")[2])
         inputs = [[check.args for check in variant] for variant in published or ()]
         mined_from = [fingerprint(broken), fingerprint(attempt), _values(examples), checks, inputs]
@@ -157,11 +158,15 @@ class Assembly:
             needs_checks=spec.needs_checks or any(part.needs_checks for part in parts),
             **{key: _models_behind(key, [spec, *parts]) for key in ("broken_by", "attempt_by", "prose_by")},
             attempt_digest=spec.attempt_digest or "",
+            real_stages=tuple(stage for stage in STAGES if stage in real),
+            repair_commit=spec.repair_commit or "",
+            repair_date=str(spec.repair_date or ""),
             family=spec.family or f"{family_prefix}-{name}",
             renamed_from=spec.renamed_from,
             broken=broken,
             attempt=attempt,
             parts=tuple(spec.combine),
+            tried="" if tried is None else spec.combine[tried],
             subsets=subsets,
             examples=examples,
             checks=checks,

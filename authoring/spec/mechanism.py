@@ -84,8 +84,14 @@ class Fault:
     prose_by: str = ""
     """The models that wrote those parts."""
     attempt_digest: str = ""
+    real_stages: tuple[str, ...] = ()
+    """Those that the source really had."""
+    repair_commit: str = ""
+    repair_date: str = ""
     parts: tuple[str, ...] = ()
     """The faults that this one combines."""
+    tried: str = ""
+    """The part whose own attempt is in this fault's."""
     subsets: tuple[str, ...] = ()
     """At index m, the code with just those parts broken whose bits are set in m."""
 

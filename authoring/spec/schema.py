@@ -1,10 +1,13 @@
 """The keys of mechanism.yaml and fm-author.yaml."""
 
+import datetime
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -17,6 +20,7 @@ from pydantic import (
     WithJsonSchema,
     model_validator,
 )
+from pydantic_core import PydanticCustomError
 
 from authoring import limits
 from authoring.errors import AuthoringError
@@ -29,11 +33,18 @@ def _without_spaces(value: Any) -> Any:
     return "".join(value.split()) if isinstance(value, str) else value
 
 
+def _full_hash(text: str) -> str:
+    if not re.fullmatch(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}", text):
+        raise PydanticCustomError("commit", "must be a commit's full hash, as `git rev-parse` prints it")
+    return text.lower()
+
+
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Name = Annotated[str, StringConstraints(pattern=f"^{NAME_PATTERN}$", max_length=limits.NAME_LENGTH)]
 FormerName = Annotated[str, StringConstraints(pattern=f"^({NAME_PATTERN}/)?{NAME_PATTERN}$")]
 ExceptionName = Annotated[str, StringConstraints(pattern=r"^([^\W\d]\w*\.)*[^\W\d]\w*$")]
 Pin = Annotated[str, BeforeValidator(_without_spaces), StringConstraints(pattern=f"^{limits.PIN_PATTERN}$")]
+Commit = Annotated[str, AfterValidator(_full_hash)]
 _ONE_OR_MORE = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 
 FAULT_PROSE = ("title", "abstract", "root_cause", "failed_approach", "repair")
@@ -118,6 +129,12 @@ class FaultSpec(_Section):
     """A hash of a machine-made attempt, which shows whether an author has edited it since."""
     needs_checks: bool = False
     """Only a check, not the contract, says what is right, so every prompt shows the failing checks."""
+    real_stages: Annotated[list[Literal["broken", "attempt", "fixed"]], _ONE_OR_MORE] = []
+    """The stages that the source really had. With `repair_commit`, the default is `broken` and `fixed`."""
+    repair_commit: Commit | None = None
+    """The full hash of the commit that repaired the fault in its source."""
+    repair_date: datetime.date | None = None
+    """The day of that commit, as 2024-03-31."""
 
 
 class OriginSpec(_Section):

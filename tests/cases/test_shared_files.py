@@ -75,13 +75,18 @@ def test_a_record_cannot_name_any_other_file(fee_original):
         Case.parse(json.dumps(sealed(record)))
 
 
+def slim(project):
+    return [Case.read(path).record for path in project.root.glob("generated/*/*/*/case.json")]
+
+
 def test_a_shared_file_stays_as_long_as_a_case_needs_it(fee):
     edit(fee, SPEC, "  low-cap:\n", "  low-cap:\n    draft: true\n")
     [old] = shared(fee)
     emit(fee)
     before = digests(fee)
     assert old in shared(fee) and len(shared(fee)) == 2
-    assert emit(fee, drafts=True).unchanged == ids(1, 5) and old not in shared(fee)
+    assert emit(fee, drafts=True).unchanged == ids(1, 5)
+    assert {path.name for path in shared(fee)} == {each["shared"]["harness.hidden"]["file"] for each in slim(fee)}
     assert digests(fee)["FM-00001"] == before["FM-00001"]
     fee.add(faults={"free-period": FAULTS["free-period"]})
     emit(fee)

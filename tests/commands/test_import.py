@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from support import REPOSITORY
+from support import REPOSITORY, Project
 
 from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
@@ -67,3 +67,24 @@ def test_a_different_mechanism_of_that_name_is_never_overwritten(emitted, projec
     shutil.copytree(emitted.root / "mechanisms/batch-crafting", project.root / "mechanisms/batch-crafting")
     project.run("import", emitted.root / "generated/batch-crafting", code=2)
     assert project.read("mechanisms/batch-crafting/model.py") == emitted.read("mechanisms/batch-crafting/model.py")
+
+
+def test_exact_floats_and_a_real_fault_s_commit_come_back(project):
+    model = """
+    from hypothesis import strategies as st
+    inputs = st.tuples(st.integers(0, 40))
+    def reference(n):
+        return n / 4
+    """
+    project.add(model=model, faults={"part": (("/ 4", "/ 5"), ("/ 4", "/ 3"))}, extra="tolerance: 0")
+    spec = "mechanisms/fee/mechanism.yaml"
+    history = f"    repair_commit: {'1' * 40}\n    repair_date: 2016-03-01\n"
+    project.write(spec, project.read(spec).replace("  part:\n", f"  part:\n{history}"))
+    project.run("emit")
+    other = Project(project.root / "other")
+    other.run("import", project.root / "generated/fee/part/case-01")
+    other.run("emit")
+    before, after = project.records()[0], other.records()[0]
+    assert after["implementations"] == before["implementations"] and "convention" not in after
+    assert (after["provenance"]["repair_commit"], after["provenance"]["repair_date"]) == ("1" * 40, "2016-03-01")
+    assert after["limitations"] == before["limitations"]

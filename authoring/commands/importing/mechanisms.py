@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,7 @@ from authoring.values import to_json
 
 _STANDARD_LIMITATIONS = re.compile(r"\s*(This reproducer isolates one|The case models [\w ]+ faults?\b).*", re.DOTALL)
 _FAULT_PARTS = ("broken", "attempt", "prose")
+_HISTORY = ("real_stages", "repair_commit", "repair_date")
 _MINED_LABEL = re.compile("fault site|partial repair boundary|control|regression")
 
 
@@ -114,7 +116,16 @@ def _header(families: list[Family]) -> dict[str, Any]:
         "written_by": {part: model for part, model in provenance.written_by.items() if part not in _FAULT_PARTS},
         "origin": origin if provenance.credit or provenance.origin else None,
     }
-    return {key: value for key, value in header.items() if value}
+    exact = {"tolerance": 0} if any(_asks_for_exact_floats(family.case) for family in families) else {}
+    return {key: value for key, value in header.items() if value} | exact
+
+
+def _asks_for_exact_floats(case: Case) -> bool:
+    """Before format 3 that was no choice of the author's, so such a record gets today's default."""
+    if case.provenance.format < 3 or case.convention.rounding or case.convention.tolerance:
+        return False
+    expected = [check.expected for checks in case.table for check in checks]
+    return replace(case.convention, rounding=True).needed_for(expected).rounding
 
 
 def _fault(family: Family, builder: ModelBuilder, has_siblings: bool) -> dict[str, Any]:
@@ -127,6 +138,7 @@ def _fault(family: Family, builder: ModelBuilder, has_siblings: bool) -> dict[st
         "family": case.family,
         **({"machine_made": True} if case.provenance.machine_made else {}),
         **{f"{part}_by": model for part, model in case.provenance.written_by.items() if part in _FAULT_PARTS},
+        **{key: value for key in _HISTORY if (value := getattr(case.provenance, key))},
         **({"needs_checks": True} if case.needs_checks else {}),
         **{stage.name: builder.stage(stage.code, stage.name + suffix) for stage in (case.broken, case.attempt)},
     }
