@@ -210,6 +210,11 @@ class Case:
         return bool(self.record.get("needs_checks"))
 
     @property
+    def is_library(self) -> bool:
+        """Whether its code is a package's. A public record says so too, though it may not say which."""
+        return bool(self.record.get("library"))
+
+    @property
     def is_foreign(self) -> bool:
         """Whether it runs other people's code or a model's, and so only in the sandbox."""
         provenance = self.provenance

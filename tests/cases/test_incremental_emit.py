@@ -25,6 +25,7 @@ from authoring.cases.ledger import Ledger
 from authoring.cases.stamps import Stamps
 from authoring.cases.tables import read_table
 from authoring.errors import AuthoringError
+from authoring.spec.groups.store import Groups
 from authoring.spec.imported import imported_text
 from authoring.spec.workspace import Workspace
 
@@ -204,9 +205,10 @@ def test_a_users_file_in_a_case_folder_survives_new_content(fee):
 @pytest.mark.parametrize("folder", ["right", "wrong"])
 def test_adding_editing_or_removing_a_solution_makes_a_mechanism_due(fee, folder):
     def is_due():
-        stamps, ledger = Stamps(Workspace.at(fee.root), {}), Ledger(Workspace.at(fee.root))
-        stamped = stamps.unchanged_ids("fee", ledger)
-        stamps.stamp("fee", ledger, ids(1, 10))
+        workspace = Workspace.at(fee.root)
+        stamps = Stamps(workspace, Ledger(workspace), Groups(workspace), {})
+        stamped = stamps.unchanged_ids("fee")
+        stamps.stamp("fee", ids(1, 10), ())
         return not stamped
 
     assert (is_due(), is_due()) == (True, False)
