@@ -112,6 +112,7 @@ def site(
         typer.Option(metavar="DIR_OR_URL", help="Where the page gets its Python. A folder is copied into the site."),
     ] = None,
     verdicts: Verdicts = None,
+    all_faults: AllFaults = False,
     one_per_mechanism: OnePerMechanism = False,
     as_json: options.Json = False,
     root: options.Root = Path(),
@@ -128,6 +129,7 @@ def site(
         out,
         settings,
         TerminalProgress(),
+        all_faults=all_faults,
         one_per_mechanism=one_per_mechanism,
         verdicts=verdicts or (),
     )

@@ -81,7 +81,7 @@ def page(browser):
 @pytest.fixture(scope="session")
 def sites(emitted, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sites")
-    emitted.run("site", "--out", folder / "public", "--member-url", "/members/")
+    emitted.run("site", "--out", folder / "public", "--member-url", "/members/", "--all-faults")
     emitted.run("site", "--out", folder / "members", "--edition", "member")
     return folder
 
@@ -106,7 +106,7 @@ def unusual(tmp_path_factory):
     text = project.read(spec).replace("Apply the rule.", json.dumps(contract))
     project.write(spec, text.replace("The abstract of add.", json.dumps("``Till.add('a   b')`` is wrong.")))
     project.run("emit")
-    project.run("site", "--out", "out", "--title", MARKUP)
+    project.run("site", "--out", "out", "--title", MARKUP, "--all-faults")
     return project.root / "out"
 
 

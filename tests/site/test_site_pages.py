@@ -19,10 +19,10 @@ def test_the_front_page_explains_itself_and_leads_to_every_case(page, sites, emi
         expect(page.locator(".hero")).to_contain_text(word)
     download = page.get_by_role("link", name="Download the whole edition").get_attribute("href")
     with zipfile.ZipFile(sites / "public" / download) as edition:
-        assert set(edition.namelist()) == {"public-edition/index.html"} | {
+        assert set(edition.namelist()) == {"public-edition/index.html", "public-edition/LICENSE"} | {
             f"public-edition/{record['id']}/{name}"
             for record in emitted.records()
-            for name in ("README.txt", "case.json", "broken.py", "attempt.py", "fixed.py")
+            for name in ("README.txt", "LICENSE", "case.json", "broken.py", "attempt.py", "fixed.py")
             if name != "fixed.py" or record["repair_access"] == "open"
         }
         edition.extractall(tmp_path)

@@ -1,23 +1,26 @@
 """`site`: generated/ as web pages."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
 from zipfile import ZipFile
 
 from authoring.cases.case import Case
+from authoring.cases.sharing import SHARED_FOLDER, shared_names
 from authoring.errors import Problem, Report
+from authoring.licensing.texts import LICENSE_FILE, RULE
 from authoring.publishing.destination import check_destination
+from authoring.publishing.notices import case_notice, edition_notice
 from authoring.publishing.owned_folder import OwnedFolder, rebuilt
-from authoring.publishing.selection import published_cases
+from authoring.publishing.selection import Choice, Reason, Selection, select_cases
 from authoring.publishing.site.bundles import add_file, bundle
 from authoring.publishing.site.case_page import case_page
 from authoring.publishing.site.families import Family, families
 from authoring.publishing.site.search_index import INDEX_FILES, SearchIndex
 from authoring.publishing.site.settings import PYODIDE_FOLDER, SiteSettings, case_file, exercise_file
 from authoring.publishing.site.solving import exercise_archive, judge_archive, pyodide_files
-from authoring.publishing.solve_rates import solve_rates
+from authoring.publishing.solve_rates import pooled_rates, read_tallies
 from authoring.publishing.templating import render
 from authoring.resources import TEMPLATES
 from authoring.sandbox.tasks import Progress
@@ -31,6 +34,8 @@ Rates = Mapping[str, float]
 @dataclass
 class SiteReport(Report):
     cases: int = 0
+    omitted: dict[Reason, list[str]] = field(default_factory=dict)
+    """By reason, the faults that were not published."""
 
 
 def build_site(
@@ -39,35 +44,53 @@ def build_site(
     site: SiteSettings,
     progress: Progress,
     *,
+    all_faults: bool = False,
     one_per_mechanism: bool = False,
     verdicts: Sequence[Path] = (),
 ) -> SiteReport:
     with workspace.locked(progress.say):
         problems = check_destination(workspace, out, "site", site.edition)
-        entries, notes = published_cases(workspace, site.edition, progress, one_per_mechanism=one_per_mechanism)
-        problems += notes
-        _write_site(out, families(entries), site, solve_rates(verdicts), progress)
-    if site.edition == "public" and site.member_url is None and not all(entry.is_open for entry in entries):
+        selection = select_cases(workspace, Choice(site.edition, all_faults, one_per_mechanism), progress)
+        tallies, unrated = read_tallies(workspace, verdicts, selection.entries)
+        _write_site(out, selection, site, pooled_rates(tallies), progress)
+    problems += [*selection.problems, *unrated]
+    if site.edition == "public" and site.member_url is None and not all(each.is_open for each in selection.entries):
         problems.append(Problem("held repairs have no sign-in link; --member-url URL adds one", kind="notice"))
-    return SiteReport(problems, len(entries))
+    omitted = {reason: sorted({entry.family for entry in each}) for reason, each in selection.omitted.items()}
+    return SiteReport(problems, len(selection.entries), omitted)
 
 
-def _write_site(out: Path, listed: list[Family], site: SiteSettings, rates: Rates, progress: Progress) -> None:
-    shared, index = _shared_files(listed, site), SearchIndex()
+def _write_site(out: Path, selection: Selection, site: SiteSettings, rates: Rates, progress: Progress) -> None:
+    listed, notice, index = families(selection.entries), edition_notice(selection.entries), SearchIndex()
+    common = _common_files(listed, site, notice, selection.omissions)
+    shared = _shared_files(listed) if site.edition == "member" else {}
     names = [name for family in listed for name in _family_files(family, site)]
-    with rebuilt(out, "site", site.edition, [*names, *shared, *INDEX_FILES, site.download, _FRONT_PAGE]) as folder:
-        progress.start("Writing", sum(len(family.variants) for family in listed))
+    names += [*common, *shared, *INDEX_FILES, site.download, _FRONT_PAGE]
+    with rebuilt(out, "site", site.edition, names) as folder:
+        progress.start("Writing", len(selection.entries))
         with folder.open(site.download) as file, ZipFile(file, "w") as archive:
-            contents = render("site/edition.html", site=site, families=listed)
+            contents = render("site/edition.html", site=site, families=listed, omissions=selection.omissions)
             add_file(archive, f"{site.edition_folder}/index.html", contents)
+            add_file(archive, f"{site.edition_folder}/{LICENSE_FILE}", notice)
             for family in listed:
                 known = [rates[entry.id] for entry in family.variants if entry.id in rates]
                 rate = fmean(known) if known else None
                 index.add(family, _write_family(folder, archive, family, site, rate, progress), rate)
-        for name, content in {**shared, **index.files()}.items():
+        for name, content in {**common, **shared, **index.files()}.items():
             folder.write(name, content.read_bytes() if isinstance(content, Path) else content)
         # Last, so a site that has a front page is whole.
-        folder.write(_FRONT_PAGE, _front_page(listed, site, (out / site.download).stat().st_size))
+        folder.write(_FRONT_PAGE, _front_page(listed, site, (out / site.download).stat().st_size, selection.omissions))
+
+
+def _shared_files(listed: list[Family]) -> dict[str, Path]:
+    """A member record is slim. With these beside it, it verifies and scores where it lies."""
+    return {
+        f"cases/{SHARED_FOLDER}/{name}": folder / name
+        for case in (Case.read(family.first.path) for family in listed)
+        for name in sorted(shared_names(case.record))
+        for folder in case.shared_folders
+        if (folder / name).is_file()
+    }
 
 
 def _family_files(family: Family, site: SiteSettings) -> Iterator[str]:
@@ -82,29 +105,34 @@ def _write_family(
 ) -> Case:
     """Returns its first case."""
     cases = [entry.case(site.edition) for entry in family.variants]
+    notice = case_notice(family.first)
     for case in cases:
-        folder.write(case_file(case.id, "zip"), bundle(case.whole(), archive, site.edition_folder))
+        whole = case.whole()
+        folder.write(case_file(case.id, "zip"), bundle(whole, notice, archive, site.edition_folder))
         folder.write(case_file(case.id, "json"), case.text)
         for name, stage in case.stages.items():
             folder.write(case_file(case.id, f"{name}.py"), stage.script)
-        folder.write(case_file(case.id), case_page(case, family, site, rate))
+        folder.write(case_file(case.id), case_page(whole, family, site, rate))
         progress.advance()
     folder.write(exercise_file(family.first.id), exercise_archive(cases))
     return cases[0]
 
 
-def _shared_files(listed: list[Family], site: SiteSettings) -> dict[str, str | bytes | Path]:
+def _common_files(
+    listed: list[Family], site: SiteSettings, notice: str, omissions: list[str]
+) -> dict[str, str | bytes | Path]:
     pyodide = pyodide_files(site.pyodide_folder) if site.pyodide_folder else []
     return {
         **{f"assets/{path.name}": path for path in sorted((TEMPLATES / "site/assets").iterdir())},
         **{PYODIDE_FOLDER + path.name: path for path in pyodide},
         "assets/judge.zip": judge_archive(),
-        "all.html": render("site/all.html", site=site, top="", families=listed),
+        "all.html": render("site/all.html", site=site, top="", families=listed, omissions=omissions),
+        "licenses.html": render("site/licenses.html", site=site, top="", parts=notice.split(RULE)),
         "about.html": render("site/about.html", site=site, top=""),
     }
 
 
-def _front_page(listed: list[Family], site: SiteSettings, download_bytes: int) -> str:
+def _front_page(listed: list[Family], site: SiteSettings, download_bytes: int, omissions: list[str]) -> str:
     return render(
         "site/index.html",
         site=site,
@@ -113,4 +141,5 @@ def _front_page(listed: list[Family], site: SiteSettings, download_bytes: int) -
         faults=len(listed),
         mechanisms=len({family.first.mechanism for family in listed}),
         download_bytes=download_bytes,
+        omissions=omissions,
     )

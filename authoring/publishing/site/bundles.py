@@ -7,17 +7,22 @@ from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from authoring.cases.case import Case
 from authoring.cases.records import RECORD_FILE
+from authoring.licensing.texts import LICENSE_FILE
 from authoring.publishing.site.prose import without_marks
 from authoring.publishing.templating import render
 
 _UNIX = 3
 
 
-def bundle(case: Case, edition: ZipFile, folder: str) -> bytes:
-    """Its files depend only on what the case's digest covers. They are added to `edition` too, under `folder`."""
+def bundle(case: Case, notice: str, edition: ZipFile, folder: str) -> bytes:
+    """But for the licence's `notice`, its files depend only on what the case's digest covers.
+
+    They are added to `edition` too, under `folder`.
+    """
     files = {f"{name}.py": stage.script for name, stage in case.stages.items()}
     files |= {
         RECORD_FILE: case.timeless().text,
+        LICENSE_FILE: notice,
         "README.txt": render("site/bundle.txt.jinja", case=case, without_marks=without_marks),
     }
     buffer = io.BytesIO()

@@ -9,7 +9,7 @@ from authoring.publishing.site.highlighting import highlighted
 from authoring.publishing.site.prose import as_html, as_line, without_marks
 from authoring.publishing.site.settings import SiteSettings, exercise_file
 from authoring.publishing.site.solving import needed_packages
-from authoring.publishing.templating import render
+from authoring.publishing.templating import as_text, render
 
 
 def case_page(case: Case, family: Family, site: SiteSettings, solve_rate: float | None) -> str:
@@ -30,6 +30,7 @@ def case_page(case: Case, family: Family, site: SiteSettings, solve_rate: float 
         family=family,
         as_html=as_html,
         as_line=as_line,
+        as_text=as_text,
         without_marks=without_marks,
         solve_rate=solve_rate,
         exercise=exercise_file(family.first.id),

@@ -19,7 +19,7 @@ _STYLES = {
     Number: "n",
     Comment: "c",
 }
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 # A line, with any further lines that a string or a backslash joins to it.
 _LOGICAL_LINE = re.compile(r"""(?s)(?:#[^\n]*|("{3}|'{3})(?:\\.|[^\\])*?\1|(["'])(?:\\.|[^\\\n])*?\2|\\.|[^\n])*\n""")
 

@@ -54,11 +54,16 @@ class Exercise:
             restore_state()
             try:
                 candidate = self._candidate(stage["code"])
+            except ModuleNotFoundError as error:
+                return self._send("end", verdict="lacking", reason=error.name)
             except BaseException as error:
                 return self._send("end", verdict="unfit", reason=f"{name}.py does not load: {_described(error)}")
             for row, passed in outcomes:
                 self._send("begin")
-                if bool(candidate.judged(row)[1]) != passed:
+                is_as_recorded = bool(candidate.judged(row)[1]) == passed
+                if lacking := [each.name for each in candidate.errors if isinstance(each, ModuleNotFoundError)]:
+                    return self._send("end", verdict="lacking", reason=lacking[0])
+                if not is_as_recorded:
                     return self._send("end", verdict="unfit", reason=f"{name}.py gives other results than it should")
         self._send("end", verdict="fit")
 

@@ -11,6 +11,7 @@ import snowballstemmer
 from authoring.cases.case import Case
 from authoring.publishing.site.families import Family
 from authoring.publishing.site.prose import without_marks
+from authoring.publishing.templating import as_text
 
 INDEX_FILES = ("assets/faults.js", "assets/mechanisms.js", "assets/words.js")
 
@@ -51,10 +52,15 @@ class SearchIndex:
 
 
 def index_files(faults: list[dict[str, Any]], mechanisms: list[dict[str, Any]]) -> dict[str, str]:
+    faults, mechanisms = ([*map(_as_texts, rows)] for rows in (faults, mechanisms))
     texts = {value for row in (*faults, *mechanisms) for value in row.values() if isinstance(value, str)}
     tables = {"FAULTS": faults, "MECHANISMS": mechanisms, "WORD_FORMS": _word_forms(" ".join(texts))}
     scripts = (f"window.{name} = {json.dumps(rows, separators=(',', ':'))};\n" for name, rows in tables.items())
     return dict(zip(INDEX_FILES, scripts))
+
+
+def _as_texts(row: dict[str, Any]) -> dict[str, Any]:
+    return {key: as_text(value) if isinstance(value, str) else value for key, value in row.items()}
 
 
 def _word_forms(text: str) -> list[list[str]]:

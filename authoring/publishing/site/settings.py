@@ -67,6 +67,3 @@ class SiteSettings:
             return None
         to_top = "../" if self.member_url.startswith("..") else ""
         return f"{to_top}{self.member_url.rstrip('/')}/{case_file(case_id)}#repair"
-
-
-Site = SiteSettings

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from modulefinder import ModuleFinder
 from pathlib import Path
 
+from packaging.utils import canonicalize_name
+
 from authoring.cases.case import Case
 from authoring.errors import bad_input
 from authoring.files import parse_json, read_text, shown
@@ -47,7 +49,7 @@ def exercise_archive(variants: Sequence[Case]) -> bytes:
 
 def needed_packages(case: Case) -> list[str]:
     """By the names that Pyodide has for them. Its standard library comes without time zones."""
-    names = [each.partition("==")[0].lower().replace("_", "-") for each in case.broken.program.requirements]
+    names = [str(canonicalize_name(each.partition("==")[0])) for each in case.requirements]
     return [*names, "tzdata"] if "zoneinfo" in case.broken.script else names
 
 

@@ -153,6 +153,7 @@ function conclude({ verdict, errors }, results) {
 // Why this browser's Python can give no verdict on the case, if so.
 function obstacle({ verdict, reason = "its own programs take too long" }) {
   if (verdict === "unavailable") return `Python could not be loaded: ${reason}`;
+  if (verdict === "lacking") return `It needs ${reason}, which the browser’s Python lacks.`;
   const needs = files.packages.length ? `It needs ${files.packages.join(", ")}. ` : "";
   return `${needs}The browser’s Python doesn’t reproduce it, so a verdict might be wrong: ${reason}.`;
 }
