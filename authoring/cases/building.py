@@ -155,6 +155,7 @@ class _Family:
             "accept": self.accept,
             "steps": trial.options.steps,
             "needs_checks": fault.needs_checks,
+            "library": mechanism.program.is_package,
         }
         checks = harness(variant.checks, self.accept, mechanism.steps, self.convention, self.parts)
         shared = hidden.places(self.hidden, checks["visible"])
@@ -185,7 +186,7 @@ class _Family:
             "mutation": {"killed": variant.kills.bit_count(), "distinguishable": len(self.fixtures.mutants)},
             "difficulty": describing.difficulty(fault, broken.code, self.programs["fixed"].code),
             **{key: value for key, value in optional.items() if value},
-            "provenance": describing.provenance(mechanism, fault, broken.requirements, self.seed, self.generated_at),
+            "provenance": describing.provenance(mechanism, fault, broken, self.seed, self.generated_at),
             "implementations": {stage: {"sha256": sha256(text), "source": text} for stage, text in sources.items()},
             "verification": runs,
             "harness": checks,

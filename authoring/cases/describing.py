@@ -1,7 +1,6 @@
 """What a record says about its case, apart from the scripts, their runs and the harness."""
 
 import platform
-from collections.abc import Sequence
 from typing import Any
 
 from authoring.cases.editions import portable_origin
@@ -79,10 +78,8 @@ def difficulty(fault: Fault, broken: str, fixed: str) -> dict[str, int]:
     }
 
 
-def provenance(
-    mechanism: Mechanism, fault: Fault, requirements: Sequence[str], seed: int, generated_at: str
-) -> dict[str, Any]:
-    origin = mechanism.origin
+def provenance(mechanism: Mechanism, fault: Fault, broken: Program, seed: int, generated_at: str) -> dict[str, Any]:
+    origin, requirements = mechanism.origin, broken.requirements
     optional = {
         "source": mechanism.source,
         "origin": origin and portable_origin(origin.name),

@@ -18,7 +18,7 @@ _PUBLIC_FIELDS = (
     *("id", "title", "category", "abstract", "contract", "contract_signature", "relevance", "root_cause"),
     *("failed_approach", "evaluation_group", "family", "variant", "variant_policy", "checks", "method"),
     *("limitations", "verified", "repair_access", "mutation", "difficulty", "convention", "accept", "steps"),
-    *("needs_checks", "requirements"),
+    *("needs_checks", "requirements", "library"),
 )
 _PUBLIC_PROVENANCE = (
     *("created_by", "generator", "format", "mechanism", "fault", "draft", "family", "seed", "split"),
@@ -65,6 +65,11 @@ def portable(case: Case) -> Case:
     if origin == case.provenance.origin:
         return case
     return replace(case, record=sealed(case.record | {"provenance": case.record["provenance"] | {"origin": origin}}))
+
+
+def package_contract(case: Case) -> str:
+    """The contract for a solver who has the package itself, where the function has its own name."""
+    return _CALLED_SOLVE.sub("", case.prose.contract).strip()
 
 
 def public_prose(case: Case) -> Prose:
