@@ -130,7 +130,7 @@ def _oracle(options: argparse.Namespace, mechanism: Mechanism, roots: Sequence[P
 
 def _to_score(mechanism: Mechanism, independent: Sequence[str], records: Sequence[Record]) -> Iterator[Candidate]:
     """The correct rewrites, for which the cases take turns, and each fault's wrong stages as repairs of the others."""
-    if mechanism.convention.is_plain:
+    if mechanism.convention.has_short_script:
         for (code, what), record in zip(correct_rewrites(mechanism.reference, independent).items(), cycle(records)):
             yield Candidate(mechanism.name, CORRECT, f"{what}\n{code}", (record["id"], code))
     for record, other in permutations({record["family"]: record for record in records}.values(), 2):

@@ -1,10 +1,11 @@
-"""score."""
+"""score and checkout."""
 
 import json
+import shlex
 import sys
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NoReturn
 
 import typer
 
@@ -68,11 +69,33 @@ def score(
     _score_one(scorer, case, _read(candidate), show_hidden, keep, as_json)
 
 
+@app.command()
+def checkout(
+    case: Annotated[str, typer.Argument(metavar="CASE", help="An id, or a case.json.")],
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A new or empty folder.")],
+    stage: Annotated[Literal["broken", "attempt", "fixed"], typer.Option(help="Whose edit to apply.")] = "broken",
+    as_json: options.Json = False,
+    root: options.Root = Path(),
+) -> None:
+    """Write a harvested case's source as a folder, to edit and then score."""
+    from authoring.commands.checking_out import check_out
+
+    report = check_out(case, folder, stage, root)
+    if as_json:
+        show_json(asdict(report))
+    else:
+        show(f"Wrote {counted(len(report.files), 'file')} to {folder}, with the {stage} stage of {report.id}.")
+        if report.requirements:
+            show(f"It needs {', '.join(report.requirements)}.")
+        show(f"Edit it, then run: {shlex.join(['fm-author', 'score', case, str(folder)])}")
+    finish(report.problems)
+
+
 def _score_one(
     scorer: "Scorer", name: str, candidate: "Candidate", reveal: bool, keeps: bool, as_json: bool
 ) -> NoReturn:
     from authoring.scoring.cases import find_case
-    from authoring.scoring.keeping import keep, require_mechanism
+    from authoring.scoring.keeping import NOT_ONE_FILE, can_be_kept, keep, require_mechanism
     from authoring.spec.workspace import Workspace
 
     case = find_case(name, scorer.root)
@@ -84,9 +107,12 @@ def _score_one(
     # The verdict is JSON with or without --json, which only drops the explanation beside it.
     show_json({"verdict": result.verdict, "id": case.id} | asdict(result))
     if not as_json:
-        _explain(result, case.convention)
+        _explain(result, case.convention, trial.harness.broken.entry)
     if keeps and result.is_caught_by_search and found and trial.program:
-        _tell_kept([keep(Workspace.at(scorer.root), case, trial.program, found)])
+        if can_be_kept(trial.harness, trial.program, sandbox=scorer.sandbox):
+            _tell_kept([keep(Workspace.at(scorer.root), case, trial.program, found)])
+        else:
+            tell(f"Not kept: {NOT_ONE_FILE}.")
     raise typer.Exit(0 if result.repaired else 1)
 
 
@@ -109,7 +135,7 @@ def _tell_kept(paths: list[Path]) -> None:
         tell("Run `fm-author emit` to add to the stored checks.")
 
 
-def _explain(result: "Score", convention: "Convention") -> None:
+def _explain(result: "Score", convention: "Convention", name: str) -> None:
     sys.stdout.flush()
     tell(str(result))
     if result.not_searched:
@@ -119,13 +145,13 @@ def _explain(result: "Score", convention: "Convention") -> None:
         tell(f"  mended {result.faults_fixed} of {faults}, with an edit precision of {result.edit_precision:.2f}")
     for check in filter(None, (result.first_failure, result.hidden_failure)):
         tell(f"  check     {check.label}")
-        _show_failure(check, convention)
+        _show_failure(check, convention, name)
 
 
-def _show_failure(check: "FailedCheck", convention: "Convention") -> None:
+def _show_failure(check: "FailedCheck", convention: "Convention", name: str) -> None:
     from authoring.scoring.feedback import failure_lines
 
-    for line in failure_lines(convention, check.args, check.actual, check.expected):
+    for line in failure_lines(convention, check.args, check.actual, check.expected, name):
         tell(f"      {line}")
 
 
@@ -147,7 +173,7 @@ def _score_visible(scorer: "Scorer", case: str, candidate: "Candidate", as_json:
         for label, failure in zip(harness.labels, outcomes):
             tell(f"{'FAIL' if failure else 'ok':5} {label}")
             if failure:
-                _show_failure(failure, harness.convention)
+                _show_failure(failure, harness.convention, trial.harness.broken.entry)
         if result.reason:
             tell(str(result))
         if result.verdict == "timeout" and len(outcomes) < len(harness.labels):

@@ -15,6 +15,7 @@ from authoring.errors import Problem, WorkerError, bad_input
 from authoring.limits import PIN_PATTERN
 
 _WHEELS_ONLY = ("--only-binary", ":all:")
+_adopted: dict[frozenset[str], Path] = {}
 
 
 def cache_folder() -> Path:
@@ -30,8 +31,15 @@ def resolve(requirements: Sequence[str], *, beside: Sequence[str] = ()) -> tuple
     return tuple(re.findall(rf"(?m)^{PIN_PATTERN}", pins))
 
 
+def adopt(pins: Sequence[str], folder: Path) -> None:
+    """Use packages that are installed already, as in a container without uv."""
+    _adopted[frozenset(pins)] = folder
+
+
 def environment(pins: Sequence[str]) -> Path:
     """A folder with these packages, to put on `sys.path`. It is built once for each machine and Python."""
+    if frozenset(pins) in _adopted:
+        return _adopted[frozenset(pins)]
     for pin in pins:
         if not re.fullmatch(PIN_PATTERN, pin):
             raise bad_input(f"the requirement {pin!r} is not pinned as NAME==VERSION")

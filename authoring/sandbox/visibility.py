@@ -16,7 +16,8 @@ TOOL_FOLDER = "/tool"
 _GUEST_MODULES = ("runtime.py", "values", "sandbox/guest")
 _SCRATCH_FOLDER = "/scratch"
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
-_PACKAGE_FOLDERS = ("site-packages", "dist-packages")
+# ensurepip has pip's wheel, and so a copy of `packaging`, `idna` and all else that pip carries. So has Python's suite.
+_PACKAGE_FOLDERS = ("site-packages", "dist-packages", "ensurepip", "test")
 
 
 def _standard_library() -> list[Path]:

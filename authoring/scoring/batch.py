@@ -17,8 +17,8 @@ from authoring.sandbox.tasks import Executors
 from authoring.scoring.candidates import candidate_program
 from authoring.scoring.cases import case_at, path_of_id
 from authoring.scoring.harness import Harness
-from authoring.scoring.judging import Score, Trial
-from authoring.scoring.keeping import keep, require_mechanism
+from authoring.scoring.judging import FailedCheck, Score, Trial
+from authoring.scoring.keeping import NOT_ONE_FILE, can_be_kept, keep, require_mechanism
 from authoring.scoring.replies.messages import reply_text
 from authoring.scoring.scorer import Scorer
 from authoring.scoring.searching import Search
@@ -176,11 +176,17 @@ class _Batch:
             return
         checks = sample.checks
         if self._keeps and result.is_caught_by_search and result.hidden_failure:
-            program = candidate_program(checks.harness, sample.text)
-            model = str(sample.row.get("model") or "")
-            self.report.kept.add(keep(self.workspace, checks.case, program, result.hidden_failure, model))
+            self._keep(sample, result.hidden_failure)
         if result.not_searched:
             self._not_searched[result.not_searched] += 1
         self._entries[sample.line] = entry = self.verdicts.append(sample.row, result, checks.scored_with, checks.case)
         assert entry.marks
         self.tally.add(checks.names, entry.marks)
+
+    def _keep(self, sample: _Sample, failure: FailedCheck) -> None:
+        case, harness = sample.checks.case, sample.checks.harness
+        program = candidate_program(harness, sample.text)
+        if can_be_kept(harness, program, sandbox=self.scorer.sandbox):
+            self.report.kept.add(keep(self.workspace, case, program, failure, str(sample.row.get("model") or "")))
+        else:
+            self.report.problems.append(Problem(f"not kept: {NOT_ONE_FILE}", shown(self.path), sample.line, "warning"))

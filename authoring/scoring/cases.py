@@ -20,6 +20,7 @@ from authoring.source.fingerprint import fingerprint
 from authoring.source.program import Program
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.portable import mechanism_from
+from authoring.spec.projects import Layout
 from authoring.spec.workspace import Workspace
 from authoring.values import to_json
 
@@ -97,6 +98,18 @@ def visible_harness(case: Case) -> Harness:
     broken, project = case.broken.program, case.projects.get("broken")
     in_project = (project, project) if project and not broken.is_package else None
     return Harness([*labels], [*args], [*expected], *settings, [], broken, Program.single(""), project=in_project)
+
+
+def require_layout(case: Case) -> Layout:
+    if case.layout:
+        return case.layout
+    if "::" not in case.provenance.origin and case.has_harness:
+        why = "it was not harvested from source files, so its repair is a file, such as an edited broken.py"
+    elif case.has_harness and not case.provenance.project:
+        why = "its mechanism holds a copy of the code alone; harvest its source again"
+    else:
+        why = "this record has no project; use the workspace's case, or a member bundle"
+    raise bad_input(f"{case.id} has no source folder: {why}", case.path)
 
 
 def mechanism_of(case: Case, root: AnyPath) -> Mechanism:

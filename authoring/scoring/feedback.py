@@ -8,9 +8,12 @@ from authoring.values.convention import Convention
 _WIDTH = 10_000  # a candidate may return a megabyte
 
 
-def failure_lines(convention: Convention, args: list[Any], actual: Any, expected: Any) -> list[str]:
-    """The calls that a person would type, with what they give and should give as comments."""
-    calls = convention.show_call(args).split("\n")
+def failure_lines(
+    convention: Convention, args: list[Any], actual: Any, expected: Any, name: str = "solve"
+) -> list[str]:
+    """The calls that a person would type, with what they give and should give as comments. `name` is the function's."""
+    call = convention.show_call(args)
+    calls = (call if convention.class_name else name + call.removeprefix("solve")).split("\n")
     (result, after), (right_result, right_after) = convention.split(actual), convention.split(expected)
 
     def remark(given: Any, right: Any) -> str:

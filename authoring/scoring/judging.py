@@ -90,7 +90,7 @@ class Trial:
     def __init__(
         self,
         harness: Harness,
-        candidate: str | Program,
+        candidate: str | Program | NoCode,
         *,
         sandbox: bool,
         call_seconds: float | None = None,
@@ -101,6 +101,8 @@ class Trial:
         self._call_seconds, self._hash_seed = call_seconds, hash_seed
         self.program: Program | None = None
         try:
+            if isinstance(candidate, NoCode):
+                raise candidate
             self.program = candidate_program(harness, candidate) if isinstance(candidate, str) else candidate
         except NoCode as reason:
             self._results = Results([], str(reason))

@@ -5,10 +5,27 @@ from pathlib import Path
 from authoring.cases.case import Case
 from authoring.errors import bad_input
 from authoring.files import shown, write_file
-from authoring.scoring.judging import FailedCheck
+from authoring.scoring.harness import Harness
+from authoring.scoring.judging import FailedCheck, Trial
+from authoring.scoring.statements import parsing
 from authoring.source.program import Program
 from authoring.spec.workspace import Workspace
 from authoring.values import sha256, to_json
+
+NOT_ONE_FILE = "its changes to the package don't fit in one file of wrong/; add its input to `examples` instead"
+
+
+def can_be_kept(harness: Harness, program: Program, *, sandbox: bool) -> bool:
+    """A file of wrong/ that does not load would stop all mining of its mechanism."""
+    if not program.is_package:
+        return True
+    harness = harness.in_project
+    try:
+        with parsing:
+            kept = harness.fixed.patched(program.code, is_whole=False)
+    except SyntaxError:
+        return False
+    return Trial(harness, kept, sandbox=sandbox).verdict == "repaired"
 
 
 def require_mechanism(workspace: Workspace, case: Case) -> Path:

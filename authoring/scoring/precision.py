@@ -185,7 +185,7 @@ def _program(statements: list[ast.stmt], entry: str) -> list[ast.stmt]:
     definitions = [each for each in statements if bound[each] & {entry, "solve"}]
     needed = closure(definitions, read, bound)
     printing = [each for each in statements if not bound[each] and read[each] & {"print", "sys", "__name__"}]
-    of_scripts = [each for each in statements if bound[each] & {"N", "accept"}]
+    of_scripts = [each for each in statements if bound[each] & {"N", "__stdout__", "accept"}]
     trying_out = closure([*closure(definitions, bound, read) - needed, *printing, *of_scripts], read, bound) - needed
     return [each for each in statements if each not in trying_out]
 

@@ -12,6 +12,7 @@ from authoring.sandbox.tasks import Executors
 from authoring.scoring.cases import find_case
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Searched, Trial
+from authoring.scoring.replies import NoCode
 from authoring.scoring.scorer import Candidate, Scorer, as_candidate, as_judged
 from authoring.source.program import Program
 
@@ -49,7 +50,7 @@ class Rewarder:
         searched = self.scorer.search_for(case).against(trial) if trial.verdict == "repaired" else Searched()
         return self.reward(trial, searched), searched
 
-    def trial(self, harness: Harness, candidate: str | Program) -> Trial:
+    def trial(self, harness: Harness, candidate: str | Program | NoCode) -> Trial:
         # A mechanism with a raised step limit has more time for all calls, and so for each.
         seconds = self.call_seconds or CALL_SECONDS * harness.cpu_seconds / limits.CPU_SECONDS
         stop_early = not (self.fault_credit and harness.parts)

@@ -12,9 +12,10 @@ from authoring.cases.harness import hidden_rows
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import read_python
 from authoring.sandbox.jobs import run_job
-from authoring.scoring.cases import harness_of, mechanism_of, visible_harness
+from authoring.scoring.cases import harness_of, mechanism_of, require_layout, visible_harness
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import FailedCheck, Score, Trial
+from authoring.scoring.replies import NoCode
 from authoring.scoring.replies.messages import reply_text
 from authoring.scoring.searching import SCORE_EFFORT, Search
 from authoring.source.program import Program
@@ -98,13 +99,17 @@ def as_candidate(given: object) -> Candidate:
     return Path(given) if Path(given).is_dir() else read_python(Path(given))
 
 
-def as_judged(case: Case, candidate: Candidate) -> str | Program:
+def as_judged(case: Case, candidate: Candidate) -> str | Program | NoCode:
+    """A copy of the source that has been spoilt gets a verdict. Any other folder is the user's mistake."""
     if isinstance(candidate, str):
         return candidate
-    if not case.layout:
-        message = f"is a folder, but {case.id} was not harvested from source files, or its record lacks the project"
-        raise bad_input(message, candidate)
-    return program_in(candidate, case.layout, case.projects["broken"])
+    layout, broken = require_layout(case), case.projects["broken"]
+    try:
+        return program_in(candidate, layout, broken)
+    except AuthoringError as error:
+        if any((candidate / path).is_file() for path in filter(None, map(layout.in_folder, broken.files))):
+            return NoCode(str(error))
+        raise
 
 
 @lru_cache(maxsize=512)

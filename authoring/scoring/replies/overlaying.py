@@ -1,11 +1,15 @@
 """Lay changed definitions over the code that they change. A program that lacks nothing is left alone."""
 
 import ast
+from collections.abc import Collection
 from copy import copy
 from operator import itemgetter
 
 from authoring.scoring.statements import BUILTINS, binds, reads
 from authoring.source.text import Definition, Function, Import
+
+# A rewrite that leaves these out means to do without them.
+_HOOKS = ("__new__", "__post_init__", "__getattr__", "__getattribute__", "__setattr__", "__delattr__", "__del__")
 
 
 def completed(program: list[ast.stmt], below: list[ast.stmt], entry: str) -> list[ast.stmt]:
@@ -25,6 +29,20 @@ def _with_whole_classes(program: list[ast.stmt], below: list[ast.stmt], entry: s
         else each
         for each in program
     ]
+
+
+def with_members(program: list[ast.stmt], below: list[ast.stmt], names: Collection[str]) -> list[ast.stmt]:
+    """Classes get back the methods of these names, which something other than the program's own code calls."""
+    classes, whole = {each.name: each for each in below if isinstance(each, ast.ClassDef)}, []
+    for each in program:
+        old = classes.get(each.name) if isinstance(each, ast.ClassDef) else None
+        if isinstance(each, ast.ClassDef) and old and _header(each) == _header(old):
+            lacking = set(names).difference(binds(*each.body), _HOOKS)
+            if missing := [member for member in old.body if isinstance(member, Function) and member.name in lacking]:
+                each = copy(each)
+                each.body = [*each.body, *missing]
+        whole.append(each)
+    return program if whole == program else completed(whole, below, entry="")
 
 
 def _without_stubs(changes: list[ast.stmt], below: list[ast.stmt]) -> list[ast.stmt]:

@@ -65,6 +65,8 @@ class Block(NamedTuple):
 class Answer:
     blocks: list[Block] = field(default_factory=list)
     hunks: list[Hunk] = field(default_factory=list)
+    additions: list[Hunk] = field(default_factory=list)
+    """Hunks of whole statements with no context, as for a new file. They are among the blocks too."""
     mentions: list[Block] = field(default_factory=list)
     """Functions inside a sentence. They count only if there is nothing else."""
     spoilt: dict[str, tuple[int, str]] = field(default_factory=dict)
@@ -96,6 +98,7 @@ def scan(text: str) -> Answer:
                     is_new_file = not (hunk.before or hunk.removed or hunk.after)
                     if is_new_file and (statements := statements_of(code := "\n".join(hunk.added) + "\n")):
                         answer.blocks.append(Block(code, statements))
+                        answer.additions.append(hunk)
                     else:
                         answer.hunks.append(hunk)
                 position = max(position, found.end())
