@@ -1,63 +1,16 @@
-"""suggest, check, try, list, show and import."""
+"""check, try, list, show and import."""
 
 import sys
 import textwrap
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
 from authoring.cli import options
 from authoring.cli.output import complain, counted, finish, show, show_diff, show_json, show_table, tell
 
-if TYPE_CHECKING:
-    from authoring.values.convention import Convention
-
 app = typer.Typer()
-
-
-@app.command()
-def suggest(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="A mechanism. It need have no faults yet.")],
-    count: Annotated[int, typer.Option(metavar="N", min=1, help="How many to propose at most.")] = 6,
-    combine: Annotated[
-        int | None, typer.Option(metavar="K", min=2, max=4, help="Propose faults that each combine K existing ones.")
-    ] = None,
-    write: Annotated[bool, typer.Option("--write", help="Add them to mechanism.yaml.")] = False,
-    as_json: options.Json = False,
-    root: options.Root = Path(),
-) -> None:
-    """Propose faults, each with a failed fix, or complete those that have none."""
-    from authoring.commands import suggesting
-    from authoring.spec.workspace import Workspace
-
-    found, convention, problems = suggesting.suggest(Workspace.at(root), name, count, combine=combine or 0, write=write)
-    if as_json:
-        show_json({"suggestions": found})
-    else:
-        show_suggestions(found, convention)
-    complain(problems)
-    if found[0]["completes"]:
-        tell(f"{'Added' if write else '--write adds'} {counted(len(found), 'attempt')} to mechanism.yaml.")
-        tell(f"Once every fault has one, `fm-author suggest {name}` proposes new faults.")
-    elif write:
-        tell(f"Added {counted(len(found), 'draft')}. Try them with `fm-author emit {name} --drafts`;")
-        tell("to keep one, read its prose and remove `draft: true`.")
-    else:
-        tell("--write adds these to mechanism.yaml as drafts.")
-
-
-def show_suggestions(found: list[dict[str, Any]], convention: "Convention") -> None:
-    for rank, each in enumerate(found, 1):
-        show(f"{rank}. {each['name']}: {each['title']} (line {each['line']})")
-        for stage, key in (("broken", "witness"), ("attempt", "attempt_witness")):
-            fixes = ", which fixes that input" if stage == "attempt" and each["attempt_mends_witness"] else ""
-            show(f"   {stage}{fixes}:")
-            show_diff(each[f"{stage}_diff"], "     ")
-            args, actual, expected = each[key].values()
-            results = f"{convention.brief(actual)}, not {convention.brief(expected)}"
-            show(f"     {convention.brief_input(args)} gives {results}")
-        show()
 
 
 @app.command()

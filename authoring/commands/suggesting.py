@@ -5,12 +5,15 @@ from typing import Any, NamedTuple
 
 from authoring.errors import AuthoringError, Problem, failure
 from authoring.generation.drafting.proposals import Draft, Proposal, Request, drafts_for
+from authoring.generation.models.proposing import proposed_attempts, proposed_faults
+from authoring.models.asking import Asker
+from authoring.sandbox.choosing import chosen_sandbox
 from authoring.source.diffs import diff_lines
 from authoring.source.formatting import formatted
-from authoring.source.module import Module
 from authoring.spec.combining import combined_prose
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
+from authoring.spec.package_model import model_of
 from authoring.spec.schema import FaultSpec, MechanismSpec, validated
 from authoring.spec.workspace import SPEC_FILE, Workspace
 from authoring.spec.yaml_values import read_document
@@ -28,25 +31,60 @@ class Suggestions(NamedTuple):
 
 def suggest(workspace: Workspace, name: str, count: int, *, combine: int = 0, write: bool = False) -> Suggestions:
     mechanism = load_mechanism(workspace, *workspace.select([name]), unfinished=True)
-    document = read_document(workspace.mechanisms / mechanism.name / SPEC_FILE, Module(mechanism.model))
-    specs = validated(document, MechanismSpec).faults
     problems: list[Problem] = []
     if combine:
-        drafts = _combinations(mechanism, specs, combine, count)
+        drafts = _combinations(mechanism, fault_specs(workspace, mechanism), combine, count)
     else:
-        drafts, problems = _completions(mechanism)
+        drafts, problems = _completions(mechanism, _unfinished(mechanism))
         drafts = drafts or _new_faults(mechanism, count, problems)
+    return _offered(workspace, mechanism, drafts, problems, write)
+
+
+def suggest_with_model(
+    workspace: Workspace, name: str, count: int, model: str, asker: Asker, *, write: bool = False
+) -> Suggestions:
+    """It finds nothing while a reply is missing."""
+    chosen_sandbox(True)
+    mechanism = load_mechanism(workspace, *workspace.select([name]), unfinished=True)
+    problems: list[Problem] = []
+    drafts: list[Draft] = []
+    if unfinished := _unfinished(mechanism):
+        if (proposals := asker.result(proposed_attempts(mechanism, model, unfinished))) is None:
+            return Suggestions([], mechanism.convention, [])
+        drafts, problems = _completions(mechanism, proposals)
+    if not drafts and (proposals := asker.result(proposed_faults(mechanism, model, count))) is not None:
+        drafts, refusals = drafts_for(mechanism, Request(proposals, total=count))
+        for proposal, reason in refusals if len(drafts) < count else ():
+            problems.append(Problem(f"left out `{proposal.name or 'a fault'}`: {reason}", kind="notice"))
+        if not drafts:
+            message = f"{model} proposed no new fault that holds; try a higher --count, another model, or none"
+            problems.append(Problem(message, mechanism.spec_path, kind="failure"))
+    return _offered(workspace, mechanism, drafts, problems, write)
+
+
+def fault_specs(workspace: Workspace, mechanism: Mechanism) -> dict[str, FaultSpec]:
+    document = read_document(workspace.mechanisms / mechanism.name / SPEC_FILE, model_of(mechanism).definitions)
+    return validated(document, MechanismSpec).faults
+
+
+def _offered(
+    workspace: Workspace, mechanism: Mechanism, drafts: list[Draft], problems: list[Problem], write: bool
+) -> Suggestions:
+    specs = fault_specs(workspace, mechanism)
     found = [described(mechanism, draft, specs) for draft in drafts]
     if write:
         with workspace.locked():
-            write_suggestions(workspace, mechanism.name, found)
+            _write(workspace, mechanism.name, found)
     return Suggestions(found, mechanism.convention, problems)
 
 
-def _completions(mechanism: Mechanism) -> tuple[list[Draft], list[Problem]]:
+def _unfinished(mechanism: Mechanism) -> list[Proposal]:
+    return [Proposal(each.broken, name=each.name, is_known_bug=True) for each in mechanism.faults if not each.attempt]
+
+
+def _completions(mechanism: Mechanism, proposals: list[Proposal]) -> tuple[list[Draft], list[Problem]]:
     lacking = [fault for fault in mechanism.faults if not fault.attempt]
-    request = Request([Proposal(fault.broken, name=fault.name, is_known_bug=True) for fault in lacking])
-    drafts, refusals = drafts_for(mechanism, request) if lacking else ([], [])
+    drafts, refusals = drafts_for(mechanism, Request(proposals)) if proposals else ([], [])
     reasons, problems = {proposal.name: reason for proposal, reason in refusals}, []
     for fault in lacking:
         if fault.name in reasons:
@@ -88,7 +126,7 @@ def described(mechanism: Mechanism, draft: Draft, specs: Mapping[str, FaultSpec]
     title = combined_prose([specs[name] for name in parts], parts)["title"] if parts else draft.fault["title"]
     if existing := specs.get(draft.name):
         keys = [key for key in ("examples", "failed_approach") if key == "examples" or not existing.failed_approach]
-        fault = {key: draft.fault[key] for key in (*keys, "attempt") if key in draft.fault}
+        fault = {key: draft.fault[key] for key in (*keys, "attempt", "attempt_by") if key in draft.fault}
     else:
         fault = {"draft": True} | draft.fault
     if "attempt" in fault and not draft.has_own_attempt:
@@ -115,7 +153,7 @@ def attempt_digest(spec: FaultSpec) -> str:
     return sha256(spec.model_dump_json(include={"attempt", "failed_approach"}))[:8]
 
 
-def write_suggestions(workspace: Workspace, name: str, found: list[dict[str, Any]]) -> None:
+def _write(workspace: Workspace, name: str, found: list[dict[str, Any]]) -> None:
     if new := {each["name"]: each["fault"] for each in found if not each["completes"]}:
         add_to_spec(workspace, name, ["faults"], new)
     for each in found:

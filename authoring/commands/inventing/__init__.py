@@ -1,0 +1,1 @@
+"""`invent`: have a model write whole mechanisms. Start at `run.py`."""

@@ -1,0 +1,1 @@
+"""The one way to reach a model. Start at `asking.py`."""

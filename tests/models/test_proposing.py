@@ -1,0 +1,60 @@
+"""`suggest --model` and `harvest --model`."""
+
+from model_support import MODEL, converse, fenced, fenced_json
+from support import FEE_MODEL, spec_text
+
+from authoring.spec.loading import load_mechanism
+from authoring.spec.workspace import Workspace
+
+CONTRACT = "Each day past 14 costs rate, up to 500 in all."
+PROSE = {key: f"A model's {key}." for key in ("title", "abstract", "root_cause", "failed_approach", "repair")}
+
+
+def edit(old, new):
+    return [{"replace": old, "with": new}]
+
+
+def reply_to(prompt):
+    if "Someone wrote this version" in prompt:
+        attempt = edit("days - 14", "(days - 14 if days else 0)")
+        return fenced_json({"is_fair": "501" not in prompt, "name": "refund", "attempt": attempt, **PROSE})
+    if prompt.startswith("Write"):
+        return fenced("def solve(days, rate):\n    return min(500, (days - 14) * rate)")
+    if "Rework the code" in prompt:
+        return fenced("def solve(days, rate):\n    return min(501, max(0, days - 14) * rate)")
+    uncapped = edit("min(500, max(0, days - 14) * rate)", "max(0, days - 14) * rate")
+    late_cap = edit("max(0, days - 14) * rate", "500 if days > 200 else max(0, days - 14) * rate")
+    faults = [
+        {"name": "no-cap", "broken": uncapped, "attempt": late_cap, **PROSE},
+        {"name": "no-fault", "broken": edit("* rate", "* rate + 0"), **PROSE},
+    ]
+    return fenced_json({"faults": faults, "attempt": edit("days - 13", "days - 13 - (days < 20)"), **PROSE})
+
+
+def test_accidents_come_first_and_only_what_holds_is_kept(project):
+    project.write("mechanisms/fee/model.py", FEE_MODEL)
+    project.write("mechanisms/fee/mechanism.yaml", spec_text({}).replace("Apply the rule.", CONTRACT))
+    result, prompts = converse(project, reply_to, "suggest", "fee", "--count", "3", "--write")
+    assert all("days - 14" not in each for each in prompts if each.startswith("Write"))
+    assert "left out `no-fault`: no input shows it" in result.stderr
+    mechanism = load_mechanism(Workspace(project.root), "fee")
+    accident, proposed = mechanism.faults
+    assert (accident.name, proposed.name) == ("refund", "no-cap")
+    assert "max(0" not in accident.broken and "days > 200" in proposed.attempt
+    assert (proposed.broken_by, proposed.attempt_by, proposed.prose_by) == (MODEL,) * 3
+    assert proposed.draft and proposed.root_cause == PROSE["root_cause"] and mechanism.is_foreign
+
+
+def test_a_fault_that_lacks_an_attempt_gets_the_models_and_keeps_its_text(project):
+    project.write("mechanisms/fee/model.py", FEE_MODEL)
+    lines = spec_text({"free-period": [("days - 14", "days - 13")]}).splitlines(keepends=True)
+    project.write("mechanisms/fee/mechanism.yaml", "".join(each for each in lines if "failed_approach" not in each))
+    converse(project, reply_to, "suggest", "fee", "--write")
+    [fault] = load_mechanism(Workspace(project.root), "fee").faults
+    assert "days < 20" in fault.attempt and (fault.attempt_by, fault.broken_by) == (MODEL, "")
+    assert (fault.title, fault.failed_approach) == ("The title of free-period.", PROSE["failed_approach"])
+
+
+def test_batch_needs_a_model(project):
+    project.add()
+    assert "need --model" in project.run("suggest", "fee", "--batch", "batch", code=2).stderr
