@@ -12,7 +12,7 @@ from typing import Annotated
 
 import typer
 
-from authoring.cli import aids, harvesting, making, models, options, publishing, scoring, suggesting
+from authoring.cli import aids, harvesting, making, models, options, publishing, report, scoring, suggesting
 from authoring.cli.interrupts import quiet_ctrl_c
 from authoring.cli.output import complain
 from authoring.errors import AuthoringError, Problem, exit_code
@@ -30,7 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-for commands in (harvesting, making, suggesting, aids, scoring, models, publishing):
+for commands in (harvesting, making, suggesting, aids, scoring, models, publishing, report):
     app.add_typer(commands.app)
 
 
