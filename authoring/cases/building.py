@@ -70,7 +70,7 @@ def build_cases(
     # Drafts share a file of their own, so that trying one changes no published digest.
     for is_draft in {family.fault.draft for family in families}:
         alike = [family for family in families if family.fault.draft == is_draft]
-        rows = (row for family in sorted(alike, key=lambda each: each.fault.fingerprint) for row in family.hidden)
+        rows = (row for family in sorted(alike, key=lambda each: each.fault.fingerprint) for row in family.rows)
         shared = SharedHarness(mechanism, rows)
         results += [result for family in alike for result in family.cases(ids[family.fault.name], shared)]
     return results
@@ -98,6 +98,12 @@ class _Family:
         as_stated = not (convention.observe or convention.rounding)
         self.variants = plan_variants(fault, section, seed, as_stated=as_stated, one_of=showing)
         self.accept = formatted(mechanism.accept) if mechanism.accept else None
+
+    @property
+    def rows(self) -> list[dict[str, str]]:
+        """Its hidden and visible checks. An example may state its result otherwise than the reference does."""
+        visible = (check for variant in self.variants for check in variant.checks)
+        return [*self.hidden, *({"args": to_json(each.args), "expected": to_json(each.expected)} for each in visible)]
 
     @cached_property
     def programs(self) -> dict[str, Program]:
@@ -157,8 +163,7 @@ class _Family:
             "needs_checks": fault.needs_checks,
             "library": mechanism.program.is_package,
         }
-        checks = harness(variant.checks, self.accept, mechanism.steps, self.convention, self.parts)
-        shared = hidden.places(self.hidden, checks["visible"])
+        shared = hidden.places(self.hidden, variant.checks)
         for stage, source in () if broken.is_package else sources.items():
             start = source.index(code := self.programs[stage].code)
             shared[f"implementations.{stage}.code"] = {"characters": [start, start + len(code)]}
@@ -189,7 +194,7 @@ class _Family:
             "provenance": describing.provenance(mechanism, fault, broken, self.seed, self.generated_at),
             "implementations": {stage: {"sha256": sha256(text), "source": text} for stage, text in sources.items()},
             "verification": runs,
-            "harness": checks,
+            "harness": harness(self.accept, mechanism.steps, self.convention, self.parts),
             "shared": shared,
         }
 

@@ -68,24 +68,26 @@ class SharedHarness:
         hidden = [{"args": args, "expected": expected} for args, expected in distinct]
         self.file = SharedFile.of({"harness.hidden": hidden, "harness.oracle": oracle_json(mechanism)})
 
-    def places(self, rows: Iterable[dict[str, str]], visible: Iterable[dict[str, str]]) -> dict[str, Place]:
+    def places(self, hidden: Iterable[dict[str, str]], visible: Sequence[Check]) -> dict[str, Place]:
         """For a slim record's `shared`. What its variant shows is not hidden."""
-        shown = {row["args"] for row in visible}
-        indices = [self._indices[row["args"], row["expected"]] for row in rows if row["args"] not in shown]
-        return {"harness.hidden": self.file.place(indices), "harness.oracle": self.file.place()}
+        shown = [(to_json(check.args), to_json(check.expected)) for check in visible]
+        inputs = {args for args, _ in shown}
+        held = [self._indices[row["args"], row["expected"]] for row in hidden if row["args"] not in inputs]
+        labelled = {"from": "harness.hidden", "labels": [check.label for check in visible]}
+        return {
+            "harness.visible": {**self.file.place([self._indices[row] for row in shown]), **labelled},
+            "harness.hidden": self.file.place(held),
+            "harness.oracle": self.file.place(),
+        }
 
 
-def harness(
-    visible: Sequence[Check], accept: str | None, steps: int, convention: Convention, parts: Sequence[dict[str, Any]]
-) -> dict[str, Any]:
+def harness(accept: str | None, steps: int, convention: Convention, parts: Sequence[dict[str, Any]]) -> dict[str, Any]:
     """All but what `SharedHarness` holds."""
-    rows = [{"label": label, "args": to_json(args), "expected": to_json(expected)} for label, args, expected in visible]
     return {
         "format": FORMAT,
         **({} if convention.is_plain else {"convention": convention.to_json()}),
         "entry_point": convention.entry,
         "cpu_seconds": limits.cpu_seconds(steps),
         "accept": accept,
-        "visible": rows,
         **({"parts": list(parts)} if parts else {}),
     }

@@ -98,7 +98,9 @@ def field_of(record: Record, field: str, folders: Sequence[Path], record_path: s
     if "characters" in place:
         start, end = place["characters"]
         return holder["source"][start:end]
-    value = find_shared(place["file"], field, folders, record_path).fields[field]
+    value = find_shared(place["file"], field, folders, record_path).fields[place.get("from", field)]
+    if "labels" in place:
+        return [{"label": label, **row} for label, row in zip(place["labels"], _items(value, place["items"]))]
     if "items" in place:
         return list(_items(value, place["items"]))
     return edited(value, place["edits"]) if "edits" in place else value

@@ -23,22 +23,25 @@ _LAID_OUT = re.compile(r"\n( *)cases = \[\n(?:\1 .*\n)+\1\]\n")
 def table_literal(table: Table, convention: Convention = _PLAIN) -> str:
     """A row is `(label, args, expected)`, and then the arguments after the call if they must change."""
     lines = ["["]
+    # Tables are half of generated/, so they are indented as little as the JSON files are.
     for variant in table:
-        lines.append("    [")
+        lines.append(" [")
         for label, args, outcome in variant:
             expected, after = convention.split(outcome)
             values = [args, expected] if after is None else [args, expected, after]
             parts = [literal(label), *(_spelled(value, convention) for value in values)]
-            row = f"        ({', '.join(parts)}),"
-            lines.append(row if len(row) <= _WIDTH else "        (" + ",\n         ".join(parts) + "),")
-        lines.append("    ],")
+            row = f"  ({', '.join(parts)}),"
+            lines.append(row if len(row) <= _WIDTH else "  (" + ",\n   ".join(map(_without_spaces, parts)) + "),")
+        lines.append(" ],")
     return "\n".join([*lines, "]"])
 
 
 def _spelled(value: Any, convention: Convention) -> str:
-    """A value that is wider than a line goes without spaces. Such values are most of a script."""
-    text = as_python(value, exact=True) if convention.values == "python" else literal(value)
-    return text if len(text) <= _WIDTH else "".join(filter(None, _TEXT_OR_SPACE.split(text)))
+    return as_python(value, exact=True) if convention.values == "python" else literal(value)
+
+
+def _without_spaces(text: str) -> str:
+    return "".join(filter(None, _TEXT_OR_SPACE.split(text)))
 
 
 def read_table(script: str, convention: Convention = _PLAIN) -> Table:

@@ -45,7 +45,7 @@ def test_the_command_verifies_the_workspace_and_exits_1_with_the_place_of_a_chan
 
 @pytest.mark.parametrize(
     "place",
-    [("id",), ("added",), ("provenance", "generator"), ("harness", "visible", 0, "expected")],
+    [("id",), ("added",), ("provenance", "generator"), ("shared", "harness.visible", "items")],
     ids=str,
 )
 def test_a_changed_field_breaks_the_digest(fee, place):
