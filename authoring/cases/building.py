@@ -50,6 +50,7 @@ class _Trial(NamedTuple):
 def before_forks() -> None:
     """The worker calls this once, and then forks for each mechanism."""
     scripts.warm_up()
+    formatted("def solve(): pass\n")  # loading black costs more than building a small mechanism's cases
 
 
 def build_cases(
