@@ -29,11 +29,6 @@ def found(folder, files, source="."):
     return targets_in(folder / source)
 
 
-@pytest.fixture(autouse=True)
-def packages(monkeypatch):
-    monkeypatch.setenv("FM_PACKAGES", "1")
-
-
 def result(program, *args):
     [value] = call_each(program, [json.dumps(args)]).values
     return value

@@ -13,6 +13,7 @@ from authoring.files import replace_folder
 from authoring.generation.drafting.proposals import Proposal, Request, drafts_for
 from authoring.generation.harvesting import writing
 from authoring.generation.harvesting.answers import Answers
+from authoring.generation.harvesting.finding.describing import require_description
 from authoring.generation.harvesting.finding.screening import screen_description
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.refreshing import Earlier
@@ -133,6 +134,7 @@ def _or_skip(work: Callable[[], Result]) -> Result | Skip:
 def _prepare(order: Order) -> Prepared:
     if MODEL_FILE in order.earlier.edited and not order.target.layout:
         raise Unfit(Cause.UNMINED, f"its {MODEL_FILE}, which holds the reference, has been edited")
+    require_description(order.target.description)
     screen_description(order.target.description)
     prepared = Prepared(order, modelled(order.target))
     _ = prepared.mechanism  # it must load
@@ -154,7 +156,7 @@ def _finish(wanted: Wanted, prepared: Prepared, proposals: Sequence[Proposal]) -
     if drafted and not names:
         raise Unfit(Cause.UNMINED, next(iter(problems.values())))
     fixtures = replace(fixtures, faults={name: each for name, each in fixtures.faults.items() if name in names})
-    warnings = []
+    warnings = list(prepared.model.warnings)
     if target.bug and _GIVEN not in names:
         warnings.append(f"its known bug is left out: {problems.get(_GIVEN, _UNSHOWN_BUG)}")
     files = prepared.files(faults)

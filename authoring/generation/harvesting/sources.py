@@ -1,5 +1,6 @@
 """All that the user pointed at, as a stream of targets."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -8,17 +9,19 @@ from pathlib import Path
 
 from authoring import limits
 from authoring.errors import AuthoringError, Problem, WorkerError, bad_input
-from authoring.files import read_python
+from authoring.files import read_bytes, read_python
+from authoring.generation.harvesting.finding import manuals
 from authoring.generation.harvesting.finding.definitions import SourceModule
 from authoring.generation.harvesting.finding.describing import public_definitions
 from authoring.generation.harvesting.finding.tasks import dataset_lines, dataset_targets, is_dataset
-from authoring.generation.harvesting.projects.copying import import_root
+from authoring.generation.harvesting.modelling import locating
+from authoring.generation.harvesting.projects.copying import import_root, is_project
 from authoring.generation.harvesting.projects.index import PREFIX
 from authoring.generation.harvesting.projects.source import CodeSource, location_of, public_name
 from authoring.generation.harvesting.targets import Passed, SuiteCalls, Target
 from authoring.sandbox.jobs import run_job
 from authoring.source.library import File
-from authoring.spec.trees import is_library_file, project_files
+from authoring.spec.trees import project_files
 from authoring.spec.workspace import Workspace
 
 _SUITE_CPU_SECONDS = 600
@@ -61,9 +64,10 @@ class Code(CodeSource):
     @cached_property
     def _modules(self) -> list[SourceModule | Problem]:
         found: list[SourceModule | Problem] = []
+        manual = manuals.entries(self._pages())
         for path in self.copy.modules:
             try:
-                found.append(SourceModule(self, path))
+                found.append(SourceModule(self, path, manual))
             except AuthoringError as error:
                 found.append(error.problems[0])
         return found
@@ -75,18 +79,36 @@ class Code(CodeSource):
         )
 
     def targets(self, tests: Path | None, licence: str | None) -> Iterator[Found]:
-        suite = self._record(tests) if tests else SuiteCalls()
+        suite = self._record(tests and tests.resolve())
         self.problems += [Problem(each, str(tests or self.typed), kind="warning") for each in suite.warnings]
         for each in self._modules:
             yield from [each] if isinstance(each, Problem) else each.targets(suite, licence)
 
-    def _record(self, tests: Path) -> SuiteCalls:
+    @cached_property
+    def _has_project(self) -> bool:
+        """Whether what lies around its code is its own, as it isn't for a lone file or an installed package."""
+        is_installed = self.root.name.endswith("-packages") or self.root == Path(os.__file__).resolve().parent
+        return not is_installed and (self.path.is_dir() or bool(self.copy.folder) or is_project(self.root))
+
+    def _pages(self) -> dict[str, bytes]:
+        folders = [self.root / name for name in ("doc", "docs")] if self._has_project else []
+        files = [file for folder in folders if folder.is_dir() for _, file in project_files(folder)]
+        files += sorted(self.root.glob("README*")) if self._has_project else []
+        pages = {}
+        for file in (each for each in files if each.suffix in manuals.SUFFIXES):
+            with suppress(AuthoringError):
+                pages[str(file.relative_to(self.root))] = read_bytes(file, limits.SOURCE_BYTES)
+        return pages
+
+    def _record(self, tests: Path | None) -> SuiteCalls:
         """Run a pytest suite once, on this machine, since only it has the files."""
         modules = [each for each in self._modules if isinstance(each, SourceModule)]
-        folder = tests.resolve() if tests.is_dir() else tests.resolve().parent
-        # Tests often import helpers as `tests.helpers`.
-        roots = [*(self.copy.top / each.layout.imports for each in modules), import_root(folder / "test.py")]
-        roots = list(dict.fromkeys(roots))
+        root = self.root if not tests or (self._has_project and tests.is_relative_to(self.root)) else _root_of(tests)
+        paths = [tests] if tests else locating.test_paths(root) if self._has_project else []
+        imported = _imported_by([*paths, root / "conftest.py"])
+        if not tests and imported.isdisjoint(each.file.name.partition(".")[0] for each in modules):
+            return SuiteCalls()
+        roots = list(dict.fromkeys(self.copy.top / each.layout.imports for each in modules))
         wanted = {
             str(each.real_path.resolve()): [node.name for node in public_definitions(each.file.tree)]
             for each in modules
@@ -94,13 +116,14 @@ class Code(CodeSource):
         try:
             suite: SuiteCalls = run_job(
                 "authoring.generation.harvesting.modelling.suites:record_suite",
-                str(tests.resolve()),
+                str(root),
+                tests and str(tests),
                 list(map(str, roots)),
                 wanted,
                 confined=True,
-                readable=[*roots, folder],
+                readable=[*roots, root],
                 scratch=True,
-                requirements=self.pins_for_tests(self._imported_under(folder)),
+                requirements=self.pins_for_tests(imported),
                 cpu_seconds=_SUITE_CPU_SECONDS,
                 memory_bytes=2 * limits.MEMORY_BYTES,
             )
@@ -108,11 +131,20 @@ class Code(CodeSource):
             return SuiteCalls(warnings=[f"no calls were recorded: {error}"])
         return suite
 
-    def _imported_under(self, folder: Path) -> set[str]:
-        """The top-level names that the tests in a folder import."""
-        names: set[str] = set()
-        for path, file in project_files(folder):
-            with suppress(AuthoringError):
-                if path.endswith(".py") and not is_library_file(f"{folder.name}/{path}"):
+
+def _root_of(tests: Path) -> Path:
+    """Tests often import their helpers as `tests.helpers`, and their project's configuration lies above them."""
+    folder = tests if tests.is_dir() else tests.parent
+    root = import_root(folder / "test.py")
+    return root.parent if is_project(root.parent) or locating.configuration(root.parent) else root
+
+
+def _imported_by(paths: Sequence[Path]) -> set[str]:
+    """The top-level names that some tests import."""
+    names: set[str] = set()
+    for path in paths:
+        for file in (each for _, each in project_files(path)) if path.is_dir() else [path]:
+            with suppress(AuthoringError, SyntaxError, ValueError):
+                if file.suffix == ".py":
                     names |= File(read_python(file)).imports.missing
-        return names
+    return names

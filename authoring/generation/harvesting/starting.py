@@ -24,7 +24,7 @@ def start_from_function(root: Path, name: str, function: str) -> Scaffold:
     path, workspace = Path(place), Workspace(root.absolute())
     read_python(path)  # says why, if it is no Python file
     source = CodeSource(place, (), workspace)
-    module = SourceModule(source, *source.copy.modules)
+    module = SourceModule(source, source.copy.modules[0])
     nodes = {node.name: node for node in module.file.tree.body if isinstance(node, Definition)}
     if wanted not in nodes:
         hint = "".join(f"; did you mean `{each}`?" for each in difflib.get_close_matches(wanted, nodes, 1))

@@ -3,16 +3,17 @@
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from authoring.errors import AuthoringError
+from authoring.generation.harvesting.modelling.evidence import Evidence
 from authoring.licensing.attribution import Attribution
 from authoring.source.program import Program
 from authoring.source.text import SourceError
 from authoring.spec.projects import Layout
-from authoring.values import sha256, to_json
+from authoring.values import sha256
 
 
 class Cause(Enum):
@@ -86,26 +87,14 @@ class Test(NamedTuple):
     """What a doctest prints."""
     is_binding: bool = True
     """Whether the target is to blame for a failure even if this doesn't call it."""
-
-
-class Call(NamedTuple):
-    """In wire form. For a class, `method` is `__init__` first, and then each method that the instance was asked."""
-
-    method: str
-    args: list[Any]
-    keywords: dict[str, Any]
-    result: list[Any]
-    """What it returned, if that is known; else empty."""
-
-
-Session = list[Call]
+    flags: tuple[str, ...] = ()
+    """A doctest's directives."""
 
 
 class SuiteCalls(NamedTuple):
-    """What a test suite did with each definition, under `PATH::NAME` with the path resolved."""
+    """What a test suite shows of each definition, under `PATH::NAME` with the path resolved."""
 
-    sessions: Mapping[str, list[Session]] = {}
-    failures: Mapping[str, str] = {}
+    evidence: Mapping[str, Evidence] = {}
     warnings: Sequence[str] = ()
 
 
@@ -130,12 +119,18 @@ class Target:
     setup: tuple[str, ...] = ()
     """Further statements of its source that the tests use."""
     tests: tuple[Test, ...] = ()
-    sessions: list[Session] = field(default_factory=list)
+    evidence: Evidence = Evidence()
     """Recorded from a test suite."""
     bug: str = ""
     """A known wrong version, as a function `given` to go after `code`."""
     layout: Layout | None = None
     standard_origin: str = ""
+    is_library: bool = False
+    """A solver sees its code and must keep its other behaviour. A dataset's task may be solved from its text alone."""
+    precondition: str = ""
+    """The source of a function `precondition`, which raises or returns False for arguments that are not valid."""
+    precondition_text: str = ""
+    """The same, as a sentence for the contract."""
 
     @property
     def code(self) -> str:
@@ -149,6 +144,10 @@ class Target:
     def requirements(self) -> tuple[str, ...]:
         return self.program.requirements
 
+    def with_calls(self, calls: Sequence[str]) -> "Target":
+        """More example calls, as Python that uses `entry`. They show inputs, and say nothing of results."""
+        return replace(self, tests=(*self.tests, *(Test(each, each, is_binding=False) for each in calls)))
+
     @property
     def digest(self) -> str:
         """The same wherever the source is kept."""
@@ -156,7 +155,7 @@ class Target:
 
     @property
     def evidence_digest(self) -> str:
-        return sha256(ascii(to_json([self.annotations, self.setup, self.tests, self.sessions])))[:16]
+        return sha256(ascii([self.annotations, self.setup, self.tests, self.evidence, self.precondition]))[:16]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from typing import Any
 
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.targets import Target
+from authoring.licensing.texts import LICENSE_FILE
 from authoring.source.formatting import formatted
 from authoring.source.lifting import lift
 from authoring.source.module import Module
@@ -17,7 +18,7 @@ from authoring.spec.workspace import MODEL_FILE
 from authoring.spec.yaml_writing import block, example_entry
 
 _RIGHT_COMMENT = "# The reference, choosing another answer. The contract allows both, so no check depends on one.\n"
-_TITLE_LENGTH = 80
+_TITLE_LENGTH, _LONGEST_DOMAIN = 80, 240
 
 
 def import_line(module: str, name: str, called: str) -> str:
@@ -28,7 +29,8 @@ def import_line(module: str, name: str, called: str) -> str:
 
 def _reference_code(target: Target, model: Model) -> str:
     if target.program.is_package:
-        return import_line(target.program.module, target.entry, "reference")
+        imports = "".join(import_line(module, name, name) for name, module in model.classes.items())
+        return imports + import_line(target.program.module, target.entry, "reference")
     source = Module(target.code + "".join(f"{statement}\n" for statement in target.setup))
     classes = [each.node.name for each in source.statements if isinstance(each.node, ast.ClassDef)]
     drawn = [name for name in classes if re.search(rf"\b{name}\b", model.inputs) and name != target.entry]
@@ -47,9 +49,11 @@ def code_files(target: Target, model: Model) -> dict[str, str]:
         formatted(header + code),
         target.bug and formatted(target.bug),
         "# Inferred from examples. Fit it to the contract if you know better.\n" + inferred.lstrip("\n"),
-        model.accept and f"def accept(args, actual, expected):\n    {model.accept}\n",
+        model.accept,
     ]
     files = {MODEL_FILE: "\n\n".join(filter(None, parts))}
+    if target.attribution.notice:
+        files[LICENSE_FILE] = target.attribution.notice
     return files | {f"right/{name}.py": _RIGHT_COMMENT + formatted(code) for name, code in model.right.items()}
 
 
@@ -62,6 +66,7 @@ def spec_text(target: Target, model: Model, faults: Mapping[str, Any]) -> str:
         "relevance": f"`{target.name}` is existing code, from {target.category}.",
         "scope": "The inputs were inferred from examples, and may be narrower than what the code can take.",
         "license": target.attribution.license,
+        "repair_access": target.attribution.is_open and "open",
         "origin": {"name": target.stored_origin, "credit": target.attribution.credit},
         "standard_library": target.standard_origin,
         "requires": target.requirements,
@@ -87,10 +92,15 @@ def _contract(target: Target, model: Model) -> str:
     keeps_its_name = target.is_class or target.program.is_package or target.name == "solve"
     notes = [] if keeps_its_name else [f"`{target.name}` is called `solve` here."]
     notes += model.notes
-    if model.domain:
-        notes.append(f"In the checks: {'; '.join(model.domain)}.")
-    if model.convention.observe:
+    domain = "; ".join(model.domain)
+    if domain and (not target.is_library or len(domain) <= _LONGEST_DOMAIN):
+        notes.append(f"In {'most' if target.is_library else 'the'} checks, {domain}.")
+    if "arguments" in model.convention.observe:
         notes.append("The arguments are also compared after the call.")
+    if "order" in model.convention.observe:
+        notes.append("The order of a dictionary's keys counts.")
     if model.convention.tolerance:
         notes.append(f"Floats may be off by {model.convention.tolerance:g}.")
+    if target.is_library:
+        notes.append("Behaviour that this description doesn't cover must stay as it is.")
     return "\n\n".join([target.description, " ".join(notes)]).strip()

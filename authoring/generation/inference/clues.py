@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import takewhile
 
 from authoring.source.text import parse
@@ -19,6 +19,7 @@ _SPAN = re.compile(
     rf"|({_NUMBER})(?: to | through |\.\.+| ?[-\u2013] ?)({_NUMBER})"
 )
 _CEILING = re.compile(rf"(?:(less than|below|under|<)|at most|up to|(?:no|not) (?:more than|exceed)|<=) ?({_NUMBER})")
+_FLOOR = re.compile(rf"(?:at least|(?:no|not) less than) ({_NUMBER})")
 _EXAMPLE = re.compile(r"^[ \t]*>>>.*(\n[ \t]*\S.*)*|^assert \S+\(.*", re.MULTILINE)
 _ENUMERATION = re.compile(r"\b([01])(?:s?,? (?:and |or )?(\d)\b)+")
 _RESULT_ORDER = re.compile(
@@ -45,6 +46,9 @@ class Bounds:
     low: float | None = None
     high: float | None = None
 
+    def holds(self, least: float, most: float) -> bool:
+        return (self.low is None or self.low <= least) and (self.high is None or most <= self.high)
+
 
 def prose(description: str) -> str:
     """A description without its doctests and tests."""
@@ -61,6 +65,8 @@ class Clues:
     is_predicate: bool = False
     """It has one parameter and answers yes or no, so what its name speaks of is the question, not a precondition."""
     caution: Caution = Caution.WIDE
+    is_library: bool = False
+    """A solver sees the code and keeps its other behaviour, so the code is evidence too. A task has only its text."""
 
     @cached_property
     def text(self) -> str:
@@ -76,9 +82,12 @@ class Clues:
 
     def say_of(self, parameter: str, pattern: str) -> bool:
         """Whether the parameter's own entry matches or, if it has none, a sentence that names it."""
+        return any(re.search(pattern, each) for each in self.passages_on(parameter))
+
+    def passages_on(self, parameter: str) -> list[str]:
         name = re.compile(rf"\b{re.escape(parameter.lower())}\b")
         sentences = (each for each in re.split(r"\.\s|\n\s*\n", self.text) if name.search(each))
-        return any(re.search(pattern, " ".join(each.split())) for each in self._entries(parameter) or sentences)
+        return [" ".join(each.split()) for each in self._entries(parameter) or sentences]
 
     def call_it(self, parameter: str, nouns: str) -> bool:
         """Whether the parameter's name or entry has one of the nouns, or the text says such as "the index i"."""
@@ -125,29 +134,35 @@ class Clues:
         text = " ".join(self.text.split())
         spans = [Bounds(*(_number(each) for each in groups if each)) for groups in _SPAN.findall(text)]
         spans += [Bounds(int(first), int(last)) for first, last in _ENUMERATION.findall(text)]
+        spans += [Bounds(low=_number(limit)) for limit in _FLOOR.findall(text)]
         return spans + [Bounds(high=_number(limit) - bool(strict)) for strict, limit in _CEILING.findall(text)]
 
     def base_cases(self, name: str) -> list[int]:
-        """0 and 1, where the function takes care of them."""
+        """0 and 1, where a library's function takes care of them."""
         patterns = {0: "== 0|in [(\\[{]0, 1", 1: "== 1|<= 1|< 2"}
-        code = "\n".join(map(ast.unparse, self.function.body)) if self.function else ""
+        code = "\n".join(map(ast.unparse, self.function.body)) if self.function and self.is_library else ""
         return [
             n for n, pattern in patterns.items() if re.search(rf"(?m)^(\S.*)?if {re.escape(name)} ({pattern})\b", code)
         ]
 
-    @cached_property
+    @property
     def option_sets(self) -> list[list[str]]:
         """Texts that the code treats as alternatives: one collection's items, or what one name is compared with."""
-        groups: dict[object, list[ast.expr | None]] = defaultdict(list)
-        for node in ast.walk(parse(self.code)):
-            if isinstance(node, ast.Dict):
-                groups[node] += node.keys
-            elif isinstance(node, ast.List | ast.Tuple | ast.Set):
-                groups[node] += node.elts
-            elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
-                groups[ast.unparse(node.left)] += node.comparators
-        values = ([getattr(node, "value", None) for node in group] for group in groups.values())
-        return [texts for group in values if (texts := [each for each in group if isinstance(each, str)])]
+        return _option_sets(self.code)
+
+
+@lru_cache(maxsize=4)
+def _option_sets(code: str) -> list[list[str]]:
+    groups: dict[object, list[ast.expr | None]] = defaultdict(list)
+    for node in ast.walk(parse(code)):
+        if isinstance(node, ast.Dict):
+            groups[node] += node.keys
+        elif isinstance(node, ast.List | ast.Tuple | ast.Set):
+            groups[node] += node.elts
+        elif isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.NotEq):
+            groups[ast.unparse(node.left)] += node.comparators
+    values = ([getattr(node, "value", None) for node in group] for group in groups.values())
+    return [texts for group in values if (texts := [each for each in group if isinstance(each, str)])]
 
 
 def _number(text: str) -> float:

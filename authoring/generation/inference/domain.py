@@ -4,11 +4,11 @@ import ast
 import builtins
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from authoring.generation.inference.clues import Clues
-from authoring.generation.inference.literals import HELPERS, IMPORTS, distinct
+from authoring.generation.inference.literals import HELPERS, IMPORTS, distinct, literal
 from authoring.generation.inference.relations import Relations
 from authoring.generation.inference.shape import ITEM_NAMES, Place, Shape, choice
 from authoring.generation.inference.values import shape_of
@@ -16,6 +16,7 @@ from authoring.source.text import parse
 
 NO_DEFAULT: Any = object()
 _TAKEN = {*dir(builtins), *IMPORTS, *HELPERS, *ITEM_NAMES, "draw", "value", "width", "node", "edge", "reference"}
+_TAKEN |= {"recorded", "precondition", "result"}
 _SAFE_BUILTINS = {"len", "min", "max", "sum", "abs", "all", "any", "set", "sorted", "range"}
 _SAFE_BUILTINS |= {"isinstance", "type", "int", "float", "bool", "str", "list", "tuple", "dict"}
 
@@ -31,7 +32,11 @@ class Parameter:
     @property
     def variable(self) -> str:
         """Its name in inferred code, where a parameter called `list` would hide the builtin."""
-        return self.name + "_" * (self.name in _TAKEN and not self.is_keyword)
+        return f"{self.name}_" if self.name in _TAKEN and not self.is_keyword else self.name
+
+    @property
+    def star(self) -> str:
+        return "*" if self.is_variadic else ""
 
 
 @dataclass(frozen=True)
@@ -53,7 +58,9 @@ def infer_domain(
 ) -> Domain:
     """Each call has a value for each parameter. `elsewhere` has more values by name, from other methods."""
     named = [{parameter.variable: value for parameter, value in zip(parameters, call)} for call in calls]
-    relations = Relations(named, clues)
+    # What holds of a setting's default in most calls says nothing of how it relates to other arguments.
+    settings = {each.variable for each in parameters if clues.is_library and each.default is not NO_DEFAULT}
+    relations = Relations([{name: call[name] for name in call if name not in settings} for call in named], clues)
     dependents = relations.dependents()
     shapes: dict[str, Shape] = {}
     for parameter in parameters:
@@ -66,7 +73,7 @@ def infer_domain(
     links = [*lengths, *relations.orders(), *relations.shared_keys()]
     conditions = [each for shape in shapes.values() for each in shape.conditions]
     conditions += [link.condition for link in links]
-    sentences = [f"`{'*' * each.is_variadic}{each.name}` is {shapes[each.variable].words}" for each in parameters]
+    sentences = [f"`{each.star}{each.name}` is {shapes[each.variable].words}" for each in parameters]
     sentences += [link.words for link in links]
     for each in parameters:
         sentences = [re.sub(rf"\b{each.variable}\b", each.name, sentence) for sentence in sentences]
@@ -84,8 +91,14 @@ def infer_domain(
 
 def _parameter_shape(parameter: Parameter, values: list[Any], place: Place) -> Shape:
     shape = shape_of(values, place)
-    is_setting = isinstance(parameter.default, str) and not shape.strategy.startswith("st.sampled_from")
-    return choice(values, place) if is_setting else shape
+    if shape.strategy.startswith(("st.sampled_from", "st.just", "st.none", "st.booleans")):
+        return shape
+    if isinstance(parameter.default, str) and (parameter.default or not place.clues.is_library):
+        return choice(values, place)
+    if place.clues.is_library and parameter.default is not NO_DEFAULT:
+        # Or else a function with many settings would hardly ever be called as it usually is.
+        return replace(shape, strategy=f"(st.just({literal(parameter.default)}) | {shape.strategy})")
+    return shape
 
 
 def _names_in(expression: str) -> set[str]:

@@ -16,7 +16,7 @@ def balanced_brackets(text: str) -> str:
 
 
 def is_prime_number(number: int) -> bool:
-    return number > 1 and all(number % divisor for divisor in range(2, min(int(number**0.5), 10_000) + 1))
+    return number > 1 and all(number % divisor for divisor in range(2, int(min(number, 10**8) ** 0.5) + 1))
 
 
 def has_no_cycle(graph: dict[Any, Any]) -> bool:
@@ -62,6 +62,15 @@ def named_tuple(cls: Any, /, **fields: Any) -> Any:
 
 def enum_member(cls: Any, name: str, *value: Any) -> Any:
     return cls[name] if name in cls.__members__ else cls(sum(cls[bit].value for bit in name.split("|") if bit != "0"))
+
+
+def state_of(value: Any) -> Any:
+    if type(value).__module__ == "numpy":
+        return value.tolist()
+    if isinstance(value, dict | list | tuple):
+        return [state_of(each) for each in (value.items() if isinstance(value, dict) else value)]
+    state = None if hasattr(value, "_name_") or not hasattr(value, "__module__") else object.__getstate__(value)
+    return value if state is None else [type(value).__name__, state_of(state)]
 
 
 def nodes_from(node: Any, *links: str) -> list[Any]:

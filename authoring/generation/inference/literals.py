@@ -18,6 +18,7 @@ IMPORTS = {
     "dt": "import datetime as dt",
     "decimal": "import decimal",
     "fractions": "import fractions",
+    "np": "import numpy as np",
     "re": "import re",
     "st": "from hypothesis import strategies as st",
     "zoneinfo": "import zoneinfo",
@@ -33,7 +34,7 @@ _NAMED = re.compile(rf"\b({'|'.join(DESCRIBERS.values())})\('(\w+)'|\b({'|'.join
 
 
 def type_name(kind: type) -> str:
-    return _qualified(kind.__name__)
+    return f"np.{kind.__name__}" if kind.__module__ == "numpy" else _qualified(kind.__name__)
 
 
 def _qualified(name: str) -> str:
@@ -48,6 +49,11 @@ def literal(value: Any) -> str:
 
     wire = to_wire(value)
     return _NAMED.sub(in_model, as_python(wire, exact=bool(re.search(r'"\$(sub)?class ', to_json(wire)))))
+
+
+def lacks_equality(source: str) -> bool:
+    """Whether a literal holds values whose own `==` may be missing, raise or give an array."""
+    return re.search(r"instance\(|\bnp\.array\(", source) is not None
 
 
 def distinct(values: Iterable[Any]) -> list[Any]:

@@ -7,7 +7,7 @@ from typing import Any
 from authoring.generation.inference.facts import DICT_FACTS, holds, with_facts
 from authoring.generation.inference.literals import distinct, literal
 from authoring.generation.inference.ranges import length_range
-from authoring.generation.inference.shape import Place, Shape, between, choice, for_all, span
+from authoring.generation.inference.shape import Place, Shape, between, choice, for_all, several, span
 
 _FEWEST_GRAPH_NODES = 5
 
@@ -44,9 +44,9 @@ def _named_fields(values: Sequence[dict[str, Any]], place: Place) -> Shape:
     for key, field in fields.items():
         conditions += field.conditions if key in required else [f"({key!r} not in {name} or {field.condition})"]
     return Shape(
-        f"st.fixed_dictionaries({drawn[0]}{f', optional={drawn[1]}' * (len(required) < len(keys))})",
+        f"st.fixed_dictionaries({drawn[0]}{f', optional={drawn[1]}' if len(required) < len(keys) else ''})",
         tuple(conditions),
-        "a dict of (" + "; ".join(f"{key!r}: {field.words}" for key, field in fields.items()) + ")",
+        "a dict in which " + " and ".join(f"{key!r} is {field.words}" for key, field in fields.items()),
     )
 
 
@@ -60,7 +60,8 @@ def _mappings(values: Sequence[dict[Any, Any]], place: Place) -> Shape:
     return Shape(
         f"st.dictionaries({key.strategy}, {item.strategy}, min_size={low}, max_size={high})",
         (between(low, f"len({name})", high), *for_all(inner, key, name), *for_all(inner, item, f"{name}.values()")),
-        f"a dict of {span(low, high)} entries (each key {key.words}; each value {item.words})",
+        f"a dict of {span(low, high)} entries, whose keys are {several(key.words)} "
+        f"and whose values are {several(item.words)}",
     )
 
 
@@ -80,7 +81,7 @@ def _graphs(values: Sequence[dict[Any, Any]], place: Place) -> Shape:
     nodes += _more_nodes(nodes) if place.is_wide else []
     node = choice(nodes, inner.item())
     kind, size = type(items[0]), f"max_size={max(2, *map(len, items))}"
-    neighbours = f"st.lists({node.strategy}, {size}, unique=True)" + f".map({kind.__name__})" * (kind is not list)
+    neighbours = f"st.lists({node.strategy}, {size}, unique=True)" + ("" if kind is list else f".map({kind.__name__})")
     conditions = for_all(inner.item(), node, inner.expression)
     if all(len(distinct(item)) == len(item) for item in items):
         conditions += (f"len(set({inner.expression})) == len({inner.expression})",)
@@ -100,7 +101,7 @@ def _graphs(values: Sequence[dict[Any, Any]], place: Place) -> Shape:
                 f"{name}.values()",
             ),
         ),
-        f"a dict from nodes to their neighbours (each node {node.words})",
+        f"a dict from nodes to their neighbours, where a node is {node.words}",
     )
 
 

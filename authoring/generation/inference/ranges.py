@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 
+from authoring.generation.inference.clues import Bounds
 from authoring.generation.inference.shape import Place
 
 # Fewer different values than this say little about where a range ends.
@@ -14,24 +15,40 @@ _CEILINGS = {"month": 12, "weekday": 6, "hour": 23, "minute": 59, "day": 28, "pe
 # Those of the fields in dates, times and addresses.
 _FIELD_CEILINGS, _CLOCK_CEILINGS = (12, 28, 31, 255), (23, 59)
 _EMPTY = r"\b(is|are|if|for|on|be|an|the) (an |the )?empty|\bempty \w+ (gives|returns|yields|has|is)"
-_NOT_EMPTY = r"non-? ?empty|(not|never|n't) (be )?empty|returns? an empty"
+_NOT_NEGATIVE, _POSITIVE = r"non-? ?negative|not (be )?negative|positive|natural|unsigned", r"(?<!non-)positive"
+_TWO_OR_MORE = r"at least (two|2)|two or more|second (small|larg)|closest"
+NOT_EMPTY = r"non-? ?empty|(not|never|n't) (be )?empty|returns? an empty"
 
 
 def number_range(values: Sequence[float], place: Place, step: float) -> tuple[float, float]:
     """`step` is the gap between neighbouring values: 1 for integers."""
     least, most = min(values), max(values)
     # Values that keep recurring within a narrow range, as digits and flags do, have shown all of it.
-    is_whole_range = len(values) >= max(6, 2 * ((most - least) / step + 1)) and most > least
+    is_whole_range = len(values) >= 6 and 0 < most - least <= (len(values) / 2 - 1) * step
     low, high = (least, most) if is_whole_range else (_low(values, place, step), _high(values, place, step))
-    for mentioned in place.clues.ranges:
-        if mentioned.high is not None and most <= mentioned.high and (mentioned.low or -math.inf) <= least:
-            low, high = max(low, mentioned.low or low), min(high, mentioned.high)
-    stated = list(place.clues.bounds(place.term, step))
-    low = max((each.low for each in stated if each.low is not None and each.low <= least), default=low)
-    ceiling = min((each.high for each in stated if each.high is not None and each.high >= most), default=None)
-    if ceiling is not None:
-        high = ceiling if ceiling <= _HIGHEST_STATED and place.is_wide else min(high, ceiling)
-    return max(low, min(least, -_HIGHEST_STATED)), high
+    floor, ceiling = stated_range(values, place, step)
+    for bound in place.clues.bounds(place.term, step):  # one on this very term is worth reaching
+        if bound.low == floor:
+            low = floor
+        if bound.high == ceiling <= _HIGHEST_STATED and place.is_wide:
+            high = ceiling
+    return max(low, floor, min(least, -_HIGHEST_STATED)), min(high, ceiling)
+
+
+def stated_range(values: Sequence[float], place: Place, step: float) -> tuple[float, float]:
+    """What the text and the guards allow. A bound that an example breaks is about something else."""
+    least, most = min(values), max(values)
+    bounds = list(place.clues.bounds(place.term, step))
+    if not any(each.high is not None and each.high >= most for each in bounds):
+        bounds += [each for each in place.clues.ranges if each.high is not None and each.holds(least, most)]
+    if not any(each.low is not None and each.low <= least for each in bounds):
+        bounds += [each for each in place.clues.ranges if each.high is None]
+    for pattern, floor in ((_NOT_NEGATIVE, 0), (_POSITIVE, min(step, least) if least > 0 else step)):
+        if place.is_said(pattern) or place.clues.say(rf"({pattern}) (whole )?(int|number|value)"):
+            bounds.append(Bounds(low=floor))
+    lows = [each.low for each in bounds if each.low is not None and each.low <= least]
+    highs = [each.high for each in bounds if each.high is not None and each.high >= most]
+    return max(lows, default=-math.inf), min(highs, default=math.inf)
 
 
 def _low(values: Sequence[float], place: Place, step: float) -> float:
@@ -73,8 +90,10 @@ def _is_a(noun: str, place: Place) -> bool:
 
 def length_range(lengths: Sequence[int], place: Place) -> tuple[int, int]:
     least, most = min(lengths), max(lengths)
-    low = min(least, 2 if place.clues.say(r"at least (two|2)|two or more|second (small|larg)|closest") else 1)
-    if not place.depth and place.is_said(_EMPTY) and not place.clues.say(_NOT_EMPTY + r"|raise"):
+    # What a task means for one item is as often unstated as for none.
+    needs_two = place.clues.say(_TWO_OR_MORE) or not (place.clues.is_library or place.depth)
+    low = min(least, 2 if needs_two else 1)
+    if not place.depth and place.is_said(_EMPTY) and not place.clues.say(NOT_EMPTY + r"|raise"):
         low = 0
     roomy = max(min(2 * most, _LONGEST_WIDENED), _LEAST_LONGEST if not place.depth else 4)
     high = max(most, roomy if place.is_wide else 3)

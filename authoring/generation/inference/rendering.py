@@ -1,15 +1,18 @@
 """Domains as the `inputs`, `methods` and `valid` of a model.py."""
 
+import ast
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from authoring.generation.inference.domain import NO_DEFAULT, Domain
-from authoring.generation.inference.literals import HELPERS, IMPORTS, literal, support_for
+from authoring.generation.inference.literals import HELPERS, IMPORTS, lacks_equality, literal, support_for
 from authoring.source.formatting import formatted
+from authoring.source.text import Source, last_name, parse
 
-MODEL_NAMES = {"inputs", "methods", "valid", "accept", "reference", "broken", "attempt", "given"}
-MODEL_NAMES |= {"RECORDED", "REFUSED", "VALID_CALL", "draw_arguments", "valid_start", *HELPERS, *IMPORTS}
+MODEL_NAMES = {"inputs", "methods", "valid", "accept", "reference", "broken", "attempt", "recorded", "precondition"}
+MODEL_NAMES |= {"REFUSED", "VALID_CALL", "draw_arguments", "valid_start", *HELPERS, *IMPORTS}
 MOST_CALLS = 12
+_LONGEST_REPEATED = 100
 
 
 def function_inputs(
@@ -18,77 +21,105 @@ def function_inputs(
     fewest: int | None = None,
     recorded: Sequence[Sequence[Any]] = (),
     refused: Sequence[Sequence[Any]] = (),
+    precondition: str = "",
     asks_reference: bool = False,
     misuse: Sequence[str] = (),
+    is_tidy: bool = True,
 ) -> str:
     """`fewest` is the length of a call that leaves its defaults out.
 
-    `recorded` calls are drawn as they are, and so are `refused` ones, which raise as the contract says they do.
-    With `asks_reference`, an input on which the reference raises is not valid.
+    `recorded` calls are drawn as they are. `refused` ones are valid, though they raise as the contract says they do.
+    An input is not valid if `precondition` raises or gives False, or with `asks_reference` if the reference raises.
     Nor is one whose `result` meets a condition in `misuse`.
     """
     definitions, strategy = _drawing(domain, "draw_arguments")
     if fewest is not None:
         strategy = f"{strategy}.flatmap(lambda args: st.sampled_from([args, args[:{fewest}]]))"
-    strategy += ".filter(lambda args: valid(*args))"
-    variables = ", ".join("*" * each.is_variadic + each.variable for each in domain.parameters)
+    if recorded:
+        strategy = f"({strategy} | st.sampled_from(recorded))"
     body = []
     if refused:
         padding = [each.default for each in domain.parameters]
-        padded = [(*call, *padding[len(call) :]) if fewest is not None else tuple(call) for call in refused]
-        definitions.append(f"# The contract says that these raise.\nREFUSED = {literal(padded)}")
-        body.append(f"if ({variables},) in REFUSED: return True")
-    if recorded:
-        definitions.append(f"RECORDED = {literal([tuple(call) for call in recorded])}")
-    if lists := ["RECORDED"] * bool(recorded) + ["REFUSED"] * bool(refused):
-        strategy += f" | st.sampled_from({' + '.join(lists)})"
+        listed = literal([(*call, *padding[len(call) :]) if fewest is not None else tuple(call) for call in refused])
+        definitions.append(f"# The contract says that these raise.\nREFUSED = {listed}")
+        call = "(" + "".join(f"{each.star}{each.variable}, " for each in domain.parameters) + ")"
+        body.append(f"if state_of({call}) in state_of(REFUSED)" if lacks_equality(listed) else f"if {call} in REFUSED")
+        body[-1] += ": return True"
     condition = " and ".join(domain.conditions) or "True"
+    passed = ", ".join(
+        f"{f'{each.name}=' if each.is_keyword else each.star}copy.deepcopy({each.variable})"
+        for each in domain.parameters
+    )
+    asked = [f"if precondition({passed}) is False: return False"] if precondition else []
     if asks_reference or misuse:
-        passed = ", ".join(
-            f"{each.name}=" * each.is_keyword + "*" * each.is_variadic + f"copy.deepcopy({each.variable})"
-            for each in domain.parameters
-        )
-        body += [f"if not ({condition}): return False", "# The contract doesn't say when this raises."]
-        body += ["try:", f"    result = reference({passed})", "    if hasattr(result, '__next__'): list(result)"]
+        asked += ["# The contract doesn't say when this raises.", f"result = reference({passed})"]
+        asked += ["if hasattr(result, '__next__'): list(result)"]
+    if asked:
+        body += [f"if not ({condition}): return False", "try:", *(f"    {line}" for line in asked)]
         body += ["except Exception: return False"]
-        body += ["# Nor does it mention this result.", f"if {' or '.join(misuse)}: return False"] * bool(misuse)
+        if misuse:
+            body += ["# Nor does it mention this result.", f"if {' or '.join(misuse)}: return False"]
         body.append("return True")
     else:
         body.append(f"return bool({condition})" if "re.fullmatch" in condition else f"return {condition}")
     valid = _function("valid", _signature(domain, fewest), body)
-    return _with_support([*definitions, valid, f"inputs = {strategy}"])
+    inputs = f"inputs = {strategy}.filter(lambda args: valid(*args))"
+    return _with_support([*filter(None, [precondition]), *definitions, valid, inputs], recorded, is_tidy)
 
 
-def class_inputs(constructor: Domain, methods: Mapping[str, Domain], most_calls: int = MOST_CALLS) -> str:
-    definitions, strategy = _drawing(constructor, "draw_arguments")
+def class_inputs(
+    constructor: Domain | None,
+    methods: Mapping[str, Domain],
+    most_calls: int = MOST_CALLS,
+    recorded: Sequence[Sequence[Any]] = (),
+    *,
+    is_tidy: bool = True,
+) -> str:
+    """Without a `constructor`, the methods are called on the class."""
+    definitions, strategy = _drawing(constructor, "draw_arguments") if constructor else ([], "st.none()")
     strategies, tests = [], []
     for name, domain in methods.items():
-        own, drawn = _drawing(domain, f"draw_arguments_of_{name.strip('_')}")
+        own, drawn = _drawing(domain, f"draw_arguments_of_{name.lstrip('.')}")
+        drawn = _also_without_defaults(drawn, domain)
         definitions += own
         strategies.append(f"{name!r}: {drawn}")
-        tests.append(f"{name!r}: lambda {_signature(domain)}: {' and '.join(domain.conditions) or True}")
-    start = _function(
-        "valid_start", _signature(constructor), [f"return {' and '.join(constructor.conditions) or True}"]
+        tests.append(f"{name!r}: lambda {_signature(domain, 0)}: {' and '.join(domain.conditions) or True}")
+    is_started = "bool(valid_start(*arguments))" if constructor else "arguments is None"
+    if constructor:
+        condition = " and ".join(constructor.conditions) or True
+        definitions.append(_function("valid_start", _signature(constructor, 0), [f"return {condition}"]))
+    if constructor and constructor.parameters:
+        strategy = _also_without_defaults(strategy, constructor)
+        strategy += ".filter(lambda args: valid_start(*args))"
+    valid = (
+        f"return {is_started} and len(calls) <= {most_calls} and all(VALID_CALL[name](*args) for name, *args in calls)"
     )
-    each_call = "all(VALID_CALL[name](*args) for name, *args in calls)"
-    valid = f"return bool(valid_start(*arguments)) and len(calls) <= {most_calls} and {each_call}"
-    return _with_support(
-        [
-            *definitions,
-            start,
-            f"VALID_CALL = {{{', '.join(tests)}}}",
-            _function("valid", "arguments, calls", [valid]),
-            f"inputs = {strategy}" + ".filter(lambda args: valid_start(*args))" * bool(constructor.parameters),
-            f"methods = {{{', '.join(strategies)}}}",
-        ]
-    )
+    statements = [
+        *definitions,
+        f"VALID_CALL = {{{', '.join(tests)}}}",
+        _function("valid", "arguments, calls", [valid]),
+        f"inputs = {strategy}",
+        f"methods = {{{', '.join(strategies)}}}",
+    ]
+    return _with_support(statements, recorded, is_tidy)
+
+
+def _also_without_defaults(strategy: str, domain: Domain) -> str:
+    count = max((at + 1 for at, each in enumerate(domain.parameters) if each.default is NO_DEFAULT), default=0)
+    if count == len(domain.parameters):
+        return strategy
+    return f"{strategy}.flatmap(lambda args: st.sampled_from([args, args[:{count}]]))"
 
 
 def _signature(domain: Domain, fewest: int | None = None) -> str:
-    parts = []
+    parts, required = (
+        [],
+        [at for at, each in enumerate(domain.parameters) if each.default is NO_DEFAULT and not each.star],
+    )
+    fewest = None if fewest is None else max(fewest, max(required, default=0))
     for index, each in enumerate(domain.parameters):
         is_optional = fewest is not None and index >= fewest and each.default is not NO_DEFAULT
-        parts.append("*" * each.is_variadic + each.variable + (f"={literal(each.default)}" if is_optional else ""))
+        parts.append(each.star + each.variable + (f"={literal(each.default)}" if is_optional else ""))
     return ", ".join(parts)
 
 
@@ -100,12 +131,35 @@ def _drawing(domain: Domain, name: str) -> tuple[list[str], str]:
     """The definitions that a strategy for one tuple of arguments needs, and the strategy."""
     if not domain.steps and not any(each.is_variadic for each in domain.parameters):
         return [], f"st.tuples({', '.join(domain.strategies.values())})"
-    result = "".join("*" * each.is_variadic + f"{each.variable}, " for each in domain.parameters)
+    result = "".join(f"{each.star}{each.variable}, " for each in domain.parameters)
     draws = [f"{variable} = draw({strategy})" for variable, strategy in domain.strategies.items()]
     return ["@st.composite\n" + _function(name, "draw", [*draws, *domain.steps, f"return ({result})"])], f"{name}()"
 
 
-def _with_support(statements: Sequence[str]) -> str:
-    code = "\n\n".join(statements)
-    imports, helpers = support_for(code)
-    return formatted("\n".join([*imports, "", *helpers, code]) + "\n")
+def _with_support(statements: Sequence[str], recorded: Sequence[Sequence[Any]], is_tidy: bool) -> str:
+    """The imports come first, and then a blank line."""
+    code, table = _with_constants("\n\n".join(statements)), ""
+    if recorded:  # black would take seconds over these, and give each value a line
+        rows = "".join(f"    {literal(tuple(call))},\n" for call in recorded)
+        table = (
+            f"# Checks: calls that the source's tests make, or that reach more of its code.\nrecorded = [\n{rows}]\n"
+        )
+    imports, helpers = support_for(table + code)
+    tidied = formatted if is_tidy else str
+    parts = [tidied("\n".join(helpers)) if helpers else "", table, tidied(code + "\n")]
+    return "\n".join(imports) + "\n\n" + "\n\n".join(filter(None, parts))
+
+
+def _with_constants(code: str) -> str:
+    """A long list that is both drawn from and looked in gets a name, so that `valid` doesn't build it on each call."""
+    calls = (each for each in ast.walk(parse(code)) if isinstance(each, ast.Call) and last_name(each) == "sampled_from")
+    source, constants = Source(code), list[str]()
+    lists = {source.segment(each.args[0]) for each in calls if isinstance(each.args[0], ast.List)}
+    for listed in sorted(lists, key=lambda each: (-len(each), each)):
+        if len(listed) > _LONGEST_REPEATED and code.count(listed) > 1:
+            name = f"CHOICES_{len(constants) + 1}"
+            constants.append(f"{name} = {listed}\n")
+            if f"state_of({listed})" in code:
+                constants[-1] += f"{name}_STATES = state_of({name})\n"
+            code = code.replace(f"state_of({listed})", f"{name}_STATES").replace(listed, name)
+    return "".join(constants) + code

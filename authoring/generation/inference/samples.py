@@ -7,9 +7,11 @@ import ast
 import datetime
 import enum
 import inspect
+import typing
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from itertools import zip_longest
 from typing import Any
 
 from authoring.generation.inference.clues import Clues
@@ -20,8 +22,24 @@ from authoring.values.instances import is_own_class
 _NUMBERS = (2, 3, 5, 7)
 _WORDS = ("ab", "bad", "c", "deed")
 _NAMED_TEXTS = {r"roman numeral": ("XIV", "MCMXC"), r"binary string|bit ?string": ("1011", "110")}
-_LISTS = {"list", "sequence", "iterable", "collection", "mutablesequence"}
+_LISTS = {"list", "sequence", "iterable", "iterator", "collection", "mutablesequence"}
 _CONTAINERS = {"set": set, "abstractset": set, "frozenset": frozenset, "tuple": tuple} | dict.fromkeys(_LISTS, list)
+_WRAPPERS = ("annotated", "required", "notrequired", "final", "readonly")
+_KNOWN: dict[str, list[Any]] = {
+    "None": [None],
+    "NoneType": [None],
+    "int": list(_NUMBERS),
+    "float": [number + 0.5 for number in _NUMBERS],
+    "bool": [False, True],
+    "bytes": [word.encode() for word in _WORDS],
+    "Decimal": [Decimal(f"{number}.25") for number in _NUMBERS],
+    "Fraction": [Fraction(number, 4) for number in _NUMBERS],
+    "date": [datetime.date(2024, number, 2 * number) for number in _NUMBERS],
+    "datetime": [datetime.datetime(2024, number, 2 * number, number) for number in _NUMBERS],
+    "time": [datetime.time(3 * number, 7 * number) for number in _NUMBERS],
+    "timedelta": [datetime.timedelta(number) for number in _NUMBERS],
+}
+_DEEPEST = 12
 
 
 class NoSample(Exception):
@@ -29,35 +47,61 @@ class NoSample(Exception):
 
 
 def samples(annotation: str, clues: Clues, namespace: Mapping[str, Any]) -> list[Any]:
-    """A few values of a type, or none if its annotation doesn't say enough."""
+    """A few values of a type, or none if its annotation doesn't say enough. A union's members take turns."""
     try:
         return _Sampler(clues, namespace).of_text(annotation)
     except (NoSample, SyntaxError, ValueError):
         return []
 
 
+def _spelled(kind: Any) -> str:
+    """A type as an annotation would give it."""
+    kind = getattr(kind, "__forward_arg__", kind)
+    if isinstance(kind, str):
+        return kind
+    return str(kind.__name__) if isinstance(kind, type | typing.NewType) else repr(kind).replace("~", "")
+
+
 class _Sampler:
-    def __init__(self, clues: Clues, namespace: Mapping[str, Any]) -> None:
-        self.clues, self.namespace = clues, namespace
+    def __init__(self, clues: Clues, namespace: Mapping[str, Any], depth: int = 0) -> None:
+        self.clues, self.namespace, self.depth = clues, namespace, depth
 
     def of_text(self, annotation: str) -> list[Any]:
         [statement] = parse(annotation).body
-        return self.of(statement.value) if isinstance(statement, ast.Expr) else []
+        if self.depth > _DEEPEST or not isinstance(statement, ast.Expr):  # an alias may name itself
+            raise NoSample
+        return _Sampler(self.clues, self.namespace, self.depth + 1).of(statement.value)
 
     def of(self, node: ast.expr) -> list[Any]:
-        if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            return self.of_text(node.value)
+        if isinstance(node, ast.Constant):
+            return self.of_text(node.value) if isinstance(node.value, str) else [None]
         if isinstance(node, ast.BinOp):
-            return self.of(node.right if ast.unparse(node.left) == "None" else node.left)
+            return self._union([node.left, node.right])
+        if isinstance(node, ast.BoolOp):  # a docstring's "int or float"
+            return self._union(node.values)
         if isinstance(node, ast.Subscript):
             parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
             return self._generic(str(last_name(node.value)).lower(), parts)
         return self._plain(str(last_name(node)))
 
+    def _union(self, members: list[ast.expr]) -> list[Any]:
+        columns = []
+        for member in members:
+            try:
+                columns.append(self.of(member))
+            except NoSample:
+                continue
+        columns.sort(key=lambda column: column[0] is None)
+        if not columns or columns[0][0] is None:
+            raise NoSample
+        return [each for turn in zip_longest(*columns, fillvalue=NoSample) for each in turn if each is not NoSample]
+
     def _generic(self, name: str, parts: list[ast.expr]) -> list[Any]:
         if name == "literal":
             return [ast.literal_eval(part) for part in parts]
-        if name in ("optional", "union", "annotated"):
+        if name in ("optional", "union"):
+            return self._union([*parts, ast.Constant(None)] if name == "optional" else parts)
+        if name in _WRAPPERS:
             return self.of(parts[0])
         if name == "tuple" and ast.unparse(parts[-1]) != "...":
             return list(zip(*(self.of(part)[index % 2 :] * 2 for index, part in enumerate(parts))))[:3]
@@ -85,34 +129,37 @@ class _Sampler:
             return list(named[0])
         if name == "str":
             return self._texts(["ab bad deed", "c ab"] if self.clues.say(r"words|sentence|space") else ["abca", "deed"])
-        if isinstance(own := self.namespace.get(name), enum.EnumType):
+        own = self.namespace.get(name)
+        if isinstance(own, enum.EnumType):
             return list(own)
+        if typing.is_typeddict(own):
+            fields = {key: self.of_text(_spelled(kind)) for key, kind in own.__annotations__.items()}
+            return [dict(zip(fields, values)) for values in self._rows(list(fields.values()))]
         if isinstance(own, type) and is_own_class(own):
             return self._instances(own)
-        known: dict[str, list[Any]] = {
-            "int": list(_NUMBERS),
-            "float": [number + 0.5 for number in _NUMBERS],
-            "bool": [False, True],
-            "bytes": [word.encode() for word in _WORDS],
-            "Decimal": [Decimal(f"{number}.25") for number in _NUMBERS],
-            "Fraction": [Fraction(number, 4) for number in _NUMBERS],
-            "date": [datetime.date(2024, number, 2 * number) for number in _NUMBERS],
-            "datetime": [datetime.datetime(2024, number, 2 * number, number) for number in _NUMBERS],
-            "timedelta": [datetime.timedelta(number) for number in _NUMBERS],
-        }
-        if name not in known:
+        return _KNOWN.get(name) or self._named(own)
+
+    def _named(self, kind: Any) -> list[Any]:
+        """An alias, a NewType or a type variable."""
+        if isinstance(kind, typing.TypeVar):
+            return self.of_text(_spelled(kind.__bound__ or next(iter(kind.__constraints__), int)))
+        kind = getattr(kind, "__supertype__", None) or getattr(kind, "__value__", kind)
+        if kind is None or not (typing.get_args(kind) or isinstance(kind, type | str | typing.NewType)):
             raise NoSample
-        return known[name]
+        return self.of_text(_spelled(kind))
+
+    def _rows(self, columns: list[list[Any]]) -> list[tuple[Any, ...]]:
+        return [tuple(each[row % len(each)] for each in columns) for row in range(len(_NUMBERS))]
 
     def _instances(self, cls: type) -> list[Any]:
         """Nodes are linked in order, as a search tree or a sorted list needs."""
-        listed = list(inspect.signature(cls).parameters.values())
+        listed = [each for each in inspect.signature(cls).parameters.values() if "VAR" not in each.kind.name]
         needed = [each for each in listed if each.default is each.empty] or listed[:1]
-        kinds = [getattr(each.annotation, "__name__", each.annotation) for each in needed]
-        columns = [self._items(ast.Name(kind if kind in ("float", "str", "bool") else "int")) for kind in kinds]
+        kinds = [_spelled(each.annotation) for each in needed]
+        is_known = all(each.annotation is not each.empty and kind != "Any" for each, kind in zip(needed, kinds))
+        columns = [self.of_text(kind if is_known or kind in ("float", "str", "bool") else "int") for kind in kinds]
         try:
-            made = [cls(*values) for values in zip(*columns)]
-            first, second, third, *_ = made
+            first, second, third, *_ = made = [cls(*values) for values in self._rows(columns)]
             if hasattr(first, "left") and hasattr(first, "right"):
                 second.left, second.right = first, third
                 return [second]
@@ -121,4 +168,6 @@ class _Sampler:
                 return [first]
         except Exception:
             raise NoSample from None
-        raise NoSample  # what its attributes must satisfy is unknown
+        if not is_known:
+            raise NoSample  # what its attributes must satisfy is unknown
+        return made

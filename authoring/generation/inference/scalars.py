@@ -2,37 +2,42 @@
 
 import datetime
 import math
+import sys
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
 from authoring.generation.inference.facts import INTEGER_FACTS, with_facts
-from authoring.generation.inference.literals import literal
+from authoring.generation.inference.literals import distinct, literal
 from authoring.generation.inference.ranges import length_range, number_range
 from authoring.generation.inference.shape import Place, Shape, between, choice, span
 
-_MOST_PLACES = 4
+_MOST_PLACES, _LARGEST, _LARGEST_IN_WORDS = 4, sys.float_info.max, 10**15
 _YEAR = datetime.timedelta(days=366)
 
 
 def integers(values: Sequence[int], place: Place) -> Shape:
     edges = number_range(values, place, 1)
     low, high = math.ceil(edges[0]), math.floor(edges[1])
-    words = f"an integer from {span(low, high)}" if low < high else str(low)
-    shape = Shape(f"st.integers({low}, {high})", (between(low, place.expression, high),), words)
+    if max(-low, high) < _LARGEST_IN_WORDS:
+        words = f"an integer from {span(low, high)}" if low < high else str(low)
+    else:
+        words = "an integer of any size" + (" from 0 up" if low >= 0 else "")
+    first, last = literal(low), literal(high)
+    shape = Shape(f"st.integers({first}, {last})", (between(first, place.expression, last),), words)
     return with_facts(shape, INTEGER_FACTS, values, place)
 
 
 def _places(values: Sequence[float | Decimal]) -> int:
-    return max(1, *(-int(Decimal(str(value)).as_tuple().exponent) for value in values))
+    return max(0, *(-int(Decimal(str(value)).as_tuple().exponent) for value in values))
 
 
 def floats(values: Sequence[float], place: Place) -> Shape:
     """With as few decimal places as the examples have, since long fractions only add rounding noise."""
-    places = _places(values)
+    places = max(1, _places(values))
     scale = 10 ** min(places, _MOST_PLACES)
-    low, high = map(float, number_range(values, place, 1 / scale))
+    low, high = (float(max(-_LARGEST, min(edge, _LARGEST))) for edge in number_range(values, place, 1 / scale))
     conditions = [between(low, place.expression, high)]
     first, last = math.ceil(Fraction(str(low)) * scale), math.floor(Fraction(str(high)) * scale)
     strategy = f"st.integers({first}, {last}).map(lambda n: n / {scale})"
@@ -44,13 +49,13 @@ def floats(values: Sequence[float], place: Place) -> Shape:
 
 
 def exact_numbers(values: Sequence[Any], place: Place) -> Shape:
-    if not all(map(math.isfinite, values)):
+    if not all(value == value and abs(value) < 2**53 for value in values):
         return choice(values, place)
-    edges = number_range([float(value) for value in values], place, 0.01)
-    low, high = (type(values[0])(str(round(edge, 2))) for edge in edges)
+    places = _places(values) if isinstance(values[0], Decimal) else 2
+    edges = number_range([float(value) for value in values], place, 0.01 if places else 1)
+    low, high = (type(values[0])(f"{edge:.{min(places, 2)}f}") for edge in edges)
     low, high = min(low, *values), max(high, *values)
     if isinstance(low, Decimal):
-        places = _places(values)
         strategy = f"st.decimals('{low}', '{high}', places={places})"
         fineness = f"round({place.expression}, {places}) == {place.expression}"
     else:
@@ -62,22 +67,29 @@ def exact_numbers(values: Sequence[Any], place: Place) -> Shape:
 
 
 def moments(values: Sequence[Any], place: Place) -> Shape:
-    """Dates, times and durations, no finer than the examples."""
-    low, high, kind = min(values), max(values), type(values[0]).__name__
-    if any(getattr(value, "tzinfo", None) or getattr(value, "microsecond", 0) for value in values):
-        return choice(values, place)
+    """Dates, times and durations, no finer than the examples and in their time zones."""
+    zones = distinct(getattr(value, "tzinfo", None) for value in values)
+    kind, name = type(values[0]).__name__, place.expression
+    if zones != [None]:
+        values, name = [value.replace(tzinfo=None) for value in values], f"{name}.replace(tzinfo=None)"
+    low, high = min(values), max(values)
     if isinstance(low, datetime.date) and low.year > 1 and high.year < 9998:
         low, high = low - _YEAR, high + _YEAR
     elif isinstance(low, datetime.timedelta):
-        low, high = min(low, 0 * low), max(2 * high, high)
-    strategy = f"st.{kind}s({literal(low)}, {literal(high)})"
-    conditions = [between(literal(low), place.expression, literal(high))]
+        low, high = min(low, 0 * low), high + min(max(high, 0 * high), datetime.timedelta.max - abs(high))
+    strategy, conditions = f"st.{kind}s({literal(low)}, {literal(high)})", [between(literal(low), name, literal(high))]
     if isinstance(low, datetime.timedelta) and not any(value.microseconds for value in values):
         strategy += ".map(lambda span: dt.timedelta(span.days, span.seconds))"
-        conditions.append(f"not {place.expression}.microseconds")
+        conditions.append(f"not {name}.microseconds")
+    elif hasattr(low, "microsecond") and any(value.microsecond for value in values):
+        strategy += ".map(lambda moment: moment.replace(fold=0))"
     elif hasattr(low, "microsecond"):
         strategy += ".map(lambda moment: moment.replace(microsecond=0, fold=0))"
-        conditions.append(f"not {place.expression}.microsecond")
+        conditions.append(f"not {name}.microsecond")
+    if zones != [None]:
+        zone = choice(zones, place.derived("{}.tzinfo"))
+        strategy = f"st.builds(lambda moment, zone: moment.replace(tzinfo=zone), {strategy}, {zone.strategy})"
+        conditions += zone.conditions
     return Shape(strategy, tuple(conditions), f"a {kind} from {span(low, high)}")
 
 

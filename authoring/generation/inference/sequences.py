@@ -15,6 +15,7 @@ from authoring.generation.inference.shape import (
     converted,
     either,
     for_all,
+    several,
     span,
     type_test,
 )
@@ -63,11 +64,12 @@ def _records(values: Sequence[Any], place: Place) -> Shape:
     shape = Shape(
         f"st.tuples({', '.join(field.strategy for field in fields)})",
         (f"len({place.expression}) == {len(fields)}", *(each for field in fields for each in field.conditions)),
-        f"a tuple of ({'; '.join(field.words for field in fields)})",
+        "a tuple that holds " + ", and then ".join(field.words for field in fields),
     )
     is_pair = len(fields) > 1 and all(type(value[0]) is type(value[1]) for value in values)
-    is_list = len(fields) > 2 and _are_sortable(values)  # its length may be chance
-    facts = [*RECORD_FACTS * is_pair, *[ASCENDING._replace(mend="")] * is_list]
+    facts = list(RECORD_FACTS) if is_pair else []
+    if len(fields) > 2 and _are_sortable(values):  # its length may be chance
+        facts.append(ASCENDING._replace(mend=""))
     return with_facts(shape, facts, values, place)
 
 
@@ -94,7 +96,7 @@ def _alike_items(values: Sequence[Any], place: Place) -> Shape:
     shape = Shape(
         f"st.lists({item.strategy}, min_size={low}, max_size={high})",
         (between(low, f"len({place.expression})", high), *for_all(place.item(), item, place.expression)),
-        f"a list of {span(low, high)} items (each {item.words})",
+        f"a list of {span(low, high)} {several(item.words)}",
     )
     is_of_words = ".split(" in place.expression
     has_mixed_parts = "len(" in item.condition and "type(" in item.condition
@@ -137,18 +139,19 @@ def _grids(values: Sequence[Any], place: Place) -> Shape:
     line = Shape(
         f"st.lists({cell.strategy}, min_size=width, max_size=width)",
         (width, *for_all(row.item(), cell, row.expression)),
-        "as long as there are rows" if is_square else "as long as the others",
+        "as many columns" if is_square else f"{span(narrow, wide)} columns",
     )
     is_sortable = _are_sortable(rows)
-    line = with_facts(line, [ASCENDING._replace(evidence=12)] * is_sortable, rows, row)
-    drawn = line.strategy + ".map(''.join)" * isinstance(rows[0], str)
+    if is_sortable:
+        line = with_facts(line, [ASCENDING._replace(evidence=12, words="ascending along each row")], rows, row)
+    drawn = line.strategy + (".map(''.join)" if isinstance(rows[0], str) else "")
     sizes = "min_size=width, max_size=width" if is_square else f"min_size={low}, max_size={high}"
     shape = Shape(
         f"st.integers({narrow}, {wide}).flatmap(lambda width: st.lists({drawn}, {sizes}))",
         (between(low, f"len({name})", high), *for_all(row, line, name)),
-        f"a list of {span(low, high)} rows (each {line.words}; each cell {cell.words})",
+        f"a grid of {several(cell.words)}, with {span(low, high)} rows and {line.words}",
     )
-    return with_facts(shape, GRID_FACTS * is_sortable, values, place)
+    return with_facts(shape, GRID_FACTS, values, place) if is_sortable else shape
 
 
 def _grid_side(sides: Sequence[int], place: Place) -> tuple[int, int]:
@@ -166,5 +169,5 @@ def sets(values: Sequence[Any], place: Place) -> Shape:
     return Shape(
         f"st.lists({item.strategy}, min_size={low}, max_size={high}).map({kind})",
         (between(low, f"len({place.expression})", high), *for_all(place.item(), item, place.expression)),
-        f"a {kind} of {span(low, high)} items (each {item.words})",
+        f"a {kind} of {span(low, high)} {several(item.words)}",
     )

@@ -1,11 +1,12 @@
 """The values allowed at one place in the arguments, said three ways."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from authoring.generation.inference.clues import Caution, Clues
-from authoring.generation.inference.literals import distinct, literal, type_name
+from authoring.generation.inference.literals import distinct, lacks_equality, literal, type_name
 
 ITEM_NAMES = ("item", "part", "piece", "bit")
 _CHOICES_IN_WORDS = 120
@@ -67,10 +68,21 @@ def for_all(item: Place, shape: Shape, items: str) -> tuple[str, ...]:
 def choice(values: Sequence[Any], place: Place) -> Shape:
     values = distinct(values)
     listed = literal(values)
-    words = listed[1:-1] if len(listed) <= _CHOICES_IN_WORDS else "a few fixed values"
+    words = f"one of {listed[1:-1]}" if len(values) > 1 else listed[1:-1]
+    has_instances = lacks_equality(listed)
+    if len(listed) > _CHOICES_IN_WORDS or has_instances:
+        words = f"one of a few {type(values[0]).__name__} values"
+    if has_instances:
+        return Shape(f"st.sampled_from({listed})", (f"state_of({place.expression}) in state_of({listed})",), words)
     if len(values) == 1:
         return Shape(f"st.just({listed[1:-1]})", (f"{place.expression} == {listed[1:-1]}",), words)
-    return Shape(f"st.sampled_from({listed})", (f"{place.expression} in {listed}",), f"one of {words}")
+    return Shape(f"st.sampled_from({listed})", (f"{place.expression} in {listed}",), words)
+
+
+def several(words: str) -> str:
+    """`an integer from 1 to 9` becomes `integers from 1 to 9`."""
+    found = re.fullmatch(r"an? (integer|float|string|list|tuple|set|dict|date)( (?!.*, or ).*)?", words)
+    return f"{found[1]}s{found[2] or ''}" if found else f"items, each {words}"
 
 
 def either(shapes: Sequence[Shape]) -> Shape:
@@ -90,7 +102,7 @@ def converted(shape: Shape, kind: type, drawn: type) -> Shape:
     """A shape that draws one type of container, made to draw another."""
     if kind is drawn:
         return shape
-    maker = type_name(kind) + "._make" * hasattr(kind, "_fields")
+    maker = type_name(kind) + ("._make" if hasattr(kind, "_fields") else "")
     words = shape.words.replace(f"a {drawn.__name__}", f"a {kind.__name__}", 1)
     return Shape(f"{shape.strategy}.map({maker})", shape.conditions, words)
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from authoring.generation.inference.facts import BALANCED, with_facts
+from authoring.generation.inference.literals import literal
 from authoring.generation.inference.ranges import length_range
 from authoring.generation.inference.scalars import integers
 from authoring.generation.inference.shape import Place, Shape, between, choice, span
@@ -25,7 +26,8 @@ HAS_SYNTAX = (
     r"|time\b|duration|fraction|templat|serializ|equation|formula|camel|snake)"
 )
 _ROMAN = "M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})"
-_MOST_SHOWN, _MOST_REUSED = 3, 8
+_CLASS_WORDS = {"a-z": "lowercase letters", "A-Z": "capital letters", "0-9": "digits"}
+_MOST_SHOWN, _MOST_REUSED, _MOST_LAYOUTS, _MOST_LISTED = 3, 8, 12, 12
 
 
 def texts(values: Sequence[str], place: Place) -> Shape:
@@ -52,10 +54,16 @@ def _options(values: Sequence[str], place: Place) -> Shape | None:
     is_letters = all(len(word) == 1 and word.isalnum() for word in words)
     # A miss or two, such as an example of an unknown option, doesn't make it free text.
     if related and 3 * len(unknown) <= len(words) and not (is_letters and unknown):
-        described = [each for options in related for each in options if each and each.lower() in place.clues.text]
-        return choice([*different, *described], place)
+        others = [each for options in related for each in options if each]
+        described = [each for each in others if each.lower() in place.clues.text]
+        is_open = place.clues.is_library and not described and len(others) <= _MOST_LISTED
+        return choice([*different, *(others if is_open else described)], place)
     are_symbols = place.depth > 0 and len(words) > 1 and not re.search(r"[\w()\[\]{}<>]", "".join(words))
-    if not words or are_symbols or (len(values) >= 4 * len(different) and (place.depth or len(different) > 1)):
+    # A library's tests often use one text with many settings.
+    do_recur = len(values) >= 4 * len(different) and (
+        place.depth or (len(different) > 1 and not place.clues.is_library)
+    )
+    if not words or are_symbols or do_recur:
         return choice(different, place)
     return None
 
@@ -71,7 +79,7 @@ def _numerals(values: Sequence[str], place: Place) -> Shape | None:
     spelled = f"{place.expression} == {spelling!r}.format(int({place.expression}))"
     is_numeral = f"re.fullmatch('-?[0-9]+', {place.expression})"
     conditions = (is_numeral, spelled, *number.conditions)
-    return Shape(f"{number.strategy}.map({spelling!r}.format)", conditions, f"the digits of {number.words}")
+    return Shape(f"{number.strategy}.map({spelling!r}.format)", conditions, f"{number.words}, written as a string")
 
 
 def _roman_numerals(values: Sequence[str], place: Place) -> Shape | None:
@@ -100,10 +108,14 @@ def _fields(values: Sequence[str], place: Place) -> Shape | None:
                 fields_place = replace(fields_place, depth=place.depth + 1)
             fields = place.infer([tuple(row) for row in rows] if is_record else rows, fields_place)
             strategy, condition = f"{fields.strategy}.map({separator!r}.join)", fields.condition
-            words = f"a string that splits at {separator!r} into {fields.words}"
+            words = f"a string laid out like {max(filled[:_MOST_SHOWN], key=len)!r}"
+            if not is_record:
+                kinds = _in_words({char for row in rows for field in row for char in field}, is_sample=True)
+                between_words = "a space" if separator == " " else repr(separator)
+                words = f"a string of words made of {kinds}, with {between_words} between"
             if len(filled) < len(values):
                 return Shape(
-                    f"({strategy} | st.just(''))", (f"(not {place.expression} or {condition})",), words + ", or ''"
+                    f"({strategy} | st.just(''))", (f"(not {place.expression} or {condition})",), words + ", or empty"
                 )
             return Shape(strategy, fields.conditions, words)
     return None
@@ -117,7 +129,10 @@ def _layouts(values: Sequence[str], place: Place) -> Shape | None:
     if not is_mixed or not (has_syntax or place.is_strict):
         return None
     layouts = {"".join(_run_pattern(run, place) for run in _runs(value)): value for value in values}
-    shown = " or ".join(map(repr, list(layouts.values())[:_MOST_SHOWN])) + " and so on" * (len(layouts) > _MOST_SHOWN)
+    if place.clues.is_library and len(layouts) > _MOST_LAYOUTS and not place.is_strict:
+        return None  # the search finds more by varying so many examples freely
+    shown = " or ".join(map(repr, list(layouts.values())[:_MOST_SHOWN]))
+    shown += " and so on" if len(layouts) > _MOST_SHOWN else ""
     return _matching("|".join(layouts), place, f"a string laid out like {shown}")
 
 
@@ -153,14 +168,28 @@ def _characters(values: Sequence[str], place: Place) -> Shape:
     others = "".join(sorted(seen.difference(*(_CLASSES[name] for name in classes))))
     alphabet = "[" + "".join(classes) + re.sub(r"[]\[\\^&~|-]", r"\\\g<0>", others) + "]"
     strategy = f"st.text({drawn!r}, min_size={low}, max_size={high})"
-    if place.depth and not is_fixed:
-        strategy = f"(st.sampled_from({list(dict.fromkeys(values))[:_MOST_REUSED]!r}) | {strategy})"
+    if (place.depth or place.clues.is_library) and not is_fixed:
+        different = list(dict.fromkeys(values))
+        strategy = f"(st.sampled_from({literal(different[:: len(different) // (_MOST_REUSED + 1) + 1])}) | {strategy})"
     conditions = (
         between(low, f"len({place.expression})", high),
         f"re.fullmatch({alphabet + '*'!r}, {place.expression})",
     )
-    shown = alphabet if alphabet.isprintable() else ascii(alphabet)[1:-1]
-    return Shape(strategy, conditions, f"a string of {span(low, high)} character{'s' * (high > 1)} from {shown}")
+    words = f"a string of {span(low, high)} {_in_words(seen, is_sample)}"
+    return Shape(
+        strategy, conditions, words if high > 1 or low < 1 else f"one character, from {_in_words(seen, is_sample)}"
+    )
+
+
+def _in_words(seen: set[str], is_sample: bool) -> str:
+    """If `is_sample`, a letter or a digit stands for all of its kind."""
+    classes = [name for name, members in _CLASSES.items() if is_sample and seen & set(members)]
+    others = "".join(sorted(seen.difference(" ", *(_CLASSES[name] for name in classes))))
+    kinds = [*(_CLASS_WORDS[name] for name in classes), *(["spaces"] if " " in seen else [])]
+    if others:
+        kinds.append(f"characters from {literal(others)}" if len(others) <= 2 * _MOST_LISTED else "other characters")
+    *first, last = kinds or ["characters"]
+    return f"{', '.join(first)} and {last}" if first else last
 
 
 def _closed_alphabet(seen: set[str], place: Place) -> str:

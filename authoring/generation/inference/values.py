@@ -12,11 +12,13 @@ from typing import Any
 
 from authoring.generation.inference import scalars
 from authoring.generation.inference.instances import instances
+from authoring.generation.inference.literals import type_name
 from authoring.generation.inference.mappings import dicts
 from authoring.generation.inference.sequences import sequences, sets
 from authoring.generation.inference.shape import Place, Shape, choice, converted, either, type_test
 from authoring.generation.inference.texts import texts
 from authoring.values.instances import has_only_attributes
+from authoring.values.wire import split_tag, to_wire
 
 
 def shape_of(values: Sequence[Any], place: Place) -> Shape:
@@ -24,7 +26,7 @@ def shape_of(values: Sequence[Any], place: Place) -> Shape:
     for value in values:
         by_kind.setdefault(type(value), []).append(value)
     if int in by_kind and float in by_kind:  # they share one range
-        whole = [int(value) for value in by_kind[float] if math.isfinite(value)]
+        whole = [int(value) for value in by_kind[float] if abs(value) < 2**53]
         by_kind[float] += [float(value) for value in by_kind[int] if abs(value) < 2**53]
         by_kind[int] += whole
     if len(by_kind) == 1:
@@ -37,6 +39,10 @@ def shape_of(values: Sequence[Any], place: Place) -> Shape:
 
 def _of_one_kind(values: Sequence[Any], place: Place) -> Shape:
     match first := values[0]:
+        case _ if type(first).__module__ == "numpy":
+            return _of_numpy(values, place)
+        case _ if _is_subclass(first):
+            return choice(values, place)
         case None:
             return Shape("st.none()", (), "None")
         case bool():
@@ -62,6 +68,25 @@ def _of_one_kind(values: Sequence[Any], place: Place) -> Shape:
         case dict() if not isinstance(first, collections.defaultdict):
             return converted(dicts(values, place), type(first), dict)
     return instances(values, place) if has_only_attributes(type(first)) else choice(values, place)
+
+
+def _of_numpy(values: Sequence[Any], place: Place) -> Shape:
+    """Scalars and rows of one type are drawn as Python's own. Other arrays are used as they were seen."""
+    first = values[0]
+    if any((each.dtype, each.ndim) != (first.dtype, first.ndim) for each in values) or first.ndim > 1:
+        return choice(values, place)
+    if first.dtype.name not in ("int64", "float64", "bool"):
+        return choice(values, place)
+    inner, dtype = shape_of([each.tolist() for each in values], place.derived("{}.tolist()")), first.dtype.name
+    is_array = type(first).__name__ == "ndarray"
+    maker = f"lambda items: np.array(items, dtype={dtype!r})" if is_array else type_name(type(first))
+    words = inner.words.replace("a list", "a numpy array", 1) if first.ndim else inner.words
+    return Shape(f"({inner.strategy}).map({maker})", inner.conditions, words)
+
+
+def _is_subclass(value: Any) -> bool:
+    """Of a built-in type, by the source. What else it holds can't be drawn."""
+    return split_tag(to_wire(value))[0] == "subclass"
 
 
 def _floats(values: Sequence[float], place: Place) -> Shape:

@@ -3,7 +3,7 @@
 import ast
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,13 @@ from typing import NamedTuple
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import python_text
 from authoring.generation.harvesting.finding import describing
-from authoring.generation.harvesting.finding.screening import screen_code, screen_definition, screen_excerpt
+from authoring.generation.harvesting.finding.screening import (
+    screen_calls,
+    screen_code,
+    screen_definition,
+    screen_excerpt,
+)
+from authoring.generation.harvesting.modelling.evidence import Evidence
 from authoring.generation.harvesting.projects.source import CodeSource
 from authoring.generation.harvesting.targets import Cause, Passed, SuiteCalls, Target, Test, Unfit, costing_only_itself
 from authoring.generation.inference.literals import IMPORTS
@@ -88,14 +94,16 @@ def _own_module(file: File) -> Scope:
 class SourceModule:
     """One file of a source. Raises `AuthoringError` if it can't be read."""
 
-    def __init__(self, source: CodeSource, path: str) -> None:
-        self.source, self.path = source, path
+    def __init__(self, source: CodeSource, path: str, manual: Mapping[str, str] | None = None) -> None:
+        """`manual` has what the project's documentation says of each name."""
+        self.source, self.path, self.manual = source, path, manual or {}
         if problem := source.copy.problems.get(path):
             raise bad_input(problem.message, source.shown(path))
         if error := syntax_error(text := python_text(source.copy.contents[path], source.shown(path))):
             raise bad_input(why_invalid(text, error), source.shown(path), error.lineno)
         self.file, self.layout = source.file(path)
         self.real_path = source.copy.top / path
+        self._index = describing.Index(self.file.tree)
 
     def targets(self, suite: SuiteCalls, licence: str | None) -> Iterator[Target | Passed]:
         for node in describing.public_definitions(self.file.tree):
@@ -110,19 +118,22 @@ class SourceModule:
     def target(self, node: Definition, suite: SuiteCalls, licence: str | None, *, is_copied: bool = False) -> Target:
         """One that `is_copied` out of its package is for an author to edit, who will also write a missing contract."""
         file, source, parts = self.file, self.source, self.file.name.split(".")
-        tree, key = file.tree, f"{self.real_path.resolve()}::{node.name}"
+        key = f"{self.real_path.resolve()}::{node.name}"
         screen_definition(node)
-        sessions = suite.sessions.get(key, [])
+        evidence = suite.evidence.get(key, Evidence())
         annotations = describing.annotations(node)
         annotated = re.findall(r"\b[A-Z]\w*", to_json([list(each.values()) for each in annotations.values()]))
-        classes = sorted({*annotated, *re.findall(r'"\$(?:class|enum|namedtuple|subclass) (\w+)"', to_json(sessions))})
-        is_copied = is_copied or not os.environ.get("FM_PACKAGES")
+        passed = to_json([[call.args, call.keywords] for session in evidence.sessions for call in session])
+        classes = sorted({*annotated, *re.findall(r'"\$(?:class|enum|namedtuple|subclass) (\w+)"', passed)})
+        screen_calls(node, self._index.imported)
         program = None if is_copied else self._program(node, classes)
-        if key in suite.failures:
-            raise Unfit(Cause.FAILS_TESTS, suite.failures[key])
-        tests = [*describing.doctests(node, tree), *describing.written_calls(node.name, describing.docstring(node))]
-        tests += [] if tests or sessions else describing.borrowed_calls(node, tree)
-        description = describing.description(node, tree)
+        if evidence.failure:
+            raise Unfit(Cause.FAILS_TESTS, evidence.failure)
+        manual = self.manual.get(node.name, "")
+        tests = [*self._index.doctests(node), *describing.written_calls(node.name, describing.docstring(node))]
+        tests += describing.examples_in(manual, is_checked=False)
+        tests += [] if tests or evidence.sessions else self._index.borrowed_calls(node)
+        description = describing.description(node, self._index, manual)
         code = Linked(program, (), tuple(tests)) if program else linked(file, node, tests, classes)
         paths = [source.copy.top / self.layout.imports / span.path for span in code.program.excerpt]
         is_standard = source.copy.top == Path(os.__file__).resolve().parent
@@ -134,12 +145,11 @@ class SourceModule:
             is_class=isinstance(node, ast.ClassDef),
             stem=stem_of(*parts, node.name),
             category=".".join(parts[:-1] if len(parts) > 2 else parts),
-            description=(description or _NO_DESCRIPTION)
-            if is_copied and os.environ.get("FM_PACKAGES")
-            else describing.require_description(description),
+            description=description or (_NO_DESCRIPTION if is_copied else ""),
             attribution=attribution([self.real_path, *paths], source.path, licence),
             annotations=annotations,
-            sessions=sessions,
+            evidence=evidence,
+            is_library=True,
             layout=self.layout if program else None,
             **code._asdict(),
         )

@@ -3,28 +3,27 @@
 import ast
 import re
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from authoring.generation.harvesting.modelling.evidence import OPERATORS
 from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.source.library import File, Library
 from authoring.source.module import Module
 from authoring.source.program import Span
-from authoring.source.scopes import bound_name, uses
+from authoring.source.scopes import uses
 from authoring.source.text import Function, Import, last_name, parse
 
+# Modelling sees what a run reads. These only save the run, where it could not end otherwise.
 _IMPURE = re.compile(
-    r"(open|input|breakpoint|io\.open|sys\.(stdin|argv|platform)|uuid\.uuid[14]"
-    r"|os\.(?!path$|path\.(join|split|basename|dirname|normpath|normcase|common|isabs|sep)|sep$|fspath$|PathLike$)\w.*"
-    r"|time\.(?!strptime$|struct_time$)\w+|datetime\.\w+\.(now|utcnow|today)"
-    r"|(random|secrets|socket|ssl|select|subprocess|multiprocessing|asyncio|signal|shutil|tempfile|glob|sqlite3|ctypes"
-    r"|getpass|platform|webbrowser|tkinter|turtle|smtplib|ftplib|urllib\.request|http\.client|fileinput|gc)(\..*)?)"
+    r"open|input|io\.open|uuid\.uuid[14]|os\.(listdir|walk|stat|remove|unlink|rename|mkdir|makedirs|getenv|urandom)"
+    r"|time\.(time|sleep|monotonic|perf_counter)|datetime\.\w+\.(now|utcnow|today)|subprocess\.(run|Popen|check_\w+)"
+    r"|random\.(?!Random$)\w+|secrets\.(token|rand|choice)\w*|socket\.socket|urllib\.request\.urlopen"
 )
 _FREE_CHOICE = re.compile(
     r"(?i)\breturns?:?\s+(any|either)\s+(one|of|valid|such|answer|solution)\b|\b(any|either) (one )?(is|will be|will) "
     r"(accepted|acceptable|fine|do)\b|ties (are )?(broken|resolved) arbitrarily"
 )
-_FILE_METHODS = {"read_text", "read_bytes", "write_text", "write_bytes", "iterdir", "is_file", "is_dir", "mkdir"}
 
 
 def screen_definition(node: ast.stmt) -> None:
@@ -50,7 +49,7 @@ def screen_description(description: str) -> None:
 
 def is_callable_method(name: str) -> bool:
     """Whether a check may call it."""
-    return not name.startswith("_") or name.strip("_") in ("len", "contains", "getitem", "setitem", "delitem", "call")
+    return not name.startswith("_") or name in OPERATORS
 
 
 def _does_nothing(node: ast.stmt) -> bool:
@@ -67,7 +66,6 @@ def screen_code(code: str, entry: str) -> None:
         if outside[0].startswith("."):
             raise Unfit(Cause.NOT_ALONE, f"it imports from `{outside[0]}`, which is missing or is not Python source")
         raise Unfit(Cause.THIRD_PARTY, f"it imports `{outside[0]}`")
-    _require_pure(module.source.tree)
     if undefined := module.undefined_names(entry):
         raise Unfit(Cause.NOT_ALONE, f"it uses `{min(undefined)}`, which its module does not define")
 
@@ -85,31 +83,25 @@ def screen_excerpt(library: Library, spans: Sequence[Span], installed: Collectio
             if name.startswith("."):
                 raise Unfit(Cause.NOT_ALONE, f"it imports from `{name}`, which is missing or is not Python source")
             raise Unfit(Cause.THIRD_PARTY, f"it imports `{name}`")
-        _require_pure(tree)
 
 
-def _require_pure(tree: ast.Module) -> None:
-    for name in _outside_names(tree):
-        if _IMPURE.fullmatch(name) or name.rpartition(".")[2] in _FILE_METHODS:
-            raise Unfit(Cause.IMPURE, f"it uses `{name}`")
+def screen_calls(node: ast.stmt, imported: Mapping[str, str]) -> None:
+    """Look at the calls that a function makes on every run. `imported` has the full name of each top-level name."""
+    if not isinstance(node, ast.FunctionDef):
+        return
+    own = {use.name for use in uses(node) if not use.is_global}
+    for statement in node.body:
+        parts = statement.items if isinstance(statement, ast.With) else [statement]
+        for call in (each for part in parts for each in _always_run(part) if isinstance(each, ast.Call)):
+            root, dot, rest = ast.unparse(call.func).partition(".")
+            if root not in own and _IMPURE.fullmatch(name := imported.get(root, root) + dot + rest):
+                raise Unfit(Cause.IMPURE, f"it uses `{name}`")
+        if any(isinstance(each, ast.Return) for each in ast.walk(statement)):
+            return
 
 
-def _outside_names(tree: ast.Module) -> Iterator[str]:
-    """The builtins and imported things that the code mentions, in full: `datetime.date.today`."""
-    full_names = {}
-    for node in (each for each in ast.walk(tree) if isinstance(each, Import)):
-        for alias in node.names:
-            name = alias.name if alias.asname else alias.name.partition(".")[0]
-            if isinstance(node, ast.ImportFrom):  # `from .time import span` is none of the standard library's
-                name = f"{'.' * node.level}{node.module}.{name}"
-            full_names[bound_name(alias)] = name
-    global_nodes = {use.node for statement in tree.body for use in uses(statement) if use.is_global}
-    for mention in ast.walk(tree):
-        if isinstance(mention, ast.Name | ast.Attribute):
-            root = mention
-            while isinstance(root, ast.Attribute) and isinstance(root.value, ast.Name | ast.Attribute):
-                root = root.value
-            if isinstance(root, ast.Attribute):
-                yield f".{root.attr}"
-            elif root.id in full_names or root in global_nodes:
-                yield full_names.get(root.id, root.id) + ast.unparse(mention).removeprefix(root.id)
+def _always_run(node: ast.AST) -> Iterator[ast.AST]:
+    if not hasattr(node, "body") and not isinstance(node, ast.BoolOp | ast.Match):
+        yield node
+        for child in ast.iter_child_nodes(node):
+            yield from _always_run(child)

@@ -1,6 +1,8 @@
 """The tasks of a dataset, as targets."""
 
 import ast
+import copy
+import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -11,13 +13,14 @@ from authoring.generation.harvesting.datasets.rows import dataset_name, is_datas
 from authoring.generation.harvesting.datasets.rows import rows as dataset_lines
 from authoring.generation.harvesting.finding import describing
 from authoring.generation.harvesting.finding.definitions import linked, linker, stem_of, unreadable_as_unfit
-from authoring.generation.harvesting.finding.screening import screen_code
+from authoring.generation.harvesting.finding.screening import screen_calls, screen_code
 from authoring.generation.harvesting.targets import Passed, Target, Test, Unfit, costing_only_itself
 from authoring.licensing.attribution import Attribution, stated_license
 from authoring.source.library import File
 from authoring.source.module import Module
 from authoring.source.renaming import renamed, unused_name
-from authoring.source.text import Definition
+from authoring.source.scopes import bound_name, parameters
+from authoring.source.text import Definition, Import, parse
 from authoring.spec.workspace import slug
 
 __all__ = ["dataset_lines", "dataset_targets", "is_dataset"]
@@ -44,9 +47,13 @@ def _target(dataset: str, task: Task, licence: str | None) -> Target:
     file = File(task.code)
     definitions = {each.name: each for each in file.tree.body if isinstance(each, Definition)}
     node = definitions[task.entry]
+    screen_calls(node, describing.Index(file.tree).imported)
     # A statement's own examples are often loosely written, so only the tests can fail a solution.
-    examples = [each._replace(output=None, is_binding=False) for each in describing.doctests(node, ast.Module([], []))]
-    parts = linked(file, node, [*(Test(each, each) for each in task.tests), *examples])
+    examples = [
+        each._replace(output=None, is_binding=False) for each in describing.Index(ast.Module([], [])).doctests(node)
+    ]
+    listed = [Test(call := f"{task.entry}(*{each!r})", call, is_binding=False) for each in task.inputs]
+    parts = linked(file, node, [*(Test(each, each) for each in task.tests), *examples, *listed])
     stated = task.license
     return Target(
         origin=task.id,
@@ -59,8 +66,22 @@ def _target(dataset: str, task: Task, licence: str | None) -> Target:
         attribution=Attribution(stated_license(licence or stated), dataset),
         annotations=describing.annotations(node),
         bug=_known_bug(task, parts.program.code) if task.buggy_code and parts.program.entry == "reference" else "",
+        precondition=_precondition(task, node),
         **parts._asdict(),
     )
+
+
+def _precondition(task: Task, node: Definition) -> str:
+    """EvalPlus's `contract` is written to open the function's body. It may use what the solution imports."""
+    if not task.contract or not isinstance(node, ast.FunctionDef):
+        return ""
+    signature = copy.deepcopy(node.args)
+    for each in parameters(signature):
+        each.annotation = None
+    imports = [each for each in parse(task.code).body if isinstance(each, Import)]
+    used = [each for each in imports if any(str(bound_name(alias)) in task.contract for alias in each.names)]
+    body = "\n".join(map(ast.unparse, [*used, *parse(task.contract).body]))
+    return f"def precondition({ast.unparse(signature)}):\n{textwrap.indent(body or 'pass', '    ')}"
 
 
 def _statement(task: Task, file: File, definitions: dict[str, Definition], code: str) -> str:
@@ -69,14 +90,14 @@ def _statement(task: Task, file: File, definitions: dict[str, Definition], code:
         # Such a statement is too short to stand without its tests, which is how MBPP is always posed.
         first, *others = [each for each in task.tests if "assert" in each][:_SHOWN_TESTS] or [""]
         shown = "\n".join([first, *(each for each in others if len(each) <= _LONGEST_SHOWN_TEST)])
-        return describing.require_description(f"{task.text}\n\n{shown}".strip())
+        return f"{task.text}\n\n{shown}".strip()
     text = describing.docstring(definitions[task.entry])
     parts = [text]
     for name, other in definitions.items():
         if name != task.entry and name in text and describing.docstring(other):
             is_used = Module(code).line_of(name) is not None  # its code may come to hold a fault
             parts.append(f"{name}: {describing.docstring(other)}" if is_used else file.source.segment(other))
-    return describing.require_description("\n\n".join(parts))
+    return "\n\n".join(parts)
 
 
 def _known_bug(task: Task, reference: str) -> str:

@@ -1,6 +1,7 @@
 """Model a class from the recorded lives of its instances."""
 
 import ast
+import functools
 import inspect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,167 +10,279 @@ from functools import cache, partial
 from typing import Any
 
 from authoring.generation.harvesting.modelling import probing
-from authoring.generation.harvesting.modelling.binding import Binder, Binding
+from authoring.generation.harvesting.modelling.binding import Binder, Binding, Row, classes_in
+from authoring.generation.harvesting.modelling.evidence import BINARY_OPERATORS, START, Call, Evidence
 from authoring.generation.harvesting.modelling.model import Model
-from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES
-from authoring.generation.harvesting.modelling.trials import Trial, loaded, tried
-from authoring.generation.harvesting.targets import Cause, Session, Target, Unfit
+from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES, interface, snapshot
+from authoring.generation.harvesting.modelling.reference import Reference, Trial
+from authoring.generation.harvesting.modelling.widening import covering, widened
+from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.generation.inference.clues import Caution, Clues
 from authoring.generation.inference.domain import Domain, infer_domain
+from authoring.generation.inference.literals import distinct
 from authoring.generation.inference.rendering import MOST_CALLS, class_inputs
+from authoring.oracle.runner import LOAD_ERRORS
 from authoring.source.text import parse
-from authoring.values import to_json
 from authoring.values.convention import Convention
+from authoring.values.instances import attributes_of, is_own_class
 
-_START = "__init__"
+_WIDENING_TRIES, _MOST_STARTS, _MOST_ROWS = 150, 6, 40
+# Python's own containers lend these to a subclass, and they show what its other methods did.
+_INHERITED = ("__len__", "__iter__")
+_NO_ARGUMENTS = Binding([], [Row([], [])], {})
+Session = tuple[list[Any] | None, list[list[Any]]]
+"""The constructor's arguments, if there is an instance, and the calls."""
 
 
-def model_class(target: Target, sessions: Sequence[Session], obstacle: str) -> Model:
-    return _Study(target, sessions, obstacle).model()
+def model_class(reference: Reference, evidence: Evidence) -> Model:
+    return _Study(reference, evidence).model()
 
 
 class _Study:
-    def __init__(self, target: Target, sessions: Sequence[Session], obstacle: str) -> None:
-        self.target, self.sessions, self.namespace = target, sessions, loaded(target)
-        self.cls = self.namespace[target.entry]
+    def __init__(self, reference: Reference, evidence: Evidence) -> None:
+        self.reference, self.target, self.evidence = reference, reference.target, evidence
+        self.cls: Any = reference.function
+        if not isinstance(self.cls, type):
+            raise Unfit(Cause.UNCARRIABLE, "a decorator puts something else in the class's place")
+        self.members = interface(self.cls, is_own_class)
+        self.calls = [call for session in evidence.sessions for call in session]
         self.seen_values: dict[str, list[Any]] = defaultdict(list)
         """By parameter's name, since what one method stores another looks up."""
-        self.bindings = self._bindings()
-        if _START not in self.bindings:
-            detail = "no doctest or test makes an instance, and its annotations don't say enough"
-            raise (
-                Unfit(Cause.UNCARRIABLE, f"its examples pass {obstacle}") if obstacle else Unfit(Cause.NO_CALLS, detail)
-            )
-        start = self.bindings[_START]
-        by_name = tuple(
-            (name, each.positional, each.keywords) for name, each in self.bindings.items() if name != _START
-        )
-        self.general = Convention("python", (), None, start.keywords, target.entry, start.positional, by_name)
-        self.attempt = partial(tried, self.cls, namespace=self.namespace, convention=self.general)
+        self.start = self._start()
+        instances = self._instances()
+        self.bindings = dict(self._bindings(instances))
+        if not self.start and not self.bindings:
+            if evidence.obstacle:
+                raise Unfit(Cause.UNCARRIABLE, f"its examples pass {evidence.obstacle}")
+            raise Unfit(Cause.NO_CALLS, "no doctest or test makes an instance, and its annotations say too little")
+        start = self.start or _NO_ARGUMENTS
+        by_name = tuple((name, each.positional, each.keywords) for name, each in self.bindings.items())
+        self.general = Convention("python", (), None, start.keywords, self.target.entry, start.positional, by_name)
+        reference.call_as(self.general)
 
     def _clues(self, method: str, caution: Caution = Caution.WIDE) -> Clues:
-        [*_, own] = (each for each in parse(self.target.code).body if getattr(each, "name", "") == self.target.entry)
-        nodes = [each for each in ast.walk(own) if isinstance(each, ast.FunctionDef) and each.name == method]
-        return Clues(
-            self.target.name, self.target.description, self.target.code, next(iter(nodes), None), False, caution
-        )
+        target, owner = self.target, self.members.get(method, (self.cls,))[0].__name__
+        classes = (each for each in parse(target.code).body if isinstance(each, ast.ClassDef) and each.name == owner)
+        nodes = [node for each in classes for node in each.body if getattr(node, "name", "") == method]
+        node = nodes[-1] if nodes and isinstance(nodes[-1], ast.FunctionDef) else None
+        return Clues(target.name, target.description, target.code, node, False, caution, target.is_library)
 
-    def _bindings(self) -> dict[str, Binding]:
-        """Those of the methods that tests call, and then of the other described ones."""
-        calls = [call for session in self.sessions for call in session]
-        described = [name for name in self.target.annotations if probing.documented(name, self.target.description)]
-        bindings = {}
-        for name in dict.fromkeys([_START, *(call.method for call in calls), *described]):
-            function = self.cls if name == _START else inspect.getattr_static(self.cls, name, None)
-            if name != _START and not inspect.isfunction(function):
-                continue
+    def _start(self) -> Binding | None:
+        if inspect.isabstract(self.cls):
+            return None
+        own = [call for call in self.calls if call.method == START]
+        try:
+            binder = Binder(self.cls, self._clues(START), self.reference)
+        except ValueError:  # a constructor written in C has no signature
+            binder = Binder(lambda *args: None, self._clues(START), self.reference)
+            own = own or [Call(START, [], {}, [])]
+        binding = binder.bind(own, self.target.annotations.get(START, {}))
+        return binding if binding.rows else None
+
+    def _instances(self) -> list[Any]:
+        made = []
+        for row in self.start.rows[:_MOST_ROWS] if self.start else ():
+            keywords = dict(zip(self.start.keywords, row.args[self.start.positional :])) if self.start else {}
             try:
-                binder = Binder(function, self._clues(name), self.namespace, skip=int(name != _START))
-            except ValueError:  # a constructor written in C has no signature
+                values = PYTHON_VALUES.decode(snapshot(row.args), self.reference.namespace)
+                made.append(
+                    self.reference.patiently(partial(self.cls, *values[: len(values) - len(keywords)], **keywords))
+                )
+            except LOAD_ERRORS:
                 continue
-            own = [call for call in calls if call.method == name]
-            if not own and binder.required and name != _START and f"self.{name}(" in self.target.code:
-                continue  # a helper, whatever its name says
-            binding = binder.bind(own, self.target.annotations.get(name, {}), self.seen_values)
-            if binding.rows:
-                bindings[name] = binding
-            for row in binding.rows if name != _START and own else ():
-                for parameter, value in zip(binding.parameters, row.values):
-                    self.seen_values[parameter.name] += [value] * (not parameter.is_variadic)
-        return bindings
+        return made
+
+    def _bindings(self, instances: Sequence[Any]) -> Iterator[tuple[str, Binding]]:
+        """Those of the members that tests use come first, so that the others can borrow their arguments."""
+        others = self._carried(instances)[:_MOST_STARTS]
+        for name in dict.fromkeys([*(call.method.lstrip(".") for call in self.calls), *self.members]):
+            member = self.members.get(name, (None, None))[1]
+            own = [call for call in self.calls if call.method.lstrip(".") == name]
+            is_wanted = own or self.target.is_library or probing.documented(name, self.target.description)
+            is_static = isinstance(member, staticmethod | classmethod)
+            if name == START or not member or not is_wanted or not (self.start or is_static):
+                continue
+            if isinstance(member, property | functools.cached_property):
+                yield f".{name}", _NO_ARGUMENTS
+            elif binding := self._method(name, member, own, others):
+                yield name, binding
+        if instances and self.target.is_library:
+            yield from ((name, _NO_ARGUMENTS) for name in _INHERITED if hasattr(self.cls, name))
+        for name in sorted(
+            {name for each in instances for name in (*attributes_of(each), *getattr(each, "_fields", ()))}
+        ):
+            if not name.startswith("_") and (name in self.evidence.names or f"`{name}`" in self.target.description):
+                yield f".{name}", _NO_ARGUMENTS
+
+    def _carried(self, instances: Sequence[Any]) -> list[Any]:
+        try:
+            is_known = all(name in self.reference.namespace for name in classes_in(snapshot(list(instances))))
+        except ValueError:
+            return []
+        return distinct(instances) if is_known else []
+
+    def _method(self, name: str, member: Any, own: Sequence[Call], others: list[Any]) -> Binding | None:
+        function = getattr(member, "__func__", member)
+        try:
+            binder = Binder(function, self._clues(name), self.reference, skip=int(not isinstance(member, staticmethod)))
+        except ValueError:
+            return None
+        is_described = name.startswith("__") or probing.documented(name, self.target.description)
+        if not own and not is_described and binder.required and f"self.{name}(" in self.target.code:
+            return None  # a helper, whatever its name says
+        operands = dict.fromkeys(binder.required, others) if name in BINARY_OPERATORS else {}
+        binding = binder.bind(own, self.target.annotations.get(name, {}), {**self.seen_values, **operands})
+        for row in binding.rows if own and not operands else ():
+            for parameter, value in zip(binding.parameters, row.values):
+                if not parameter.is_variadic and not (row.call and row.call.has_raised):
+                    self.seen_values[parameter.name].append(value)
+        return binding if binding.rows else None
+
+    def _tried(self, session: Session) -> Trial:
+        return self.reference.tried(PYTHON_VALUES.encode(list(session)))
 
     def model(self) -> Model:
+        reference, starts = self.reference, self._starts()
+        reasons = [self._drop_unless_fair(name, starts) for name in list(self.bindings)]
+        if not self.bindings:
+            fallback = Unfit(Cause.NO_CALLS, "no doctest, test or annotation shows how to call any of its methods")
+            raise next(filter(None, reasons), fallback)
+        wider = self._widen(starts) if self.target.is_library else []
+
         @cache
         def domains(caution: Caution) -> dict[str, Domain]:
-            return {name: self._domain(name, binding, caution) for name, binding in self.bindings.items()}
+            bindings = ({START: self.start} if self.start else {}) | self.bindings
+            return {name: self._domain(name, binding, caution) for name, binding in bindings.items()}
 
-        def source(caution: Caution) -> str:
-            methods = {
-                name: domain for name, domain in domains(caution).items() if name != _START and name in self.bindings
-            }
-            if not methods:
-                raise Unfit(Cause.NO_CALLS, "no doctest or test calls a method that takes and returns plain data")
-            return class_inputs(domains(caution)[_START], methods)
+        def source(caution: Caution, **options: Any) -> str:
+            methods = {name: domain for name, domain in domains(caution).items() if name != START}
+            return class_inputs(domains(caution).get(START), methods, **options)
 
-        probe = probing.probe(source, self.attempt, self.namespace)
-        if internal := self._reveal_internals([*probe.trials, *map(self.attempt, self._recorded())]):
-            self.bindings = {name: each for name, each in self.bindings.items() if name not in internal}
-            probe = probing.probe(source, self.attempt, self.namespace)
-        exec(inputs := source(probe.caution), self.namespace)
-        valid = [
-            args for args in self._recorded() if self.namespace["valid"](*PYTHON_VALUES.decode(args, self.namespace))
-        ]
-        recorded = [trial for trial in map(self.attempt, valid) if self._is_fair(trial)]
-        usable = [*recorded, *filter(self._is_fair, probe.trials)]
-        if not usable:
+        probe = probing.probe(partial(source, is_tidy=False), reference)
+        tested = list(filter(self._is_fair, map(self._tried, self._recorded(starts))))
+        recorded = [*tested, *filter(self._is_fair, wider)]
+        drawn = [each for each in probe.trials if self._is_fair(each) and isinstance(each.result, list)]
+        if not (usable := [*(each for each in recorded if isinstance(each.result, list)), *drawn]):
             raise probing.no_result(probe.trials)
-        probing.require_repeatable(usable, self.attempt)
+        reference.require_self_contained([*usable, *probe.trials])
         if all(result is None for trial in usable for result in trial.result):
-            raise Unfit(Cause.TRIVIAL, "no method that could be called returns anything; a check reads no attributes")
-        convention = probing.simplest_convention(self.general, usable)
-        final = partial(tried, self.cls, namespace=self.namespace, convention=convention)
-        raised = sorted({name for trial in usable for name, _ in trial.errors})
+            raise Unfit(Cause.TRIVIAL, "no method that could be called returns anything")
+        convention = probing.simplest_convention(self.general, [*usable, *recorded])
+        shown = [each for each in (*tested, *drawn) if isinstance(each.result, list) and not each.errors]
+        shown = [each for each in shown if probing.is_valid(probe.names, each, reference) and any(each.result)]
+        examples = probing.telling_examples(reference.beyond_doubt(shown[:_MOST_ROWS]), 2)
+        inputs = source(
+            probe.caution, recorded=probing.to_record([t for t in recorded if t not in examples], reference)
+        )
+        sentences = [(name, each) for name, domain in domains(probe.caution).items() for each in domain.sentences]
         return Model(
             inputs=inputs,
-            domain=[
-                f"in `{name}`, {sentence}"
-                for name, domain in domains(probe.caution).items()
-                for sentence in domain.sentences
-                if name in self.bindings
-            ],
+            domain=[f"in `{name}`, {sentence}" for name, sentence in sentences],
             convention=replace(convention, method_keywords=()),
-            raises=raised,
-            examples=[(each.args, final(each.args).result) for each in probing.telling_examples(recorded or usable, 2)],
-            notes=[self._methods_note(), *self._refusals(usable)],
+            raises=sorted({error.name for trial in usable for error in trial.errors if not error.is_deliberate}),
+            examples=[probing.example(each, convention) for each in examples],
+            notes=[self._methods_note(), *([] if self.target.is_library else self._refusals(usable))],
+            classes=probing.homes(inputs, reference),
+            unreached=reference.unreached(),
         )
+
+    def _starts(self) -> list[Session]:
+        """A few instances to try a method on: new ones, and some that a test has used."""
+        if not self.start:
+            return [(None, [])]
+        seen = [(row, self._tried((row.args, []))) for row in self.start.rows]
+        made = [(row, trial) for row, trial in seen if trial.has_returned]
+        if not made or any(trial.reads for _, trial in seen):
+            raise probing.no_result([trial for _, trial in seen])
+        new: list[Session] = [(row.args, []) for row, _ in covering(made)[:_MOST_STARTS]]
+        lived = sorted(self._recorded(new), key=lambda session: -min(len(session[1]), MOST_CALLS // 2))[:_MOST_STARTS]
+        used = [(start, calls[: MOST_CALLS // 2]) for start, calls in lived]
+        return [*[each for each in used if self._tried(each).has_returned][:2], *new]
+
+    def _drop_unless_fair(self, name: str, starts: Sequence[Session]) -> Unfit | None:
+        """A member stays if a call of it gives a result, and none reads the outside or shows the class's insides."""
+        binding = self.bindings[name]
+        rows = binding.rows[:_MOST_ROWS]
+        pairs = [(starts[at % len(starts)], rows[at % len(rows)]) for at in range(max(len(rows), len(starts)))]
+        trials = [self._tried((start, [*calls, [name, *row.args]])) for (start, calls), row in pairs]
+        results = [each.result[-1] for each in trials if isinstance(each.result, list)]
+        is_private = any(each.startswith("_") for each in classes_in([self._outermost(each) for each in results]))
+        is_tested = any(row.call and not row.call.has_raised for row in rows)
+        does_work = any(each.has_returned or (is_tested and self._is_fair(each)) for each in trials)
+        if does_work and not is_private and all(each.is_carriable and not each.reads for each in trials):
+            return None
+        del self.bindings[name]
+        if is_private:
+            return Unfit(Cause.UNCARRIABLE, "its methods return its private parts")
+        return probing.no_result(trials)
+
+    @staticmethod
+    def _outermost(wire: Any) -> Any:
+        """A public class's instance may hold private ones."""
+        if isinstance(wire, dict) and classes_in(list(wire)):
+            return list(wire)
+        items = wire.values() if isinstance(wire, dict) else wire if isinstance(wire, list) else ()
+        return list(map(_Study._outermost, items))
+
+    def _widen(self, starts: Sequence[Session]) -> list[Trial]:
+        """Each binding gains the new rows. An instance is looked at through its members that take no arguments."""
+        looks = [[name] for name, binding in self.bindings.items() if not binding.parameters][:MOST_CALLS]
+        found: list[Trial] = []
+
+        def attempt(name: str, row: Row) -> Trial:
+            start, calls = starts[0]
+            return self._tried((row.args, looks) if name == START else (start, [*calls, [name, *row.args]]))
+
+        for name, binding in (({START: self.start} if self.start else {}) | self.bindings).items():
+            if binding.parameters:
+                seen = [(row, attempt(name, row)) for row in binding.rows[:_MOST_ROWS]]
+                wider = widened(binding, seen, self._clues(name), partial(attempt, name), _WIDENING_TRIES)
+                binding.rows.extend(row for row, trial in wider if trial.has_returned)
+                found += [trial for _, trial in wider]
+        return found
 
     def _domain(self, name: str, binding: Binding, caution: Caution) -> Domain:
-        rows = [row.values for row in binding.rows if not row.call or row.call.result] or [binding.rows[0].values]
-        return infer_domain(
-            binding.parameters, rows, self._clues(name, caution), {} if name == _START else self.seen_values
-        )
+        rows = [row for row in binding.rows if not (row.call and row.call.has_raised)] or binding.rows[:1]
+        elsewhere = {} if name == START or name in BINARY_OPERATORS else self.seen_values
+        return infer_domain(binding.parameters, [row.values for row in rows], self._clues(name, caution), elsewhere)
 
-    def _recorded(self) -> Iterator[list[Any]]:
-        """Each session as the two arguments of a check, without the calls that are not covered."""
-        values = {id(row.call): row for binding in self.bindings.values() for row in binding.rows}
-        for start, *calls in self.sessions:
-            covered = [
-                [call.method, *self._passed(call.method, values[id(call)])] for call in calls if id(call) in values
+    def _recorded(self, starts: Sequence[Session]) -> Iterator[Session]:
+        """Each session, without the calls that are not covered. A static method is called on any instance."""
+        bindings = [*self.bindings.values(), *filter(None, [self.start])]
+        rows = {id(row.call): row for binding in bindings for row in binding.rows}
+        looks = [[name] for name in self.bindings if name.startswith(".") and name[1:] not in self.members]
+        for session in self.evidence.sessions:
+            first, has_start = session[0], session[0].method == START
+            calls = [
+                [call.method, *(rows[id(call)].args if id(call) in rows else ())]
+                for call in session[has_start:]
+                if id(call) in rows or (call.method in self.bindings and not call.args and not call.keywords)
             ]
-            if id(start) in values and covered:
-                yield PYTHON_VALUES.encode([self._passed(_START, values[id(start)]), covered[:MOST_CALLS]])
-
-    def _passed(self, method: str, row: Any) -> list[Any]:
-        is_spread = any(each.is_variadic for each in self.bindings[method].parameters)
-        return list(row.args if is_spread else row.values)
-
-    def _reveal_internals(self, trials: Sequence[Trial]) -> set[str]:
-        """The methods that return nodes and the like, which a right repair may arrange otherwise."""
-        return {
-            call[0]
-            for call, result in _calls_and_results(trials)
-            if result == "returned non-JSON" or '{"$class ' in to_json(result) or '{"$subclass ' in to_json(result)
-        }
+            if not has_start and calls:
+                yield starts[-1][0], calls
+            elif id(first) in rows and (calls or looks or first.has_raised):
+                yield rows[id(first)].args, calls + looks or [[next(iter(self.bindings))]]
 
     def _is_fair(self, trial: Trial) -> bool:
-        is_meant = all(meant or probing.documented(name, self.target.description) for name, meant in trial.errors)
-        return is_meant and isinstance(trial.result, list) and not trial.is_costly
+        """A container refuses a missing key through Python's own exception."""
+        expected = {call.result[0].removeprefix("raised ") for call in self.calls if call.has_raised}
+        lookups = expected & {"KeyError", "IndexError"}
+        is_meant = all(
+            each.is_deliberate or each.name in lookups or probing.documented(each.name, self.target.description)
+            for each in trial.errors
+        )
+        return is_meant and trial.is_carriable and not trial.is_costly and not trial.reads
 
     def _methods_note(self) -> str:
-        names = ", ".join(f"`{name}`" for name in self.bindings if name != _START)
-        return f"A check makes one instance, and then up to {MOST_CALLS} calls of {names}."
+        names = ", ".join(f"`{name.lstrip('.')}`" for name in self.bindings)
+        return f"A check makes one instance, and then uses {names}." if self.start else f"A check calls {names}."
 
     def _refusals(self, trials: Sequence[Trial]) -> list[str]:
         """A method can't be kept from calls that only its state makes wrong, so the contract must mention them."""
-        raising = {
-            (call[0], result) for call, result in _calls_and_results(trials) if str(result).startswith("raised ")
-        }
+        pairs = (pair for each in trials for pair in zip(each.args[1], each.result))
+        raising = {(call[0], result) for call, result in pairs if str(result).startswith("raised ")}
         return [
             f"`{method}` raises {name} for a call that it cannot serve."
             for method, result in sorted(raising)
             if not probing.documented(name := result.removeprefix("raised "), self.target.description)
         ]
-
-
-def _calls_and_results(trials: Sequence[Trial]) -> Iterator[tuple[list[Any], Any]]:
-    return (pair for each in trials if isinstance(each.result, list) for pair in zip(each.args[1], each.result))

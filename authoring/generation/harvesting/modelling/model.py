@@ -19,6 +19,11 @@ class Model:
     notes: list[str] = field(default_factory=list)
     """What else a solver must know of the checks."""
     accept: str = ""
-    """The body of an `accept`."""
+    """The source of an `accept`."""
     right: dict[str, str] = field(default_factory=dict)
     """By name, solutions that choose otherwise among right answers."""
+    classes: dict[str, str] = field(default_factory=dict)
+    """The module of each of the package's classes that `inputs` names."""
+    unreached: list[str] = field(default_factory=list)
+    """The first line of each of the entry's blocks that no input was seen to run."""
+    warnings: list[str] = field(default_factory=list)

@@ -1,31 +1,44 @@
-"""Note the calls that tests make of a function, or of a class's instances."""
+"""Note the calls that tests make of functions, and of classes' instances."""
 
 import copy
 import functools
 import inspect
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
+from unittest.mock import NonCallableMock
 
 from authoring import limits
-from authoring.generation.harvesting.finding.screening import is_callable_method
-from authoring.generation.harvesting.targets import Call, Session
+from authoring.generation.harvesting.modelling.evidence import OPERATORS, START, Call, Session
 from authoring.values import to_json
+from authoring.values.calls import as_returned
 from authoring.values.convention import Convention, Uncarriable
 
 PYTHON_VALUES = Convention(values="python")
-_MOST_SESSIONS, _LONGEST_SESSION, _LONGEST_RANGE = 300, 40, 1000
+_MOST_SESSIONS, _LONGEST_SESSION, _LONGEST_ITERATOR, _MOST_INSTANCES = 100, 40, 1000, 5000
+Tampering = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
+"""Makes a call in a function's place."""
 
 
 def snapshot(value: Any) -> Any:
     """A value's wire form. It is copied first, since encoding would use up an iterator in it."""
-    if isinstance(value, range) and len(value[: _LONGEST_RANGE + 1]) <= _LONGEST_RANGE:
-        return list(value)
-    if hasattr(value, "__next__"):
-        raise Uncarriable("an iterator")
+    copies: dict[int, Any] = {}
     try:
-        wire = PYTHON_VALUES.encode(copy.deepcopy(value))
+        copied = copy.deepcopy(value, copies)
+    except Exception:
+        raise Uncarriable("an iterator" if isinstance(value, Iterator) else f"a `{type(value).__name__}`") from None
+    if any(isinstance(each, NonCallableMock) for each in copies.values()):
+        raise Uncarriable("a mock")
+    if (
+        isinstance(copied, range | Iterator)
+        and len(copied := list(islice(copied, _LONGEST_ITERATOR + 1))) > _LONGEST_ITERATOR
+    ):
+        raise Uncarriable("a very long iterator")
+    try:
+        wire = PYTHON_VALUES.encode(copied)
     except Exception as error:
         raise Uncarriable(str(error)) from None
     if len(to_json(wire)) > limits.RESULT_BYTES:
@@ -33,72 +46,162 @@ def snapshot(value: Any) -> Any:
     return wire
 
 
-def _argument(value: Any) -> Any:
-    """An iterator that can be copied stands for the list of its items."""
-    if isinstance(value, Iterator):
-        with suppress(Exception):
-            items = list(islice(copy.deepcopy(value), _LONGEST_RANGE + 1))
-            value = items if len(items) <= _LONGEST_RANGE else value
-    return snapshot(value)
+def interface(cls: type, is_own: Callable[[type], bool]) -> dict[str, tuple[type, Any]]:
+    """The public methods, properties and operators that a class has from the source, each with its defining class."""
+    members: dict[str, tuple[type, Any]] = {}
+    for base in reversed(cls.__mro__):
+        members |= {name: (base, member) for name, member in vars(base).items()}
+    kinds = staticmethod, classmethod, property, functools.cached_property
+    return {
+        name: (base, member)
+        for name, (base, member) in members.items()
+        if is_own(base) and (inspect.isfunction(member) or isinstance(member, kinds))
+        if not name.startswith("_") or name in OPERATORS or name == START
+    }
+
+
+@dataclass
+class Log:
+    """What one test did."""
+
+    sessions: dict[str, list[Session]] = field(default_factory=dict)
+    last_called: str = ""
+    """By the test itself."""
+    is_patched: bool = False
+    called: set[str] = field(default_factory=set)
 
 
 class Recorder:
-    """Only outermost calls count: what the code asks of itself may be outside its contract."""
+    """Definitions are known by a key. What one asks of itself isn't noted, since that may be outside its contract."""
 
-    def __init__(self, on_call: Callable[[], object] = lambda: None) -> None:
-        self.sessions: list[Session] = []
-        self.obstacle = ""
-        """An argument that could not be recorded."""
-        self._on_call = on_call
-        self.is_inside = False
+    def __init__(self) -> None:
+        self.log = Log()
+        self.obstacles: dict[str, str] = {}
+        self.tamperings: dict[tuple[str, str], Tampering] = {}
+        """By a function's key and the `identity` of a call."""
+        self._running: list[str] = []
+        self._is_copying = False
+        self._keys: dict[type, str] = {}
+        self._wrapped: set[tuple[type, str]] = set()
         self._instances: dict[int, tuple[object, Session]] = {}
 
-    def watching(self, subject: Any) -> Any:
-        """What tests should use in its place."""
-        if not isinstance(subject, type):
-            return self._wrapper(subject, "")
-        for name in dir(subject):
-            member = inspect.getattr_static(subject, name)
-            if name == "__init__" or (is_callable_method(name) and inspect.isfunction(member)):
-                setattr(subject, name, self._wrapper(member, name))
-        return subject
-
-    def _wrapper(self, function: Callable[..., Any], method: str) -> Callable[..., Any]:
+    def watching_function(self, key: str, function: Callable[..., Any]) -> Callable[..., Any]:
         @functools.wraps(function)
         def recorded(*args: Any, **keywords: Any) -> Any:
-            if function is object.__init__:  # it refuses arguments once it is no longer the class's own
-                args, keywords = args[:1], {}
-            if self.is_inside:
-                return function(*args, **keywords)
-            self._on_call()
-            self.is_inside = True
-            try:
-                call = self._noted(method, args, keywords)
-                result = function(*args, **keywords)
-                with suppress(Uncarriable):
-                    call.result.append(snapshot(result))
-                return result
-            finally:
-                self.is_inside = False
+            if not (call := self._begun(key, "", args, keywords)):
+                return self._run(key, None, function, args, keywords)
+            self._keep(key, [call])
+            tampering = self.tamperings.get((key, identity(call))) if self.tamperings and call.is_direct else None
+            if tampering:
+                return self._run(key, None, tampering, (function, args, keywords), {})
+            return self._run(key, call, function, args, keywords)
 
-        if hasattr(function, "cache_clear"):
-            recorded.__dict__.update(cache_clear=function.cache_clear, cache_info=getattr(function, "cache_info", None))
+        for name in ("cache_clear", "cache_info"):
+            if hasattr(function, name):
+                setattr(recorded, name, getattr(function, name))
         return recorded
 
-    def _noted(self, method: str, args: tuple[Any, ...], keywords: dict[str, Any]) -> Call:
-        owner, args = (args[0], args[1:]) if method and args else (None, args)
-        try:
-            call = Call(
-                method, list(map(_argument, args)), {key: _argument(each) for key, each in keywords.items()}, []
-            )
-        except Uncarriable as error:
-            self.obstacle = str(error)
-            self._instances.pop(id(owner), None)  # its later results would hang on this call
-            return Call(method, [], {}, [])
-        if method not in ("", "__init__"):
+    def watch_class(self, key: str, cls: type, is_own: Callable[[type], bool]) -> None:
+        """A member is replaced once, where it is defined, so that a subclass still shares it with its base."""
+        self._keys[cls] = key
+        members = interface(cls, is_own)
+        members.setdefault(START, (cls, cls.__init__))  # type: ignore[misc]
+        for name, (base, member) in members.items():
+            if (base, name) not in self._wrapped and not isinstance(member, functools.cached_property):
+                self._wrapped.add((base, name))
+                setattr(base, name, self._member(base, name, member))
+
+    def _member(self, base: type, name: str, member: Any) -> Any:
+        if isinstance(member, property):
+            return member.getter(self._method(f".{name}", member.fget)) if member.fget else member
+        if not isinstance(member, staticmethod | classmethod):
+            return self._method(name, member)
+        function, skip = member.__func__, int(isinstance(member, classmethod))
+
+        @functools.wraps(function)
+        def recorded(*args: Any, **keywords: Any) -> Any:
+            key = self._keys.get(args[0] if skip and args else base, "")
+            if call := self._begun(key, name, args[skip:], keywords):
+                self._keep(key, [call])
+            return self._run(key, call, function, args, keywords)
+
+        return type(member)(recorded)
+
+    def _method(self, name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        @functools.wraps(function)
+        def recorded(owner: Any, /, *args: Any, **keywords: Any) -> Any:
+            key = self._keys.get(type(owner), "")
             session = self._instances.get(id(owner), (None, []))[1]
-            session += [call] * (0 < len(session) < _LONGEST_SESSION)
-        elif len(self.sessions) < _MOST_SESSIONS:
-            self.sessions.append([call])
-            self._instances[id(owner)] = owner, self.sessions[-1]
-        return call
+            if name == START and not session:  # a factory's call counts too, if its instance is used later
+                if call := self._begun(key, name, args, keywords, even_inside=True):
+                    self._remember(owner, session := [call])
+            elif call := self._begun(key, name, args, keywords):
+                if 0 < len(session) < _LONGEST_SESSION:
+                    session.append(call)
+            elif key not in self._running and not self._is_copying:
+                self._instances.pop(id(owner), None)  # its later results would hang on this call
+            if call and session and key not in self._running:
+                self._keep(key, session)
+            if function is object.__init__:  # it refuses arguments once it is no longer the class's own
+                args, keywords = (), {}
+            return self._run(key, call, function, (owner, *args), keywords)
+
+        return recorded
+
+    def _remember(self, owner: object, session: Session) -> None:
+        if len(self._instances) >= _MOST_INSTANCES:
+            del self._instances[next(iter(self._instances))]
+        self._instances[id(owner)] = owner, session
+
+    def _keep(self, key: str, session: Session) -> None:
+        kept = self.log.sessions.setdefault(key, [])
+        if len(kept) < _MOST_SESSIONS and not any(each is session for each in kept):
+            kept.append(session)
+
+    def _begun(
+        self, key: str, method: str, args: tuple[Any, ...], keywords: dict[str, Any], *, even_inside: bool = False
+    ) -> Call | None:
+        is_elsewhere = self._is_copying or threading.current_thread() is not threading.main_thread()
+        if not key or is_elsewhere or (key in self._running and not even_inside):
+            return None
+        log, is_direct = self.log, not self._running
+        if is_direct:
+            log.last_called = key
+            log.called.add(key)
+        try:
+            values, named = self._copied(args), dict(zip(keywords, self._copied(tuple(keywords.values()))))
+        except Uncarriable as error:
+            self.obstacles[key] = str(error)
+            return None
+        return Call(method, values, named, [], is_direct, log.called == {key} and not log.is_patched)
+
+    def _copied(self, values: tuple[Any, ...]) -> list[Any]:
+        self._is_copying = True
+        try:
+            return list(map(snapshot, values))
+        finally:
+            self._is_copying = False
+
+    def _run(
+        self, key: str, call: Call | None, function: Callable[..., Any], args: tuple[Any, ...], keywords: dict[str, Any]
+    ) -> Any:
+        if threading.current_thread() is not threading.main_thread():
+            return function(*args, **keywords)
+        self._running.append(key)
+        try:
+            result = function(*args, **keywords)
+        except Exception as error:
+            if call:
+                call.result.append(f"raised {type(error).__name__}")
+            raise
+        finally:
+            self._running.pop()
+        if call and not isinstance(result, Iterator):
+            with suppress(Uncarriable):
+                [wire] = self._copied((result,))
+                call.result.append(as_returned(wire, PYTHON_VALUES) if type(wire) is str else wire)
+        return result
+
+
+def identity(call: Call) -> str:
+    return to_json([call.method, call.args, call.keywords])

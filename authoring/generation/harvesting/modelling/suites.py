@@ -1,36 +1,70 @@
-"""Run a pytest suite against the real modules, and record its calls of their public definitions."""
+"""Run a project's tests under pytest as the project does, and record their calls of its public definitions."""
 
 import os
 import random
 import sys
-from collections.abc import Generator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.machinery import SourceFileLoader
+from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple, TypeVar
 
 import pytest
 
 from authoring import limits
-from authoring.generation.harvesting.modelling.recording import Recorder
+from authoring.generation.harvesting.modelling import changing, locating
+from authoring.generation.harvesting.modelling.evidence import Evidence, Session
+from authoring.generation.harvesting.modelling.recording import Log, Recorder, Tampering, identity
 from authoring.generation.harvesting.targets import SuiteCalls
-from authoring.sandbox.watchdog import BUSY, CALL, Watchdog
+from authoring.sandbox.watchdog import BUSY, CALL, Interrupted, Watchdog
 
+Item = TypeVar("Item")
 # These say more about the sandbox and this machine than about the code.
-_SURROUNDINGS = (OSError, ImportError)
-_LONGEST_MESSAGE = 150
+_SURROUNDINGS = (OSError, ImportError, MemoryError)
+_LONGEST_MESSAGE, _MOST_CASES_OF_A_TEST, _MOST_SESSIONS, _MOST_WARNINGS = 150, 50, 300, 5
+# They would write in the project, run tests elsewhere or shuffle them.
+_UNWANTED_PLUGINS = ("cacheprovider", "pytest_cov", "xdist", "xdist.looponfail", "randomly", "random_order")
+_OPTIONS = [
+    *(f"-pno:{name}" for name in _UNWANTED_PLUGINS),
+    *("--continue-on-collection-errors", "--assert=plain", "--tb=no", "--hypothesis-seed=0", "-ostrict_config=false"),
+    *(f"-Wignore::pytest.{name}" for name in ("PytestConfigWarning", "PytestUnknownMarkWarning")),
+]
+_PATCHING = {"monkeypatch", "mocker", "patch", "freeze_time"}
 
 
-def record_suite(tests: str, roots: Sequence[str], wanted: Mapping[str, Sequence[str]]) -> SuiteCalls:
-    """`wanted` has the public names of each file. A test that hangs or crashes costs only itself."""
-    sys.path[:0] = roots
-    os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
+def record_suite(root: str, tests: str | None, roots: Sequence[str], wanted: Mapping[str, Sequence[str]]) -> SuiteCalls:
+    """`wanted` has the public names of each file, and imports start in `roots`. A slow test costs only itself."""
+    os.chdir(root)
+    sys.path[:0] = [*roots, root]
+    own = {Path(path).relative_to(top).parts[0] for path in wanted for top in roots if Path(path).is_relative_to(top)}
+    for name in [name for name in sys.modules if {(top := name.partition(".")[0]), f"{top}.py"} & own]:
+        del sys.modules[name]  # fm-author may itself depend on another copy
     watchdog = Watchdog(limits.CPU_SECONDS)
-    return watchdog.isolated(partial(_run, tests, _Plugin(wanted, watchdog)))
+    found, failed = watchdog.isolated(partial(_record, tests, _Recording(watchdog, wanted)))
+    if not failed:
+        return found
+    # Recording can itself upset a test, as one that counts frames.
+    confirmed = watchdog.isolated(partial(_confirm, tests, _Confirming(watchdog, failed)))
+    evidence = dict(found.evidence)
+    for test, (key, message) in reversed(failed.items()):
+        if test in confirmed:
+            evidence[key] = evidence[key]._replace(failure=f"{test} {message}")
+    return found._replace(evidence=evidence)
 
 
-def _run(tests: str, plugin: "_Plugin") -> SuiteCalls:
+def _pytest(tests: str | None, plugin: "_Plugin") -> int:
+    root = Path.cwd()
+    settings = locating.configuration(root)
+    is_listed = settings and b"testpaths" in settings.read_bytes()
+    paths = [tests] if tests else [] if is_listed else list(map(str, locating.test_paths(root)))
+    options = [f"--rootdir={root}", f"--confcutdir={root}", f"--config-file={settings or os.devnull}", *_OPTIONS]
+    return int(pytest.main([*paths, *options], plugins=[plugin]))
+
+
+def _record(tests: str | None, plugin: "_Recording") -> tuple[SuiteCalls, dict[str, tuple[str, str]]]:
     execute = SourceFileLoader.exec_module
 
     def execute_and_watch(loader: SourceFileLoader, module: ModuleType) -> None:
@@ -38,68 +72,189 @@ def _run(tests: str, plugin: "_Plugin") -> SuiteCalls:
         plugin.watch(module)
 
     SourceFileLoader.exec_module = execute_and_watch  # type: ignore[method-assign, assignment]
-    folder = tests if os.path.isdir(tests) else os.path.dirname(tests)
-    options = [f"--rootdir={folder}", f"--confcutdir={folder}", "-c", os.devnull, "-pno:cacheprovider", "--tb=line"]
-    code = pytest.main([tests, *options, "--continue-on-collection-errors", "--assert=plain"], plugins=[plugin])
-    sessions = {key: recorder.sessions for key, recorder in plugin.recorders.items()}
-    if not any(sessions.values()):
-        plugin.warnings.append(f"no passing test called the harvested code with plain data; pytest exited {int(code)}")
-    return SuiteCalls(sessions, plugin.failures, plugin.warnings)
+    code = _pytest(tests, plugin)
+    warnings = list(dict.fromkeys(plugin.warnings))
+    if len(warnings) > _MOST_WARNINGS:
+        warnings[_MOST_WARNINGS:] = [f"{len(warnings) - _MOST_WARNINGS} more tests or files were left out"]
+    if (tests or warnings or code > 1) and not any(each.sessions for each in plugin.evidence.values()):
+        warnings.append(f"no passing test called the harvested code with plain data; pytest exited {code}")
+    return SuiteCalls(plugin.evidence, warnings), plugin.failed
+
+
+def _confirm(tests: str | None, plugin: "_Confirming") -> list[str]:
+    _pytest(tests, plugin)
+    return plugin.confirmed
+
+
+def _spread(items: Sequence[Item], count: int) -> list[Item]:
+    return list(items) if len(items) <= count else [items[at * len(items) // count] for at in range(count)]
+
+
+class _Ending(NamedTuple):
+    has_passed: bool = True
+    failure: str = ""
+    """If the code is to blame."""
+    warning: str = ""
 
 
 class _Plugin:
-    def __init__(self, wanted: Mapping[str, Sequence[str]], watchdog: Watchdog) -> None:
-        self.wanted, self.watchdog = wanted, watchdog
-        self.recorders: dict[str, Recorder] = {}
-        self.failures: dict[str, str] = {}
-        self.warnings: list[str] = []
-        self._sessions_before: dict[str, int] = {}
-        """For each definition that this test has reached."""
-        self._last_called = ""
+    """Runs one test at a time, when asked to."""
 
-    def watch(self, module: ModuleType) -> None:
-        path = os.path.realpath(module.__file__ or "")
-        for name in self.wanted.get(path, ()):
-            key = f"{path}::{name}"
-            recorder = self.recorders.setdefault(key, Recorder(partial(self._note, key)))
-            with suppress(AttributeError, TypeError):  # not every class or callable can be wrapped
-                setattr(module, name, recorder.watching(getattr(module, name)))
+    def __init__(self, watchdog: Watchdog) -> None:
+        self.watchdog, self.warnings = watchdog, list[str]()
+        self._ending = _Ending()
 
-    def _note(self, key: str) -> None:
-        if not any(self.recorders[other].is_inside for other in self._sessions_before):
-            self._last_called = key
-        self._sessions_before.setdefault(key, len(self.recorders[key].sessions))
+    @pytest.hookimpl(wrapper=True)
+    def pytest_load_initial_conftests(self, parser: Any, args: list[str]) -> Generator[None, Any, Any]:
+        """Drop the options of plugins that are missing or unwanted, with their values."""
+        result = yield
+        unknown = {*parser.parse_known_and_unknown_args(args)[1], "--strict-config"}
+        options = {each for each in unknown if each.startswith("-")}
+        args[:] = [
+            each
+            for before, each in zip(["", *args], args)
+            if each not in options and (before not in options or "=" in before or each.startswith(("-", "/")))
+        ]
+        return result
 
-    def _guarded(self, name: str) -> Generator[None, Any, Any]:
+    def run(self, item: Any, following: Any = None) -> _Ending:
         pulse = self.watchdog.pulse
         pulse[CALL] += 1
         if pulse[CALL] in self.watchdog.fatal_calls:
-            self.warnings.append(f"{name} was left out, because it crashes Python or cannot be interrupted")
-            pytest.skip(allow_module_level=True)
-        pulse[BUSY] = 1
+            return _Ending(False, warning=f"{item.nodeid} was left out: it crashes Python or cannot be interrupted")
+        self._ending = _Ending()
+        random.seed(0)
         try:
-            return (yield)
+            pulse[BUSY] = 1
+            item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+        except (Interrupted, KeyboardInterrupt, pytest.exit.Exception):
+            self._ending = _Ending(False)
         finally:
             pulse[BUSY] = 0
+        return self._ending
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: Any) -> Generator[None, Any, Any]:
-        return (yield from self._guarded(item.nodeid))
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, Any]:
+        raised = call.excinfo
+        report = yield
+        if raised or call.excinfo or not report.passed:
+            is_failure = (report.failed or hasattr(report, "wasxfail")) and call.when == "call"
+            self._ending = max(self._ending, _ending(item, raised or call.excinfo, report, is_failure), key=_gravity)
+        return report
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_setup(self, item: Any) -> Generator[None, Any, Any]:
-        self._sessions_before, self._last_called = {}, ""
-        random.seed(0)
-        return (yield from self._guarded(item.nodeid))
+
+def _gravity(ending: _Ending) -> tuple[bool, bool, bool]:
+    return bool(ending.failure), bool(ending.warning), not ending.has_passed
+
+
+def _ending(item: Any, raised: Any, report: Any, is_failure: bool) -> _Ending:
+    if raised and raised.errisinstance(Interrupted):
+        return _Ending(False, warning=f"{item.nodeid} was left out: it takes more than {limits.CPU_SECONDS} seconds")
+    if not raised or report.skipped and not is_failure:
+        return _Ending(False)
+    error = raised.exconly().splitlines()[0][:_LONGEST_MESSAGE]
+    if not is_failure or raised.errisinstance(_SURROUNDINGS):
+        return _Ending(False, warning=f"{item.nodeid} was left out: it raises {error}")
+    is_expected = hasattr(report, "wasxfail")
+    return _Ending(False, f"{'is marked as a known failure, and ' if is_expected else ''}raises {error}")
+
+
+class _Confirming(_Plugin):
+    def __init__(self, watchdog: Watchdog, failed: Collection[str]) -> None:
+        super().__init__(watchdog)
+        self.failed, self.confirmed = failed, list[str]()
+
+    def pytest_runtestloop(self, session: Any) -> bool:
+        self.confirmed = [
+            item.nodeid for item in session.items if item.nodeid in self.failed and self.run(item).failure
+        ]
+        return True
+
+
+class _Recording(_Plugin):
+    def __init__(self, watchdog: Watchdog, wanted: Mapping[str, Sequence[str]]) -> None:
+        super().__init__(watchdog)
+        self.wanted, self.recorder = wanted, Recorder()
+        self.evidence: dict[str, Evidence] = {}
+        self.failed: dict[str, tuple[str, str]] = {}
+        """For each test, the definition that it called last, and how it failed."""
+        self._modules: set[str] = set()
+
+    def watch(self, module: ModuleType) -> None:
+        path = os.path.realpath(module.__file__ or "")
+        if path in self.wanted:
+            self._modules.add(module.__name__)
+        for name in self.wanted.get(path, ()):
+            key, found = f"{path}::{name}", getattr(module, name, None)
+            with suppress(AttributeError, TypeError):  # not every class or callable can be wrapped
+                if isinstance(found, type):
+                    self.recorder.watch_class(key, found, lambda base: base.__module__ in self._modules)
+                elif callable(found):
+                    setattr(module, name, self.recorder.watching_function(key, found))
 
     def pytest_collectreport(self, report: Any) -> None:
         if report.failed:
-            self.warnings.append(f"{report.nodeid}: {report.longreprtext.splitlines()[-1].removeprefix('E').strip()}")
+            error = report.longreprtext.splitlines()[-1].removeprefix("E").strip()
+            self.warnings.append(f"{report.nodeid} was left out: {error}")
 
-    def pytest_exception_interact(self, node: Any, call: Any) -> None:
-        for key, count in self._sessions_before.items():
-            del self.recorders[key].sessions[count:]
-        if self._last_called and call.when == "call" and not call.excinfo.errisinstance(_SURROUNDINGS):
-            error = call.excinfo.exconly().splitlines()[0][:_LONGEST_MESSAGE]
-            is_slow = call.excinfo.typename == "Interrupted"
-            self.failures[self._last_called] = f"{node.nodeid} {'takes too long' if is_slow else f'raises {error}'}"
+    def pytest_runtestloop(self, session: Any) -> bool:
+        """Each run is in a fork, so that all start from the state that collecting left."""
+        items = _sampled(session.items)
+        logs, obstacles = self.watchdog.isolated(partial(self._run_all, items))
+        sessions: dict[str, dict[str, Session]] = defaultdict(dict)
+        uses: dict[str, list[changing.Use]] = defaultdict(list)
+        names: dict[str, set[str]] = defaultdict(set)
+        for index, (item, (ending, log)) in enumerate(zip(items, logs)):
+            is_doctest = isinstance(item, pytest.DoctestItem)
+            if ending.warning:
+                self.warnings.append(ending.warning)
+            # A docstring's examples are judged with the definition, where an equal value may print otherwise.
+            if ending.failure and log.last_called and not log.is_patched and not is_doctest:
+                self.failed[item.nodeid] = log.last_called, ending.failure
+            for key, found in log.sessions.items() if ending.has_passed else ():
+                for each in found:
+                    sessions[key].setdefault("".join(map(identity, each)), each)
+                    if each[0].method:
+                        names[key].update(_names_in(item))
+                    elif each[0].is_direct and not log.is_patched:
+                        uses[key].append(changing.Use(index, each[0], is_doctest))
+        flags = (
+            session.config.getini("doctest_optionflags") if session.config.pluginmanager.has_plugin("doctest") else []
+        )
+        for key in (f"{path}::{name}" for path, listed in self.wanted.items() for name in listed):
+            direct = [each for each in sessions[key].values() if each[-1].is_direct]
+            indirect = [each for each in sessions[key].values() if not each[-1].is_direct]
+            self.evidence[key] = Evidence(
+                [*_spread(direct, _MOST_SESSIONS), *_spread(indirect, max(0, _MOST_SESSIONS // 5 - len(direct)))],
+                changing.leeway(_spread(uses[key], _MOST_SESSIONS), partial(self._passes, items, key)),
+                obstacle=obstacles.get(key, ""),
+                names=sorted(names[key]),
+                doctest_flags=list(flags),
+            )
+        return True
+
+    def _run_all(self, items: Sequence[Any]) -> tuple[list[tuple[_Ending, Log]], dict[str, str]]:
+        logs = []
+        for item, following in zip(items, [*items[1:], None]):
+            is_patched = not _PATCHING.isdisjoint([*getattr(item, "fixturenames", ()), *_names_in(item)])
+            self.recorder.log = Log(is_patched=is_patched or hasattr(getattr(item, "function", None), "patchings"))
+            logs.append((self.run(item, following), self.recorder.log))
+        return logs, self.recorder.obstacles
+
+    def _passes(self, items: Sequence[Any], key: str, test: int, call: str, tampering: Tampering) -> bool:
+        self.recorder.tamperings = {(key, call): tampering}
+        return self.watchdog.isolated(lambda: self.run(items[test]).has_passed)
+
+
+def _names_in(item: Any) -> Sequence[str]:
+    code = getattr(getattr(item, "function", None), "__code__", None)
+    return code.co_names if code else ()
+
+
+def _sampled(items: Sequence[Any]) -> list[Any]:
+    """A test with thousands of sets of parameters shows little more than with a few dozen."""
+    by_test = defaultdict(list)
+    for item in items:
+        by_test[item.nodeid.partition("[")[0]].append(item)
+    kept = {item for group in by_test.values() for item in _spread(group, _MOST_CASES_OF_A_TEST)}
+    return [item for item in items if item in kept or item.get_closest_marker("xfail")]

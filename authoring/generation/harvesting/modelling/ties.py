@@ -1,8 +1,13 @@
 """Versions of the reference that choose otherwise. Inputs on which one differs from it have several answers."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
+from authoring.generation.harvesting.modelling.leniency import Acceptance
+from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES
+from authoring.generation.harvesting.modelling.reference import ROUGHLY, Reference, Trial
+from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.generation.inference.clues import Clues
 from authoring.source.renaming import renamed
 from authoring.source.text import last_name, parse
@@ -15,20 +20,20 @@ _SEEKS_ANY = r"\bind(ex|ices)\b|\bpairs?\b|triple|\b(find|return)s?:? (an?|two|t
 _SEEKS_ONE = r"first|\blast\b|\bnext\b|\b[nk]-?th\b|\west\b|minim|maxim|\bleast|insert"
 _IN_GIVEN_ORDER = r"order (in which|that|they|given|listed|of insertion)|(given|listed|insertion) order"
 # Even an example that shows one of these doesn't say how it was chosen.
-MANY_IN_A_GRAPH = r"topolog|depend|shortest path|\ban? (\w+ )?(path|route|cycle|colou?ring|matching|spanning)"
+_MANY_IN_A_GRAPH = r"topolog|depend|shortest path|\ban? (\w+ )?(path|route|cycle|colou?ring|matching|spanning)"
 _GRAPHS_REVERSED = """
 def in_reverse(edges):
     if isinstance(edges, dict):
         return dict(reversed(edges.items()))
     return edges[::-1] if isinstance(edges, (list, tuple)) else edges
 
-def reference(*args, **keywords):
+def {entry}(*args, **keywords):
     args = list(args)
-    for at in {}:
+    for at in {positions}:
         graph = args[at] = args[at].copy()
         for node in reversed(list(graph)):
             graph[node] = in_reverse(graph.pop(node))
-    return as_given(*args, **keywords)
+    return {given}(*args, **keywords)
 """
 _OTHER_STRICTNESS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
@@ -45,7 +50,9 @@ def with_last_find(clues: Clues) -> str:
     if not clues.function or not clues.say(_SEEKS_ANY) or clues.say(f"{_SEEKS_ONE}|{_SETTLED}"):
         return ""
     tree = parse(clues.code)
-    body = [each for each in tree.body if isinstance(each, ast.FunctionDef) and each.name == "reference"][-1].body
+    body = [each for each in tree.body if isinstance(each, ast.FunctionDef) and each.name == clues.function.name][
+        -1
+    ].body
     for at, loop in enumerate(body):
         is_finite = isinstance(loop, ast.For) and not any(isinstance(each, ast.While) for each in ast.walk(loop))
         if is_finite and ast.unparse(loop) != ast.unparse(_Collector().visit(loop)):
@@ -54,11 +61,65 @@ def with_last_find(clues: Clues) -> str:
     return ""
 
 
-def with_graphs_reversed(clues: Clues, positions: Sequence[int]) -> str:
-    """The arguments at those positions are graphs, which are the same with their nodes and edges listed backwards."""
-    if not positions or clues.say(f"{_IN_GIVEN_ORDER}|{_SETTLED}"):
-        return ""
-    return renamed(clues.code, {"reference": "as_given"}) + _GRAPHS_REVERSED.format(list(positions))
+class Choices:
+    """The versions that the tests and the text allow."""
+
+    def __init__(self, reference: Reference, clues: Clues, accept: Acceptance | None, *, ordered: bool) -> None:
+        self.reference, self.clues, self._accept = reference, clues, accept
+        self._convention = replace(ROUGHLY, observe=("order",) if ordered else ())
+
+    def other_answers(self, tested: Sequence[Trial], graphs: Sequence[int]) -> dict[str, str]:
+        """`graphs` are the positions of arguments that are the same with their nodes and edges listed backwards."""
+        versions = {
+            "other_ties": with_other_ties(self.clues),
+            "last_find": with_last_find(self.clues) if tested else "",
+            "graph_in_reverse": self._with_graphs_reversed(graphs),
+        }
+        is_unsettled = self.clues.say(_MANY_IN_A_GRAPH) and not self.clues.is_library
+        return {
+            name: code
+            for name, code in versions.items()
+            if code and self.reference.version(code)
+            if (is_unsettled and name == "graph_in_reverse") or len(self._agreeing(code, tested)) == len(tested)
+        }
+
+    def _with_graphs_reversed(self, positions: Sequence[int]) -> str:
+        if not positions or self.clues.say(f"{_IN_GIVEN_ORDER}|{_SETTLED}"):
+            return ""
+        target = self.reference.target
+        if target.program.is_package:
+            return _GRAPHS_REVERSED.format(entry="solve", positions=list(positions), given=target.entry)
+        wrapper = _GRAPHS_REVERSED.format(entry=target.entry, positions=list(positions), given="as_given")
+        return renamed(target.code, {target.entry: "as_given"}) + wrapper
+
+    def settled(self, trials: list[Trial], others: Iterable[str]) -> list[Trial]:
+        """Those that have only one answer."""
+        for code in others:
+            trials = self._agreeing(code, trials)
+        if not trials:
+            raise Unfit(Cause.AMBIGUOUS, "each result that was seen hangs on a choice that its description leaves open")
+        return trials
+
+    def _agreeing(self, code: str, trials: Sequence[Trial]) -> list[Trial]:
+        version = self.reference.version(code)
+        return [each for each in trials if self._is_same(self.reference.tried(each.args, version), each)]
+
+    def _is_same(self, other: Trial, trial: Trial) -> bool:
+        if self._accept and not other.errors and not other.is_stopped:
+            return self._accept(
+                *(PYTHON_VALUES.decode(each.result, self.reference.namespace) for each in (other, trial))
+            )
+        return self._convention.equal(other.result, trial.result)
+
+    def as_solution(self, code: str) -> str:
+        target = self.reference.target
+        if target.program.is_package:
+            return code
+        return (
+            f"{code}solve = reference\n"
+            if "solve" in self.reference.namespace
+            else renamed(code, {"reference": "solve"})
+        )
 
 
 class _Collector(ast.NodeTransformer):
