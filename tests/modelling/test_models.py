@@ -1,5 +1,6 @@
 """What running a function's examples teaches about it."""
 
+import re
 import textwrap
 
 import pytest
@@ -7,7 +8,6 @@ from targets import targets_in
 
 from authoring.generation.harvesting import writing
 from authoring.generation.harvesting.converting import loaded, modelled
-from authoring.generation.harvesting.modelling.functions import _has_same_items
 from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.spec.workspace import SPEC_FILE
 
@@ -31,17 +31,17 @@ def code(signature, text, example, output, body):
 
 def valid(mechanism):
     namespace = {}
-    exec(mechanism.model, namespace)
+    exec(mechanism.program.code + re.sub(r"from lib import (\w+) as reference", r"reference = \1", mechanism.model), namespace)
     return namespace["valid"]
 
 
 @pytest.mark.parametrize(
     ("parts", "rules"),
     [
-        (("f(xs)", "The ends.", "f([1, 2, 3])", "(1, 3)", "return xs[0], xs[-1]"), {}),
+        (("f(xs)", "The ends.", "f([1, 2, 3])", "(1, 3)", "return xs[0], xs[-1]"), {"values": "python"}),
         (("f(xs)", "Each twice.", "list(f(range(2)))", "[0, 2]", "yield from (2 * x for x in xs)"), {}),
         (("f(xs)", "The odd ones.", "f([1, 2])", "{1}", "return {x for x in xs if x % 2}"), {"values": "python"}),
-        (("f(*xs)", "The mean.", "f(1, 2)", "1.5", "return sum(xs) / len(xs)"), {"tolerance": 1e-6}),
+        (("f(*xs)", "The mean.", "f(1, 2)", "1.5", "return sum(xs) / len(xs)"), {}),
         (("f(xs)", "Sort them.", "x = [2, 1]; f(x); x", "[1, 2]", "xs.sort()"), {"observe": ("arguments",)}),
         (("f(xs)", "The largest.", "f([2, 1])", "2", "xs.sort(); return xs.pop()"), {}),
         (("f(xs)", "Take the last.", "x = [2, 1]; _ = f(x); x", "[2]", "return xs.pop()"), {"observe": ("arguments",)}),
@@ -50,7 +50,7 @@ def valid(mechanism):
 )
 def test_results_are_compared_in_the_simplest_way_that_loses_nothing(mechanism_of, parts, rules):
     mechanism = mechanism_of(code(*parts))
-    assert mechanism.convention == type(mechanism.convention)(**rules)
+    assert mechanism.convention == type(mechanism.convention)(**rules, rounding=True)
     assert f">>> {parts[2]}" in mechanism.contract
 
 
@@ -67,7 +67,7 @@ def test_ties_that_the_text_leaves_open_get_a_second_solution(mechanism_of, text
     mechanism = mechanism_of(code("f(words)", text, "f(['a', 'bc'])", "'bc'", "return max(words, key=len)"))
     namespace = {}
     exec("".join(each.code for each in mechanism.right) or mechanism.reference, namespace)
-    assert namespace["solve"](["a", "b"]) == ("b" if is_open else "a")
+    assert namespace["f"](["a", "b"]) == ("b" if is_open else "a")
 
 
 def test_the_order_is_free_where_the_examples_sort_the_result(mechanism_of):
@@ -126,7 +126,3 @@ def test_what_running_it_rules_out(mechanism_of, example, output, body, cause):
     with pytest.raises(Unfit) as caught:
         mechanism_of("SEEN = []\n" + code("f(n)", "Does a thing.", example, output, body))
     assert caught.value.skip.cause is cause
-
-
-def test_items_are_compared_whole():
-    assert _has_same_items([12, 34], [34, 12]) and not _has_same_items([12, 34], [13, 24])
