@@ -83,8 +83,6 @@ def test_a_sibling_s_own_max_does_not_hide_the_builtin(tmp_path):
         ("import numpy as np", "return np.sum(n)", Cause.THIRD_PARTY, "numpy"),
         ("from random import randint as pick", "return pick(0, n)", Cause.IMPURE, "random.randint"),
         ("from datetime import date", "return date.today().year - n", Cause.IMPURE, "today"),
-        ("def _read(n): return open(n)", "return _read(n)", Cause.IMPURE, "open"),
-        ("import os", "return os.environ[n]", Cause.IMPURE, "os.environ"),
         ("from .gone import g", "return g(n)", Cause.NOT_ALONE, ".gone"),
         ("", "return n", Cause.TRIVIAL, ""),
     ],

@@ -31,7 +31,10 @@ def code(signature, text, example, output, body):
 
 def valid(mechanism):
     namespace = {}
-    exec(mechanism.program.code + re.sub(r"from lib import (\w+) as reference", r"reference = \1", mechanism.model), namespace)
+    exec(
+        mechanism.program.code + re.sub(r"from lib import (\w+) as reference", r"reference = \1", mechanism.model),
+        namespace,
+    )
     return namespace["valid"]
 
 
@@ -55,11 +58,12 @@ def test_results_are_compared_in_the_simplest_way_that_loses_nothing(mechanism_o
 
 
 @pytest.mark.parametrize("between", ["", "n = abs(n)"], ids=["in a guard", "further in"])
-def test_an_exception_is_checked_only_if_the_description_names_it(mechanism_of, between):
+def test_a_library_s_own_exceptions_are_checked(mechanism_of, between):
     body = f"if n < 0: raise ValueError\n    {between}\n    if n % 9 == 7: raise KeyError\n    return n + 1"
     mechanism = mechanism_of(code("f(n)", "The next. ValueError if negative.", "f(4)", "5", body))
     assert (mechanism.raises, mechanism.examples[-1].expected) == (("ValueError",), "raised ValueError")
-    assert [valid(mechanism)(n) for n in (-1, 0, 7)] == [True, True, False]
+    assert [valid(mechanism)(n) for n in (-1, 0)] == [True, True]
+    assert "(7,)" in mechanism.model and "KeyError" in mechanism.contract
 
 
 @pytest.mark.parametrize(("text", "is_open"), [("The longest.", True), ("The longest; the first of ties.", False)])

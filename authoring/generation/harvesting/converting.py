@@ -172,7 +172,10 @@ def _drafted(wanted: Wanted, prepared: Prepared, proposals: Sequence[Proposal]) 
     known += [each for each in earlier.proposals(bare) if each.name != _GIVEN]
     combine = 0 if earlier.used_names else wanted.combine
     count, combinations = max(wanted.faults, combine), max(1, wanted.faults // 2)
-    drafts = drafts_for(bare, Request([*known, *proposals], count, combine, combinations, is_unattended=True)).drafts
+    total = count if proposals else None
+    drafts = drafts_for(
+        bare, Request([*known, *proposals], count, combine, combinations, is_unattended=True, total=total)
+    ).drafts
     kept = {each.name: each.fault for each in drafts if each.proposal in known}
     new = {each.name: each.fault for each in drafts if each.proposal not in known}
     if earlier.used_names:  # the operators only make up for what was lost

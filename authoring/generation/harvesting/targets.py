@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import NamedTuple
 
@@ -131,6 +131,10 @@ class Target:
     """The source of a function `precondition`, which raises or returns False for arguments that are not valid."""
     precondition_text: str = ""
     """The same, as a sentence for the contract."""
+    written_by: Mapping[str, str] = field(default_factory=dict)
+    """The model that wrote its contract or its inputs, as the spec has it."""
+    source_digest: str = ""
+    """Its `digest` from before a model added to it."""
 
     @property
     def code(self) -> str:
@@ -151,7 +155,7 @@ class Target:
     @property
     def digest(self) -> str:
         """The same wherever the source is kept."""
-        return sha256(ascii([self.stem, self.name, self.description, self.code, self.bug]))[:16]
+        return self.source_digest or sha256(ascii([self.stem, self.name, self.description, self.code, self.bug]))[:16]
 
     @property
     def evidence_digest(self) -> str:

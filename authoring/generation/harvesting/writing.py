@@ -68,6 +68,7 @@ def spec_text(target: Target, model: Model, faults: Mapping[str, Any]) -> str:
         "license": target.attribution.license,
         "repair_access": target.attribution.is_open and "open",
         "origin": {"name": target.stored_origin, "credit": target.attribution.credit},
+        "written_by": dict(target.written_by),
         "standard_library": target.standard_origin,
         "requires": target.requirements,
         "values": convention.values == "python" and "python",

@@ -22,6 +22,7 @@ from authoring.generation.inference.domain import Domain, infer_domain
 from authoring.generation.inference.literals import distinct
 from authoring.generation.inference.rendering import MOST_CALLS, class_inputs
 from authoring.oracle.runner import LOAD_ERRORS
+from authoring.source.stripping import stripped
 from authoring.source.text import parse
 from authoring.values.convention import Convention
 from authoring.values.instances import attributes_of, is_own_class
@@ -44,6 +45,7 @@ class _Study:
         self.cls: Any = reference.function
         if not isinstance(self.cls, type):
             raise Unfit(Cause.UNCARRIABLE, "a decorator puts something else in the class's place")
+        self.code = stripped(self.target.code)
         self.members = interface(self.cls, is_own_class)
         self.calls = [call for session in evidence.sessions for call in session]
         self.seen_values: dict[str, list[Any]] = defaultdict(list)
@@ -62,10 +64,10 @@ class _Study:
 
     def _clues(self, method: str, caution: Caution = Caution.WIDE) -> Clues:
         target, owner = self.target, self.members.get(method, (self.cls,))[0].__name__
-        classes = (each for each in parse(target.code).body if isinstance(each, ast.ClassDef) and each.name == owner)
+        classes = (each for each in parse(self.code).body if isinstance(each, ast.ClassDef) and each.name == owner)
         nodes = [node for each in classes for node in each.body if getattr(node, "name", "") == method]
         node = nodes[-1] if nodes and isinstance(nodes[-1], ast.FunctionDef) else None
-        return Clues(target.name, target.description, target.code, node, False, caution, target.is_library)
+        return Clues(target.name, target.description, self.code, node, False, caution, target.is_library)
 
     def _start(self) -> Binding | None:
         if inspect.isabstract(self.cls):

@@ -22,6 +22,7 @@ from authoring.generation.inference.facts import holds
 from authoring.generation.inference.mappings import are_graphs
 from authoring.generation.inference.rendering import function_inputs
 from authoring.oracle.perturbing import WithSetsReversed
+from authoring.source.stripping import stripped
 from authoring.source.text import parse
 from authoring.values import leaves, to_json
 from authoring.values.convention import Convention
@@ -43,9 +44,10 @@ class _Study:
     def __init__(self, reference: Reference, evidence: Evidence) -> None:
         self.reference, self.target, self.leeway = reference, reference.target, evidence.leeway
         target, self.warnings = self.target, list[str]()
-        functions = (each for each in parse(target.code).body[::-1] if isinstance(each, ast.FunctionDef))
+        code = stripped(target.code)
+        functions = (each for each in parse(code).body[::-1] if isinstance(each, ast.FunctionDef))
         node = next((each for each in functions if each.name == target.entry), None)
-        self.clues = Clues(target.name, target.description, target.code, node, is_library=target.is_library)
+        self.clues = Clues(target.name, target.description, code, node, is_library=target.is_library)
         try:
             binder = Binder(reference.function, self.clues, reference)
         except ValueError:
@@ -75,6 +77,7 @@ class _Study:
         probe = probing.probe(lambda caution: render(domain(caution), is_tidy=False), reference)
         reference.require_self_contained([*probe.trials, *(trial for _, trial in wider)])
         returned = [(row, trial) for row, trial in (*seen, *wider) if trial.has_returned]
+        self._require_tests_allowed([trial for row, trial in returned if row.call and row.call.is_checked])
         returned = [(row, trial) for row, trial in returned if probing.is_valid(probe.names, trial, reference)]
         tested = [trial for row, trial in returned if row.call]
         if not (usable := [*(trial for _, trial in returned), *probe.usable]):
@@ -155,6 +158,17 @@ class _Study:
         if differing:
             self.warnings.append(f"{len(differing)} of its tests' calls are left out: {differing[0]}")
         return list(seen.values())
+
+    def _require_tests_allowed(self, tested: Sequence[Trial]) -> None:
+        """A model's precondition may not shut out the source's own tests."""
+        if self.target.precondition and "inputs" in self.target.written_by:
+            names = dict(self.reference.namespace)
+            exec(
+                function_inputs(Domain(self.binding.parameters, {}), fewest=0, precondition=self.target.precondition),
+                names,
+            )
+            if refused := next((each for each in tested if not probing.is_valid(names, each, self.reference)), None):
+                raise Unfit(Cause.FAILS_TESTS, f"the precondition rejects {self.general.brief_input(refused.args)}")
 
     def _rows(self, seen: Sequence[Seen], wider: Sequence[Seen]) -> list[Row]:
         """Those that the inputs are inferred from. Examples that are too costly still show the types."""
