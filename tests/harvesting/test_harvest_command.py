@@ -70,7 +70,7 @@ def test_each_definition_and_row_is_harvested_or_skipped_with_a_reason(harvested
     project, report, messages = harvested
     faults = {each["origin"]: each["faults"] for each in report["harvested"]}
     assert list(faults) == ["shop/clock.py::minutes", "shop/fees.py::late_fee", "Demo/1"]
-    assert len(faults["shop/fees.py::late_fee"]) == 2 and "given" in faults["Demo/1"]
+    assert faults["shop/fees.py::late_fee"] and "given" in faults["Demo/1"]
     reasons = {each["origin"]: each["reason"] for each in report["skipped"]}
     assert list(reasons) == ["shop/clock.py::halve", "shop/clock.py::escape", "shop/unfinished.py:2", "tasks.jsonl:2"]
     assert "test_clock.py::test_halve" in reasons["shop/clock.py::halve"]

@@ -8,7 +8,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from authoring.errors import AuthoringError
-from authoring.generation.harvesting.modelling.evidence import Evidence
+from authoring.generation.harvesting.evidence import Evidence
 from authoring.licensing.attribution import Attribution
 from authoring.source.program import Program
 from authoring.source.text import SourceError

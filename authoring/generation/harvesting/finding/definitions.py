@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import python_text
+from authoring.generation.harvesting.evidence import Evidence
 from authoring.generation.harvesting.finding import describing
 from authoring.generation.harvesting.finding.screening import (
     screen_calls,
@@ -17,7 +18,6 @@ from authoring.generation.harvesting.finding.screening import (
     screen_definition,
     screen_excerpt,
 )
-from authoring.generation.harvesting.modelling.evidence import Evidence
 from authoring.generation.harvesting.projects.source import CodeSource
 from authoring.generation.harvesting.targets import Cause, Passed, SuiteCalls, Target, Test, Unfit, costing_only_itself
 from authoring.generation.inference.literals import IMPORTS

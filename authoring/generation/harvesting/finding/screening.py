@@ -6,7 +6,7 @@ import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
-from authoring.generation.harvesting.modelling.evidence import OPERATORS
+from authoring.generation.harvesting.evidence import OPERATORS
 from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.source.library import File, Library
 from authoring.source.module import Module

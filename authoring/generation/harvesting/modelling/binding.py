@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import Any, NamedTuple
 
-from authoring.generation.harvesting.modelling.evidence import Call
+from authoring.generation.harvesting.evidence import Call
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES, snapshot
 from authoring.generation.harvesting.modelling.reference import Reference
 from authoring.generation.inference.clues import Clues

@@ -10,7 +10,7 @@ from functools import cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
-from authoring.generation.harvesting.modelling.evidence import Aspect, Call, Leeway, Stance
+from authoring.generation.harvesting.evidence import Aspect, Call, Leeway, Stance
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES, Tampering, identity, snapshot
 from authoring.values import to_json
 from authoring.values.convention import Uncarriable

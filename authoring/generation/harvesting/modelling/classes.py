@@ -9,9 +9,9 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from authoring.generation.harvesting.evidence import BINARY_OPERATORS, START, Call, Evidence
 from authoring.generation.harvesting.modelling import probing
 from authoring.generation.harvesting.modelling.binding import Binder, Binding, Row, classes_in
-from authoring.generation.harvesting.modelling.evidence import BINARY_OPERATORS, START, Call, Evidence
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES, interface, snapshot
 from authoring.generation.harvesting.modelling.reference import Reference, Trial

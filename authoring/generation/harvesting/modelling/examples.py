@@ -14,8 +14,8 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from authoring import limits
+from authoring.generation.harvesting.evidence import Evidence, Session
 from authoring.generation.harvesting.modelling import changing
-from authoring.generation.harvesting.modelling.evidence import Evidence, Session
 from authoring.generation.harvesting.modelling.outputs import is_same_output
 from authoring.generation.harvesting.modelling.recording import Log, Recorder, Tampering
 from authoring.generation.harvesting.targets import Cause, Target, Test, Unfit

@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
+from authoring.generation.harvesting.evidence import Aspect, Evidence, Stance
 from authoring.generation.harvesting.modelling import leniency, probing, ties
 from authoring.generation.harvesting.modelling.binding import Binder, Row
-from authoring.generation.harvesting.modelling.evidence import Aspect, Evidence, Stance
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES
 from authoring.generation.harvesting.modelling.reference import ROUGHLY, Reference, Trial

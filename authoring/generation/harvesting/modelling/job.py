@@ -5,8 +5,8 @@ from functools import partial
 from typing import TypeVar
 
 from authoring import limits
+from authoring.generation.harvesting.evidence import Evidence
 from authoring.generation.harvesting.modelling.classes import model_class
-from authoring.generation.harvesting.modelling.evidence import Evidence
 from authoring.generation.harvesting.modelling.examples import evidence_of_examples
 from authoring.generation.harvesting.modelling.functions import model_function
 from authoring.generation.harvesting.modelling.model import Model

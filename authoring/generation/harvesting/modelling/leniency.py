@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from authoring.generation.harvesting.modelling.evidence import Aspect, Leeway, Stance
+from authoring.generation.harvesting.evidence import Aspect, Leeway, Stance
 from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.generation.inference.clues import Clues
 

@@ -12,7 +12,7 @@ from typing import Any
 from unittest.mock import NonCallableMock
 
 from authoring import limits
-from authoring.generation.harvesting.modelling.evidence import OPERATORS, START, Call, Session
+from authoring.generation.harvesting.evidence import OPERATORS, START, Call, Session
 from authoring.values import to_json
 from authoring.values.calls import as_returned
 from authoring.values.convention import Convention, Uncarriable

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple, TypeVar
 import pytest
 
 from authoring import limits
+from authoring.generation.harvesting.evidence import Evidence, Session
 from authoring.generation.harvesting.modelling import changing, locating
-from authoring.generation.harvesting.modelling.evidence import Evidence, Session
 from authoring.generation.harvesting.modelling.recording import Log, Recorder, Tampering, identity
 from authoring.generation.harvesting.targets import SuiteCalls
 from authoring.sandbox.watchdog import BUSY, CALL, Interrupted, Watchdog
