@@ -16,7 +16,7 @@ from authoring.source.program import Program
 from authoring.spec.mechanism import Mechanism
 from authoring.values import sha256
 
-SCORE_EFFORT, REWARD_EFFORT = 6000, 600
+SCORE_EFFORT, REWARD_EFFORT = 6000, 700
 _REMEMBERED = 20_000
 _searches: dict[Hashable, Future[Searched]] = {}
 _lock = Lock()

@@ -1,14 +1,15 @@
 """Decide whether a suspect input counts against the candidate. When in doubt, it does not."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from statistics import median
 
 from authoring import tuning
 from authoring.mining.inputs.space import Space
 from authoring.oracle.samples import Sample
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import FailedCheck, NoDecision, Trial
-from authoring.scoring.search.duel import Duel, Failure, is_noise, numbers_in
+from authoring.scoring.search.duel import Duel, Failure, is_noise, largest_number, numbers_in
 from authoring.source.program import Program
 from authoring.values import to_json
 
@@ -18,34 +19,54 @@ _OUT_OF_ROOM = ("raised MemoryError", "raised RecursionError", "raised OverflowE
 
 
 class Confirmer:
-    """`usual` is the size of a usual input's numbers, and `named` has those in the candidate's code."""
+    """`usual` are ordinary inputs, and `named` has the numbers in the candidate's code."""
 
     def __init__(
-        self, harness: Harness, program: Program, space: Space, duel: Duel, usual: float, named: Collection[float]
+        self,
+        harness: Harness,
+        program: Program,
+        space: Space,
+        duel: Duel,
+        usual: Sequence[Sample],
+        named: Collection[float],
     ) -> None:
         self.harness, self.program, self.space, self.duel = harness, program, space, duel
-        self._modest, self._named = max(tuning.OPEN_NUMBER, usual), named
+        self._modest, self._named = max(tuning.OPEN_NUMBER, median(map(largest_number, usual))), named
+        self._usual_length = median(len(each.text) for each in usual)
         self._false_alarms = 0
 
     def confirmed(self, suspect: Sample, failure: Failure) -> FailedCheck | None:
-        duel, opponent = self.duel, self.duel.opponent
-        is_slow_to_shrink = failure is Failure.STUCK and opponent.losses and not self._is_modest(suspect)
-        if is_slow_to_shrink or not duel.fails(suspect, failure):
-            return None
-        allowance = self.space.budget.allow(_SHRINKING[failure])
-        shrunk = self.space.shrunk(suspect, lambda each: duel.fails(each, failure), _SHRINKING[failure])
         if failure is Failure.STUCK:
-            # Shrinking takes a slow program to where it only just runs out, and the fresh run has a thousand times
-            # the room. An endless one stays endless.
-            is_smallest = allowance.lasts() and not opponent.is_lost
-            return self._fresh_failure(shrunk, failure) if is_smallest and self._is_modest(shrunk) else None
-        for sample in dict.fromkeys([shrunk, suspect]):
+            return self._endless(suspect)
+        if not self.duel.fails(suspect, failure):
+            return None
+        for sample in dict.fromkeys([self._shrunk(suspect, failure), suspect]):
             if found := self._fresh_failure(sample, failure):
                 return found
         self._false_alarms += 1
-        if self._false_alarms == _MOST_FALSE_ALARMS and opponent.has_probes:
-            opponent.drop_probes()
+        if self._false_alarms == _MOST_FALSE_ALARMS and self.duel.opponent.has_probes:
+            self.duel.opponent.drop_probes()
         return None
+
+    def _shrunk(self, suspect: Sample, failure: Failure) -> Sample:
+        duel = self.duel
+        return self.space.shrunk(
+            suspect, lambda each: not duel.opponent.is_lost and duel.fails(each, failure), _SHRINKING[failure]
+        )
+
+    def _endless(self, suspect: Sample) -> FailedCheck | None:
+        """Shrinking takes a slow program to where it only just runs out, and the fresh run has a thousand times the
+        room. An endless one stays endless.
+        """
+        opponent = self.duel.opponent
+        is_slow_to_shrink = opponent.losses and not self._is_modest(suspect)
+        if is_slow_to_shrink or not self.duel.fails(suspect, Failure.STUCK):
+            return None
+        allowance = self.space.budget.allow(_SHRINKING[Failure.STUCK])
+        shrunk = self._shrunk(suspect, Failure.STUCK)
+        # One that crashes, or hangs where no step is counted, is lost before the shrinking ends.
+        is_small = len(shrunk.text) <= self._usual_length if opponent.is_lost else allowance.lasts()
+        return self._fresh_failure(shrunk, Failure.STUCK) if is_small and self._is_modest(shrunk) else None
 
     def _is_modest(self, sample: Sample) -> bool:
         """Trial division of a huge prime cannot be shrunk, and is merely slow."""

@@ -1,7 +1,7 @@
 """Run each input on the reference and on the candidate, and keep those on which they seem to differ."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any
 
@@ -12,7 +12,7 @@ from authoring.mining.search.tracing import Tracer
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Stop
 from authoring.oracle.samples import Sample
-from authoring.scoring.search.opponent import Answer, Opponent
+from authoring.scoring.search.opponent import Answer, Opponent, Question
 from authoring.values import leaves
 
 # The candidate's features take the low bits, and the reference's the rest.
@@ -48,15 +48,9 @@ class Duel(Tracer):
     def trace(self, sample: Sample) -> Trace:
         trace = super().trace(sample)
         trace.features <<= _FEATURE_BITS
-        if sample.doubt or (self._largest < float("inf") and largest_number(sample) > self._largest):
+        if not self._is_worth_asking(sample):
             return trace
-        answer = self._ask(sample, _SLOWER * sample.steps + _FREE_STEPS)
-        if sample.frozen not in self.tried:
-            self.tried.add(sample.frozen)
-            if failure := self._failure(sample, answer):
-                self.suspects[failure].append(sample)
-        if answer.stop is Stop.LIMIT:
-            self._largest = tuning.OPEN_NUMBER  # such calls are slow, and most come of a huge number
+        [answer] = self._tried([sample], is_traced=True)
         if not answer.stop:
             trace.features |= answer.trace.features & _MASK
             trace.gaps |= answer.trace.gaps
@@ -64,17 +58,39 @@ class Duel(Tracer):
             trace.looked_up += answer.trace.looked_up
         return trace
 
+    def screen(self, samples: Iterable[Sample]) -> None:
+        """Compare the results alone, which costs a fraction of tracing."""
+        new = [each for each in dict.fromkeys(samples) if each.frozen not in self.tried and self._is_worth_asking(each)]
+        if new:
+            self._tried(new, is_traced=False)
+
+    def _is_worth_asking(self, sample: Sample) -> bool:
+        return not sample.doubt and (self._largest == float("inf") or largest_number(sample) <= self._largest)
+
+    def _tried(self, samples: Sequence[Sample], *, is_traced: bool) -> list[Answer]:
+        answers = self._ask([Question(each.frozen, _SLOWER * each.steps + _FREE_STEPS, is_traced) for each in samples])
+        for sample, answer in zip(samples, answers):
+            if sample.frozen not in self.tried:
+                self.tried.add(sample.frozen)
+                if failure := self._failure(sample, answer):
+                    self.suspects[failure].append(sample)
+            if answer.stop is Stop.LIMIT:
+                self._largest = tuning.OPEN_NUMBER  # such calls are slow, and most come of a huge number
+        return answers
+
     def fails(self, sample: Sample, failure: Failure) -> bool:
         """Whether an input that could be a stored check shows this failure, given more steps than the search gives."""
         if sample.doubt or sample.size > limits.HIDDEN_CHECK_BYTES:
             return False
-        answer = self._ask(sample, _SLOWER * sample.steps + self.oracle.runner.safe_steps)
+        [answer] = self._ask([Question(sample.frozen, _SLOWER * sample.steps + self.oracle.runner.safe_steps)])
         return self._failure(sample, answer) is failure and self.oracle.trusts(sample)
 
-    def _ask(self, sample: Sample, steps: int) -> Answer:
-        answer = self.opponent.ask(sample.frozen, steps)
-        self.oracle.budget.spend(1, 3 * answer.steps)
-        return answer
+    def _ask(self, questions: Sequence[Question]) -> list[Answer]:
+        answers = self.opponent.ask(questions)
+        for question, answer in zip(questions, answers):
+            tries, steps = (1.5, 3 * answer.steps) if question.is_traced else (0.5, answer.steps)
+            self.oracle.budget.spend(tries, steps + len(question.args))
+        return answers
 
     def _failure(self, sample: Sample, answer: Answer) -> Failure | None:
         if answer.stop:

@@ -1,29 +1,30 @@
 """The search against one candidate. It runs in a worker, and is bounded by counts alone."""
 
 import json
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import partial
-from statistics import median
 
 from authoring.mining.inputs import hypothesis_adapter
 from authoring.mining.inputs.pool import draw_pool
 from authoring.oracle.budget import Budget
 from authoring.oracle.oracle import Oracle
+from authoring.oracle.runner import LOAD_ERRORS
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Searched
 from authoring.scoring.search.confirming import Confirmer
-from authoring.scoring.search.duel import Duel, Failure, largest_number
+from authoring.scoring.search.duel import Duel, Failure
 from authoring.scoring.search.moves import Moves, constants_in
 from authoring.scoring.search.opponent import Opponent
 from authoring.source.program import Program
 from authoring.spec.mechanism import Mechanism
 
 # For each unit of effort: what the search may spend, the plain draws, and the stored checks that it starts from.
-_TRIES, _DRAWS, _STORED = 6, 1 / 30, 1 / 15
+_TRIES, _DRAWS, _STORED = 4, 1 / 50, 1 / 80
 _FEWEST_DRAWS, _MOST_DRAWS = 25, 100
 _STUCK_INPUTS = 3
 # A last resort, for a candidate that spends its time where no step is counted.
 _CPU_SECONDS = 1 / 200
+_READING_SECONDS = 2
 
 before_forks = hypothesis_adapter.prepare
 
@@ -38,19 +39,23 @@ def _search(oracle: Oracle, harness: Harness, program: Program, effort: int, see
     pool = draw_pool(oracle, seed, (), draws=min(max(_FEWEST_DRAWS, int(effort * _DRAWS)), _MOST_DRAWS))
     space, named = pool.space, constants_in(program.code)
     own = sorted(set(named).difference(constants_in(oracle.mechanism.reference)))
-    pool.learn_constants(program.code)
+    with suppress(*LOAD_ERRORS):  # its code may be too deep to read, or hold a pattern that never ends
+        oracle.runner.patiently(partial(pool.learn_constants, program.code), _READING_SECONDS)
     for number in own:
         space.constants.add(number)
     allowance = oracle.budget.allow(effort * _TRIES)
-    stored = sorted(set(harness.args)) if oracle.mechanism.has_valid else []  # else only a draw can be varied
+    texts = (
+        sorted(sorted(set(harness.args)), key=len) if oracle.mechanism.has_valid else []
+    )  # or else only a draw can be varied
+    stored = [json.loads(each) for each in texts]
     chosen = space.random.sample(stored, min(len(stored), int(effort * _STORED)))
-    starts = [*pool.starts, *filter(None, (space.adopted(oracle.sample(json.loads(each))) for each in chosen))]
+    starts = [*pool.starts, *filter(None, (space.adopted(oracle.sample(each)) for each in chosen))]
     seconds = harness.cpu_seconds + effort * _CPU_SECONDS
     with closing(Opponent(program, harness.convention, oracle.mechanism.steps, seconds)) as opponent:
         duel = Duel(oracle, opponent)
-        confirmer = Confirmer(harness, program, space, duel, median(map(largest_number, starts)), named)
+        confirmer = Confirmer(harness, program, space, duel, starts, named)
         wrong, stuck = duel.suspects[Failure.WRONG], duel.suspects[Failure.STUCK]
-        for _ in Moves(space, duel, starts, own):
+        for _ in Moves(space, duel, starts, stored, own):
             while wrong:
                 if found := confirmer.confirmed(wrong.pop(), Failure.WRONG):
                     return Searched(len(duel.tried), found)

@@ -1,8 +1,11 @@
 """The inputs to try. Mining has been over the reference already, so these go where the candidate is its own."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
+from itertools import chain
 from types import CodeType
 from typing import Any
 
@@ -14,55 +17,111 @@ from authoring.mining.search.branch_distance import Boundary
 from authoring.mining.search.coverage import Explorer
 from authoring.oracle.samples import Sample
 from authoring.scoring.search.duel import Duel
+from authoring.scoring.search.places import Args, places_in
+from authoring.scoring.search.reshaping import Reshaper
 from authoring.values import replaced
 
-_MOVES = lottery({"explore": 8, "push": 4, "walk": 3, "constant": 3, "far": 2, "draw": 1})
-_TRIES_PER_MOVE = 80
+# The first two only compare results, and the others follow the traces of both programs.
+_MOVES = lottery({"reshape": 12, "vary": 2, "explore": 3, "push": 2, "constant": 1, "far": 1})
+_FIRST_MOVES = ["push", "reshape", "constant", "reshape", "explore", "reshape"]
+_TRIES_PER_MOVE = 60
+_CHANGES_PER_PUSH = 6
+_BATCH, _LARGEST_KNOWN = 12, 8
 _LONGEST = 1500
 
 
 class Moves:
-    def __init__(self, space: Space, duel: Duel, starts: Sequence[Sample], constants: Sequence[float]) -> None:
-        """`constants` are the numbers that only the candidate has."""
+    def __init__(
+        self, space: Space, duel: Duel, starts: Sequence[Sample], stored: Sequence[Args], constants: Sequence[float]
+    ) -> None:
+        """`stored` are the stored checks' inputs, from the shortest. Only the candidate has the `constants`."""
         self.space, self.duel, self.random, self.constants = space, duel, space.random, constants
-        self.starts = starts
+        self.starts, self.stored = starts, stored
         self.explorer = Explorer(space, duel, starts)
+        known = [*self.random.sample(stored, min(len(stored), 2 * len(starts))), *stored[-_LARGEST_KNOWN:]]
+        self.reshaper = Reshaper(space, [*known, *(each.args for each in starts)], constants)
         self._nearest: dict[Boundary, tuple[float, Sample]] = {}
-        self._sides: dict[Boundary, set[bool]] = {}
+        self._sides: dict[Boundary, set[float]] = {}
+        self._stored_sample = cache(lambda at: space.adopted(space.oracle.sample(stored[at])))
+        self._paths: dict[tuple[bytes, int], int] = {}
+        self._by_path: list[Sample] = []
         self._pushes: Counter[Boundary] = Counter()
         for sample in starts:
             self._note(sample)
 
-    def __iter__(self) -> Iterator[Sample | None]:
-        """Without end. Each has been tried by the time it is given."""
-        while True:
-            allowance = self.space.budget.allow(_TRIES_PER_MOVE)
-            for sample in getattr(self, "_" + self.random.choice(_MOVES))():
-                if sample:
-                    self._note(sample)
-                yield sample
-                if not allowance.lasts():
-                    break
-            yield None
+    def __iter__(self) -> Iterator[None]:
+        """Without end. It pauses whenever the duel may have a new suspect."""
+        for moves in chain([_FIRST_MOVES], iter(lambda: self.random.sample(_MOVES, len(_MOVES)), None)):
+            for move in moves:
+                allowance = self.space.budget.allow(_TRIES_PER_MOVE)
+                for sample in getattr(self, "_" + move)():
+                    if sample:
+                        self._note(sample)
+                    yield
+                    if not allowance.lasts():
+                        break
+                yield
+
+    def _note_path(self, sample: Sample) -> None:
+        """Each way through the reference gets one parent, however rare it is."""
+        if not sample.doubt:
+            place = self._paths.setdefault((sample.blocks, (sample.steps**2).bit_length()), len(self._by_path))
+            self._by_path[place : place + 1] = [sample]
 
     def _note(self, sample: Sample) -> None:
+        self._note_path(sample)
         gaps = self.explorer.trace(sample).gaps
         for boundary in self.duel.novel.intersection(gaps):
             gap = gaps[boundary]
-            if gap:
-                self._sides.setdefault(boundary, set()).add(gap > 0)
+            self._sides.setdefault(boundary, set()).add(gap and math.copysign(1, gap))
             if boundary not in self._nearest or abs(gap) <= self._nearest[boundary][0]:
                 self._nearest[boundary] = abs(gap), sample
 
     def _parent(self) -> Sample:
-        return self.random.choice(self.random.choice([self.explorer.corpus or self.starts, self.starts]))
+        """Mining chose each stored check for some boundary, tie or extreme, so what is near one is telling too."""
+        random = self.random
+        is_stored = self.stored and not random.randrange(3)
+        if is_stored and (sample := self._stored_sample(int(len(self.stored) * random.random() ** 2))):
+            return sample
+        group = random.choice([self.explorer.corpus, self._by_path, self._by_path, self.starts]) or self.starts
+        return min(random.choices(group, k=2), key=lambda each: len(each.frozen))
 
     def _explore(self) -> Iterator[Sample | None]:
         return self.explorer.inputs(_TRIES_PER_MOVE)
 
-    def _draw(self) -> Iterator[Sample | None]:
+    def _screened(self, make: Callable[[], Sample | None]) -> Iterator[Sample | None]:
+        """One of each batch is traced too, in case it leads somewhere new."""
         while True:
-            yield self.space.draw(far=self.random.random() < 0.3)
+            batch = [sample for _ in range(_BATCH) if (sample := make())]
+            self.duel.screen(batch)
+            for sample in batch:
+                self._note_path(sample)
+            yield batch[-1] if batch else None
+
+    def _reshape(self) -> Iterator[Sample | None]:
+        space = self.space
+
+        def reshaped() -> Sample | None:
+            if space.by_value(parent := self._parent()) and self.reshaper.ways:
+                sample = space.oracle.sample(self.reshaper.reshaped(parent.args))
+                # Where `valid` is strict, as for a checksum, only the strategy keeps to it.
+                if sample or self.random.randrange(6):
+                    return sample
+            return space.draw(far=self.random.random() < 0.5)
+
+        return self._screened(reshaped)
+
+    def _vary(self) -> Iterator[Sample | None]:
+        """Changes pile up, as a fault in a class's state may need."""
+        held = self._parent()
+
+        def varied() -> Sample | None:
+            nonlocal held
+            sample = self._changed(held)
+            held = sample if sample and not sample.doubt and self.random.randrange(5) else self._parent()
+            return sample
+
+        return self._screened(varied)
 
     def _changed(self, sample: Sample) -> Sample | None:
         way = self.random.randrange(8)
@@ -72,26 +131,21 @@ class Moves:
             return stretching.far_turned(self.space, sample)
         return self.space.mutated(sample, self._parent())
 
-    def _walk(self) -> Iterator[Sample | None]:
-        """Changes pile up, as a fault in a class's state may need."""
-        held = self._parent()
-        while True:
-            yield (sample := self._changed(held))
-            held = sample if sample and not sample.doubt else held
-
     def _push(self) -> Iterator[Sample | None]:
-        """Go for a boundary that no input has crossed, by any change that comes no further from it."""
-        uncrossed = sorted(each for each in self._nearest if len(self._sides.get(each, ())) < 2)
-        if not uncrossed:
-            return
-        boundary = min(uncrossed, key=lambda each: self._pushes[each])
-        before = self._nearest[boundary][0]
-        self._pushes[boundary] += 2
-        while True:
-            yield self._changed(self._nearest[boundary][1])
-            if self._nearest[boundary][0] < before:
-                self._pushes[boundary] -= 2
-                before = -1
+        """Go for a boundary that no input has hit or crossed, by any change that comes no further from it."""
+        random = self.random
+        while unmet := sorted(each for each in self._nearest if len(self._sides[each]) < 3):
+            boundary = min(unmet, key=lambda each: (self._pushes[each], len(self._sides[each])))
+            self._pushes[boundary] += 1
+            before, sides = self._nearest[boundary][0], len(self._sides[boundary])
+            for _ in range(_CHANGES_PER_PUSH):
+                gap, nearest = self._nearest[boundary]
+                if random.randrange(3):
+                    yield self._moved(nearest, random.choice((gap, -gap)) + random.choice((0, 1, -1)), is_relative=True)
+                else:
+                    yield self._changed(nearest)
+            if self._nearest[boundary][0] < 0.9 * before or len(self._sides[boundary]) > sides:
+                self._pushes[boundary] -= 1
 
     def _far(self) -> Iterator[Sample | None]:
         """Rounding errors and caps show on large numbers, and often only on a boundary."""
@@ -99,33 +153,39 @@ class Moves:
             parent = self._parent()
             yield (far := stretching.far_turned(self.space, parent))
             if far and (reached := list(self.explorer.trace(far).gaps)):
-                yield from self.explorer.climb(far, (self.random.choice(reached), 0))
+                yield from self.explorer.climb(far, (self.random.choice(reached), self.random.choice((0, 0, 1, -1))))
             if not self.random.randrange(4):
                 yield from stretching.with_a_huge_number(self.space, parent)
 
     def _constant(self) -> Iterator[Sample | None]:
         """Put a number or a length on one of the candidate's constants, or just past it."""
-        space, random = self.space, self.random
         while self.constants:
-            parent, wanted = self._parent(), random.choice(self.constants) + random.choice((0, 1, 1, -1, 2))
-            genes = space.genes(parent)
-            places = list(space.shape.places(genes)) if space.by_value(parent) and 2 < wanted < _LONGEST else []
-            places = [each for each in places if stretching.can_grow(each[2], each[0]) and len(each[2]) < wanted]
-            if places and random.getrandbits(1):
-                shape, path, value = random.choice(places)
-                args = replaced(genes, path, stretching.with_more(space, value, shape, int(wanted) - len(value)))
-                yield space.oracle.sample(args) if space.shape.admits(args) else None
-            elif knobs := knobs_of(genes):
-                knob = random.choice(knobs)
-                yield space.turned(parent, knob, wanted - position(genes, knob))
-            else:
-                yield None
+            wanted = self.random.choice(self.constants) + self.random.choice((0, 0, 1, 1, -1, 2))
+            yield self._moved(self._parent(), wanted, is_relative=False)
+
+    def _moved(self, parent: Sample, amount: float, *, is_relative: bool) -> Sample | None:
+        """The input with one number or one length changed, by an amount or to it."""
+        space, random, genes = self.space, self.random, self.space.genes(parent)
+        if space.by_value(parent) and 0 < amount < _LONGEST and not random.randrange(3):
+            places = [each for each in places_in(genes, space.shape) if stretching.can_grow(each.value, each.shape)]
+            if places:
+                shape, _, path, value = random.choice(places)
+                count = int(amount) if is_relative else int(amount) - len(value)
+                new = stretching.with_more(space, value, shape, count) if count > 0 else value
+                args = replaced(genes, path, new[: len(value) + count] if type(new) is not dict else new)
+                return space.oracle.sample(args) if space.shape.admits(args) else None
+        if not (knobs := knobs_of(genes)):
+            return None
+        # A lone argument gets as many turns as all the items of a list.
+        argument = random.choice(sorted({each.path[0] for each in knobs}))
+        knob = random.choice([each for each in knobs if each.path[0] == argument])
+        return space.turned(parent, knob, amount if is_relative else amount - position(genes, knob))
 
 
 def constants_in(code: str) -> list[float]:
     """As Python folds them, so that `2**31` counts."""
     found: list[Any] = []
-    with suppress(SyntaxError, ValueError, RecursionError):
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         waiting: list[Any] = [compile(code, "<candidate>", "exec", dont_inherit=True)]
         while waiting:
             value = waiting.pop()

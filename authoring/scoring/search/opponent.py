@@ -2,6 +2,7 @@
 
 import json
 import marshal
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any, NamedTuple
 
@@ -21,11 +22,20 @@ _SPARE_MEMORY_BYTES = 100 * limits.MB
 _GARBLED = (OSError, ValueError, TypeError, LookupError, RecursionError, OverflowError)
 
 
+class Question(NamedTuple):
+    args: Frozen
+    steps: int
+    is_traced: bool = False
+
+
 class Answer(NamedTuple):
     result: Any
     stop: Stop | None
     steps: int
     trace: Trace
+
+
+_NO_ANSWER = Answer(None, Stop.LIMIT, 0, Trace())
 
 
 class Opponent:
@@ -67,21 +77,25 @@ class Opponent:
     def _line(self) -> Any:
         return json.loads(self._channel.readline(_ANSWER_BYTES))
 
-    def ask(self, args: Frozen, steps: int) -> Answer:
-        question = marshal.dumps((args, steps))
+    def ask(self, questions: Sequence[Question]) -> list[Answer]:
+        """If it ends or garbles a batch, each question is asked again by itself."""
+        if self.is_lost:
+            return [_NO_ANSWER] * len(questions)
         try:
-            if self.is_lost:
-                return Answer(None, Stop.LIMIT, 0, Trace())
-            self._channel.write(len(question).to_bytes(4) + question)
+            batch = marshal.dumps([tuple(each) for each in questions])
+            self._channel.write(len(batch).to_bytes(4) + batch)
             self._channel.flush()
-            stop, result, used, features, boundaries, gaps, mismatches, looked_up = self._line()
-            trace = Trace(
-                int(features, 16),
-                {~boundary: gap + 0.0 for boundary, gap in zip(boundaries, gaps) if abs(gap) < 1e18},
-                [(str(left), str(right)) for left, right in mismatches],
-                [value for value in looked_up if type(value) in (int, str)],
-            )
-            return Answer(result, Stop[stop] if stop else None, min(abs(int(used)), steps), trace)
+            return [self._answer(each.steps) for each in questions]
         except _GARBLED:
-            self.losses = self.losses + 1 if self._start() else _MOST_LOSSES
-            return Answer(None, Stop.LIMIT, 0, Trace())
+            self.losses = self.losses + (len(questions) == 1) if self._start() else _MOST_LOSSES
+        return [_NO_ANSWER] if len(questions) == 1 else [self.ask([each])[0] for each in questions]
+
+    def _answer(self, steps: int) -> Answer:
+        stop, result, used, features, boundaries, gaps, mismatches, looked_up = self._line()
+        trace = Trace(
+            int(features, 16),
+            {~boundary: gap + 0.0 for boundary, gap in zip(boundaries, gaps) if abs(gap) < 1e18},
+            [(str(left), str(right)) for left, right in mismatches],
+            [value for value in looked_up if type(value) in (int, str)],
+        )
+        return Answer(result, Stop[stop] if stop else None, min(abs(int(used)), steps), trace)

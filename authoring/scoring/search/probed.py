@@ -22,37 +22,40 @@ _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
 def handle(request: dict[str, Any]) -> int:
-    """Write a line of JSON with the probes' sites, and then one for each question."""
+    """Write a line of JSON with the probes' sites, and then one for each question. Questions come in batches."""
     channel = os.dup(1)
     os.dup2(2, 1)
     program, convention = Program.from_json(request["program"]), Convention.from_json(request["convention"])
     runner, probes = Runner(request["steps"], convention, reference=program), Probes(Features(), is_thorough=True)
-    sites = []
+    sites, probed = [], None
     if request["has_probes"]:
         units = units_of(program.code)
         codes = [probes.probed(unit)[0] for unit in units]
-        loaded = runner.load(units, codes, helpers=probes.functions, is_candidate=True)
+        probed = runner.load(units, codes, helpers=probes.functions, is_candidate=True)
         sites = [[probes.boundaries(site)[0], *site] for unit in units for site, _ in probes.probed(unit)[1]]
+        plain = runner.load(units, is_candidate=True)
     else:
         load_program(as_sent(program), convention.entry, namespace := new_module("candidate"))
-        loaded = runner.stage(namespace)
+        plain = runner.stage(namespace)
 
-    def send(answer: Any) -> None:
-        data = _encode(answer).encode() + b"\n"
+    def answer(args: bytes, steps: int, is_traced: bool) -> list[Any]:
+        probes.trace = trace = Trace()
+        # Either signal ends this process, and the job starts another.
+        signal.setitimer(signal.ITIMER_PROF, runner.call_seconds)
+        signal.alarm(_SLEEP_SECONDS)
+        outcome = runner.run(probed if is_traced and probed else plain, args, steps)
+        signal.alarm(0)
+        stop = outcome.name if isinstance(outcome, Stop) else ""
+        seen = f"{trace.features:x}", [*trace.gaps], [*trace.gaps.values()], trace.mismatches, trace.looked_up
+        return [stop, runner.codec.result(outcome), runner.steps_used, *seen]
+
+    def send(lines: list[Any]) -> None:
+        data = "".join(_encode(each) + "\n" for each in lines).encode()
         while data:
             data = data[os.write(channel, data) :]
 
-    send(sites)
+    send([sites])
     with open(channel, "rb", closefd=False) as questions:
         while size := questions.read(4):
-            args, steps = marshal.loads(questions.read(int.from_bytes(size)))
-            probes.trace = trace = Trace()
-            # Either signal ends this process, and the job starts another.
-            signal.setitimer(signal.ITIMER_PROF, runner.call_seconds)
-            signal.alarm(_SLEEP_SECONDS)
-            outcome = runner.run(loaded, args, steps)
-            signal.alarm(0)
-            stop = outcome.name if isinstance(outcome, Stop) else ""
-            seen = f"{trace.features:x}", [*trace.gaps], [*trace.gaps.values()], trace.mismatches, trace.looked_up
-            send([stop, runner.codec.result(outcome), runner.steps_used, *seen])
+            send([answer(*each) for each in marshal.loads(questions.read(int.from_bytes(size)))])
     return 0
