@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+import os
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from inspect_ai.model import GenerateConfig, Model, get_model
 
@@ -40,7 +42,7 @@ class Providers:
     ) -> None:
         for name in sorted({request.model for request in requests} - self._models.keys()):
             try:
-                self._models[name] = get_model(name, memoize=False)
+                self._models[name] = get_model(name, memoize=False, **_settings(name))
             except Exception as error:  # each provider has its own kinds
                 raise bad_input(f"cannot use the model `{name}`: {_reason(error)}") from None
 
@@ -69,7 +71,13 @@ class Providers:
         if output.stop_reason == "model_length" and not output.usage:
             return Failure(output.completion)  # the prompt didn't fit, so the model never saw it
         tokens = (output.usage.input_tokens, output.usage.output_tokens) if output.usage else (0, 0)
-        return Reply(output.completion, _ENDINGS.get(output.stop_reason, "finished"), *tokens)
+        is_full = max_tokens is not None and tokens[1] >= max_tokens  # some providers give no reason for stopping
+        return Reply(output.completion, _ENDINGS.get(output.stop_reason, "cut_off" if is_full else "finished"), *tokens)
+
+
+def _settings(model: str) -> dict[str, Any]:
+    """Inspect takes an unknown name for OpenAI's newest model, and calls the Responses API, which few others serve."""
+    return {"responses_api": False} if model.startswith("openai/") and os.environ.get("OPENAI_BASE_URL") else {}
 
 
 def _reason(error: BaseException) -> str:

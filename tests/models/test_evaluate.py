@@ -71,8 +71,8 @@ def test_through_a_provider(project):
         return (403, {"error": {"message": "no"}}) if "min(400" in prompt else (200, completion(RIGHT))
 
     with serving(respond) as url:
-        env = {"LOCAL_BASE_URL": url, "LOCAL_API_KEY": "none"}
-        result = project.run(*EVALUATE, "--model", "openai-api/local/tester", env=env, code=1)
+        env = {"OPENAI_BASE_URL": url, "OPENAI_API_KEY": "none"}
+        result = project.run(*EVALUATE, "--model", "openai/tester", env=env, code=1)
     assert "1 new, with 100 tokens in and 10 out" in result.stderr and "no rate yet for 1 case" in result.stdout
     assert [row["verdict"] for row in rows_of(project.root / "out.jsonl")] == ["repaired"]
 
