@@ -2,12 +2,13 @@
 
 import shlex
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from authoring.cli import options
+from authoring.cli import models, options
 from authoring.cli.output import complain, counted, show, show_json, show_table
 from authoring.errors import Problem, exit_code
 
@@ -44,6 +45,9 @@ def harvest(
         str | None,
         typer.Option("--license", metavar="ID", help="The sources' licence. The default is what they state."),
     ] = None,
+    model: models.Model = None,
+    batch: models.Batch = None,
+    max_requests: models.MaxRequests = None,
     jobs: options.Jobs = None,
     scheduler: options.Scheduler = None,
     as_json: options.Json = False,
@@ -54,8 +58,16 @@ def harvest(
     from authoring.generation.harvesting.converting import Wanted
 
     wanted, executors = Wanted(faults, combine or 0), options.executors(jobs, scheduler)
-    asked = run.Asked(wanted, tests, tuple(extra or ()), (licence or "").strip() or None, refresh)
-    result = run.harvest(root, sources, asked, executors)
+    asked = run.Asked(wanted, tests, tuple(extra or ()), (licence or "").strip() or None, refresh, model or "")
+    if model:
+        from authoring.generation.harvesting.helping import converted_with
+
+        with models.asking(root, batch, max_requests) as asker:
+            result = run.harvest(root, sources, asked, executors, partial(converted_with, model, asker))
+        result.problems += asker.problems
+    else:
+        models.refuse_without_model(batch, max_requests)
+        result = run.harvest(root, sources, asked, executors)
     complain(result.problems)
     if as_json:
         harvested = [{"origin": each.origin, "name": each.name, "faults": each.faults} for each in result.harvested]
@@ -66,6 +78,8 @@ def harvest(
         show_json({"harvested": harvested, "skipped": skipped, "stale": result.stale, "refreshed": result.refreshed})
     else:
         _show_summary(result, root)
+    if model and asker.written:
+        raise typer.Exit(models.NEEDS_REPLIES)
     if code := exit_code(result.problems):
         raise typer.Exit(code)
     if not result.harvested:

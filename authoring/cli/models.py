@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-_NEEDS_REPLIES = 3
+NEEDS_REPLIES = 3
 
 
 def _model_name(name: str) -> str:
@@ -60,7 +60,7 @@ def asking(root: Path, batch: Path | None, max_requests: int | None) -> Iterator
 
 def finish_asking(asker: "Asker", problems: Sequence[Problem] = ()) -> NoReturn:
     complain(problems := [*problems, *asker.problems])
-    raise typer.Exit(_NEEDS_REPLIES if asker.written else exit_code(problems))
+    raise typer.Exit(NEEDS_REPLIES if asker.written else exit_code(problems))
 
 
 def _variants(text: str | None) -> list[int] | None:

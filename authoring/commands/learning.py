@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,10 +12,11 @@ from authoring.cases.ledger import Ledger
 from authoring.commands.suggesting import attempt_digest, described, fault_specs
 from authoring.errors import AuthoringError, Problem, Report, bad_input, failure
 from authoring.files import read_jsonl, read_text, shown, write_file
+from authoring.generation.models.containing import without_the_fatal
 from authoring.generation.models.lessons import FailedFix, Lessons, WrongRepair
 from authoring.generation.models.solutions import solution_text
 from authoring.sandbox.choosing import chosen_sandbox
-from authoring.sandbox.jobs import JobEnded, run_job
+from authoring.sandbox.jobs import run_job
 from authoring.sandbox.tasks import Executors
 from authoring.scoring.cases import find_case
 from authoring.scoring.replies.messages import reply_text
@@ -137,20 +137,12 @@ def _repair(scorer: Scorer, sample: _Sample) -> WrongRepair | str:
 
 
 def _lessons(mechanism: Mechanism, repairs: Sequence[WrongRepair], replaceable: list[str]) -> Lessons:
-    """A reply that ends the worker costs only itself."""
-    learn = partial(run_job, "authoring.generation.models.lessons:learn", mechanism, confined=True)
-    if not repairs:
-        return Lessons()
-    try:
-        lessons: Lessons = learn(repairs, replaceable)
-    except JobEnded:
-        harmless = []
-        for repair in repairs:
-            with suppress(JobEnded):
-                learn([repair], replaceable)
-                harmless.append(repair)
-        lessons = learn(harmless, replaceable)
-        lessons.unused["crashed their worker"] += len(repairs) - len(harmless)
+    def learn(some: Sequence[WrongRepair]) -> Lessons:
+        job = "authoring.generation.models.lessons:learn", mechanism, some, replaceable
+        return run_job(*job, confined=True) if some else Lessons()
+
+    lessons, fatal = without_the_fatal(learn, repairs)
+    lessons.unused["ended their own process"] += fatal
     return lessons
 
 

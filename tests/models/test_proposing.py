@@ -1,8 +1,15 @@
 """`suggest --model` and `harvest --model`."""
 
-from model_support import MODEL, converse, fenced, fenced_json
+from functools import partial
+
+from model_support import MODEL, InstantAsker, converse, fenced, fenced_json
 from support import FEE_MODEL, spec_text
 
+from authoring.generation.harvesting.converting import Wanted
+from authoring.generation.harvesting.helping import converted_with
+from authoring.generation.harvesting.run import Asked, harvest
+from authoring.mining.fixtures.updating import saved_fixtures
+from authoring.sandbox.tasks import Executors
 from authoring.spec.loading import load_mechanism
 from authoring.spec.workspace import Workspace
 
@@ -58,3 +65,56 @@ def test_a_fault_that_lacks_an_attempt_gets_the_models_and_keeps_its_text(projec
 def test_batch_needs_a_model(project):
     project.add()
     assert "need --model" in project.run("suggest", "fee", "--batch", "batch", code=2).stderr
+
+
+LIBRARY = '''
+def fee(days, rate):
+    return min(500, max(0, days - 14) * rate)
+
+
+def span(points):
+    """The distance from the first point to the last."""
+    if len(points) == 1:
+        return 0
+    return points[-1] - points[0]
+'''
+
+
+def helper(prompt):
+    if prompt.startswith("You are documenting `fee`"):
+        calls = ["fee(3, 10)", "fee(20, 25)", "fee(90, 40)", "assert fee(15, 1) == 7", "fee("]
+        return fenced_json({"contract": CONTRACT, "calls": calls, "license": "MIT"})
+    if prompt.startswith("You are documenting `span`"):
+        precondition = "def precondition(points):\n    return len(points) > 0 and points == sorted(points)"
+        calls = ["span([4])", "span([1, 5])", "span([2, 3, 9, 20])"]
+        texts = {"contract": "Not wanted.", "precondition_text": "The points are in ascending order."}
+        return fenced_json({"calls": calls, "precondition": precondition, **texts})
+    if prompt.startswith("Write `fee`"):
+        return fenced("def fee(days, rate):\n    return min(max(days - 14, 0) * rate, 500)")
+    return reply_to(prompt) if "Propose" in prompt else "I cannot."
+
+
+def test_harvest_gets_what_inference_could_not(project):
+    project.write("loans.py", LIBRARY)
+    project.run("harvest", "loans.py", "--model", MODEL, "--batch", "batch", code=3)
+    converter = partial(converted_with, MODEL, InstantAsker(helper))
+    harvest(project.root, [str(project.root / "loans.py")], Asked(Wanted(2), model=MODEL), Executors(1), converter)
+    workspace = Workspace(project.root)
+    fee, span = (load_mechanism(workspace, name) for name in ("loans-fee", "loans-span"))
+    assert fee.contract.startswith(CONTRACT) and fee.written_by == {"contract": MODEL, "inputs": MODEL}
+    assert [each.broken_by for each in fee.faults] == [MODEL, ""] and fee.license != "MIT"
+    assert "ascending order" in span.contract and "Not wanted" not in span.contract
+    checked = [row["args"][0] for row in saved_fixtures(workspace, span).hidden]
+    assert checked and all(points == sorted(points) for points in checked)
+    again = project.run("harvest", "loans.py")
+    assert "2 already there" in again.stdout and "stale" not in again.stderr
+
+
+def test_a_contract_that_misleads_a_second_solution_is_not_kept(project):
+    def misled(prompt):
+        return helper(prompt).replace("days - 14, 0", "days - 7, 0")
+
+    source = project.write("loans.py", LIBRARY[: LIBRARY.index("def span")])
+    converter = partial(converted_with, MODEL, InstantAsker(misled))
+    result = harvest(project.root, [str(source)], Asked(model=MODEL), Executors(1), converter)
+    assert not result.harvested and "contract differs from it on" in result.skipped[0].skip.reason

@@ -10,6 +10,7 @@ from dataclasses import replace
 
 from authoring.generation.drafting import proposals as drafting
 from authoring.generation.drafting.proposals import Draft, Proposal
+from authoring.generation.models.containing import without_the_fatal
 from authoring.generation.models.solutions import program_in, solution_request
 from authoring.generation.models.stated import StatedFault, each_valid, json_object
 from authoring.models.asking import Dialogue
@@ -74,7 +75,9 @@ def _accidents(mechanism: Mechanism, rewrites: Sequence[Reply]) -> list[Draft]:
     """Each cut down to the edits that matter. As known bugs, they are kept though they have no good attempt yet."""
     programs = dict.fromkeys(program_in(each, mechanism.program.entry, mechanism.reference) for each in rewrites)
     proposals = [Proposal(code, cut_down=True, is_known_bug=True) for code in programs if code]
-    drafts = drafting.drafts_for(mechanism, drafting.Request(proposals)).drafts if proposals else []
+    drafts, _ = without_the_fatal(
+        lambda some: drafting.drafts_for(mechanism, drafting.Request(some)).drafts if some else [], proposals
+    )
     return [each for each in drafts if each.failing_share <= MOST_FAILING]
 
 
