@@ -5,6 +5,7 @@ from typing import Any
 
 from authoring.cases.editions import portable_origin
 from authoring.cases.records import FORMAT, GENERATOR
+from authoring.licensing.expressions import all_of
 from authoring.source.diffs import hunks
 from authoring.source.program import Program
 from authoring.spec.groups.store import project_of
@@ -80,6 +81,7 @@ def difficulty(fault: Fault, broken: str, fixed: str) -> dict[str, int]:
 
 def provenance(mechanism: Mechanism, fault: Fault, broken: Program, seed: int, generated_at: str) -> dict[str, Any]:
     origin, requirements = mechanism.origin, broken.requirements
+    carried = origin.imports_license if origin and broken.is_package else None
     optional = {
         "source": mechanism.source,
         "origin": origin and portable_origin(origin.name),
@@ -101,7 +103,7 @@ def provenance(mechanism: Mechanism, fault: Fault, broken: Program, seed: int, g
         "family": fault.family,
         "seed": seed,
         "split": "open-access",
-        "license": mechanism.license,
+        "license": all_of([mechanism.license, carried]) if carried else mechanism.license,
         **{key: value for key, value in optional.items() if value},
         "dependencies": ", ".join(requirements) or "Python standard library",
         "python": platform.python_version(),

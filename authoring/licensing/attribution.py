@@ -29,6 +29,8 @@ class Attribution:
     credit: str
     notice: str = ""
     """The source's own licence text and copyright notices, for the mechanism's LICENSE file."""
+    imports_license: str = ""
+    """That of the other files which its package imports, where it differs."""
 
     @property
     def is_open(self) -> bool:
@@ -41,13 +43,23 @@ def stated_license(name: object) -> str:
     return UNKNOWN if name.lower() in ("", UNKNOWN) else expression(name) or name
 
 
-def attribution(paths: Sequence[Path], source: Path, stated: str | None = None) -> Attribution:
-    """For code from some files of a SOURCE, the entry's own first. `stated` stands for what their project says."""
-    parts = [_of_file(path.resolve(), source.resolve(), stated) for path in dict.fromkeys(paths)]
-    notice = RULE.join(dict.fromkeys(text for _, _, texts in parts for text in texts if text))
-    return Attribution(all_of(license for license, _, _ in parts), parts[0][1], notice and notice + "\n")
+def attribution(
+    paths: Sequence[Path], source: Path, stated: str | None = None, imported: Sequence[Path] = ()
+) -> Attribution:
+    """For code from some files of a SOURCE, the entry's own first. `stated` stands for what their project says.
+
+    `imported` are the modules that the code needs to run in its package.
+    """
+    parts, others = (
+        [_of_file(path.resolve(), source.resolve(), stated) for path in each] for each in (paths, imported)
+    )
+    own = [license for license, _, _ in parts]
+    notice = RULE.join(dict.fromkeys(text for _, _, texts in (*parts, *others) for text in texts if text))
+    imports_license = all_of(license for license, _, _ in others if license not in own)
+    return Attribution(all_of(own), parts[0][1], notice and notice + "\n", imports_license)
 
 
+@lru_cache(maxsize=4096)
 def _of_file(path: Path, source: Path, stated: str | None) -> tuple[str, str, list[str]]:
     folders = list(_folders(path, source))
     root = next((folder.parent for folder in reversed(folders) if (folder / "__init__.py").exists()), path.parent)
@@ -98,8 +110,9 @@ def _in_source(text: str) -> Statement:
 def name_license(spec: Path, license: str) -> bool:
     """Put a licence in place of `unknown` in a harvested mechanism.yaml. Returns whether it did."""
     with suppress(AuthoringError):
-        line = f"license: {license if expression(license) else json.dumps(license)}"
-        text, count = re.subn(rf"(?m)^license: *{UNKNOWN} *$", lambda _: line, read_text(spec, limits.SPEC_BYTES))
+        value = license if expression(license) else json.dumps(license)
+        line = rf"(?m)^(license|  imports_license): *{UNKNOWN} *$"
+        text, count = re.subn(line, lambda match: f"{match[1]}: {value}", read_text(spec, limits.SPEC_BYTES))
         if count and license != UNKNOWN:
             write_file(spec, text)
             return True

@@ -8,7 +8,7 @@ from authoring import limits
 from authoring.cases.ledger import Ledger
 from authoring.errors import AuthoringError, Problem
 from authoring.files import read_text, shown
-from authoring.licensing.expressions import UNKNOWN
+from authoring.licensing.expressions import UNKNOWN, all_of
 from authoring.publishing.catalogue import Entry, by_family, by_mechanism
 from authoring.spec.groups.store import Groups, Member
 from authoring.spec.loading import load_settings
@@ -42,10 +42,12 @@ def removed_faults(workspace: Workspace, entries: Sequence[Entry]) -> set[str]:
 
 def _changed_keys(spec: Spec, cases: Sequence[Entry], license: str, member: Member | None) -> Iterator[str]:
     license = str(spec.get("license") or (UNKNOWN if spec.get("origin") is not None else license)).strip()
+    origin = spec["origin"] if isinstance(spec.get("origin"), dict) else {}
+    carried = all_of([license, str(origin.get("imports_license") or license).strip()])
     group = member.group if member else cases[0].group
     if any(entry.is_open != (spec.get("repair_access") == "open") for entry in cases):
         yield "repair_access"
-    if any(entry.license != license for entry in cases):
+    if any(entry.license != (carried if entry.carries_files else license) for entry in cases):
         yield "license"
     if any(entry.group != group for entry in cases) or spec.get("group") not in (None, member.own if member else group):
         yield "group"
@@ -55,7 +57,9 @@ def _changed_keys(spec: Spec, cases: Sequence[Entry], license: str, member: Memb
 
 def _skimmed(text: str) -> Spec:
     """Parsing every spec would take longer than the build. So only one that looks changed here is parsed."""
-    keys = dict(re.findall(r"(?m)^(repair_access|license|group|origin): *(.*)$", text))
+    keys: Spec = dict(re.findall(r"(?m)^(repair_access|license|group|origin): *(.*)$", text))
+    if imports := re.search(r"imports_license: *(.*)", text):
+        keys["origin"] = {"imports_license": imports[1]}
     return keys | {"faults": set(re.findall(r"(?m)^  ([\w-]+):", text.partition("\nfaults:")[2]))}
 
 

@@ -76,7 +76,7 @@ class Assembly:
             group=spec.group or _qualified(name, settings),
             creator=settings.creator,
             license=spec.license or ("unknown" if spec.origin else settings.license),
-            origin=Origin(spec.origin.name, spec.origin.credit) if spec.origin else None,
+            origin=Origin(**spec.origin.model_dump()) if spec.origin else None,
             examples=examples,
             faults=faults,
             model=model.module.source.text,

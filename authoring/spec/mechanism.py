@@ -55,6 +55,7 @@ class Solution:
 class Origin:
     name: str
     credit: str | None
+    imports_license: str | None = None
 
 
 @dataclass(frozen=True)

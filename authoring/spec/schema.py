@@ -141,6 +141,8 @@ class OriginSpec(_Section):
     name: Text
     """PATH::NAME, or a task's id."""
     credit: Text | None = None
+    imports_license: Text | None = None
+    """That of the other files which its package imports, if it differs. Scripts that carry them have both."""
 
 
 class MechanismSpec(_Section):

@@ -72,13 +72,19 @@ def test_the_nearest_statement_governs_and_doubt_is_unknown(tmp_path, files, lic
 def test_the_notice_is_that_of_the_governing_licence(tmp_path):
     own = found(tmp_path, {"LICENSE": MIT, "NOTICE": "With thanks."})
     assert own.credit == "pkg. Copyright (c) 2020 Some Body" and own.notice == f"{MIT.strip()}\n\nWith thanks.\n"
-    borrowed = found(tmp_path, {FILE: GNU_HEADER})
+    borrowed = found(tmp_path / "other", {"LICENSE": MIT, FILE: GNU_HEADER})
     assert (borrowed.credit, borrowed.notice) == ("pkg. Copyright (C) 2015 Another Project", GNU_HEADER)
 
 
 def test_a_helper_from_another_file_brings_its_licence(tmp_path):
     files = {"LICENSE": MIT, "src/pkg/helper.py": GNU_HEADER}
     assert found(tmp_path, files, "src/pkg/helper.py").license == "MIT AND GPL-2.0-or-later"
+
+
+def test_the_files_that_a_package_imports_have_their_licence_apart(tmp_path):
+    found(tmp_path, {"LICENSE": MIT, "src/pkg/vendored.py": GNU_HEADER})
+    own = attribution([tmp_path / FILE], tmp_path, None, sorted(tmp_path.rglob("*.py")))
+    assert (own.license, own.imports_license) == ("MIT", "GPL-2.0-or-later") and "Another Project" in own.notice
 
 
 def test_a_licence_above_the_source_is_not_taken_for_its_own(tmp_path):
@@ -100,7 +106,7 @@ def test_an_installed_package_has_the_licence_of_its_own_distribution(tmp_path):
 
 def test_a_stated_licence_stands_for_the_project_s_and_not_for_a_file_s_own(tmp_path):
     assert found(tmp_path, {"LICENSE": MIT}, stated="apache 2").license == "Apache-2.0"
-    assert found(tmp_path, {FILE: GNU_HEADER}, stated="MIT").license == "GPL-2.0-or-later"
+    assert found(tmp_path / "other", {FILE: GNU_HEADER}, stated="MIT").license == "GPL-2.0-or-later"
 
 
 def test_only_an_unknown_licence_is_named_later(tmp_path):
