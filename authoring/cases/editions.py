@@ -23,10 +23,12 @@ _PUBLIC_FIELDS = (
 _PUBLIC_PROVENANCE = (
     *("created_by", "generator", "format", "mechanism", "fault", "draft", "family", "seed", "split"),
     *("license", "dependencies", "python", "generated_at", "credit", "machine_made"),
+    *("written_by", "real_stages", "repair_date"),
 )
 # These say where the reference can be looked up.
-_ORIGIN = ("source", "origin", "project")
+_ORIGIN = ("source", "origin", "project", "repair_commit")
 _CALLED_SOLVE = re.compile(r"`(\w+)` is called `solve` here\. ?")
+_SHORT_HASH = 7
 _PUBLIC_RUN = ("exit_code", "passed", "elapsed_ms", "observations", "stdout", "stderr")
 _HELD_REPAIR = {
     "stages": ["fixed"],
@@ -72,19 +74,25 @@ def package_contract(case: Case) -> str:
     return _CALLED_SOLVE.sub("", case.prose.contract).strip()
 
 
+def _hides_origin(case: Case) -> bool:
+    """Whether its repair is held, and could be looked up by its task, its function or its commit."""
+    return not case.is_open and bool(case.provenance.origin or case.provenance.repair_commit)
+
+
 def public_prose(case: Case) -> Prose:
-    """Where the repair of harvested code is held, no field names its task or its function."""
-    prose, origin = case.prose, case.provenance.origin
-    if case.is_open or not origin:
+    prose, origin, commit = case.prose, case.provenance.origin, case.provenance.repair_commit
+    if not _hides_origin(case):
         return prose
     _, separator, name = origin.rpartition("::")
     if not separator:
         name = note[1] if (note := _CALLED_SOLVE.search(prose.contract)) else ""
     replacements = {_CALLED_SOLVE.pattern: ""}
+    if commit:
+        replacements[rf"(?i)\b{commit[:_SHORT_HASH]}[0-9a-f]*"] = "(withheld)"
     for task in (origin, case.provenance.mechanism):
-        if not task.isalnum():
+        if origin and not task.isalnum():
             replacements[rf"(?<![\w-]){re.escape(task)}(?![\w-])"] = "solve"
-    if name and name != case.convention.entry:  # a class keeps its name, which its code shows
+    if name and name != case.convention.entry and not case.carries_files:  # or else its code shows the name
         words = "[ _]?".join(map(re.escape, re.findall(r"[A-Z]?[^A-Z_]+|[A-Z]+(?![a-z])", name)))
         replacements[rf"(?i)^{words}(?=: .* case \d+$)"] = f"Function {opaque(case.provenance.mechanism)[-6:]}"
         # A name that is also a word is replaced only where it stands as code.
@@ -96,11 +104,17 @@ def public_prose(case: Case) -> Prose:
 
 
 def _public_provenance(case: Case) -> dict[str, Any]:
-    stored, origin = case.record["provenance"], case.provenance.origin
-    if case.is_open or not origin:
+    stored, fault, commit = case.record["provenance"], case.provenance.fault, case.provenance.repair_commit
+    if not _hides_origin(case):
         return _only(stored, (*_PUBLIC_PROVENANCE, *_ORIGIN))
     mechanism = opaque(case.provenance.mechanism, "mechanism")
-    return _only(stored, _PUBLIC_PROVENANCE) | {"mechanism": mechanism, "family": f"{mechanism}-{stored['fault']}"}
+    if commit and commit[:_SHORT_HASH] in fault:
+        fault = opaque(fault, "fault")
+    return _only(stored, _PUBLIC_PROVENANCE) | {
+        "mechanism": mechanism,
+        "fault": fault,
+        "family": f"{mechanism}-{fault}",
+    }
 
 
 def _public_record(case: Case) -> Record:
@@ -117,7 +131,7 @@ def _public_record(case: Case) -> Record:
         "implementations": {stage: _only(record["implementations"][stage], of_a_stage) for stage in stages},
         "verification": {stage: _only(record["verification"][stage], _PUBLIC_RUN) for stage in stages},
     }
-    if not is_open and case.provenance.origin:
+    if _hides_origin(case):
         prose = public_prose(case)._asdict()
         public |= {key: prose[key] for key in prose.keys() & public.keys() - {"contract_signature"}}
         public |= {"family": _public_provenance(case)["family"], "evaluation_group": opaque(case.evaluation_group)}

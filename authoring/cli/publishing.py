@@ -145,6 +145,9 @@ def audit(
     names: options.Names = None,
     all_faults: AllFaults = False,
     one_per_mechanism: OnePerMechanism = False,
+    search: Annotated[
+        int | None, typer.Option(metavar="N", min=0, help="The effort of the search against each answer. 0 is none.")
+    ] = None,
     jobs: options.Jobs = None,
     no_sandbox: options.NoSandbox = False,
     as_json: options.Json = False,
@@ -153,10 +156,13 @@ def audit(
     """List the faults that a script with no model can repair from a public build with the same options."""
     from authoring.publishing.audit.auditing import audit
     from authoring.publishing.selection import Choice
+    from authoring.scoring.scorer import Scorer
+    from authoring.scoring.searching import SCORE_EFFORT
     from authoring.spec.workspace import Workspace
 
     choice = Choice("public", all_faults, one_per_mechanism)
-    report = audit(Workspace.at(root), names or (), choice, options.executors(jobs), sandbox=not no_sandbox)
+    scorer = Scorer(root, SCORE_EFFORT if search is None else search, sandbox=not no_sandbox)
+    report = audit(Workspace.at(root), names or (), choice, options.executors(jobs), scorer)
     if as_json:
         show_json(report)
     else:

@@ -39,6 +39,11 @@ class Entry:
     """The library or dataset that it was harvested from."""
     has_project: bool
     carries_files: bool
+    requirements: tuple[str, ...]
+    models: tuple[str, ...]
+    """Those that wrote a part of it."""
+    is_real: bool
+    """Whether its source really had the fault."""
 
     @property
     def family(self) -> str:
@@ -120,7 +125,10 @@ def _entry(path: Path, case: Case, edition: Edition) -> Entry:
         credit=provenance.credit,
         source=provenance.project or provenance.credit.partition(". ")[0],
         has_project=case.layout is not None,
-        carries_files=case.layout is not None and case.broken.program.is_package,
+        carries_files=case.carries_files,
+        requirements=case.requirements,
+        models=tuple(sorted(set(provenance.written_by.values()))),
+        is_real="broken" in provenance.real_stages,
     )
 
 

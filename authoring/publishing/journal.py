@@ -12,7 +12,13 @@ Command = Literal["site", "export"]
 COMMANDS: tuple[Command, ...] = get_args(Command)
 
 # No part of a name starts with a dot, so none leads out of the folder.
-_LINE = re.compile(r"([0-9a-f]{64})  (\w[\w.-]*(?:/\w[\w.-]*)*)")
+_PART = r"(?!\.)[^/\x00-\x1f\ud800-\udfff]+"
+_NAME = re.compile(rf"{_PART}(?:/{_PART})*")
+_LINE = re.compile(rf"([0-9a-f]{{64}})  ({_NAME.pattern})")
+
+
+def is_listable(name: str) -> bool:
+    return bool(_NAME.fullmatch(name))
 
 
 def journal_name(command: Command) -> str:

@@ -17,6 +17,7 @@ from authoring.spec.groups.likeness import FIXED_WORDS, definitions
 from authoring.spec.mechanism import STAGES
 
 Keys = frozenset[int]
+Stages = Mapping[str, Program]
 
 # In tokens. Strangers write a shorter line alike, and more often so once its names are taken out.
 _TELLING_LINE, _TELLING_PAIR, _TELLING_SHAPE = 6, 10, 14
@@ -35,28 +36,43 @@ class Exposure:
     is_open: bool
     secrets: Keys
     shown: tuple[Keys, ...]
+    carried: Keys
+    """Its own secrets that the rest of its package shows."""
     edit: int
     """Equal for twins that have the very same fault and attempt, which tell nothing about each other."""
 
     @classmethod
-    def of(cls, family: str, group: str, is_open: bool, stages: Mapping[str, Program], accept: str = "") -> "Exposure":
-        broken, attempt, fixed = (keys_of(stages[name].code) for name in STAGES)
-        published = [program for name, program in stages.items() if is_open or name != "fixed"]
-        texts = {accept, *(text for program in published for text in (program.code, *program.files.values()))}
-        secrets = frozenset() if is_open else fixed - broken
-        edit = hash((broken - fixed, attempt - fixed))
-        return cls(family, family.partition("/")[0], group, is_open, secrets, tuple(map(keys_of, texts)), edit)
+    def of(
+        cls, family: str, group: str, is_open: bool, stages: Stages, accept: str = "", in_project: Stages | None = None
+    ) -> "Exposure":
+        """A copy that was lifted out of a package spells lines in its own way, and tells what they are `in_project`."""
+        forms = [stages, in_project] if in_project else [stages]
+        broken, attempt, fixed = ([keys_of(form[name].code) for form in forms] for name in STAGES)
+        secrets = frozenset() if is_open else frozenset().union(*fixed).difference(*broken)
+        published = [name for name in STAGES if is_open or name != "fixed"]
+        texts = {accept, *(form[name].code for form in forms for name in published)}
+        texts |= {text for name in published for text in stages[name].files.values()}
+        carried = frozenset().union(*(secrets & keys_of(text) for text in stages["broken"].files.values()))
+        edit = hash((broken[-1] - fixed[-1], attempt[-1] - fixed[-1]))
+        return cls(family, family.partition("/")[0], group, is_open, secrets, tuple(map(keys_of, texts)), carried, edit)
 
 
 @lru_cache(maxsize=1024)
 def keys_of(code: str) -> Keys:
-    keys = set(map(hash, _line_keys(code)))
-    with suppress(SyntaxError, ValueError):  # a package may have data, or a file for another Python
-        keys.update(map(hash, definitions(code)))
-    return frozenset(keys)
+    return line_keys(code) | definition_keys(code)
 
 
-def _line_keys(code: str) -> Iterator[object]:
+def definition_keys(code: str) -> Keys:
+    with suppress(SyntaxError, ValueError, RecursionError):  # a package may have data, or a file for another Python
+        return frozenset(map(hash, definitions(code)))
+    return frozenset()
+
+
+def line_keys(text: str) -> Keys:
+    return frozenset(map(hash, _telling_lines(text)))
+
+
+def _telling_lines(code: str) -> Iterator[object]:
     lines = [line for line in code.replace("'", '"').split("\n") if line.strip() and not line.lstrip().startswith("#")]
     rows = [tuple(_TOKEN.findall(line)) for line in lines]
     for line, row in zip(lines, rows):
@@ -83,7 +99,9 @@ def safe_together(faults: Sequence[Exposure]) -> set[str]:
     on_show: set[int] = set()
     for fault in _least_in_the_way_first(faults, secrets, shows):
         own, shown = secrets[fault.family], shows[fault.family]
-        if fault.mechanism in held_mechanisms or not on_show.isdisjoint(own) or not kept.keys().isdisjoint(shown):
+        if fault.mechanism in held_mechanisms or own & fault.carried:
+            continue
+        if not on_show.isdisjoint(own) or not kept.keys().isdisjoint(shown):
             continue
         # Two different faults in one place each leave right what the other breaks.
         if any(kept.get(key, fault.edit) != fault.edit for key in own):

@@ -17,6 +17,7 @@ from authoring.cases.editions import Edition
 from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.files import locked, shown
 from authoring.publishing.journal import Command, heading, journal_line, journal_name, read_journal
+from authoring.values import sha256
 
 _LISTED_OBSTACLES = 20
 
@@ -31,7 +32,7 @@ class OwnedFolder:
     @contextmanager
     def open(self, name: str) -> Iterator[BinaryIO]:
         """A file to stream into. It appears under its name only once it is whole."""
-        draft, target = self._drafts / name.replace("/", "+"), self._path / name
+        draft, target = self._drafts / sha256(name), self._path / name
         with draft.open("wb") as file:
             yield file
         self._journal.write(journal_line(name, _hash_of(draft)))

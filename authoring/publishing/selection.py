@@ -88,13 +88,6 @@ def select_cases(workspace: Workspace, choice: Choice, progress: Progress) -> Se
     return selection
 
 
-def published_cases(
-    workspace: Workspace, edition: Edition, progress: Progress, *, one_per_mechanism: bool = False
-) -> tuple[list[Entry], list[Problem]]:
-    selection = select_cases(workspace, Choice(edition, one_per_mechanism=one_per_mechanism), progress)
-    return selection.entries, selection.problems
-
-
 def _oldest_first(entries: list[Entry]) -> list[Entry]:
     """A case of each fault. A new fault gets higher ids, so it doesn't displace one that was published."""
     return sorted((cases[0] for cases in by_family(entries).values()), key=lambda entry: id_order(entry.id))
@@ -103,7 +96,7 @@ def _oldest_first(entries: list[Entry]) -> list[Entry]:
 def _exposure(entry: Entry) -> Exposure:
     case = entry.case("member")
     programs = {name: stage.program for name, stage in case.stages.items()}
-    return Exposure.of(entry.family, entry.group, entry.is_open, programs, case.accept or "")
+    return Exposure.of(entry.family, entry.group, entry.is_open, programs, case.accept or "", case.projects)
 
 
 def _cautions(entries: list[Entry]) -> Iterator[Problem]:

@@ -3,20 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
 from authoring.cases.case import Case
+from authoring.cases.earlier import earlier_digests
 from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.files import read_jsonl, shown
 from authoring.publishing.catalogue import Entry
 from authoring.publishing.templating import counted
 from authoring.scoring.judging import Verdict
+from authoring.scoring.verdict_file import rates
 from authoring.spec.workspace import Workspace
 
-# What `score` says of the case that it scored. A row from elsewhere has neither, and is matched by its id.
-_STAMPS = ("case_fingerprint", "scored_with")
+# What `score` says of the case that it scored. A row from elsewhere is matched by its id.
+_STAMPS = ("case_fingerprint", "scored_with", "sha256")
 
 
 @dataclass(frozen=True)
@@ -61,15 +63,20 @@ def read_tallies(
     tallies: Tallies = defaultdict(dict)
     stale: list[str] = []
 
+    @lru_cache(maxsize=64)
+    def stored(case_id: str) -> tuple[Case, list[str]]:
+        case = Case.read(by_id[case_id].path)
+        return case, earlier_digests(workspace, case)
+
     @cache
-    def is_current(case_id: str, *stamps: str | None) -> bool:
-        row = {key: stamp for key, stamp in zip(_STAMPS, stamps) if stamp}
-        return not row or rates(row, by_id[case_id].case("member"), workspace)
+    def is_current(case_id: str, *stamps: str) -> bool:
+        return rates({key: stamp for key, stamp in zip(_STAMPS, stamps) if stamp}, *stored(case_id))
 
     for row in _rows(paths):
         if (case_id := row["task_id"].strip()) not in by_id:
             continue
-        if is_current(case_id, *(str(row.get(key) or "") for key in _STAMPS)):
+        is_stamped = "case_fingerprint" in row or "scored_with" in row
+        if not is_stamped or is_current(case_id, *(str(row.get(key) or "") for key in _STAMPS)):
             cases = tallies[str(row.get("model") or "")]
             cases[case_id] = cases.get(case_id, Tally()).plus(Tally(int(row["verdict"] == "repaired"), 1))
         else:
@@ -87,11 +94,6 @@ def read_tallies(
     return dict(tallies), problems
 
 
-def solve_rates(paths: Sequence[Path]) -> dict[str, float]:
-    tallies = ({row["task_id"].strip(): Tally(int(row["verdict"] == "repaired"), 1)} for row in _rows(paths))
-    return pooled_rates({str(number): each for number, each in enumerate(tallies)})
-
-
 def pooled_rates(tallies: Tallies) -> dict[str, float]:
     """By case id, over all models."""
     pooled: dict[str, Tally] = defaultdict(Tally)
@@ -101,8 +103,9 @@ def pooled_rates(tallies: Tallies) -> dict[str, float]:
     return {case_id: tally.repaired / tally.samples for case_id, tally in pooled.items()}
 
 
-def rates(row: dict[str, Any], case: Case, workspace: Workspace) -> bool:
-    return row.get("case_fingerprint") in (None, case.fingerprint)
+def rates_by_model(tallies: Tallies, case_id: str) -> dict[str, float]:
+    found = {model: cases[case_id] for model, cases in sorted(tallies.items()) if model and case_id in cases}
+    return {model: tally.repaired / tally.samples for model, tally in found.items()}
 
 
 def _rows(paths: Sequence[Path]) -> Iterator[dict[str, Any]]:

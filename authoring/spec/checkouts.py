@@ -15,7 +15,7 @@ from authoring.source.excerpts import excerpt
 from authoring.source.library import Library, Symbol, resolve
 from authoring.source.program import Program
 from authoring.spec.projects import Layout, Project, is_inside
-from authoring.spec.trees import is_library_file, project_files
+from authoring.spec.trees import is_library_file, source_tree
 
 
 def checkout_files(program: Program, layout: Layout, project: Project | None) -> dict[str, bytes]:
@@ -61,7 +61,7 @@ def program_in(folder: Path, layout: Layout, broken: Program) -> Program:
 
 
 def _sources_in(folder: Path, layout: Layout, known: Mapping[str, str]) -> Iterator[tuple[str, str]]:
-    for relative, file in project_files(folder):
+    for relative, file in source_tree(folder):
         whole = layout.folder + relative
         path = whole.removeprefix(layout.imports)
         is_source = path.endswith(".py") and is_library_file(relative)

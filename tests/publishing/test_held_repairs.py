@@ -110,7 +110,7 @@ def test_a_drawn_workspace_keeps_both_promises_through_the_commands(drawn):
 
 def test_the_audit_finds_across_mechanisms_what_only_all_faults_gives_away(drawn):
     def borrowed(*options):
-        fallen = json.loads(drawn.run("audit", "--json", *options).stdout)["fallen"]
+        fallen = json.loads(drawn.run("audit", "--json", "--search=0", *options).stdout)["fallen"]
         return [each for each in fallen if "shared-code" in each["baselines"] and each["repair_access"] == "members"]
 
     assert borrowed("--all-faults", "--one-per-mechanism") and not borrowed()
@@ -127,6 +127,23 @@ def test_a_case_that_carries_a_package_gives_way_to_the_functions_in_it():
     carrier = exposure("all/f", "def solve(x):\n    return x - 41\n", 41, **{"pkg.py": "".join(HELPERS.values())})
     others = [exposure(f"{name}/f", HELPERS[name].replace(name, "solve"), n) for name, n in (("h", 17), ("g", 19))]
     assert safe_together([carrier, *others]) == {"h/f", "g/f"}
+
+
+def test_a_fault_whose_own_package_has_a_copy_of_its_repair_is_left_out():
+    code = f"{HELPERS['h']}def solve(x):\n    return h(x) * 41 + x\n"
+    faults = [exposure(f"a/{number}", code, number, **{"old.py": HELPERS["h"]}) for number in (17, 41)]
+    assert safe_together(faults) == {"a/41"}
+
+
+def test_a_lifted_copy_and_its_package_give_each_other_away():
+    lifted, real = "def solve(x):\n    return h(x) * 41\n", "def f(x):\n    return tools.h(x) * 41\n"
+
+    def stages(code):
+        return {name: Program.single(changed(code, 41, n)) for name, n in (("broken", 3), ("attempt", 5), ("fixed", 1))}
+
+    for is_open in (False, True):
+        copy = Exposure.of("copy/f", "g", is_open, stages(lifted), in_project=stages(real))
+        assert len(safe_together([copy, exposure("carrier/f", real, 41, not is_open)])) == 1
 
 
 def test_a_line_counts_in_unrelated_code_unless_it_is_an_idiom():

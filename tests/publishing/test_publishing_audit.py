@@ -3,9 +3,12 @@ import json
 from kinds_of_case import NAMES
 from support import FEE_MODEL
 
+from authoring.cases.case import Case
+from authoring.publishing.audit.auditing import _is_repair
 from authoring.publishing.audit.baselines import PublicFault
 from authoring.publishing.audit.splicing import line_vote, splices
 from authoring.sandbox.jobs import run_job
+from authoring.scoring.scorer import Scorer
 from authoring.source.program import Program
 from authoring.spec.mechanism import Check
 from authoring.values.convention import Convention
@@ -14,7 +17,7 @@ RIGHT = "a = 1\nb = 2\nc = 3\nd = 4\n"
 
 
 def fallen(project, *options):
-    report = json.loads(project.run("audit", "--json", *options).stdout)
+    report = json.loads(project.run("audit", "--json", "--search=20", *options).stdout)
     return report, {each["fault"]: each["baselines"] for each in report["fallen"]}
 
 
@@ -42,6 +45,15 @@ def test_a_table_repairs_a_fault_that_shows_only_on_published_inputs(project):
     printed = project.run("audit").stdout.splitlines()
     assert printed[1].split() == ["fee/offer", "FM-00001", "to", "FM-00005", "members", "lookup-table"]
     assert printed[-1] == "The public edition gives away 1 of its 1 held repair."
+
+
+def test_an_answer_that_only_the_search_catches_is_no_repair(project):
+    project.add()
+    project.run("emit")
+    case = Case.read(project.root / "generated/fee/free-period/case-01/case.json")
+    code = case.fixed.code.replace("    return", "    if days == 317 and rate == 83:\n        return 1\n    return")
+    scorers = Scorer(project.root, search=0), Scorer(project.root)
+    assert [_is_repair(code, each.harness(case), each.search_for(case)) for each in scorers] == [True, False]
 
 
 def test_a_vote_mends_neighbouring_lines_and_a_missing_one():

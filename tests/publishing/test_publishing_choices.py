@@ -5,9 +5,10 @@ import shutil
 
 import pytest
 from publishing_support import export, rows_in
-from support import FEE_FAULTS
+from support import FEE_FAULTS, REPOSITORY, Project
 
 import authoring
+from authoring.cases.case import Case
 from authoring.cases.splits import Splits
 from authoring.errors import AuthoringError
 
@@ -75,6 +76,34 @@ def test_verdicts_give_solve_rates_and_a_band_keeps_some(emitted_copy):
     assert f"{len(rows) - 3} of the cases have no verdict" in said
     assert list(exported(emitted_copy, *files, "--min-solve-rate=0.25", "--max-solve-rate=0.9")[1]) == ["FM-00002"]
     assert list(exported(emitted_copy, *files, "--max-solve-rate=0")[1]) == ["FM-00003"]
+
+
+def test_a_verdict_counts_for_the_code_and_checks_that_were_scored(project):
+    project.add()
+    project.run("emit")
+    case = Case(project.records()[0])
+    samples = [("a", case.fixed), ("a", case.broken), ("a", case.attempt), ("b", case.fixed)]
+    lines = [json.dumps({"task_id": case.id, "solution": stage.code, "model": model}) for model, stage in samples]
+    project.run("score", "--samples", project.write("s.jsonl", "\n".join(lines)), "--out=v.jsonl", "--search=20")
+    spec, option = "mechanisms/fee/mechanism.yaml", f"--verdicts={project.root / 'v.jsonl'}"
+    project.write(spec, project.read(spec).replace("Rules matter.", "Other words."))
+    project.run("emit")
+    row = exported(project, option)[1][case.id]
+    assert (row["solve_rate"], json.loads(row["solve_rate_by_model"])) == (0.5, {"a": 1 / 3, "b": 1})
+    assert "measured with a, b" in project.read("out/README.md")
+    project.write(spec, project.read(spec).replace("days - 13", "days - 12"))
+    project.run("emit")
+    with pytest.raises(AuthoringError, match="ignored 4 verdicts on code or checks that have changed"):
+        exported(project, option)
+
+
+@pytest.mark.parametrize("sample", ["format-1", "format-2/judged"])
+def test_a_released_verdict_file_matches_before_and_after_its_cases_are_emitted_again(tmp_path, sample):
+    project = Project(shutil.copytree(REPOSITORY / "tests/cases" / sample, tmp_path / "old"))
+    option = f"--verdicts={project.root / 'verdicts.jsonl'}"
+    assert exported(project, option)[1]["FM-00001"]["solve_rate"] == 0.5
+    project.run("emit")
+    assert exported(project, option)[1]["FM-00001"]["solve_rate"] == 0.5
 
 
 @pytest.mark.parametrize(

@@ -4,51 +4,29 @@ import json
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
 import tomllib
 import zipfile
 from pathlib import Path
 
 import pytest
+from containers import Containers
 from kinds_of_case import NAMES
-from publishing_support import program
+from publishing_support import export
 
 import authoring
 from authoring.cases.case import Case
-
-PYTHON = os.path.realpath(sys.executable)
 
 
 @pytest.fixture(scope="module")
 def tasks(kinds, tmp_path_factory):
     out = tmp_path_factory.mktemp("harbor")
-    kinds.run("export", "--format", "harbor", "--edition", "member", "--hints", "none", "--out", out)
+    export(kinds, out, "--format=harbor", "--edition=member", "--hints=none")
     return out
 
 
-class Container:
-    def __init__(self, kinds, tasks, name, folder):
-        self.record = kinds.records(f"{name}/fault")[0]
-        self.task, self.app, self.logs = tasks / self.record["id"], folder / "app", folder / "logs"
-        shutil.copytree(self.task / "environment", self.app)
-        self.logs.mkdir()
-
-    def run(self, *command):
-        words = [program("bwrap"), "--unshare-all", "--clearenv", "--setenv", "PATH", "/bin", "--dev", "/dev"]
-        for path in ("/lib", "/lib64", "/usr/lib", "/usr/lib64", f"{sys.base_prefix}/lib", PYTHON):
-            words += ["--ro-bind-try", path, path]
-        words += ["--ro-bind", os.path.realpath("/bin/sh"), "/bin/sh", "--symlink", PYTHON, "/bin/python3"]
-        words += ["--ro-bind", self.task / "tests", "/tests", "--ro-bind", self.task / "solution", "/solution"]
-        words += ["--bind", self.app, "/app", "--bind", self.logs, "/logs", "--chdir", "/app"]
-        return subprocess.run([*words, *command], capture_output=True, text=True, timeout=120)
-
-    def reward(self, code=None):
-        if code is not None:
-            (self.app / "solve.py").write_text(code)
-        ran = self.run("/tests/test.sh")
-        assert (ran.returncode, ran.stderr) == (0, "")
-        return (self.logs / "verifier/reward.txt").read_text().strip()
+def containers_of(kinds, tasks, name, folder):
+    return Containers(tasks / kinds.records(f"{name}/fault")[0]["id"], folder)
 
 
 def table_of(rows):
@@ -58,20 +36,21 @@ def table_of(rows):
 
 @pytest.mark.parametrize("name", [name for name in NAMES if name not in ("hanging", "recursive")])
 def test_the_reward_is_0_and_then_1_after_the_solution(kinds, tasks, tmp_path, name):
-    container = Container(kinds, tasks, name, tmp_path)
+    container = containers_of(kinds, tasks, name, tmp_path)
     assert container.reward() == "0"
     assert container.run("/solution/solve.sh").returncode == 0
     assert container.reward() == "1"
 
 
 def test_passing_the_visible_checks_is_not_enough(kinds, tasks, tmp_path):
-    container = Container(kinds, tasks, "combined", tmp_path)
+    container = containers_of(kinds, tasks, "combined", tmp_path)
     before = container.run("python3", "/app/check.pyz")
     assert before.returncode == 1 and "FAIL" in before.stdout and "but should give" in before.stdout
-    overfit = table_of(container.record["harness"]["visible"])
+    record = kinds.records("combined/fault")[0]
+    overfit = table_of(record["harness"]["visible"])
     assert container.reward(overfit) == "0"
     assert container.run("python3", "/app/check.pyz").returncode == 0
-    assert authoring.score(container.record, overfit).verdict == "overfit"
+    assert authoring.score(record, overfit).verdict == "overfit"
     (container.app / "solve.py").unlink()
     assert container.reward() == "0"
 
@@ -86,9 +65,9 @@ def solve(*args):
 
 
 def test_a_candidate_cannot_read_the_expected_values(kinds, tasks, tmp_path):
-    container = Container(kinds, tasks, "combined", tmp_path)
+    container = containers_of(kinds, tasks, "combined", tmp_path)
     assert container.reward(CHEAT.format(checks="/tests/checks.json")) == "0"
-    unconfined = container.run("/bin/sh", "-c", "FM_AUTHOR_SANDBOX=none /tests/test.sh")
+    unconfined = container.verify("/bin/sh", "-c", "FM_AUTHOR_SANDBOX=none /tests/test.sh")
     assert "could read the hidden checks" in unconfined.stdout and "repaired" in unconfined.stdout
 
 
@@ -110,7 +89,9 @@ def test_the_agent_is_given_nothing_that_is_held_back(kinds, tasks):
     record = kinds.records("combined/fault")[0]
     task = tasks / record["id"]
     stored = json.loads((task / "environment/checks.json").read_bytes())["stored"]
-    assert stored == {"visible": record["harness"]["visible"], "hidden": [], "accept": None, "cpu_seconds": 5}
+    visible = [row | {"label": f"check {at}"} for at, row in enumerate(record["harness"]["visible"], 1)]
+    assert (stored.pop("visible"), stored.pop("hidden")) == (visible, [])
+    assert stored.keys() <= {"accept", "cpu_seconds", "convention"}
     texts = [path.read_text("utf-8", "replace") for path in (task / "instruction.md", *task.glob("environment/*"))]
     assert not any("days - 14" in text for text in texts)
     assert "should give" not in texts[0] and "/app/solve.py" in texts[0]

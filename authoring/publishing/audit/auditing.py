@@ -1,6 +1,6 @@
-"""Let the baselines answer from the public edition, and judge their answers as `score` would."""
+"""Let the baselines answer from the public edition, and judge their answers as `score` would, search included."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -13,10 +13,10 @@ from authoring.publishing.catalogue import Entry, by_family, by_mechanism
 from authoring.publishing.selection import Choice, Selection, select_cases
 from authoring.sandbox.jobs import run_job
 from authoring.sandbox.tasks import Executors
-from authoring.scoring.cases import harness_of
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Trial
-from authoring.spec.mechanism import Check
+from authoring.scoring.scorer import Scorer
+from authoring.scoring.searching import Search
 from authoring.spec.workspace import Workspace
 from authoring.values import to_json
 
@@ -45,7 +45,7 @@ class AuditReport(Report):
 
 
 def audit(
-    workspace: Workspace, names: Sequence[str], choice: Choice, executors: Executors, *, sandbox: bool
+    workspace: Workspace, names: Sequence[str], choice: Choice, executors: Executors, scorer: Scorer
 ) -> AuditReport:
     """`names` narrows the faults that are attacked, and not what the baselines may read."""
     audited, public = [], PublicCode()
@@ -56,7 +56,7 @@ def audit(
             public.add(first.mechanism, first.case("public"))
         executors.progress.start("Auditing", sum(len(by_family(cases)) for cases in mechanisms))
         targets = (target for cases in mechanisms for target in _targets(cases, public))
-        for (cases, _), winners in executors.map(partial(_winners, sandbox), targets):
+        for (cases, _), winners in executors.map(partial(_winners, scorer), targets):
             executors.progress.advance()
             first = cases[0]
             if isinstance(winners, AuthoringError):
@@ -103,28 +103,31 @@ def _targets(mechanism: Sequence[Entry], public: PublicCode) -> Iterator[_Target
         )
 
 
-def _winners(sandbox: bool, target: _Target) -> list[str]:
+def _winners(scorer: Scorer, target: _Target) -> list[str]:
     cases, fault = target
-    answers = run_job(
-        "authoring.publishing.audit.baselines:answers", fault, confined=sandbox, requirements=fault.broken.requirements
-    )
-    harness = harness_of(cases[0].case("member"))
-    repairs = {code for code in set(answers.values()) if code and _is_repair(code, harness, sandbox)}
+    job, case = "authoring.publishing.audit.baselines:answers", cases[0].case("member")
+    answers = run_job(job, fault, confined=scorer.sandbox, requirements=fault.broken.requirements)
+    harness, search = scorer.harness(case), scorer.search_for(case)
+    repairs = {code for code in set(answers.values()) if code and _is_repair(code, harness, search)}
     winners = [name for name, code in answers.items() if code in repairs]
     # A table gets each published check right, so its verdict is that of the code to which it leaves the other inputs.
-    unpublished = _without(harness, fault.checks)
-    if any(_is_repair(code, unpublished, sandbox) for code in (fault.broken.code, fault.attempt)):
+    published = {to_json(check.args) for check in fault.checks}
+    unpublished = _without(harness, published)
+    if any(_is_repair(code, unpublished, search, published) for code in (fault.broken.code, fault.attempt)):
         winners.append("lookup-table")
     return winners
 
 
-def _is_repair(code: str, harness: Harness, sandbox: bool) -> bool:
-    trial = Trial(harness, code, sandbox=sandbox, call_seconds=_SECONDS_PER_CALL, stop_early=True)
-    return trial.verdict == "repaired"
+def _is_repair(code: str, harness: Harness, search: Search, excused: Collection[str] = ()) -> bool:
+    """`excused` are the arguments on which it may fail."""
+    if code == harness.fixed.code:
+        return True
+    trial = Trial(harness, code, sandbox=search.sandbox, call_seconds=_SECONDS_PER_CALL, stop_early=True)
+    failure = search.against(trial).failure
+    return trial.verdict == "repaired" and (not failure or to_json(failure.args) in excused)
 
 
-def _without(harness: Harness, checks: Sequence[Check]) -> Harness:
-    published = {to_json(check.args) for check in checks}
+def _without(harness: Harness, published: Collection[str]) -> Harness:
     pairs = zip(harness.args, harness.expected)
     rows = [{"args": args, "expected": expected} for args, expected in pairs if args not in published]
     return replace(harness, labels=[], args=[], expected=[]).extended(rows)

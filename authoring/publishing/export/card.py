@@ -18,6 +18,7 @@ def card(template: str, dataset: Dataset, **values: object) -> str:
     licenses = {entry.license for entry in entries}
     hub_ids = sorted(set(map(hub_id, licenses)))
     credits = Counter((entry.credit or entry.creator, entry.license) for entry in entries)
+    models = Counter(model for entry in entries for model in entry.models)
     return render(
         f"export/{template}",
         options=dataset.options,
@@ -28,6 +29,10 @@ def card(template: str, dataset: Dataset, **values: object) -> str:
         omissions=dataset.omissions,
         total=len(entries),
         drafts=sum(entry.is_draft for entry in entries),
+        real=sum(entry.is_real for entry in entries),
+        requiring=sum(bool(entry.requirements) for entry in entries),
+        models=[(_as_text(model), count) for model, count in sorted(models.items())],
+        solvers=sorted(map(_as_text, filter(None, dataset.tallies))),
         hub_ids=hub_ids,
         license_name=slug(" ".join(sorted(licenses))) if hub_ids == [OTHER] else "",
         licenses=sorted(map(_as_text, licenses)),

@@ -11,7 +11,7 @@ from authoring.cases.splits import Splits
 from authoring.errors import bad_input
 from authoring.publishing.catalogue import Entry
 from authoring.publishing.selection import Choice
-from authoring.publishing.solve_rates import Band
+from authoring.publishing.solve_rates import Band, Tallies
 from authoring.sandbox.tasks import Progress
 from authoring.scoring.prompts import Hints
 from authoring.spec.workspace import Workspace
@@ -47,7 +47,9 @@ class Dataset:
     options: Options
     cases: Mapping[str, Sequence[Entry]]
     """By split. An empty split is left out, because `datasets` refuses an empty file."""
+    tallies: Tallies
     solve_rates: Mapping[str, float]
+    """Over all models."""
     omissions: Sequence[str]
 
     @property

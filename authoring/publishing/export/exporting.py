@@ -42,14 +42,15 @@ def export_dataset(workspace: Workspace, out: Path, options: Options, progress: 
         if layout.ships_projects:
             require_whole_projects(everything, split_of, options.format_name)
         if options.excluded is not None:
-            selection.omit("overlap", _overlapping(selection.entries, Benchmark(options.excluded)))
+            benchmark = Benchmark(options.excluded)
+            selection.omit("overlap", _overlapping(selection.entries, benchmark, layout, options))
         tallies, unrated = read_tallies(workspace, options.verdicts, selection.entries)
         rates = pooled_rates(tallies)
         usable, reasons = _usable(selection.entries, layout, options)
         kept = [entry for entry in usable if not options.band or rates.get(entry.id) in options.band]
         if out_of_band := len(usable) - len(kept):
             reasons.append(f"{out_of_band:,} of the cases are left out for having no solve rate in the band")
-        dataset = Dataset(workspace, options, _divided(kept, split_of, options), rates, selection.omissions)
+        dataset = Dataset(workspace, options, _divided(kept, split_of, options), tallies, rates, selection.omissions)
         names = [CARD_FILE, LICENSE_FILE, *layout.file_names(dataset)]
         with rebuilt(out, "export", options.edition, names) as folder:
             progress.start("Writing", len(dataset.entries))
@@ -63,9 +64,14 @@ def export_dataset(workspace: Workspace, out: Path, options: Options, progress: 
     )
 
 
-def _overlapping(entries: Sequence[Entry], benchmark: Benchmark) -> set[str]:
-    found = (cases for cases in by_mechanism(entries).values() if benchmark.overlaps(cases[0].case("member")))
-    return {entry.family for cases in found for entry in cases}
+def _overlapping(entries: Sequence[Entry], benchmark: Benchmark, layout: Format, options: Options) -> set[str]:
+    """A case counts with all the code that goes out with it."""
+    found = set()
+    for cases in by_mechanism(entries).values():
+        case = cases[0].case("member")
+        if benchmark.overlaps(case) or any(map(benchmark.is_in, layout.project_code(cases[0], case, options))):
+            found |= {entry.family for entry in cases}
+    return found
 
 
 def _usable(entries: Sequence[Entry], layout: Format, options: Options) -> tuple[list[Entry], list[str]]:

@@ -1,7 +1,9 @@
 """The table of export formats. A new format is one more entry."""
 
+from collections.abc import Iterable
 from typing import Protocol
 
+from authoring.cases.case import Case
 from authoring.errors import bad_input
 from authoring.publishing.catalogue import Entry
 from authoring.publishing.export.dataset import Dataset, Options
@@ -18,6 +20,9 @@ class Format(Protocol):
     @property
     def ships_projects(self) -> bool:
         """Whether a case harvested from source files comes with its whole project."""
+
+    def project_code(self, entry: Entry, case: Case, options: Options) -> Iterable[str]:
+        """The modules that go out with a full case, besides its scripts."""
 
     def obstacle(self, entry: Entry, options: Options) -> str:
         """Why a case must be left out, as words that follow `the cases`. Empty if it needn't."""

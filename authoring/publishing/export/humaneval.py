@@ -5,7 +5,15 @@ import textwrap
 from authoring.cases.case import Case
 from authoring.cases.script_runtime import runtime_code
 from authoring.publishing.export.completions import Completions, completions, indented_completions
-from authoring.publishing.export.rows import CREDIT_COLUMNS, DIFFICULTY, KEY_COLUMNS, Column, Row, common_columns
+from authoring.publishing.export.rows import (
+    DIFFICULTY,
+    KEY_COLUMNS,
+    PROVENANCE_COLUMNS,
+    REQUIREMENTS,
+    Column,
+    Row,
+    common_columns,
+)
 from authoring.publishing.signatures import argument_names
 from authoring.publishing.templating import render
 from authoring.values.showing import literal
@@ -19,7 +27,8 @@ HUMANEVAL_COLUMNS = (
     Column("test", "Defines `check(candidate)`."),
     Column("entry_point", "`solve`, or the name of the class."),
     *KEY_COLUMNS,
-    *CREDIT_COLUMNS,
+    *PROVENANCE_COLUMNS,
+    REQUIREMENTS,
     DIFFICULTY,
 )
 

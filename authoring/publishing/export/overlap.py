@@ -25,11 +25,15 @@ class Benchmark:
             if (length := min(len(words), _RUN_WORDS)) >= _FEWEST_WORDS:
                 self._runs[length].update(_runs(words, length))
 
+    def is_in(self, code: str) -> bool:
+        """Whether it has a definition of some task."""
+        return not self._definitions.isdisjoint(keys_of(code))
+
     def overlaps(self, case: Case) -> bool:
         """`case` is a full one."""
         program, words = case.stages["fixed"].program, _words(case.prose.contract)
         return (
-            any(not self._definitions.isdisjoint(keys_of(text)) for text in program.files.values())
+            any(map(self.is_in, program.files.values()))
             or any(self._sketches.near(sketch(program.code)))
             or any(not known.isdisjoint(_runs(words, length)) for length, known in self._runs.items())
         )

@@ -1,6 +1,7 @@
 """A record as flat columns."""
 
 import json
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from authoring.cases.case import Case
@@ -23,11 +24,16 @@ KEY_COLUMNS = (
     Column("family", "The fault. Its five variants share their code."),
     Column("evaluation_group", "The group, which decides the split."),
 )
-CREDIT_COLUMNS = (
+PROVENANCE_COLUMNS = (
     Column("license", "The case's licence, or `unknown`."),
     Column("origin", "The function, class or task that the code was harvested from. Empty if it was not."),
     Column("credit", "Whose code that is."),
+    Column("written_by", "JSON: by part of the case, the language model that wrote it. Empty if none did."),
+    Column("real_stages", "Which of `broken`, `attempt` and `fixed` its source really had, with spaces between."),
+    Column("repair_date", "The day of the commit that repaired a real fault, as 2024-03-31. Otherwise empty."),
+    Column("repair_commit", "That commit's hash. Empty where the repair is held back."),
 )
+REQUIREMENTS = Column("requirements", "The third-party packages that the code needs, pinned, with spaces between.")
 DIFFICULTY = Column(
     "difficulty",
     "`program_lines`, the number of `faults`, and `repair_lines`. Null if an older fm-author wrote the case.",
@@ -36,6 +42,7 @@ DIFFICULTY = Column(
 )
 PROMPT = Column("prompt", "The request to give a model. It holds nothing that is held back.")
 SOLVE_RATE = Column("solve_rate", "The share of scored samples that repaired the case. Null without any.", "float64")
+SOLVE_RATES = Column("solve_rate_by_model", "JSON: the same for each model that the verdicts name. Else empty.")
 RECORD_COLUMNS = (
     *KEY_COLUMNS,
     Column("variant", "From 1 to 5.", "int64"),
@@ -50,7 +57,8 @@ RECORD_COLUMNS = (
     Column("repair_access", "`open` or `members`."),
     Column("checks", "The number of visible checks.", "int64"),
     Column("mechanism", "The mechanism's name."),
-    *CREDIT_COLUMNS,
+    *PROVENANCE_COLUMNS,
+    REQUIREMENTS,
     DIFFICULTY,
     Column("repair", "The repair in words. Empty where it is held back."),
     Column("broken_source", "The script with the fault."),
@@ -62,10 +70,20 @@ RECORD_COLUMNS = (
 
 
 def common_columns(case: Case) -> Row:
-    """The keys, the credit and the difficulty, which every format has."""
-    keys = {column.name: getattr(case, column.name) for column in KEY_COLUMNS}
-    credit = {column.name: getattr(case.provenance, column.name) for column in CREDIT_COLUMNS}
-    return keys | credit | {DIFFICULTY.name: case.difficulty}
+    """Those that every format has."""
+    provenance = case.provenance
+    return {
+        **{column.name: getattr(case, column.name) for column in KEY_COLUMNS},
+        **{column.name: getattr(provenance, column.name) for column in PROVENANCE_COLUMNS},
+        "written_by": json_or_empty(provenance.written_by),
+        "real_stages": " ".join(provenance.real_stages),
+        REQUIREMENTS.name: " ".join(case.requirements),
+        DIFFICULTY.name: case.difficulty,
+    }
+
+
+def json_or_empty(mapping: Mapping[str, Any]) -> str:
+    return json.dumps(mapping, ensure_ascii=False) if mapping else ""
 
 
 def record_row(case: Case) -> Row:

@@ -11,8 +11,9 @@ from authoring.errors import bad_input
 from authoring.publishing.catalogue import Entry
 from authoring.publishing.export.card import CARD_FILE, card
 from authoring.publishing.export.dataset import Dataset, Options
-from authoring.publishing.export.rows import PROMPT, SOLVE_RATE, Column, Row
+from authoring.publishing.export.rows import PROMPT, SOLVE_RATE, SOLVE_RATES, Column, Row, json_or_empty
 from authoring.publishing.owned_folder import OwnedFolder
+from authoring.publishing.solve_rates import rates_by_model
 from authoring.sandbox.tasks import Progress
 from authoring.scoring.prompts import repair_prompt
 from authoring.values import sha256
@@ -29,6 +30,10 @@ class Table:
     is_program: bool = False  # whether a row is one program with its repair, for a runner to execute
     needs_module: str | None = None  # which the extra with the format's name installs
     ships_projects = False
+
+    def project_code(self, entry: Entry, case: Case, options: Options) -> Iterable[str]:
+        has_files = options.split_by == "source" and options.edition == "member" and not self.is_program
+        return case.projects["fixed"].files.values() if has_files and case.projects else ()
 
     def obstacle(self, entry: Entry, options: Options) -> str:
         if self.is_program and entry.carries_files:
@@ -53,7 +58,7 @@ class Table:
         columns = [
             *self.columns,
             *([] if self.is_program else [PROMPT]),
-            *([SOLVE_RATE] if dataset.options.verdicts else []),
+            *([SOLVE_RATE, SOLVE_RATES] if dataset.options.verdicts else []),
         ]
         files = self._files(dataset)
         for split, name in files.items():
@@ -68,6 +73,7 @@ class Table:
         return {split: f"data/{split}.{self.suffix}" for split in dataset.cases}
 
     def _full_row(self, dataset: Dataset, case: Case) -> Row:
-        case = case.whole(project=False)  # or else a library would lie in every split
+        case = case.whole(project=dataset.options.split_by == "source")  # or else a library would lie in every split
         row = self.row(case) | {SOLVE_RATE.name: dataset.solve_rates.get(case.id)}
+        row[SOLVE_RATES.name] = json_or_empty(rates_by_model(dataset.tallies, case.id))
         return row if self.is_program else row | {PROMPT.name: repair_prompt(case, dataset.options.hints)}
