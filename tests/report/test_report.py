@@ -128,8 +128,8 @@ def test_what_is_broken_stale_or_not_emitted_is_said_and_spoils_nothing_else(cop
     report = reported(copied)
     fee, narrow, gross = report.mechanisms
     assert not report.ok and "model.py:1" in fee.weaknesses[0].details[0]
-    assert "stale" in narrow.weaknesses[0].finding and narrow.mutation_score is None
-    assert gross.mutation_score and "such as gross; run `fm-author emit`" in report.problems[-1].message
+    assert "stale" in narrow.weaknesses[0].finding and narrow.killed_share is None
+    assert gross.killed_share and "such as gross; run `fm-author emit`" in report.problems[-1].message
     assert [(each.source, each.harvested, each.skipped) for each in report.sources] == [("shop", 1, None)]
     write_page(report, "copy", tmp_path / "page.html")
     assert "The log of its skips is gone" in (tmp_path / "page.html").read_text("utf-8")

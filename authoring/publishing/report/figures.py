@@ -47,7 +47,7 @@ class MechanismFigures:
     branches: int | None = None
     branch_share: float | None = None
     mutants: int = 0
-    mutation_score: float | None = None
+    killed_share: float | None = None
     """The share of all mutants that any check kills. Some mutants change nothing, so 1 may be out of reach."""
     weaknesses: list[Weakness] = field(default_factory=list)
 

@@ -49,7 +49,7 @@ def measured(workspace: Workspace, stored: Stored) -> MechanismFigures:
 
     inputs = list({to_json(args): args for args in _inputs(mechanism, faults, fixtures)}.values())
     figures.checks, figures.mutants = len(inputs), _mutant_count(fixtures)
-    figures.mutation_score = share(figures.mutants - len(fixtures.undistinguished), figures.mutants)
+    figures.killed_share = share(figures.mutants - len(fixtures.undistinguished), figures.mutants)
     figures.weaknesses += weaknesses.of_mutants(mechanism, figures, fixtures)
     if inputs:
         count, missed = run_job(_BRANCHES, mechanism, inputs, confined=mechanism.is_foreign)

@@ -64,8 +64,8 @@ def write_page(report: WorkspaceReport, title: str, out: Path) -> None:
         "program": of_sizes([fault.program_lines for fault in faults], (5, 10, 20, 40, 80, 160)),
         "repair": of_sizes([fault.repair_lines for fault in faults], (1, 2, 3, 5, 10, 20)),
         "branches": of_shares((each.branch_share for each in mechanisms), weaknesses.GOOD_BRANCH_SHARE),
-        "mutation": of_shares((each.mutation_score for each in mechanisms), weaknesses.GOOD_MUTATION_SCORE),
-        "visible": of_shares(visible, weaknesses.GOOD_VISIBLE_SCORE),
+        "mutation": of_shares((each.killed_share for each in mechanisms), weaknesses.GOOD_KILLED_SHARE),
+        "visible": of_shares(visible, weaknesses.GOOD_MUTATION_SCORE),
     }
     rates = [(each, of_shares(each.faults.values())) for each in report.models]
     words = {"percent": weaknesses.percent, "as_line": as_line}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from authoring.errors import AuthoringError
-from authoring.mining.fixtures.format import Fixtures
+from authoring.mining.fixtures.format import Fixtures, Row
 from authoring.mining.fixtures.notes import fault_problems
 from authoring.publishing.report.figures import MechanismFigures, Weakness
 from authoring.publishing.templating import counted
@@ -11,11 +11,11 @@ from authoring.spec.mechanism import VARIANTS, Fault, Mechanism
 from authoring.values import shortened
 
 GOOD_BRANCH_SHARE = 0.9
-GOOD_VISIBLE_SCORE = 0.9
+GOOD_MUTATION_SCORE = 0.9
 # Lower, because some mutants change nothing.
-GOOD_MUTATION_SCORE = 0.8
+GOOD_KILLED_SHARE = 0.8
 ABLE_SOLVE_RATE = 0.5
-_LISTED = 5
+_LISTED, _EXAMPLES = 5, 3
 
 
 def percent(share: float) -> str:
@@ -58,20 +58,19 @@ def of_branches(mechanism: Mechanism, count: int, missed: Sequence[str]) -> Iter
 
 
 def of_mutants(mechanism: Mechanism, figures: MechanismFigures, fixtures: Fixtures) -> Iterator[Weakness]:
-    if (score := figures.mutation_score) is None:
+    if (score := figures.killed_share) is None:
         yield Weakness(0, "It has no mutants, so nothing shows how strong its checks are.", "Read its cases.")
     elif alike := fixtures.undistinguished:
         finding = f"No check tells {len(alike):,} of its {figures.mutants:,} mutants from the reference."
         listing = f"`fm-author mine-fixtures {mechanism.name} --survivors` lists them, and many mean the same."
-        edits = list(dict.fromkeys(f"{_code(each['before'])} to {_code(each['after'])}" for each in alike))
         advice = f"{listing} {_widen(mechanism, 'show the others')}"
-        yield Weakness(score, finding, advice, _some(edits), score >= GOOD_MUTATION_SCORE)
+        yield Weakness(score, finding, advice, _examples(alike), score >= GOOD_KILLED_SHARE)
     lowest = sorted((min(fault.mutation_scores, default=1), fault.name) for fault in figures.faults)
     if low := [(score, name) for score, name in lowest if score < 1]:
         finding = f"The visible checks of {counted(len(low), 'fault')} miss mutants that the hidden checks kill."
         advice = "Raise `checks:` in mechanism.yaml, for those who have only the scripts."
         details = [f"`{name}`: its weakest case kills {percent(score)}." for score, name in low]
-        yield Weakness(low[0][0], finding, advice, _some(details), low[0][0] >= GOOD_VISIBLE_SCORE)
+        yield Weakness(low[0][0], finding, advice, _some(details), low[0][0] >= GOOD_MUTATION_SCORE)
 
 
 def of_unsolved(faults: Sequence[str]) -> Weakness:
@@ -88,5 +87,12 @@ def _widen(mechanism: Mechanism, purpose: str) -> str:
     return f"Widen `inputs` in model.py or add `examples:` that {purpose}, and run `fm-author emit {mechanism.name}`."
 
 
+def _examples(mutants: Sequence[Row]) -> list[str]:
+    """A few that change one line, from all over the program."""
+    edits = [each for each in mutants if "\n" not in each["before"] + each["after"]]
+    spread = edits[:: max(1, len(edits) // _EXAMPLES)][:_EXAMPLES]
+    return [f"{_code(each['before'])} becomes {_code(each['after'])}" for each in spread]
+
+
 def _code(text: str) -> str:
-    return f"`{shortened(' '.join(text.split()), 90)}`" if text.strip() else "nothing"
+    return f"`{shortened(text.strip(), 90)}`" if text.strip() else "nothing"
