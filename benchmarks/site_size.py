@@ -4,16 +4,20 @@ Names of the catalogue's mechanisms may follow; the default is all of them.
 """
 
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections import Counter
 from pathlib import Path
+
+from uv import find_uv_bin
 
 from benchmarks.measuring import fm_author
 from benchmarks.released import CHECKOUT, unpack_release
 from benchmarks.tables import Target, conclude, show_table
 
 _RELEASE = "aba796f"
+_PDOC = "pdoc==16.0.0"
 _KINDS = {".json": "records", ".py": "scripts", ".zip": "zips", ".html": "pages"}
 
 
@@ -36,6 +40,9 @@ def _measure(source: Path, root: Path, names: list[str]) -> dict[str, float]:
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
         release = unpack_release(Path(folder, "release"), _RELEASE)
+        # That release takes a script from pdoc, which this one doesn't install.
+        install = ["pip", "install", "--quiet", "--no-deps", "--python", sys.executable, "--target", release, _PDOC]
+        subprocess.run([find_uv_bin(), *map(str, install)], check=True)
         names = sys.argv[1:] or sorted(path.parent.name for path in release.glob("mechanisms/*/mechanism.yaml"))
         then, now = _measure(release, Path(folder, "then"), names), _measure(CHECKOUT, Path(folder, "now"), names)
     show_table(("", _RELEASE, "now"), [(key, round(then[key], 1), round(now[key], 1)) for key in then])

@@ -3,9 +3,11 @@ import os
 import re
 
 import pytest
+from packaged import add_package
 from playwright.sync_api import sync_playwright
 from site_support import MARKUP, program
-from support import Project
+from support import FEE_MODEL, Project
+from wheels import index_with
 
 OWN = ("file:", "blob:", "http://127.0.0.1:")
 FLAGS = [
@@ -113,3 +115,23 @@ def unusual(tmp_path_factory):
 @pytest.fixture
 def held(emitted):
     return emitted.records("batch-crafting/*")[0]
+
+
+@pytest.fixture(scope="session")
+def libraries(tmp_path_factory):
+    """Two faults that need their package, and one that needs a third-party one. The prose has control characters."""
+    folder = tmp_path_factory.mktemp("libraries")
+    project, env = Project(folder / "cases"), index_with(folder, {"tariff": ("FREE_DAYS = 14", [])})
+    add_package(
+        project, extra="repair_access: open\nlicense: MIT\norigin: {name: 'shop/prices.py::gross', credit: Shop}"
+    )
+    project.write("mechanisms/gross/LICENSE", "Copyright (c) 2020 The shop\n")
+    model = "import tariff\n" + FEE_MODEL.replace("days - 14", "days - tariff.FREE_DAYS")
+    faults = {"edge": (("max(0", "max(1"), ("max(0", "max(-1")), "cap": (("500,", "700,"), ("500,", "600,"))}
+    examples = json.dumps([{"label": "a\x1b[2J", "args": [1, 1]}])
+    project.add("tariff", model, faults, f"requires: [tariff==1.0]\nexamples: {examples}")
+    spec = "mechanisms/tariff/mechanism.yaml"
+    project.write(spec, re.sub(r"(title|category|abstract|contract): .*", r'\1: "b\\e[2J"', project.read(spec)))
+    project.run("emit", env=env)
+    project.run("site", "--out", "public")
+    return project

@@ -141,8 +141,7 @@ def test_a_case_page_shows_the_whole_record_and_fits_a_phone(page, sites, held):
     for key in ("category", "abstract", "root_cause", "failed_approach", "repair", "contract", "limitations", "sha256"):
         expect(page.locator("main")).to_contain_text(held[key])
     for stage, script in held["implementations"].items():
-        link = page.locator(f"#{stage} a.file").get_attribute("href")
-        assert (sites / "members/cases" / link).read_text("utf-8") == script["source"]
+        expect(page.locator(f"#{stage}")).to_contain_text(script["sha256"])
         failures = sum(not seen["passed"] for seen in held["verification"][stage]["observations"])
         expect(page.locator(f"#{stage} tr.failed:has(mark)")).to_have_count(failures)
     expect(page.locator("#broken tbody tr")).to_have_count(held["checks"])
@@ -150,6 +149,10 @@ def test_a_case_page_shows_the_whole_record_and_fits_a_phone(page, sites, held):
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     for link in page.locator("a:not([href^='#'])").all():
         assert (sites / "members/cases" / link.get_attribute("href").partition("?")[0]).is_file()
+    page.goto((sites / f"public/cases/{held['id']}.html").as_uri())
+    for stage in ("broken", "attempt"):
+        link = page.locator(f"#{stage} a.file").get_attribute("href")
+        assert (sites / "public/cases" / link).read_text("utf-8") == held["implementations"][stage]["source"]
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])

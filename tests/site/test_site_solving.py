@@ -1,7 +1,9 @@
 """Solving a case in a real browser, with a real Pyodide from the folder that FM_TEST_PYODIDE names."""
 
+import hashlib
 import json
 import os
+import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -11,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 from support import FEE_MODEL, Project
 
+from authoring.cases.case import Case
 from authoring.publishing.site.settings import PYODIDE_VERSION
 
 RIGHT = "def solve(days, rate):\n    return min(500, max(0, days - 14) * rate)\n"
@@ -112,6 +115,27 @@ def test_no_verdict_is_given_where_the_browser_s_python_differs(page, served):
     page.goto(f"{served}/public/cases/FM-00006.html")
     expect(run(page, RIGHT)).to_contain_text("doesn’t reproduce it")
     expect(page.locator("#offline a")).to_be_visible()
+
+
+def test_a_case_runs_in_its_package_and_with_what_pyodide_has(page, served, fees, libraries):
+    pyodide = libraries.root / "pyodide"
+    shutil.copytree(os.environ["FM_TEST_PYODIDE"], pyodide)
+    (wheel,) = (libraries.root.parent / "index").iterdir()
+    shutil.copy(wheel, pyodide)
+    lock = json.loads((pyodide / "pyodide-lock.json").read_bytes())
+    stated = {"name": "tariff", "file_name": wheel.name, "sha256": hashlib.sha256(wheel.read_bytes()).hexdigest()}
+    lock["packages"]["tariff"] = lock["packages"]["six"] | stated
+    (pyodide / "pyodide-lock.json").write_text(json.dumps(lock))
+    libraries.run("site", "--out", fees.root / "www/libraries", "--pyodide", pyodide)
+    packaged, needing = (Case(libraries.records(name)[0]) for name in ("gross/rounding", "tariff/edge"))
+    assert packaged.carries_files
+    page.goto(f"{served}/libraries/cases/{packaged.id}.html")
+    expect(run(page, packaged.broken.code.replace("// 99", "// 100"))).to_contain_text("Solved")
+    page.goto(f"{served}/libraries/cases/{needing.id}.html")
+    assert page.evaluate("new Python().do('calibrate')")["verdict"] == "fit"
+    page.evaluate("url => { files.pyodide = url }", f"{served}/public/assets/pyodide/")
+    expect(run(page)).to_contain_text("It needs tariff, which the browser’s Python lacks.")
+    expect(page.locator("#offline pre").first).to_have_text("uv run broken.py")
 
 
 def test_the_bundle_is_offered_when_python_does_not_load(page, without_python):

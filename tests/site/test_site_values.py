@@ -84,6 +84,8 @@ def test_a_wrapped_contract_flows_and_keeps_its_lists_and_examples():
     kept = f"\nShort.\n- {full}\n- two"
     text = f"{full}\n  goes on.{kept}\n\n>>> f({full})\n1"
     assert as_html(text) == f"<p>{full} goes on.{kept}</p><pre>&gt;&gt;&gt; f({full})\n1</pre>"
+    arguments = f"Args:\n    a (int): {full}\n        goes {full}\n    b: Two.\n\n{full * 3}"
+    assert as_html(arguments) == f"<p>Args:\n    a (int): {full} goes {full}\n    b: Two.\n\n{full * 3}</p>"
     paragraphs = f"{full * 3}\n{full}"
     assert as_html(paragraphs) == f"<p>{paragraphs}</p>"
 

@@ -95,7 +95,7 @@ def _shared_files(listed: list[Family]) -> dict[str, Path]:
 
 def _family_files(family: Family, site: SiteSettings) -> Iterator[str]:
     yield exercise_file(family.first.id)
-    stages = [stage for stage in STAGES if stage != "fixed" or family.first.is_open or site.edition == "member"]
+    stages = [stage for stage in STAGES if site.has_scripts and (stage != "fixed" or family.first.is_open)]
     for suffix in ("json", "zip", "html", *(f"{stage}.py" for stage in stages)):
         yield from (case_file(entry.id, suffix) for entry in family.variants)
 
@@ -110,9 +110,9 @@ def _write_family(
         whole = case.whole()
         folder.write(case_file(case.id, "zip"), bundle(whole, notice, archive, site.edition_folder))
         folder.write(case_file(case.id, "json"), case.text)
-        for name, stage in case.stages.items():
+        for name, stage in case.stages.items() if site.has_scripts else ():
             folder.write(case_file(case.id, f"{name}.py"), stage.script)
-        folder.write(case_file(case.id), case_page(whole, family, site, rate))
+        folder.write(case_file(case.id), case_page(whole, cases[0].table[case.variant - 1], family, site, rate))
         progress.advance()
     folder.write(exercise_file(family.first.id), exercise_archive(cases))
     return cases[0]

@@ -10,15 +10,17 @@ from authoring.publishing.site.prose import as_html, as_line, without_marks
 from authoring.publishing.site.settings import SiteSettings, exercise_file
 from authoring.publishing.site.solving import needed_packages
 from authoring.publishing.templating import as_text, render
+from authoring.spec.mechanism import Check
 
 
-def case_page(case: Case, family: Family, site: SiteSettings, solve_rate: float | None) -> str:
+def case_page(case: Case, checks: list[Check], family: Family, site: SiteSettings, solve_rate: float | None) -> str:
+    """`case` is whole. Its `checks` are given, as reading them takes a parse that serves all five variants."""
     views = CheckViews(case.convention, argument_names(case.prose.contract_signature), has_accept=bool(case.accept))
 
     def rows(stage: Stage, *, failed_only: bool) -> list[str]:
         return [
             views.row(f"{stage.name}-{number}", check, seen.actual, seen.passed)
-            for number, (check, seen) in enumerate(zip(case.checks, stage.verification.observations), 1)
+            for number, (check, seen) in enumerate(zip(checks, stage.verification.observations), 1)
             if not (failed_only and seen.passed)
         ]
 
@@ -27,6 +29,7 @@ def case_page(case: Case, family: Family, site: SiteSettings, solve_rate: float 
         site=site,
         top="../",
         case=case,
+        labels=[check.label for check in checks],
         family=family,
         as_html=as_html,
         as_line=as_line,

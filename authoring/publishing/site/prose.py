@@ -11,7 +11,7 @@ from authoring.publishing.site.marking import escape
 # The widths at which people wrap text. Longer lines are paragraphs, and shorter ones were broken on purpose.
 _MARGINS = range(60, 131)
 _SLACK = 10
-_OWN_LINE = re.compile(r"\s*($|[-*•] |\d+[.)] |>>>|\.\.|:\w[^:`]*:(\s|$)|\w[\w ]*:$)")
+_OWN_LINE = re.compile(r"\s*($|[-*•] |\d+[.)] |>>>|\.\.|:\w[^:`]*:(\s|$)|\w[\w ]*:$|\*{0,2}\w+( \(.*\))?: )")
 _EXAMPLE = re.compile(
     r"(?m)^ *```\w*\n(?P<fenced>(?:.*\n)*?) *```$"
     r"|(?P<session>^ *>>>.*(?:\n.*\S.*)*)"
@@ -87,11 +87,12 @@ def _with_plain_fields(text: str) -> str:
 def unwrapped(text: str) -> str:
     """A line goes on if the next word would not have fitted on it. Lists keep their breaks."""
     lines = text.split("\n")
-    margin = max(map(len, lines))
+    # A paragraph of one line says nothing of where the others were wrapped.
+    margin = max((len(line) for each in text.split("\n\n") if "\n" in each for line in each.split("\n")), default=0)
     if margin not in _MARGINS:
         return text
     pieces = [lines[0]]
     for above, line in zip(lines, lines[1:]):
-        goes_on = not _OWN_LINE.match(line) and len(f"{above} {line.split()[0]}") > margin - _SLACK
+        goes_on = above and not _OWN_LINE.match(line) and len(f"{above} {line.split()[0]}") > margin - _SLACK
         pieces.append(f" {line.lstrip()}" if goes_on else f"\n{line}")
     return "".join(pieces)

@@ -44,6 +44,11 @@ class SiteSettings:
             raise bad_input(f"--pyodide is `{self.pyodide}`; give a folder's address with no password, `?` or `#`")
 
     @property
+    def has_scripts(self) -> bool:
+        """As files of their own. They would be a quarter of a member site, whose records and bundles have them too."""
+        return self.edition == "public"
+
+    @property
     def edition_folder(self) -> str:
         return f"{self.edition}-edition"
 

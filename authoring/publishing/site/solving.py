@@ -15,6 +15,7 @@ from authoring.publishing.signatures import argument_names
 from authoring.publishing.site import judging
 from authoring.publishing.site.bundles import zipped
 from authoring.publishing.site.settings import PYODIDE_VERSION
+from authoring.publishing.templating import as_text
 from authoring.resources import PACKAGE
 
 _LOCK_FILE = "pyodide-lock.json"
@@ -42,7 +43,7 @@ def exercise_archive(variants: Sequence[Case]) -> bytes:
         "program": case.broken.program.to_json(),
         "accept": case.accept,
         "stages": stages,
-        "table": case.table,
+        "table": [[check._replace(label=as_text(check.label)) for check in checks] for checks in case.table],
     }
     return zipped({judging.EXERCISE_FILE: json.dumps(exercise, separators=(",", ":"))})
 

@@ -2,6 +2,8 @@
 "use strict";
 
 const SECONDS_FOR_A_CHECK = 10;
+// On a phone, importing numpy alone can take longer than a check may.
+const SECONDS_TO_LOAD = 60;
 const GROUPS = { own: "This variant’s checks", others: "The other variants’ checks", hidden: "Hidden checks" };
 const CHECK_TAGS = new Set(["TR", "TH", "TD", "DIV", "P", "UL", "LI", "SPAN", "MARK", "I", "B", "BR", "CODE"]);
 
@@ -44,7 +46,8 @@ class Python {
     if (event.kind === "begin") {
       this.hasBegun = true;
       clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.end({ verdict: "slow" }), 1000 * SECONDS_FOR_A_CHECK);
+      const seconds = event.call === "" ? SECONDS_TO_LOAD : SECONDS_FOR_A_CHECK;
+      this.timer = setTimeout(() => this.end({ verdict: "slow", seconds }), 1000 * seconds);
     }
     this.listener(event);
   }
@@ -126,7 +129,7 @@ function cannotRun(reason) {
   byId("offline").open = true;
 }
 
-function conclude({ verdict, errors }, results) {
+function conclude({ verdict, errors, seconds }, results) {
   const { passed, total, call, sections } = results;
   const place = call ? [element("pre", { className: "call" }, call)] : ["It was still loading the program."];
   if (verdict === "passed") {
@@ -145,7 +148,7 @@ function conclude({ verdict, errors }, results) {
   } else if (verdict === "undecided") {
     say("unable", "No verdict.", "The case’s own judge, accept, failed on one of your results. That is the case’s mistake.");
   } else {
-    const reasons = { slow: `Stopped: no result after ${SECONDS_FOR_A_CHECK} seconds. Does a loop never end?`, stopped: "Stopped." };
+    const reasons = { slow: `Stopped: no result after ${seconds} seconds. Does a loop never end?`, stopped: "Stopped." };
     say("unable", reasons[verdict] ?? "Python crashed, perhaps for lack of memory.", ...(call === undefined ? [] : place), ...results.takePrinted());
   }
 }
