@@ -42,6 +42,14 @@ EASY_SHARE = 0.5
 RATING = 250
 FEWEST_SCORED = 300
 
+# A package gives many mechanisms, which share helpers. Each gets a sample of the mutants, and at most this many times a
+# small program's tries.
+PACKAGE_SIZE = 1.5
+PACKAGE_LINES = 100
+PACKAGE_MUTANTS = 250
+# How many ordinary and far inputs a mutant may outlive before it is left to the hunt.
+PACKAGE_PATIENCE, PACKAGE_FAR_PATIENCE = 40, 4
+
 # The search of one fault.
 NEEDLE = 70_000
 QUOTA = 1200

@@ -2,24 +2,23 @@
 
 import json
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from authoring import limits, runtime
 from authoring.errors import bad_input
 from authoring.files import parse_json
 from authoring.sandbox.choosing import chosen_sandbox
+from authoring.sandbox.jobs import run_job
 from authoring.sandbox.programs import Results, call_each
-from authoring.source.lifting import lift
-from authoring.source.module import Module
+from authoring.source.program import Program
 from authoring.spec.examples import with_calls_as_lists
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
+from authoring.spec.package_model import model_of
 from authoring.spec.python_values import wire_of
 from authoring.spec.workspace import Workspace
 from authoring.spec.yaml_writing import add_to_spec, example_entry
 from authoring.values import to_json
-from authoring.values.convention import Convention
 from authoring.values.wire import split_tag
 
 _NEVER_EXPECTED = ("did not return", "returned non-JSON")
@@ -36,7 +35,7 @@ def try_input(workspace: Workspace, target: str, text: str, keep: str | None) ->
     convention = mechanism.convention
     args = _arguments(text, mechanism)
     expected = _result(mechanism, mechanism.reference, args)
-    is_valid = _is_valid(mechanism, args)
+    is_valid, doubt = run_job("authoring.oracle.standing:standing", mechanism, args, confined=mechanism.is_foreign)
 
     def judged(code: str) -> dict[str, Any]:
         actual = _result(mechanism, code, args)
@@ -50,10 +49,12 @@ def try_input(workspace: Workspace, target: str, text: str, keep: str | None) ->
         if expected in _NEVER_EXPECTED or is_valid is False:
             reason = "`valid` rejects it" if is_valid is False else f"the reference {expected}"
             raise bad_input(f"this input cannot be an example: {reason}")
+        if doubt:
+            raise bad_input(f"no check may demand {doubt}")
         example = example_entry(convention, keep, args, expected)
         with workspace.locked():
             add_to_spec(workspace, name, ["faults", only, "examples"] if only else ["examples"], [example])
-    tried = {"args": args, "valid": is_valid, "fixed": expected, "faults": stages}
+    tried = {"args": args, "valid": is_valid, "fixed": expected, "faults": stages} | ({"doubt": doubt} if doubt else {})
     convention = convention.needed_for([expected])
     return tried if convention.is_plain else tried | {"convention": convention.to_json()}
 
@@ -75,7 +76,7 @@ def _python_value(text: str, mechanism: Mechanism) -> Any:
     with suppress(ValueError, RecursionError):  # Python reads some of JSON's escapes otherwise
         return mechanism.convention.encode(json.loads(text))
     try:
-        wire = wire_of(text, Module(mechanism.model))
+        wire = wire_of(text, model_of(mechanism).definitions)
     except ValueError as error:
         raise bad_input(f"the input cannot be read: {error}") from None
     tag, _, items = split_tag(wire)
@@ -90,13 +91,14 @@ def _are_calls(args: Any) -> bool:
     return False
 
 
-def _call(mechanism: Mechanism, code: str, args: list[Any], **options: Any) -> Results:
-    options.setdefault("convention", mechanism.convention)
-    return call_each(code, [to_json(args)], sandbox=chosen_sandbox(mechanism.is_foreign), **options)
+def _call(mechanism: Mechanism, program: Program, args: list[Any], **options: Any) -> Results:
+    sandbox = chosen_sandbox(mechanism.is_foreign)
+    return call_each(program, [to_json(args)], sandbox=sandbox, convention=mechanism.convention, **options)
 
 
 def _result(mechanism: Mechanism, code: str, args: list[Any]) -> Any:
-    results = _call(mechanism, code, args, steps=mechanism.steps, cpu_seconds=limits.cpu_seconds(mechanism.steps))
+    program, steps = mechanism.program.patched(code), mechanism.steps
+    results = _call(mechanism, program, args, steps=steps, cpu_seconds=limits.cpu_seconds(steps))
     if results.timed_out:
         return "did not return"
     if results.problem:
@@ -107,21 +109,10 @@ def _result(mechanism: Mechanism, code: str, args: list[Any]) -> Any:
 def _passes(mechanism: Mechanism, args: list[Any], actual: Any, expected: Any) -> bool:
     if not mechanism.accept:
         return mechanism.convention.equal(actual, expected)
-    results = _call(mechanism, mechanism.accept, [args, actual, expected], entry="accept")
+    judge = Program.single(mechanism.accept, "accept", mechanism.requirements)
+    results = _call(mechanism, judge, [args, actual, expected], entry="accept")
     decision = results.problem or results.values[0]
     if not isinstance(decision, bool):
         message = f"`accept` gave no decision on {mechanism.convention.brief(actual)}: {decision}"
         raise bad_input(message, mechanism.model_path, mechanism.model_lines["accept"])
     return decision
-
-
-def _is_valid(mechanism: Mechanism, args: list[Any]) -> bool | None:
-    """None without `valid`, or if it needs more than the standard library."""
-    if not mechanism.has_valid:
-        return None
-    code = lift(Module(mechanism.model), *mechanism.classes, "valid")
-    code += "\ndef is_valid_input(*args, **named):\n    return bool(valid(*args, **named))\n"
-    convention = mechanism.convention
-    as_function = Convention(convention.values) if convention.class_name else replace(convention, observe=())
-    values = _call(mechanism, code, args, entry="is_valid_input", convention=as_function).values
-    return values[0] is True if values else None

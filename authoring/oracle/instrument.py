@@ -47,20 +47,27 @@ def _charge(node: Any) -> None:
                 block[:0] = _statements(charge)
 
 
+def functions_of(tree: ast.Module) -> list[Function]:
+    """The functions and methods of the top level."""
+    members = [each for node in tree.body for each in (node.body if isinstance(node, ast.ClassDef) else [node])]
+    return [each for each in members if isinstance(each, Function)]
+
+
 class BlockMarker:
     """Numbers the stretches of code inside functions that always run together, and makes each note that it ran."""
 
     def __init__(self) -> None:
         self.count = 0
+        self.functions: dict[Function, range] = {}
+        """The blocks of each function and method of the top level."""
         self._by_line: dict[int, int] = {}
 
     def mark(self, tree: ast.Module) -> dict[int, int]:
         """Returns the block of each line on which a statement of a function starts."""
         self._by_line = {}
-        for node in tree.body:
-            for each in node.body if isinstance(node, ast.ClassDef) else [node]:
-                if isinstance(each, Function):
-                    each.body = self._marked(each.body)
+        for each in functions_of(tree):
+            first, each.body = self.count, self._marked(each.body)
+            self.functions[each] = range(first, self.count)
         return self._by_line
 
     def _marked(self, statements: list[Any]) -> list[ast.stmt]:

@@ -1,8 +1,9 @@
 """Undo what a call leaves in its program's module, so that every call starts as a script's first does."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from copy import copy
+from operator import is_
 from typing import Any
 
 MODULE_NAME = "model"
@@ -30,6 +31,33 @@ def restorer(namespaces: Sequence[dict[str, Any]], *, rebinds: bool) -> Callable
                 (container.update if isinstance(container, dict | set) else container.extend)(before)
 
     return restore if caches or containers else None
+
+
+def class_restorer(namespaces: Iterable[dict[str, Any]]) -> Callable[[], bool]:
+    """What it returns undoes assignments to the attributes of the modules' classes, and says if there were any."""
+    own = (each for names in namespaces for each in names.values() if _is_class_of(each, names))
+    saved = [(cls, dict(vars(cls))) for cls in own]
+
+    def restore() -> bool:
+        changed = [
+            (cls, before)
+            for cls, before in saved
+            if len(vars(cls)) != len(before) or not all(map(is_, vars(cls).values(), before.values()))
+        ]
+        for cls, before in changed:
+            for name in vars(cls).keys() - before.keys():
+                type.__delattr__(cls, name)
+            for name in (name for name in before if vars(cls).get(name, saved) is not before[name]):
+                type.__setattr__(cls, name, before[name])
+            before.clear()
+            before.update(vars(cls))  # in the order that it has now
+        return bool(changed)
+
+    return restore
+
+
+def _is_class_of(value: Any, names: dict[str, Any]) -> bool:
+    return isinstance(value, type) and value.__module__ == names["__name__"]
 
 
 def _module_state(namespaces: Sequence[dict[str, Any]]) -> Iterator[Any]:

@@ -114,13 +114,13 @@ class Assembly:
         )
 
     def _raises(self, names: Sequence[str]) -> tuple[str, ...]:
-        """A result names an exception without its module."""
+        """A result names an exception without its module. A misspelt one would leave its inputs unchecked."""
         exceptions = [name for name in vars(builtins) if name.endswith("Error")]
+        is_whole = self.model.definitions is self.model.module and not self.model.requirements
         for index, name in enumerate(names):
-            is_unknown = not hasattr(builtins, name) and name not in self.model.definitions.source.text
-            if is_unknown and (nearest := difflib.get_close_matches(name, exceptions, 1, 0.8)):
-                message = f"`raises` names `{name}`; did you mean `{nearest[0]}`?"
-                self.document.report(message, ("raises", index), "warning")
+            is_unknown = is_whole and not hasattr(builtins, name) and name not in self.model.module.source.text
+            if is_unknown and (nearest := difflib.get_close_matches(name, exceptions, 1, 0.85)):
+                self.document.report(f"`raises` names `{name}`; did you mean `{nearest[0]}`?", ("raises", index))
         return tuple(sorted({name.rpartition(".")[2] for name in names}))
 
     def _fault(

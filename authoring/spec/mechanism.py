@@ -151,11 +151,16 @@ class Mechanism:
         return self.program.requirements
 
     @property
+    def is_harvested(self) -> bool:
+        """Whether the reference is other people's code, which nobody here would edit."""
+        return bool(self.origin or self.layout)
+
+    @property
     def is_foreign(self) -> bool:
         """Whether it runs other people's code or a model's, and so only in the sandbox."""
         models = [each.written_by for each in (*self.right, *self.wrong)]
         models += [each.broken_by or each.attempt_by or each.prose_by for each in self.faults]
-        return bool(self.origin or self.layout or self.requirements or self.written_by or any(models))
+        return bool(self.is_harvested or self.requirements or self.written_by or any(models))
 
     def active_faults(self, drafts: bool) -> list[Fault]:
         return [fault for fault in self.faults if drafts or not fault.draft]

@@ -1,6 +1,7 @@
 """A result becomes a required answer only if every right repair must give it."""
 
 import json
+import shutil
 import textwrap
 
 import pytest
@@ -219,7 +220,7 @@ def test_an_example_may_not_demand_the_order_of_a_set(mined):
 def test_floats_may_differ_by_rounding_and_by_no_more(mined):
     [record, *_] = mined.records("floats/*")
     for formula, is_right in [("(a - b) / 10", True), ("a / 10 - b * 0.1", True), ("(a - b) / 10.000001", False)]:
-        assert authoring.score(record, f"def solve(a, b): return {formula}").repaired == is_right
+        assert authoring.score(record, f"def solve(a, b): return {formula}", search=0).repaired == is_right
 
 
 def test_float_noise_is_left_out(mined):
@@ -256,8 +257,8 @@ def test_every_case_rejects_a_wrong_solution_and_each_siblings_stages(mined):
     records = mined.records("fee/*")
     wrong = [NEEDLE]
     wrong += [record["implementations"][stage]["source"] for record in records[::5] for stage in ("broken", "attempt")]
-    assert not any(authoring.score(record, source).repaired for record in records[::3] for source in wrong)
-    assert authoring.score(records[0], DISSENTER).repaired
+    assert not any(authoring.score(record, source, search=0).repaired for record in records[::3] for source in wrong)
+    assert authoring.score(records[0], DISSENTER, search=0).repaired
 
 
 def test_a_wrong_solution_that_no_input_rejects_fails_the_command(project):
@@ -296,6 +297,14 @@ def test_an_earlier_releases_fixtures_go_stale_only_if_they_demand_too_much(mine
     assert bool(Fixtures.from_json(saved).staleness(mechanism, drafts=False)) == is_stale
 
 
-def test_fixtures_count_the_branches_that_their_checks_reach(mined):
-    reached, total = json.loads(mined.read("mechanisms/accident/fixtures.json"))["branches"]
-    assert reached == total == 4
+@pytest.mark.parametrize(("args", "expected", "code"), [([5, 1], 0.4, 0), ([3, 3], 3 * 0.1 - 3 / 10, 1)])
+def test_floats_that_were_mined_as_exact_go_stale_only_if_they_are_noise(mined, project, args, expected, code):
+    shutil.copytree(mined.root / "mechanisms/floats", project.root / "mechanisms/floats")
+    saved = json.loads(project.read("mechanisms/floats/fixtures.json"))
+    saved |= {"rounding": False, "hidden": [{"args": args, "expected": expected}]}
+    project.write("mechanisms/floats/fixtures.json", json.dumps(saved))
+    assert ("demand the noise" in project.run("emit", "--frozen", code=code).stderr) == bool(code)
+
+
+def test_try_keeps_no_example_that_mining_would_refuse(mined):
+    assert "hang on the order of a set" in mined.run("try", "set-order", "[[1, 2]]", "--keep", "two", code=2).stderr

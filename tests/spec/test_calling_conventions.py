@@ -46,9 +46,8 @@ def test_defaults_spelled_out_change_nothing(project):
 
 
 def test_exceptions_are_named_without_their_modules(project):
-    mechanism = load(project, "raises: [ValueError, json.JSONDecodeError, KeyEror]\n" + SPEC)
-    assert mechanism.raises == ("JSONDecodeError", "KeyEror", "ValueError")
-    assert [each.message for each in mechanism.warnings] == ["`raises` names `KeyEror`; did you mean `KeyError`?"]
+    mechanism = load(project, "raises: [ValueError, json.JSONDecodeError, KeyError]\n" + SPEC)
+    assert mechanism.raises == ("JSONDecodeError", "KeyError", "ValueError")
     assert mechanism.fingerprint != load(project).fingerprint
 
 
@@ -61,6 +60,7 @@ def test_exceptions_are_named_without_their_modules(project):
         ("values: pickle", "must be 'json' or 'python'"),
         ("observe: [stdout]", "must be 'arguments', 'messages' or 'order'"),
         ("raises: ValueError, KeyError", "must be the name of an exception"),
+        ("raises: [KeyEror]", "did you mean `KeyError`?"),
         ("origin: {name: a.py, credits: B}", "did you mean `credit`?"),
     ],
 )

@@ -34,10 +34,7 @@ def proofread(mechanism: Mechanism) -> Iterator[Problem]:
     for number, line in enumerate(module.source.lines, 1):
         if line.startswith(REVIEW_MARK):
             yield Problem(line.removeprefix("# "), mechanism.model_path, number, "warning")
-    for node, statement in zip(module.nodes, module.statements):
-        for package in sorted(set(statement.imports.values()) - sys.stdlib_module_names - {"hypothesis"}):
-            message = f"`{package}` is outside the standard library, so others may be unable to mine this mechanism"
-            yield Problem(message, mechanism.model_path, node.lineno, "warning")
+    yield from _unpinned_imports(mechanism, module)
     for fault in mechanism.faults:
         if mechanism.repair_access == "members":
             yield from _repair_leaks(mechanism, fault, texts)
@@ -49,6 +46,18 @@ def proofread(mechanism: Mechanism) -> Iterator[Problem]:
     elif not mechanism.faults:
         message = f"has no faults; `fm-author suggest {mechanism.name}` proposes some"
         yield Problem(message, mechanism.spec_path, 1, "warning")
+
+
+def _unpinned_imports(mechanism: Mechanism, module: Module) -> Iterator[Problem]:
+    """With `requires`, only loading model.py shows which modules the packages have."""
+    known = {*sys.stdlib_module_names, "hypothesis"}
+    known |= {path.partition("/")[0].removesuffix(".py") for path in mechanism.program.files}
+    for node, statement in () if mechanism.requirements else zip(module.nodes, module.statements):
+        for package in sorted(set(statement.imports.values()) - known):
+            message = (
+                f"`{package}` is outside the standard library; pin it in `requires:`, so that others can mine this"
+            )
+            yield Problem(message, mechanism.model_path, node.lineno, "warning")
 
 
 def _at(mechanism: Mechanism, place: Place, message: str) -> Problem:
@@ -122,6 +131,8 @@ def _telling_names(mechanism: Mechanism, fault: Fault) -> Iterator[Problem]:
 
     in_reference = names(mechanism.reference)
     for name, is_global in (names(fault.broken) | names(fault.attempt)).items():
+        if name in in_reference and mechanism.is_harvested:
+            continue  # it is the library's own
         parts = {part.lower() for part in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", name)}
         # `fixed_fee` may be the contract's own word if the reference has it too.
         shared = _TELLING - {"fixed", "fix"} if is_global else {"bug", "buggy"}

@@ -10,7 +10,7 @@ from authoring.mining.fixtures.format import Note
 from authoring.mining.inputs import hypothesis_adapter
 from authoring.mining.inputs.pool import draw_pool
 from authoring.mining.search.context import Search
-from authoring.mining.search.reference import explored, require_trusted_examples
+from authoring.mining.search.reference import require_trusted_examples
 from authoring.oracle.budget import Budget
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Stop, freeze
@@ -66,7 +66,7 @@ class _Survey:
                 "inputs", f"most draws are wasted: of {pool.drawn}, {oracle.refusals()}; draw closer to the contract"
             )
         search, given = Search(pool), samples
-        samples = [*given, *pool.draws, *explored(search).corpus]
+        samples = [*given, *pool.draws, *search.explored.corpus]
         yield from self._unportable_integers([each for each in samples if each.is_given or pool.is_readable(each)])
         samples = in_order([*samples, *filter(None, map(oracle.sample, saved_inputs))])
         yield from unreached_lines(oracle, samples)

@@ -9,11 +9,13 @@ from typing import Any
 from authoring import limits
 from authoring.errors import Problem
 from authoring.oracle.oracle import Oracle
+from authoring.oracle.reach import Reach
 from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
-from authoring.spec.stages import Model
+from authoring.spec.package_model import model_of
 
 _TRACING_FRAMES = 20
+_LINES_SHOWN = 5
 
 
 @contextmanager
@@ -32,8 +34,27 @@ def _noting_lines(reached: set[int]) -> Iterator[None]:
 
 
 def unreached_lines(oracle: Oracle, samples: list[Sample]) -> Iterator[Problem]:
+    return _in_package(oracle, samples) if oracle.mechanism.program.is_package else _in_model(oracle, samples)
+
+
+def _in_package(oracle: Oracle, samples: list[Sample]) -> Iterator[Problem]:
+    """Only in the reference's own definition, since its helpers serve other callers too."""
+    mechanism, reach = oracle.mechanism, Reach(oracle.reference, samples)
+    if (unit := reach.entry_unit(mechanism.program.entry)) is None:
+        return
+    lines, blocks = oracle.units[unit].split("\n"), oracle.reference.block_of_line[unit]
+    first_lines = {blocks[line]: line for line in sorted(blocks, reverse=True) if blocks[line] not in reach.blocks}
+    if code := [lines[line - 1].strip() for line in sorted(first_lines.values())]:
+        message = f"no input reaches these lines of `{mechanism.program.entry}`:"
+        message += "".join(f"\n    {line}" for line in code[:_LINES_SHOWN])
+        if len(code) > _LINES_SHOWN:
+            message += f"\n    ... and {len(code) - _LINES_SHOWN} more"
+        yield Problem(message, mechanism.model_path, mechanism.model_lines["inputs"], "warning")
+
+
+def _in_model(oracle: Oracle, samples: list[Sample]) -> Iterator[Problem]:
     mechanism, runner, reached = oracle.mechanism, oracle.runner, set[int]()
-    model = Model(mechanism.model, mechanism.classes)
+    model = model_of(mechanism)
     module, code_object = model.module, compile(mechanism.model, "model.py", "exec", dont_inherit=True)
     with _noting_lines(reached):  # a helper may do its work at import
         namespace = runner.execute([code_object], 6 * limits.IMPORT_SECONDS)

@@ -19,6 +19,7 @@ from authoring.oracle import refusals
 from authoring.oracle.metamorphic import MetamorphicChecks
 from authoring.oracle.model import blaming
 from authoring.oracle.oracle import Oracle
+from authoring.oracle.reach import Reach
 from authoring.oracle.samples import Sample
 from authoring.oracle.units import units_of
 from authoring.spec.mechanism import Example
@@ -69,8 +70,13 @@ def draw_pool(oracle: Oracle, seed: int | str, examples: Sequence[Example], draw
     metamorphic = MetamorphicChecks(oracle)
     oracle.examine = metamorphic.examine
     random, constants = Random(seed), Constants()
-    _learn_constants(oracle, constants, oracle.mechanism.reference, random)
     given, drawing = oracle.examples(examples), Drawing(oracle, constants, random)
+    recorded = list(_recorded(oracle))
+    code = oracle.mechanism.reference
+    if oracle.mechanism.program.is_package:  # the literals of the rest would drown those that matter
+        first = filter(None, (drawing.draw() for _ in range(tuning.FEWEST_DRAWS)))
+        code = Reach(oracle.reference, [*given, *recorded, *first]).code
+    _learn_constants(oracle, constants, code, random)
     usable: dict[Sample, Any] = {}
     drawn = accepted = 0
     allowance = oracle.budget.allow(tuning.DRAWING)
@@ -90,7 +96,7 @@ def draw_pool(oracle: Oracle, seed: int | str, examples: Sequence[Example], draw
         metamorphic.with_tuples = space.shape.with_tuples
     trusted = [sample for sample in usable if oracle.trusts(sample)]
     _require_a_fitting_call(oracle, list(usable))
-    recorded = list(filter(oracle.trusts, _recorded(oracle)))
+    recorded = list(filter(oracle.trusts, recorded))
     for sample in (*given, *recorded):
         space.adopted(sample)
     trusted += [each for each in recorded if each not in usable and each.can_be_shown and not each.is_given]

@@ -8,8 +8,10 @@ from authoring.mining.inputs.pool import Pool
 from authoring.mining.search.branch_distance import Probes
 from authoring.mining.search.coverage import Explorer
 from authoring.mining.search.features import Features
+from authoring.mining.search.mutant_loading import all_mutants, sampled_mutants
 from authoring.mining.search.mutation_analysis import MutationAnalysis
 from authoring.mining.search.tracing import Tracer
+from authoring.oracle.reach import Reach
 from authoring.oracle.samples import Sample
 from authoring.oracle.units import units_of
 
@@ -22,10 +24,26 @@ class Search:
         self.tracer = Tracer(self.oracle, Probes(self.features), [self.oracle.units])
         self.size = max(1, self.oracle.reference.block_count / tuning.SMALL_PROGRAM_BLOCKS)
         """How many times a small program's allowances the search of the reference gets."""
+        if self.oracle.mechanism.program.is_package:
+            reached = len(self.oracle.reference.blocks_run(pool.starts))
+            self.size = min(max(1, reached / tuning.SMALL_PROGRAM_BLOCKS), tuning.PACKAGE_SIZE)
+
+    @cached_property
+    def explored(self) -> Explorer:
+        """It follows the right solutions' comparisons too, since those are where they may disagree."""
+        starts = [*self.pool.starts, *self.pool.examples]
+        explorer = self.explorer(starts, [solution.code for solution in self.oracle.mechanism.right])
+        for _ in explorer.inputs(tuning.EXPLORE * self.size):
+            pass
+        return explorer
 
     @cached_property
     def mutants(self) -> MutationAnalysis:
-        return MutationAnalysis(self.oracle)
+        oracle = self.oracle
+        if not oracle.mechanism.program.is_package:
+            return MutationAnalysis(oracle, all_mutants(oracle))
+        reach = Reach(oracle.reference, [*self.explored.corpus, *self.pool.recorded])
+        return MutationAnalysis(oracle, sampled_mutants(oracle, reach, self.random))
 
     def explorer(self, starts: Iterable[Sample], others: Sequence[str] = ()) -> Explorer:
         """It follows the comparisons of the reference, and of any other programs."""

@@ -62,16 +62,15 @@ class Killers:
                 self._satisfied_at[index] = self._offers
         return True
 
-    def offer_all(self, samples: Sequence[Sample]) -> None:
+    def offer_all(self, samples: Sequence[Sample], among: int, patience: float) -> None:
         """A mutant that outlives many of them is left to the hunt, or a large program's cost would grow as a square."""
         tried: Counter[int] = Counter()
-        patient = self.mutants.everything
-        patience = max(tuning.LEAST_PATIENCE, int(tuning.PATIENCE / self.search.size))
+        patient = among
         for sample in samples:
             self.offer(sample, patient, only=True)
             for index in bits(self._wanting & patient & self.mutants.reached_by(sample)):
                 tried[index] += 1
-                if tried[index] == patience:
+                if tried[index] >= patience:
                     patient &= ~(1 << index)
 
     def hunt(self) -> None:

@@ -88,7 +88,6 @@ def _saved_section(saved: Fixtures, mechanism: Mechanism, fault: Fault) -> Fault
 
 def _shared_fixtures(search: Search, seed: int) -> Fixtures:
     oracle, mechanism, found = search.oracle, search.oracle.mechanism, search_reference(search)
-    reference = oracle.reference
     scored, rated = Numbering(found.rating.scored), {each.text for each in found.rating.rated}
 
     def row(sample: Sample) -> Row:
@@ -113,7 +112,6 @@ def _shared_fixtures(search: Search, seed: int) -> Fixtures:
         miner=_miner(oracle),
         format=1 if mechanism.convention.has_short_script else NEWEST_FORMAT,
         rounding=mechanism.convention.needed_for(each.expected for each in found.hidden).rounding,
-        branches=(len(reference.blocks_run([*search.pool.examples, *found.hidden])), reference.block_count),
     )
 
 

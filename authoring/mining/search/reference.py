@@ -33,21 +33,26 @@ class Findings:
 
 def search_reference(search: Search) -> Findings:
     pool, budget, oracle, mutants = search.pool, search.budget, search.oracle, search.mutants
+    is_package = oracle.mechanism.program.is_package
     with budget.phase("explore") as found:
-        explorer = explored(search)
+        explorer = search.explored
         found["inputs that did something new"] = len(explorer.corpus)
     with budget.phase("hunt") as found:
         killers = Killers(search, explorer)
         inputs = list(dict.fromkeys([*explorer.corpus, *_on_boundaries(explorer), *pool.draws]))
-        killers.offer_all([*search.random.sample(inputs, len(inputs)), *pool.examples])
+        patience = tuning.PACKAGE_PATIENCE if is_package else max(tuning.LEAST_PATIENCE, tuning.PATIENCE / search.size)
+        killers.offer_all([*search.random.sample(inputs, len(inputs)), *pool.examples], mutants.everything, patience)
         killers.hunt()
         found |= {"mutants killed": killers.killed.bit_count(), "alive": killers.alive.bit_count()}
     with budget.phase("stretch") as found:
         bases = sorted(explorer.corpus, key=lambda each: -explorer.trace(each).features.bit_count())
         bases += pool.starts[: 4 * tuning.STRETCHED_BASES]
         far = list(stretched(search.space, bases)) if budget.uses("stretching") else []
-        for sample in far:
-            killers.offer(sample, killers.alive)
+        if is_package:
+            killers.offer_all(search.random.sample(far, len(far)), killers.alive, tuning.PACKAGE_FAR_PATIENCE)
+        else:
+            for sample in far:
+                killers.offer(sample, killers.alive)
         killers.hunt_far()
         found |= {"inputs": len(far), "mutants alive": killers.alive.bit_count()}
     with budget.phase("drift") as found:
@@ -99,22 +104,13 @@ def search_reference(search: Search) -> Findings:
     return Findings(hidden, rating, killers.alive & ~mutants.for_hidden_checks, notes)
 
 
-def explored(search: Search) -> Explorer:
-    """It follows the right solutions' comparisons too, since those are where they may disagree."""
-    starts = [*search.pool.starts, *search.pool.examples]
-    explorer = search.explorer(starts, [solution.code for solution in search.oracle.mechanism.right])
-    for _ in explorer.inputs(tuning.EXPLORE * search.size):
-        pass
-    return explorer
-
-
 def require_trusted_examples(search: Search, examples: Iterable[Sample], imported: Iterable[Sample] = ()) -> None:
     """These are checks of every variant, so they cannot be left out as a mined input is.
 
     Published checks keep their meaning, and a source's own tests demand the rounding that they show.
     """
     oracle = search.oracle
-    tolerated = (FLOAT_NOISE, DECIMAL_NOISE) if oracle.mechanism.is_foreign else ()
+    tolerated = (FLOAT_NOISE, DECIMAL_NOISE) if oracle.mechanism.is_harvested else ()
     doubted = [each for each in examples if not oracle.trusts(each) and each.doubt not in tolerated]
     doubted += [each for each in imported if not oracle.trusts(each) and is_by_a_solution(each.doubt)]
     if doubted:
