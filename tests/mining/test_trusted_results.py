@@ -127,6 +127,15 @@ MECHANISMS = {
         {"slip": (("10 **", "11 **"), ("10 **", "10 *"))},
         "",
     ),
+    "huge": (
+        """
+        inputs = st.tuples(st.floats(0, 9) | st.integers(0, 9) | st.just(10**400))
+        def valid(n): return n >= 0
+        def reference(n): return 9 if n > 10**399 else int(n > 4)
+        """,
+        {"slip": (("n > 4", "n > 5"), ("n > 4", "n > 3"))},
+        "",
+    ),
     "memory": (
         """
         import decimal
@@ -241,6 +250,10 @@ def test_a_value_that_cannot_be_carried_costs_only_its_input(mined):
     assert {n for (n,), _ in checks(mined, "uncarriable")} == {0, 1, 2, 6, 7, 8, 9}
     assert "`inputs` draws an infinity" in said(mined, "uncarriable")
     assert "3 inputs were not used" in said(mined, "uncarriable")
+
+
+def test_an_integer_too_large_for_a_float_is_varied_beside_floats(mined):
+    assert ([10**400], 9) in checks(mined, "huge")
 
 
 def test_one_stage_leaves_no_state_for_another(mined):

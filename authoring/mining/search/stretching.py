@@ -58,7 +58,7 @@ def enlarged(space: Space, sample: Sample, keeps: Callable[[Sample], bool]) -> S
     knobs, factor = knobs_of(space.genes(sample)), random.uniform(*_ENLARGEMENT)
     for knob in 2 * random.sample(knobs, min(len(knobs), _MOST_GROWN)):
         now = position(space.genes(held), knob) or 0
-        found = space.turned(held, knob, int(now * factor)) if 0 < abs(now) * factor < tuning.OPEN_NUMBER else None
+        found = space.turned(held, knob, int(now * factor)) if 0 < abs(now) < tuning.OPEN_NUMBER / factor else None
         is_usable = found and found.steps < 4 * sample.steps + _PROBE and found.size <= limits.HIDDEN_CHECK_BYTES
         if found and is_usable and found.size - len(found.text) >= held.size - len(held.text) and keeps(found):
             held = found
