@@ -41,5 +41,8 @@ class Judge:
         if type(outcome) is not Frozen or type(sample.outcome) is not Frozen:
             return True
         if self._accept is None:
-            return not self.convention.equal(marshal.loads(outcome), sample.returned)
+            actual, expected = marshal.loads(outcome), sample.returned
+            if type(actual) is type(expected) and type(actual) in (int, str, bool):
+                return bool(actual != expected)  # the commonest case, and the search's inner loop
+            return not self.convention.equal(actual, expected)
         return not self.accepts(sample.args, self.codec.result(outcome), sample.expected)

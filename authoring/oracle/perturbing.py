@@ -16,6 +16,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, cast
 
 from authoring.oracle.instrument import call_of
+from authoring.source.text import last_name
 
 _DIGITS = 12
 _NOISELESS_FROM = 10 ** (_DIGITS - 2)
@@ -40,10 +41,6 @@ _ITERATING = {
     *("reduce", "accumulate", "groupby", "nsmallest", "nlargest", "cycle", "zip_longest", "pairwise", "format"),
     *("from_iterable", "extendleft", "starmap", "takewhile", "dropwhile", "bytes", "bytearray", "mode", "multimode"),
 }
-
-
-def _called(node: ast.Call) -> str:
-    return str(getattr(node.func, "id", None) or getattr(node.func, "attr", ""))
 
 
 def _wrap_arguments(node: ast.Call, helper: str) -> None:
@@ -162,7 +159,7 @@ class WithoutFloatNoise(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        name = _called(node)
+        name = last_name(node.func)
         if name in ("divmod", "fmod") and len(node.args) == 2:
             return call_of(f"_fm_{name}", *node.args, like=node)
         if name in _PRINTING:
@@ -199,7 +196,7 @@ class WithFewerBits(WithoutFloatNoise):
         return call_of("_fm_shorten", cast(ast.expr, super().visit_BinOp(node)), like=node)
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        is_inexact, call = _called(node) in _INEXACT_CALLS, cast(ast.expr, super().visit_Call(node))
+        is_inexact, call = last_name(node.func) in _INEXACT_CALLS, cast(ast.expr, super().visit_Call(node))
         return call_of("_fm_shorten", call, like=node) if is_inexact else call
 
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
@@ -266,9 +263,9 @@ class WithSetsReversed(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if _called(node) == "pop" and not node.args and isinstance(node.func, ast.Attribute):
+        if last_name(node.func) == "pop" and not node.args and isinstance(node.func, ast.Attribute):
             return call_of("_fm_pop", node.func.value, like=node)
-        if _called(node) in _ITERATING:
+        if last_name(node.func) in _ITERATING:
             _wrap_arguments(node, "_fm_backwards")
         return node
 
@@ -289,11 +286,11 @@ class OnAnotherDay(ast.NodeTransformer):
 
     def visit_Call(self, node: ast.Call) -> ast.AST:
         self.generic_visit(node)
-        if _called(node) in ("gmtime", "localtime") and not node.args:
+        if last_name(node.func) in ("gmtime", "localtime") and not node.args:
             node.args = [call_of("_fm_now", like=node)]
         elif ast.unparse(node.func) == "time.strftime" and len(node.args) == 1:
             node.args.append(call_of("_fm_localtime", call_of("_fm_now", like=node), like=node))
-        return call_of("_fm_later", node, like=node) if _called(node) in _CLOCKS else node
+        return call_of("_fm_later", node, like=node) if last_name(node.func) in _CLOCKS else node
 
 
 def in_setting(setting: tuple[float, str], function: Callable[..., Any], *args: Any) -> Any:

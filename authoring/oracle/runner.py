@@ -216,9 +216,11 @@ class Runner:
             errors.append(error)
             outcome = Raised(type(error).__name__)
         sys.setrecursionlimit(limits.RECURSION)
+        self.steps_used = steps - fuel[0]
+        if not errors and fuel[0] >= 0:
+            return outcome
         for raised in errors:
             BaseException.with_traceback(raised, None)  # its frames would keep all that the call made
-        self.steps_used = steps - fuel[0]
         if fuel[0] < 0:
             return Stop.RUNAWAY
         for raised in errors:
@@ -259,5 +261,6 @@ class Runner:
             outcome = self.run(program, args, self.steps, limits.OVERFLOW_DEPTH)
         self.watchdog.allow(self.call_seconds)
         # A failed proof is slow, and the next would fail the same way.
-        program.stops += _MOST_STOPS // 4 * (outcome is Stop.LIMIT)
+        if outcome is Stop.LIMIT:
+            program.stops += _MOST_STOPS // 4
         return outcome is stop

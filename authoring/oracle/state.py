@@ -33,7 +33,7 @@ def restorer(namespaces: Sequence[dict[str, Any]], *, rebinds: bool) -> Callable
     return restore if caches or containers else None
 
 
-def class_restorer(namespaces: Iterable[dict[str, Any]]) -> Callable[[], bool]:
+def class_restorer(namespaces: Iterable[dict[str, Any]]) -> Callable[[], bool] | None:
     """What it returns undoes assignments to the attributes of the modules' classes, and says if there were any."""
     own = (each for names in namespaces for each in names.values() if _is_class_of(each, names))
     saved = [(cls, dict(vars(cls))) for cls in own]
@@ -53,7 +53,7 @@ def class_restorer(namespaces: Iterable[dict[str, Any]]) -> Callable[[], bool]:
             before.update(vars(cls))  # in the order that it has now
         return bool(changed)
 
-    return restore
+    return restore if saved else None
 
 
 def _is_class_of(value: Any, names: dict[str, Any]) -> bool:

@@ -92,7 +92,9 @@ class _Survey:
         oracle, mechanism = self.oracle, self.mechanism
         behaviours = {}
         for fault in mechanism.faults:
-            for title, code in [("the attempt", fault.attempt)] * bool(fault.attempt) + [("`broken`", fault.broken)]:
+            for title, code in (("the attempt", fault.attempt), ("`broken`", fault.broken)):
+                if not code:
+                    continue
                 program = oracle.stage(code, title)
                 outcomes = [
                     Stop.LIMIT if program.is_exhausted else oracle.call(program, each.frozen) for each in samples

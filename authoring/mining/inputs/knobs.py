@@ -21,7 +21,8 @@ def knobs_of(genes: list[Any]) -> list[Knob]:
             knobs.append(Knob(path))
         elif type(value) is str and not value.isalpha():
             knobs += [Knob(path, index) for index in range(len(DIGITS.findall(value)))]
-            knobs += [Knob(path, DAYS)] * bool(DATE.search(value))
+            if DATE.search(value):
+                knobs.append(Knob(path, DAYS))
     return knobs
 
 

@@ -105,7 +105,7 @@ class Mutators:
     # Numbers
 
     def _known(self, number: float) -> float:
-        known: list[float] = [*self.constants.numbers, *self.constants.floats * (type(number) is float)]
+        known: list[float] = [*self.constants.numbers, *(self.constants.floats if type(number) is float else ())]
         return self.random.choice(known or [number])
 
     def nudge(self, number: float, shape: Shape) -> float:

@@ -91,7 +91,9 @@ class Provider:
         self, min_value: float, max_value: float, allow_nan: bool, smallest_nonzero_magnitude: float
     ) -> float:
         random, is_far = self.random, self._goes_far()
-        special = [each for each in (min_value, max_value, *[math.nan] * allow_nan) if not math.isfinite(each)]
+        special = [each for each in (min_value, max_value) if math.isinf(each)]
+        if allow_nan:
+            special.append(math.nan)
         if is_far and special and not self.finite and random.getrandbits(1):
             return random.choice(special)
         centre = min(max(0.0, min_value), max_value)

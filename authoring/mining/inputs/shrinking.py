@@ -53,14 +53,15 @@ def plainer(value: Any) -> Iterator[Any]:
 
 
 def _plainer_scalars(value: Any) -> Iterator[Any]:
-    if type(value) is bool:
-        yield from [False] * value
+    if value is True:
+        yield False
     elif type(value) is int:
         sign, size = (-1 if value < 0 else 1), abs(value)
         steps = [size >> shift for shift in range(1, size.bit_length())]
         sizes = dict.fromkeys([0, 1, 2, size // 100, size // 10, *(size - step for step in steps), size - 2])
         yield from (sign * each for each in sizes if 0 <= each < size)
-        yield from [size] * (value < 0)
+        if value < 0:
+            yield size
     elif type(value) is float:
         options = dict.fromkeys([0.0, 1.0, *(round(value, digits) for digits in range(4)), value // 2])
         yield from (each for each in options if each != value)

@@ -130,8 +130,8 @@ class _Selection:
             known = [each for each in readable if each in rated]
             fresh = [each for each in readable if each not in rated] if readable else in_order(found)
             wanted = max(tuning.RATED_PER_CLASS - len(known) // 2, places + VARIANTS - len(known))
-            richest = sorted(fresh[: 4 * wanted], key=lambda each: -search.traits(each).bit_count() * bool(readable))
-            options += known + richest[: max(0, wanted)]
+            richest = sorted(fresh[: 4 * wanted], key=lambda each: -search.traits(each).bit_count())
+            options += known + (richest if readable else fresh)[: max(0, wanted)]
         return list(dict.fromkeys(options))
 
     def kept(self, examples: list[Sample], places: int) -> list[Sample]:

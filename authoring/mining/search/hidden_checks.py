@@ -35,27 +35,29 @@ def neighbours(search: Search, samples: Sequence[Sample], tries: float) -> Itera
 
 def covering_pairs(search: Search, chosen: Sequence[Sample], options: Sequence[Sample], count: int) -> list[Sample]:
     """Those options that bring most new pairs of traits."""
-    seen_with: dict[int, int] = {}
+    traits = {sample: search.traits(sample) for sample in (*chosen, *options)}
+    members = {each: list(bits(each)) for each in set(traits.values())}
+    unseen_with = [-1] * max(traits.values(), default=0).bit_length()
 
-    def take(sample: Sample) -> None:
-        for trait in bits(traits := search.traits(sample)):
-            seen_with[trait] = seen_with.get(trait, 0) | traits
+    def take(these: int) -> None:
+        for trait in members[these]:
+            unseen_with[trait] &= ~these
 
-    def new_pairs(sample: Sample) -> int:
-        traits = search.traits(sample)
-        return sum((traits & ~seen_with.get(trait, 0)).bit_count() for trait in bits(traits))
+    def new_pairs(these: int) -> int:
+        return sum(map(int.bit_count, map(these.__and__, map(unseen_with.__getitem__, members[these]))))
 
-    for sample in chosen:
-        take(sample)
+    for these in {traits[sample] for sample in chosen}:
+        take(these)
     taken: list[Sample] = []
-    ranked = sorted((-new_pairs(each), index) for index, each in enumerate(options))
+    gains = {these: new_pairs(these) for these in members}
+    ranked = sorted((-gains[traits[each]], index) for index, each in enumerate(options) if gains[traits[each]])
     # Lazy greedy: a gain only falls, so an option that still beats the next one's old gain is the best.
     while ranked and len(taken) < count:
         _, index = heappop(ranked)
-        gain = new_pairs(options[index])
+        gain = new_pairs(traits[options[index]])
         if ranked and gain < -ranked[0][0] * _NEAR_ENOUGH:
             heappush(ranked, (-gain, index))
         elif gain and search.oracle.trusts(options[index]):
-            take(options[index])
+            take(traits[options[index]])
             taken.append(options[index])
     return taken

@@ -34,7 +34,7 @@ class Entry:
     blocks: Sequence[int]
     """An input can kill it only if it runs one of these. Empty if any input can."""
     program: Loaded
-    mend: Callable[[], bool]
+    mend: Callable[[], bool] | None
     """Undoes what any mutant did to the shared copy's classes, and says whether one did."""
     function: Any = None
     """The function of the shared copy whose code it replaces, unless it has a program of its own."""

@@ -64,17 +64,17 @@ class MutationAnalysis:
             function.__code__ = original
         else:
             outcome = runner.run(entry.program, sample.frozen, steps, depth)
-        self.oracle.budget.spend(tuning.MUTANT_CALL, runner.steps_used)
+        self.oracle.budget.spent += tuning.MUTANT_CALL + runner.steps_used / tuning.STEPS_PER_TRY
         return outcome
 
     def _is_killed(self, index: int, sample: Sample) -> bool:
         entry, runner = self.entries[index], self.oracle.runner
         outcome = self._run(entry, sample, 4 * sample.steps + 300)
-        if outcome != sample.outcome and entry.mend():  # the difference may be another mutant's doing
-            outcome = self._run(entry, sample, 4 * sample.steps + 300)
-            entry.mend()
         if outcome == sample.outcome:
             return False
+        if entry.mend and entry.mend():  # the difference may be another mutant's doing
+            outcome = self._run(entry, sample, 4 * sample.steps + 300)
+            entry.mend()
         if outcome is Stop.RUNAWAY and entry.is_slow is not False:
             outcome = self._run(entry, sample, runner.safe_steps + 20 * sample.steps)
             if outcome is Stop.RUNAWAY and entry.is_slow:
