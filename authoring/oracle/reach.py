@@ -44,10 +44,10 @@ class Reach:
                 entered[unit][lines[0] : lines[-1]] = ["        pass"] * (len(lines) - 1)
         texts = ["\n".join(lines) for lines in entered.values()]
         words = set(re.findall(r"\w+", "\n".join(texts)))
-        for unit in reversed(self.program.units):
-            if (match := _ASSIGNED.match(unit)) and match[1] in words:
-                texts.append(unit)
-                words.update(re.findall(r"\w+", unit))
+        for text in reversed(self.program.units):
+            if (match := _ASSIGNED.match(text)) and match[1] in words:
+                texts.append(text)
+                words.update(re.findall(r"\w+", text))
         return "\n".join(texts)
 
     def entry_unit(self, entry: str) -> int | None:
