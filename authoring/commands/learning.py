@@ -15,12 +15,14 @@ from authoring.files import read_jsonl, read_text, shown, write_file
 from authoring.generation.models.containing import without_the_fatal
 from authoring.generation.models.lessons import FailedFix, Lessons, WrongRepair
 from authoring.generation.models.solutions import solution_text
+from authoring.generation.models.unlifting import as_patch
 from authoring.sandbox.choosing import chosen_sandbox
 from authoring.sandbox.jobs import run_job
 from authoring.sandbox.tasks import Executors
 from authoring.scoring.cases import find_case
 from authoring.scoring.replies.messages import reply_text
 from authoring.scoring.scorer import Scorer
+from authoring.scoring.statements import parsing
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.schema import FaultSpec
@@ -133,7 +135,11 @@ def _repair(scorer: Scorer, sample: _Sample) -> WrongRepair | str:
     failures = trial.failures() or scorer.failures(case, sample.text)
     if not failures and trial.verdict == "repaired":
         return "turned out to be right"
-    return WrongRepair(sample.fault, trial.program.code, sample.model, [each.args for each in failures[:_INPUTS_GIVEN]])
+    patch = trial.program.code
+    if case.projects and not trial.program.is_package:
+        with parsing:
+            patch = as_patch(patch, case.broken.program, case.projects["broken"])
+    return WrongRepair(sample.fault, patch, sample.model, [each.args for each in failures[:_INPUTS_GIVEN]])
 
 
 def _lessons(mechanism: Mechanism, repairs: Sequence[WrongRepair], replaceable: list[str]) -> Lessons:

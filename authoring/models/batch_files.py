@@ -41,7 +41,7 @@ def _result(row: dict[str, Any]) -> Reply | Failure | None:
     if error := row.get("error") or _at(body, "error"):
         reason = str(_at(error, "message") or _at(error, "error", "message") or error)
         return Reply(reason, "refused") if _at(error, "code") in _REFUSALS else Failure(reason)
-    if status not in (None, 200):
+    if status not in (None, 200, "200"):
         return Failure(f"status {status}")
     match _at(body, "choices"):
         case [{"message": dict(message)} as choice, *_]:

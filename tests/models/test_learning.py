@@ -5,12 +5,14 @@ import shutil
 
 import pytest
 from model_support import MODEL, fenced, write_rows
+from packaged import add_package
 from support import Project
 
 from authoring.commands.learning import learn_from
 from authoring.commands.suggesting import attempt_digest, fault_specs
 from authoring.errors import AuthoringError
 from authoring.sandbox.tasks import Executors
+from authoring.scoring.cases import find_case
 from authoring.spec.loading import load_mechanism
 from authoring.spec.workspace import Workspace
 
@@ -124,3 +126,15 @@ def test_a_file_of_other_rows_is_refused_with_its_line(project):
     path = project.write("verdicts.jsonl", '\n{"task_id": "FM-00001"}\n')
     with pytest.raises(AuthoringError, match="verdicts.jsonl:2: the row lacks"):
         learn_from(Workspace(project.root), "label", path, Executors(1), most=None, write=False)
+
+
+def test_a_repair_of_a_short_script_is_carried_back_to_its_package(tmp_path):
+    add_package(project := Project(tmp_path), "less")
+    project.run("emit")
+    workspace = Workspace(project.root)
+    case = find_case("FM-00001", project.root)
+    assert not case.broken.program.is_package
+    wrong = case.stages["fixed"].code.replace("net - share(net, rate)", "net - share(net, min(rate, 50))")
+    result = learn_from(workspace, "less", verdicts(project, fenced(wrong)), Executors(1), most=None, write=False)
+    [found] = result.suggestions
+    assert "+    return net - rates.share(net, min(rate, 50))" in found["broken_diff"]
