@@ -20,7 +20,7 @@ class Routine(NamedTuple):
 
 class MarkedProgram:
     def __init__(self, runner: Runner, code: str) -> None:
-        self.units = units_of(code)
+        self.code, self.units = code, units_of(code)
         marker, trees = BlockMarker(), list(map(ast.parse, self.units))
         self.block_of_line = [marker.mark(tree) for tree in trees]
         """For each unit, the block that each of its lines is in."""
@@ -40,6 +40,9 @@ class MarkedProgram:
         flags = bytes(self._flags)
         self._flags[:] = self._cleared
         return flags
+
+    def ran_at_import(self, routine: Routine) -> bool:
+        return bool(self.at_import[FLAGS_PER_BLOCK * routine.blocks[0]])
 
     def blocks_run(self, samples: Iterable[Sample]) -> set[int]:
         """By some samples of this program and, unless it is a package, while it loaded."""

@@ -7,7 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
+from types import CodeType
 from typing import Any
 
 from authoring import limits
@@ -25,7 +26,7 @@ from authoring.oracle.perturbing import (
 )
 from authoring.oracle.runner import LOAD_ERRORS, Loaded
 from authoring.oracle.samples import Sample
-from authoring.oracle.units import compiled, units_of
+from authoring.oracle.units import Unit, compiled, units_of
 from authoring.values import calls, leaves
 from authoring.values.convention import Convention
 
@@ -41,13 +42,18 @@ _CHANGES: dict[str, tuple[type[WithSetsReversed | WithoutFloatNoise | OnAnotherD
 }
 
 
+@cache
+def _changed(key: str, unit: Unit) -> CodeType:
+    return compiled(_CHANGES[key][0]().visit(ast.parse(unit)))
+
+
 def copies(oracle: Oracle, code: str) -> dict[str, Loaded]:
     """Copies of a program that mean the same by any contract. Up to any colon, a key is the doubt that it tests."""
     units, found = units_of(code), {}
     for key, (change, may_matter) in _CHANGES.items():
         if may_matter.search(code) or (key != doubts.CHANCE and may_matter.search(oracle.mechanism.model)):
             with suppress(*LOAD_ERRORS):  # a copy that cannot load casts no doubt
-                codes = [compiled(change().visit(ast.parse(unit))) for unit in units]
+                codes = [_changed(key, unit) for unit in units]
                 found[key] = oracle.runner.load(units, codes, helpers=change.HELPERS)
     if copy := found.pop(doubts.CHANCE, None):
         for each in SETTINGS:

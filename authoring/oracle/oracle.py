@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any
 
 from authoring import limits
@@ -16,6 +17,7 @@ from authoring.oracle.model import LoadedModel, blaming
 from authoring.oracle.outcome import Frozen, Outcome, Stop, freeze, size_of
 from authoring.oracle.runner import LOAD_ERRORS, Loaded, Runner
 from authoring.oracle.samples import Sample
+from authoring.oracle.shared_copy import SharedCopy
 from authoring.sandbox.watchdog import Watchdog, limit_growth
 from authoring.spec.mechanism import Example, Mechanism, Solution
 from authoring.values import to_json
@@ -52,6 +54,11 @@ class Oracle:
         self.judge.on_error = self.doubts.note_accept_raising
         self.is_wrong = self.judge.is_wrong
         limit_growth()
+
+    @cached_property
+    def shared(self) -> SharedCopy:
+        """`shared.load` is for patches that come in thousands. What is saved is run by `stage`."""
+        return SharedCopy(self.runner, self.reference)
 
     def stage(self, code: str, title: str) -> Loaded:
         return blaming(self.mechanism, f"loading {title} by itself", lambda: self.runner.load(code))

@@ -39,8 +39,8 @@ def _laid_out(statement: str, postpones: bool) -> Unit:
     return ast.unparse(tree)
 
 
-def compiled(tree: ast.Module, filename: str = "<stage>", *, has_comprehensions: bool = True) -> CodeType:
-    return compile(count_steps(tree, has_comprehensions=has_comprehensions), filename, "exec", dont_inherit=True)
+def compiled(tree: ast.Module, filename: str = "<stage>") -> CodeType:
+    return compile(count_steps(tree), filename, "exec", dont_inherit=True)
 
 
 @cache

@@ -13,6 +13,7 @@ from authoring.mining.search.mutation_analysis import MutationAnalysis
 from authoring.mining.search.tracing import Tracer
 from authoring.oracle.reach import Reach
 from authoring.oracle.samples import Sample
+from authoring.oracle.shared_copy import SharedCopy
 from authoring.oracle.units import units_of
 
 
@@ -39,11 +40,13 @@ class Search:
 
     @cached_property
     def mutants(self) -> MutationAnalysis:
-        oracle = self.oracle
-        if not oracle.mechanism.program.is_package:
-            return MutationAnalysis(oracle, all_mutants(oracle))
+        oracle, program = self.oracle, self.oracle.mechanism.program
+        if not program.is_package:
+            return MutationAnalysis(oracle, oracle.shared, all_mutants(oracle.shared))
         reach = Reach(oracle.reference, [*self.explored.corpus, *self.pool.recorded])
-        return MutationAnalysis(oracle, sampled_mutants(oracle, reach, self.random))
+        shared = SharedCopy(oracle.runner, oracle.reference, list(reach.tables))
+        count = tuning.PACKAGE_MUTANTS * self.budget.factor
+        return MutationAnalysis(oracle, shared, sampled_mutants(shared, reach, program.entry, count, self.random))
 
     def explorer(self, starts: Iterable[Sample], others: Sequence[str] = ()) -> Explorer:
         """It follows the comparisons of the reference, and of any other programs."""

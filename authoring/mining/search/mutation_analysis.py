@@ -13,6 +13,7 @@ from authoring.oracle.instrument import FLAGS_PER_BLOCK
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.outcome import Outcome, Stop
 from authoring.oracle.samples import Sample
+from authoring.oracle.shared_copy import SharedCopy
 
 _MOST_CACHED = 5000
 
@@ -20,8 +21,8 @@ _MOST_CACHED = 5000
 class MutationAnalysis:
     """Sets of mutants are bit sets of their places in `entries`."""
 
-    def __init__(self, oracle: Oracle, entries: Iterable[Entry]) -> None:
-        self.oracle, self.entries = oracle, list(entries)
+    def __init__(self, oracle: Oracle, shared: SharedCopy, entries: Iterable[Entry]) -> None:
+        self.oracle, self.entries, self._mend = oracle, list(entries), shared.mend
         self.stopped = 0
         """Mutants that only a limit on time or memory ended. That is no kill, so they leave the count."""
         self._in_block = [0] * oracle.reference.block_count
@@ -56,10 +57,11 @@ class MutationAnalysis:
         return (index for index in bits(among & ~sample.kills & ~self.stopped) if not self.kills(sample, 1 << index))
 
     def _run(self, entry: Entry, sample: Sample, steps: int) -> Outcome:
-        runner, function = self.oracle.runner, entry.function
+        runner = self.oracle.runner
         depth = limits.GIVEN_DEPTH if sample.is_given else limits.MINED_DEPTH
-        if function and entry.code:
-            original, function.__code__ = function.__code__, entry.code
+        if entry.swap:
+            function, code = entry.swap
+            original, function.__code__ = function.__code__, code
             outcome = runner.run(entry.program, sample.frozen, steps, depth)
             function.__code__ = original
         else:
@@ -72,9 +74,9 @@ class MutationAnalysis:
         outcome = self._run(entry, sample, 4 * sample.steps + 300)
         if outcome == sample.outcome:
             return False
-        if entry.mend and entry.mend():  # the difference may be another mutant's doing
+        if self._mend and self._mend():  # the difference may be another mutant's doing
             outcome = self._run(entry, sample, 4 * sample.steps + 300)
-            entry.mend()
+            self._mend()
         if outcome is Stop.RUNAWAY and entry.is_slow is not False:
             outcome = self._run(entry, sample, runner.safe_steps + 20 * sample.steps)
             if outcome is Stop.RUNAWAY and entry.is_slow:
