@@ -6,6 +6,11 @@ import zipfile
 from support import Project
 
 from authoring.cases.case import Case
+from authoring.publishing.site import fault_files
+from authoring.publishing.site.building import build_site
+from authoring.publishing.site.settings import SiteSettings
+from authoring.sandbox.tasks import Executors, Progress
+from authoring.spec.workspace import Workspace
 
 
 def texts(site):
@@ -51,3 +56,16 @@ def test_a_member_s_bundle_is_whole_and_its_record_is_whole_where_it_lies(librar
     learner.run("verify", ".")
     learner.write("broken.py", learner.read("broken.py").replace("// 99", "// 100"))
     assert "repaired" in learner.run("score", "case.json", "broken.py").stdout
+
+
+def test_workers_write_the_same_bytes_as_one_process(emitted, sites, tmp_path, monkeypatch):
+    jobs, run_job = [], fault_files.run_job
+    monkeypatch.setattr(fault_files, "run_job", lambda *args: jobs.append(args) or run_job(*args))
+    monkeypatch.setattr(fault_files, "_FAULTS_IN_A_JOB", 1)
+    monkeypatch.setattr(Executors, "local_width", 2)
+    build_site(Workspace.at(emitted.root), tmp_path, SiteSettings("member"), Progress())
+    shared, alone = (
+        {path.relative_to(site): path.read_bytes() for path in site.rglob("*") if path.is_file()}
+        for site in (tmp_path, sites / "members")
+    )
+    assert len(jobs) == 4 and shared == alone

@@ -1,6 +1,6 @@
 """`site`: generated/ as web pages."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
@@ -14,17 +14,16 @@ from authoring.publishing.destination import check_destination
 from authoring.publishing.notices import case_notice, edition_notice
 from authoring.publishing.owned_folder import OwnedFolder, rebuilt
 from authoring.publishing.selection import Choice, Reason, Selection, select_cases
-from authoring.publishing.site.bundles import add_file, bundle
-from authoring.publishing.site.case_page import case_page
+from authoring.publishing.site.bundles import add_bundle, add_file
 from authoring.publishing.site.families import Family, families
-from authoring.publishing.site.search_index import INDEX_FILES, SearchIndex
-from authoring.publishing.site.settings import PYODIDE_FOLDER, SiteSettings, case_file, exercise_file
-from authoring.publishing.site.solving import exercise_archive, judge_archive, pyodide_files
+from authoring.publishing.site.fault_files import Order, fault_files, file_names
+from authoring.publishing.site.search_index import INDEX_FILES, index_files
+from authoring.publishing.site.settings import PYODIDE_FOLDER, SiteSettings, case_file
+from authoring.publishing.site.solving import judge_archive, pyodide_files
 from authoring.publishing.solve_rates import pooled_rates, read_tallies
 from authoring.publishing.templating import render
 from authoring.resources import TEMPLATES
-from authoring.sandbox.tasks import Progress
-from authoring.spec.mechanism import STAGES
+from authoring.sandbox.tasks import Executors, Progress
 from authoring.spec.workspace import Workspace
 
 _FRONT_PAGE = "index.html"
@@ -61,10 +60,10 @@ def build_site(
 
 
 def _write_site(out: Path, selection: Selection, site: SiteSettings, rates: Rates, progress: Progress) -> None:
-    listed, notice, index = families(selection.entries), edition_notice(selection.entries), SearchIndex()
+    listed, notice = families(selection.entries), edition_notice(selection.entries)
     common = _common_files(listed, site, notice, selection.omissions)
     shared = _shared_files(listed) if site.edition == "member" else {}
-    names = [name for family in listed for name in _family_files(family, site)]
+    names = [name for family in listed for name in file_names(family, site)]
     names += [*common, *shared, *INDEX_FILES, site.download, _FRONT_PAGE]
     with rebuilt(out, "site", site.edition, names) as folder:
         progress.start("Writing", len(selection.entries))
@@ -72,14 +71,34 @@ def _write_site(out: Path, selection: Selection, site: SiteSettings, rates: Rate
             contents = render("site/edition.html", site=site, families=listed, omissions=selection.omissions)
             add_file(archive, f"{site.edition_folder}/index.html", contents)
             add_file(archive, f"{site.edition_folder}/{LICENSE_FILE}", notice)
-            for family in listed:
-                known = [rates[entry.id] for entry in family.variants if entry.id in rates]
-                rate = fmean(known) if known else None
-                index.add(family, _write_family(folder, archive, family, site, rate, progress), rate)
-        for name, content in {**common, **shared, **index.files()}.items():
+            index = _write_faults(folder, archive, _orders(listed, rates), site, progress)
+        for name, content in {**common, **shared, **index}.items():
             folder.write(name, content.read_bytes() if isinstance(content, Path) else content)
         # Last, so a site that has a front page is whole.
         folder.write(_FRONT_PAGE, _front_page(listed, site, (out / site.download).stat().st_size, selection.omissions))
+
+
+def _orders(listed: list[Family], rates: Rates) -> list[Order]:
+    firsts = {family.first.mechanism: family.first for family in listed}
+    notices = {mechanism: case_notice(entry) for mechanism, entry in firsts.items()}
+    known = ([rates[entry.id] for entry in family.variants if entry.id in rates] for family in listed)
+    return [Order(each, notices[each.first.mechanism], fmean(own) if own else None) for each, own in zip(listed, known)]
+
+
+def _write_faults(
+    folder: OwnedFolder, archive: ZipFile, orders: list[Order], site: SiteSettings, progress: Progress
+) -> dict[str, str]:
+    """Returns the files of the search index."""
+    faults, mechanisms = [], {}
+    for (files, rows), order in zip(fault_files(orders, site, Executors()), orders):
+        for name, content in files.items():
+            folder.write(name, content)
+        for entry in order.family.variants:
+            add_bundle(archive, site.edition_folder, files[case_file(entry.id, "zip")])
+            progress.advance()
+        faults.append(rows.fault)
+        mechanisms[rows.mechanism["name"]] = rows.mechanism
+    return index_files(faults, list(mechanisms.values()))
 
 
 def _shared_files(listed: list[Family]) -> dict[str, Path]:
@@ -91,31 +110,6 @@ def _shared_files(listed: list[Family]) -> dict[str, Path]:
         for folder in case.shared_folders
         if (folder / name).is_file()
     }
-
-
-def _family_files(family: Family, site: SiteSettings) -> Iterator[str]:
-    yield exercise_file(family.first.id)
-    stages = [stage for stage in STAGES if site.has_scripts and (stage != "fixed" or family.first.is_open)]
-    for suffix in ("json", "zip", "html", *(f"{stage}.py" for stage in stages)):
-        yield from (case_file(entry.id, suffix) for entry in family.variants)
-
-
-def _write_family(
-    folder: OwnedFolder, archive: ZipFile, family: Family, site: SiteSettings, rate: float | None, progress: Progress
-) -> Case:
-    """Returns its first case."""
-    cases = [entry.case(site.edition) for entry in family.variants]
-    notice = case_notice(family.first)
-    for case in cases:
-        whole = case.whole()
-        folder.write(case_file(case.id, "zip"), bundle(whole, notice, archive, site.edition_folder))
-        folder.write(case_file(case.id, "json"), case.text)
-        for name, stage in case.stages.items() if site.has_scripts else ():
-            folder.write(case_file(case.id, f"{name}.py"), stage.script)
-        folder.write(case_file(case.id), case_page(whole, cases[0].table[case.variant - 1], family, site, rate))
-        progress.advance()
-    folder.write(exercise_file(family.first.id), exercise_archive(cases))
-    return cases[0]
 
 
 def _common_files(

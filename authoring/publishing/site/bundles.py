@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Mapping
-from copy import copy
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from authoring.cases.case import Case
@@ -14,23 +13,15 @@ from authoring.publishing.templating import render
 _UNIX = 3
 
 
-def bundle(case: Case, notice: str, edition: ZipFile, folder: str) -> bytes:
-    """But for the licence's `notice`, its files depend only on what the case's digest covers.
-
-    They are added to `edition` too, under `folder`.
-    """
+def bundle(case: Case, notice: str) -> bytes:
+    """But for the licence's `notice`, its files depend only on what the case's digest covers."""
     files = {f"{name}.py": stage.script for name, stage in case.stages.items()}
     files |= {
         RECORD_FILE: case.timeless().text,
         LICENSE_FILE: notice,
         "README.txt": render("site/bundle.txt.jinja", case=case, without_marks=without_marks),
     }
-    buffer = io.BytesIO()
-    with ZipFile(buffer, "w") as archive:
-        for name in sorted(files):
-            member = add_file(archive, f"{case.id}/{name}", files[name])
-            _add_compressed(edition, folder, copy(member), buffer.getvalue()[-member.compress_size :])
-    return buffer.getvalue()
+    return zipped({f"{case.id}/{name}": text for name, text in files.items()})
 
 
 def zipped(files: Mapping[str, str]) -> bytes:
@@ -41,16 +32,17 @@ def zipped(files: Mapping[str, str]) -> bytes:
     return buffer.getvalue()
 
 
-def add_file(archive: ZipFile, path: str, text: str) -> ZipInfo:
+def add_file(archive: ZipFile, path: str, text: str) -> None:
     member = ZipInfo(path, date_time=(1980, 1, 1, 0, 0, 0))
     member.create_system, member.external_attr = _UNIX, 0o100644 << 16
     archive.writestr(member, text, ZIP_DEFLATED)
-    return member
 
 
-def _add_compressed(archive: ZipFile, folder: str, member: ZipInfo, data: bytes) -> None:
-    """zipfile can't copy a member, and compressing is a third of a build's time."""
-    assert archive.fp
-    member.filename, member.header_offset = f"{folder}/{member.filename}", archive.start_dir
-    archive.start_dir += archive.fp.write(member.FileHeader() + data)
-    archive.filelist.append(member)
+def add_bundle(edition: ZipFile, folder: str, data: bytes) -> None:
+    """zipfile can't copy a member as it is, and compressing is a fifth of a build's time."""
+    assert edition.fp
+    for member in ZipFile(io.BytesIO(data)).infolist():
+        start = member.header_offset + len(member.FileHeader())
+        member.filename, member.header_offset = f"{folder}/{member.filename}", edition.start_dir
+        edition.start_dir += edition.fp.write(member.FileHeader() + data[start : start + member.compress_size])
+        edition.filelist.append(member)

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import snowballstemmer
 
@@ -16,39 +16,29 @@ from authoring.publishing.templating import as_text
 INDEX_FILES = ("assets/faults.js", "assets/mechanisms.js", "assets/words.js")
 
 
-class SearchIndex:
-    """It has only words that the public edition has, whichever is being built."""
+class IndexRows(NamedTuple):
+    fault: dict[str, Any]
+    mechanism: dict[str, Any]
 
-    def __init__(self) -> None:
-        self._faults: list[dict[str, Any]] = []
-        self._mechanisms: dict[str, dict[str, Any]] = {}
 
-    def add(self, family: Family, case: Case, solve_rate: float | None) -> None:
-        name, prose, difficulty = case.provenance.mechanism, case.prose, case.difficulty or {}
-        self._mechanisms[name] = {
-            "name": name,
-            "title": family.mechanism_title,
-            "contract": without_marks(prose.contract),
-        }
-        self._faults.append(
-            {
-                "title": without_marks(prose.family_title),
-                "abstract": without_marks(prose.abstract),
-                "cause": without_marks(prose.root_cause),
-                "category": prose.category,
-                "mechanism": name,
-                "fault": case.provenance.fault,
-                "access": "open" if case.is_open else "members",
-                "draft": case.provenance.draft,
-                "parts": difficulty.get("faults", 1),
-                "lines": difficulty.get("program_lines") or case.broken.code.count("\n"),
-                "rate": solve_rate,
-                "cases": [[entry.variant, entry.id] for entry in family.variants],
-            }
-        )
-
-    def files(self) -> dict[str, str]:
-        return index_files(self._faults, list(self._mechanisms.values()))
+def index_rows(family: Family, case: Case, solve_rate: float | None) -> IndexRows:
+    """They never hold a repair's words, whichever edition is being built."""
+    name, prose, difficulty = case.provenance.mechanism, case.prose, case.difficulty or {}
+    fault = {
+        "title": without_marks(prose.family_title),
+        "abstract": without_marks(prose.abstract),
+        "cause": without_marks(prose.root_cause),
+        "category": prose.category,
+        "mechanism": name,
+        "fault": case.provenance.fault,
+        "access": "open" if case.is_open else "members",
+        "draft": case.provenance.draft,
+        "parts": difficulty.get("faults", 1),
+        "lines": difficulty.get("program_lines") or case.broken.code.count("\n"),
+        "rate": solve_rate,
+        "cases": [[entry.variant, entry.id] for entry in family.variants],
+    }
+    return IndexRows(fault, {"name": name, "title": family.mechanism_title, "contract": without_marks(prose.contract)})
 
 
 def index_files(faults: list[dict[str, Any]], mechanisms: list[dict[str, Any]]) -> dict[str, str]:
