@@ -31,7 +31,9 @@ from authoring.values import calls, leaves
 from authoring.values.convention import Convention
 
 # These only save the cost of a copy that could not differ.
-_MAY_HAVE_FLOATS = re.compile(r"(?<!/)/(?!/)|\d\.\d|\de-?\d|float|math|statistics|\*\*|pow|total_seconds|timestamp")
+_MAY_HAVE_FLOATS = re.compile(
+    r"(?<!/)/(?!/)|\d\.\d|\de-?\d|float|math|numpy|statistics|\*\*|pow|total_seconds|timestamp"
+)
 _MAY_HAVE_SETS = re.compile(r"set|\{[^{}:]+\}|\{.* for |keys\(\)|items\(\)")
 _MAY_HAVE_CHANCE = re.compile(r"random|(\b(today|now|utcnow)|time|timestamp|astimezone)\(|\btime\.(tzname|\w+zone)")
 _CHANGES: dict[str, tuple[type[WithSetsReversed | WithoutFloatNoise | OnAnotherDay], re.Pattern[str]]] = {

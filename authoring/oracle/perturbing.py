@@ -7,10 +7,12 @@ import ast
 import copy
 import datetime
 import decimal
+import heapq
 import math
 import operator
 import os
 import random
+import sys
 import time
 from collections.abc import Callable, Iterator
 from typing import Any, cast
@@ -26,7 +28,7 @@ _DECIDING_METHODS = {"is_integer", "quantize", "to_integral", "to_integral_value
 _INEXACT_DIGITS = 26
 _ROUNDING_OFF = decimal.Context(prec=_DIGITS)
 _CLOCKS = {"today", "now", "utcnow", "time"}
-_INEXACT_CALLS = {*vars(math), "sum", "mean", "fmean", "total_seconds"}
+_INEXACT_CALLS = {*vars(math), "sum", "mean", "fmean", "total_seconds", "average", "cumsum", "dot", "std", "var"}
 _SPLITTER = 2**5 + 1
 # Days from now, and a local time zone. One other setting would agree with the real one too often.
 SETTINGS = (
@@ -56,17 +58,29 @@ def is_inexact_decimal(value: Any) -> bool:
     return len(digits) >= _INEXACT_DIGITS and value.copy_abs() < _NOISELESS_FROM
 
 
+def _in_numpy(change: Callable[[float], Any], value: Any) -> Any:
+    """A double or an array of doubles of numpy's with each one changed, and anything else as it is."""
+    numpy = sys.modules.get("numpy")
+    if numpy and type(value) is numpy.float64:
+        return numpy.float64(change(float(value)))
+    if numpy and type(value) is numpy.ndarray and value.dtype == "float64":
+        return numpy.array(list(map(change, value.ravel().tolist())), "float64").reshape(value.shape)
+    return value
+
+
 def snapped(value: Any) -> Any:
     """A number without its last few digits, where the noise is. A whole number that is too large to have any stays."""
     if is_inexact_decimal(value):
         return _ROUNDING_OFF.plus(value)
     if type(value) is float:
         return float(f"{round(value, _DIGITS + 2):.{_DIGITS}g}") if abs(value) < _NOISELESS_FROM else value
-    return type(value)(map(snapped, value)) if type(value) in (tuple, list) else value
+    return type(value)(map(snapped, value)) if type(value) in (tuple, list) else _in_numpy(snapped, value)
 
 
 def _mirrored(value: Any) -> Any:
     """A float with its noise on the other side of the decimal that it stands for, so a tie rounds the other way."""
+    if hasattr(type(value), "dtype"):
+        return _in_numpy(_mirrored, value)
     if type(value) is not float or not abs(value) < _NOISELESS_FROM:
         return snapped(value)
     meant = snapped(value)
@@ -104,7 +118,8 @@ def _ranking(function: Callable[..., Any]) -> Callable[..., Any]:
     def ranked(*args: Any, key: Any = None, **options: Any) -> Any:
         return function(*args, key=lambda item: snapped(key(item) if key else item), **options)
 
-    return ranked
+    is_pythons = function in (min, max, sorted, heapq.nsmallest, heapq.nlargest)
+    return ranked if is_pythons or type(getattr(function, "__self__", None)) is list else function
 
 
 class WithoutFloatNoise(ast.NodeTransformer):
@@ -182,15 +197,20 @@ class WithoutFloatNoise(ast.NodeTransformer):
 
 def _shortened(value: Any) -> Any:
     """A float rounded to five bits fewer, by Veltkamp's splitting. One that was exact in those bits stays."""
-    if type(value) is not float or not abs(value) < 1e300:
-        return value
-    return value * _SPLITTER - (value * _SPLITTER - value)
+    if type(value) is not float:
+        return _in_numpy(_shortened, value)
+    return value * _SPLITTER - (value * _SPLITTER - value) if abs(value) < 1e300 else value
+
+
+def _shortened_in_place(value: Any) -> Any:
+    """An array that `+=` changed may have other names."""
+    return value if hasattr(type(value), "__setitem__") else _shortened(value)
 
 
 class WithFewerBits(WithoutFloatNoise):
     """Rounds each step more coarsely. That shows a result which is mostly noise, as when two sums nearly cancel."""
 
-    HELPERS = {**WithoutFloatNoise.HELPERS, "_fm_shorten": _shortened}
+    HELPERS = {**WithoutFloatNoise.HELPERS, "_fm_shorten": _shortened, "_fm_settle": _shortened_in_place}
 
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         return call_of("_fm_shorten", cast(ast.expr, super().visit_BinOp(node)), like=node)
@@ -202,7 +222,7 @@ class WithFewerBits(WithoutFloatNoise):
     def visit_AugAssign(self, node: ast.AugAssign) -> Any:
         if not isinstance(node.target, ast.Name):
             return super().visit_AugAssign(node)
-        return [super().visit_AugAssign(node), *ast.parse(f"{node.target.id} = _fm_shorten({node.target.id})").body]
+        return [super().visit_AugAssign(node), *ast.parse(f"{node.target.id} = _fm_settle({node.target.id})").body]
 
     def visit_match_case(self, node: ast.match_case) -> ast.AST:
         node.body = self.visit(ast.Module(node.body, [])).body  # a pattern must stay literal

@@ -4,7 +4,7 @@ import ast
 
 import pytest
 
-from authoring.oracle.perturbing import WithoutFloatNoise, WithSetsReversed
+from authoring.oracle.perturbing import WithFewerBits, WithoutFloatNoise, WithSetsReversed
 
 
 def changes(change, code):
@@ -75,3 +75,17 @@ def test_what_no_noise_decides_stays(code):
 )
 def test_set_order_is_seen(code):
     assert changes(WithSetsReversed(), code)
+
+
+@pytest.mark.parametrize(
+    ("code", "is_noise"),
+    [
+        ("a = np.array([0.2, 2.8])\nx = float((a - a.mean()).sum()) if a.max() > 1 else 1", True),
+        ("x = int(np.floor(np.array([0.29]) * 100)[0])", True),
+        ("x = float(np.round(np.float64(2.675) * 100))", True),
+        ("a = b = np.array([0.5, 2.0])\nb += 1\nb *= 2\nx = a.tolist(), int(np.sort(a).max()), str(a.dtype)", False),
+    ],
+)
+def test_noise_is_seen_in_numpys_values(code, is_noise):
+    pytest.importorskip("numpy")
+    assert changes(WithFewerBits(), f"import numpy as np\n{code}") == is_noise

@@ -21,6 +21,10 @@ def reference(xs):
     return max([best, *xs])
 """
 SLIP = {"slip": (("max(", "min("), ("[best, *xs]", "[best, xs[-1]]"))}
+TENTHS = (
+    "inputs = st.tuples(st.integers(0, 30))\ndef reference(a): return a / 10\n",
+    {"slip": (("a / 10", "a * 0.1"), ("a / 10", "a / 11"))},
+)
 MECHANISMS = {
     "accident": (LARGEST, SLIP, ""),
     "declared": (LARGEST, SLIP, "raises: [IndexError]"),
@@ -108,14 +112,8 @@ MECHANISMS = {
         {"slip": (("a * 0.1", "a * 0.2"), ("b / 10", "b / 11"))},
         "examples: [{label: whole, args: [30, 10], expected: 2}]",
     ),
-    "only-rounding": (
-        """
-        inputs = st.tuples(st.integers(0, 30))
-        def reference(a): return a / 10
-        """,
-        {"slip": (("a / 10", "a * 0.1"), ("a / 10", "a / 11"))},
-        "",
-    ),
+    "only-rounding": (*TENTHS, ""),
+    "exact": (*TENTHS, "tolerance: 0"),
     "uncarriable": (
         """
         inputs = st.tuples(st.integers(0, 9) | st.just(float("-inf")))
@@ -220,6 +218,16 @@ def test_only_what_has_no_fair_checks_is_an_error(mined):
 def test_a_fault_that_shows_only_on_accidents_says_what_to_do(mined):
     assert "but by results that no check may demand, as on [[]]" in said(mined, "only-accidents")
     assert "add `raises: [IndexError]`" in said(mined, "only-accidents")
+
+
+def test_a_fault_that_shows_only_in_the_last_digits_says_what_to_do(mined):
+    assert "differ only by float rounding" in said(mined, "only-rounding")
+    assert "set `tolerance: 0`" in said(mined, "only-rounding")
+
+
+def test_with_a_tolerance_of_0_the_last_digits_count(mined):
+    [record, *_] = mined.records("exact/*")
+    assert not authoring.score(record, "def solve(a): return a * 0.1", search=0).repaired
 
 
 def test_an_example_may_not_demand_the_order_of_a_set(mined):

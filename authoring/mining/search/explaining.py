@@ -10,6 +10,7 @@ from authoring.mining.search.separation import Separation
 from authoring.oracle.outcome import Stop
 from authoring.oracle.runner import Runner
 from authoring.oracle.samples import Sample, in_order
+from authoring.values.convention import Convention
 
 _OBSERVED = {
     "arguments": "in what they do to their arguments",
@@ -68,12 +69,11 @@ def _keeps_state(separation: Separation, tried: Sequence[Sample]) -> bool:
 
 
 def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> str | None:
-    """Whether the two programs that look alike differ in something that `observe` could see."""
+    """Whether the two programs that look alike differ in something that another key of the spec could see."""
     oracle, (broken, attempt) = separation.oracle, separation.codes
     mechanism, missing = oracle.mechanism, separation.missing() or ""
     codes = (broken if "`broken`" in missing else attempt, mechanism.reference if "reference" in missing else attempt)
-    for aspect in (each for each in _OBSERVED if each not in mechanism.convention.observe):
-        convention = replace(mechanism.convention, observe=tuple(sorted((*mechanism.convention.observe, aspect))))
+    for convention, difference, advice in _stricter(mechanism.convention):
         observer = Runner(mechanism.steps, convention, oracle.runner.watchdog, mechanism.program)
         programs = [observer.load(code) for code in codes]
         for sample in sorted(tried, key=lambda each: len(each.text))[:: 1 + len(tried) // _INPUTS_OBSERVED]:
@@ -81,11 +81,19 @@ def _unobserved_difference(separation: Separation, tried: Sequence[Sample]) -> s
             if not any(isinstance(each, Stop) for each in outcomes):
                 results = list(map(observer.codec.result, outcomes))
                 if not convention.equal(*results) and oracle.convention.equal(*map(convention.unobserved, results)):
-                    return (
-                        f"they differ only {_OBSERVED[aspect]}, as for {convention.brief_input(sample.args)}. If the "
-                        f"contract speaks of that, add `observe: [{', '.join(convention.observe)}]` to mechanism.yaml"
-                    )
+                    return f"they differ only {difference}, as for {convention.brief_input(sample.args)}. {advice}"
     return None
+
+
+def _stricter(convention: Convention) -> Iterator[tuple[Convention, str, str]]:
+    """Each with what it sees, and how to ask for it."""
+    if convention.rounding or convention.tolerance:
+        advice = "Make the fault larger. If the contract fixes every digit, set `tolerance: 0` in mechanism.yaml"
+        yield replace(convention, rounding=False, tolerance=None), "by float rounding, or within `tolerance`", advice
+    for aspect in (each for each in _OBSERVED if each not in convention.observe):
+        observe = tuple(sorted((*convention.observe, aspect)))
+        advice = f"If the contract speaks of that, add `observe: [{', '.join(observe)}]` to mechanism.yaml"
+        yield replace(convention, observe=observe), _OBSERVED[aspect], advice
 
 
 def unusable_example(separation: Separation, sample: Sample) -> str:
