@@ -23,14 +23,14 @@ class Emitted:
     def records(self, name: str = "*") -> list[Record]:
         return [Case.read(path).whole().record for path in sorted(self.root.glob(f"generated/{name}/*/*/case.json"))]
 
-    def are_repaired(self, samples: Sequence[Sample]) -> list[bool]:
+    def are_repaired(self, samples: Sequence[Sample], *options: object) -> list[bool]:
         """What `fm-author score` says."""
         if not samples:
             return []
         given, out = self.root / "samples.jsonl", self.root / "verdicts.jsonl"
         given.write_text("".join(json.dumps({"task_id": case, "solution": code}) + "\n" for case, code in samples))
         out.unlink(missing_ok=True)
-        words = "score", "--samples", given, "--out", out, "--jobs", self._jobs
+        words = "score", "--samples", given, "--out", out, "--jobs", self._jobs, *options
         run = fm_author(self.root, *words, may_fail=True, source=self._source)
         rows = map(json.loads, out.read_bytes().splitlines() if out.exists() else ())
         verdicts = [row["verdict"] for row in rows if row.get("verdict")]

@@ -1,4 +1,4 @@
-"""How fast `fm-author score` is on a batch, beside running each script with a plain `python`."""
+"""How fast `fm-author score --search 0` is on a batch, beside running each script with a plain `python`."""
 
 import sys
 import time
@@ -45,7 +45,7 @@ def _race(emitted: Emitted, folder: Path, stages: Sequence[str], size: int, jobs
     for path, (_, code) in zip(paths, samples):
         path.write_text(code, encoding="utf-8")
     began = time.perf_counter()
-    repaired = emitted.are_repaired(samples)
+    repaired = emitted.are_repaired(samples, "--search", 0)
     seconds = time.perf_counter() - began
     if repaired != [stage == "fixed" for _, stage in batch]:
         raise SystemExit("a case's own script got the wrong verdict, so the batch's time would mean nothing")

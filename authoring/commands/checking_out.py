@@ -8,7 +8,7 @@ from pathlib import Path
 from authoring.cases.case import Case
 from authoring.errors import Problem, Report, bad_input
 from authoring.files import shown
-from authoring.scoring.cases import find_case, require_layout
+from authoring.scoring.cases import find_case, require_layout, workspaces_of
 from authoring.spec.checkouts import checkout_files
 from authoring.spec.projects import SUFFIX, Layout, Project
 
@@ -40,8 +40,7 @@ def check_out(name: str, folder: Path, stage: str, root: Path) -> CheckoutReport
 
 
 def _project(case: Case, layout: Layout, root: Path) -> Project | None:
-    """That of the workspace at `root`, or of the one that the record lies in."""
-    for top in (root, *Path(case.path).absolute().parents[4:5]):
+    for top in workspaces_of(case, root):
         if (top / "mechanisms" / Path(layout.project + SUFFIX).name).is_file():
             return Project.read(top / "mechanisms", Path(layout.project).name)
     return None

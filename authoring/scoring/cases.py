@@ -18,6 +18,8 @@ from authoring.scoring.harness import Harness
 from authoring.scoring.statements import parsing
 from authoring.source.fingerprint import fingerprint
 from authoring.source.program import Program
+from authoring.source.text import syntax_error
+from authoring.source.versions import why_invalid
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.portable import mechanism_from
 from authoring.spec.projects import Layout
@@ -125,9 +127,19 @@ def mechanism_of(case: Case, root: AnyPath) -> Mechanism:
 def _carried(case: Case) -> Mechanism:
     harness = harness_of(case)
     try:
-        return mechanism_from(case.harness["oracle"], harness.in_project.fixed, harness.accept, harness.convention)
+        mechanism = mechanism_from(case.harness["oracle"], harness.in_project.fixed, harness.accept, harness.convention)
     except (AttributeError, KeyError, TypeError, ValueError):
         raise bad_input("its harness has an oracle that fm-author did not write", case.path) from None
+    with parsing:
+        if error := syntax_error(mechanism.model):
+            raise bad_input(f"the case's model.py {why_invalid(mechanism.model, error)}", case.path)
+    return mechanism
+
+
+def workspaces_of(case: Case, root: AnyPath) -> list[Path]:
+    """The folders that may hold its mechanism: the one in whose generated/ the record lies, and `root`."""
+    above = (folder.parent for folder in Path(case.path).absolute().parents if folder.name == "generated")
+    return [each for each in (*above, Path(root)) if (each / "mechanisms").is_dir()]
 
 
 def _in_its_workspace(case: Case, root: AnyPath) -> Mechanism:
@@ -136,7 +148,7 @@ def _in_its_workspace(case: Case, root: AnyPath) -> Mechanism:
 
     advice = f"{case.id} was emitted by an earlier release, and %s; run `fm-author emit` in its workspace"
     try:
-        workspace = Workspace.at(root)
+        workspace = Workspace.at([*workspaces_of(case, root), root][0])
         with parsing:
             mechanism = load_mechanism(workspace, *workspace.select([case.provenance.mechanism]))
             is_same = fingerprint(mechanism.reference) == fingerprint(case.stages["fixed"].code)

@@ -182,7 +182,7 @@ def _program(statements: list[ast.stmt], entry: str) -> list[ast.stmt]:
             found.update(start)
         return found
 
-    definitions = [each for each in statements if bound[each] & {entry, "solve"}]
+    definitions = [each for each in statements if bound[each] & {entry, "solve"} and "__drive__" not in read[each]]
     needed = closure(definitions, read, bound)
     printing = [each for each in statements if not bound[each] and read[each] & {"print", "sys", "__name__"}]
     of_scripts = [each for each in statements if bound[each] & {"N", "__stdout__", "accept"}]

@@ -15,6 +15,7 @@ from authoring.values.convention import Convention
 
 Hints = Literal["none", "failures", "attempt"]
 HINTS: tuple[Hints, ...] = get_args(Hints)
+_MUST_STAY = "must stay as it is"
 
 
 def require_hints(hints: object) -> None:
@@ -57,7 +58,7 @@ def task_description(case: Case, hints: Hints = "failures", *, in_project: bool 
     beyond = ", not only those above" if shows_checks else ""
     request = [
         f"Repair `{entry}` so that it meets the contract for every input{beyond}.",
-        "Other behaviour must stay as it is, even where the contract doesn't mention it." if case.is_library else "",
+        f"Other behaviour {_MUST_STAY}." if case.is_library and _MUST_STAY not in contract else "",
         f"There may be more than one fault. Change no more than you must, and use {_available(broken)}.",
     ]
     return "\n\n".join(filter(None, [*parts, " ".join(filter(None, request))]))

@@ -2,12 +2,12 @@
 
 import json
 import os
-import sys
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
+from itertools import takewhile
 from pathlib import Path
 
-from authoring.cases.case import Case
+from authoring.cases.case import Case, Stage
 from authoring.cases.harness import hidden_rows
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import read_python
@@ -19,6 +19,7 @@ from authoring.scoring.replies import NoCode
 from authoring.scoring.replies.messages import reply_text
 from authoring.scoring.searching import SCORE_EFFORT, Search
 from authoring.source.program import Program
+from authoring.source.versions import THIS_PYTHON, spelled
 from authoring.spec.checkouts import program_in
 from authoring.values import sha256
 from authoring.version import __version__
@@ -27,7 +28,7 @@ Candidate = str | Path
 """Code or a reply, or else an edited copy of the source folder."""
 
 _SPARES = 500  # for the fresh checks that a harness already has
-_THIS_PYTHON = "{}.{}".format(*sys.version_info)
+_OF_EACH_CHECK = ("labels", "args", "expected")
 
 
 @dataclass(frozen=True)
@@ -115,18 +116,28 @@ def as_judged(case: Case, candidate: Candidate) -> str | Program | NoCode:
 @lru_cache(maxsize=512)
 def _usable_harness(case: Case, visible: bool, sandbox: bool) -> Harness:
     """On another Python than its own, a case must show that it still works, or a repair would get the blame."""
-    own = ".".join(case.provenance.python.split(".")[:2])
-    if own in ("", _THIS_PYTHON):
+    own, this = ".".join(case.provenance.python.split(".")[:2]), spelled(THIS_PYTHON)
+    if own in ("", this):
         return visible_harness(case) if visible else harness_of(case)
-    needs = f"needs Python {own}, on which it was emitted; on this Python {_THIS_PYTHON}, "
+    needs = f"needs Python {own}, on which it was emitted; on this Python {this}, "
     try:
-        stage = case.fixed or case.broken
+        stages = [each for each in (case.fixed, case.broken) if each]
     except AuthoringError as error:
         raise bad_input(needs + error.problems[0].message, case.path) from None
     harness = visible_harness(case) if visible else harness_of(case)
-    trial = Trial(harness, stage.program, sandbox=sandbox)
-    passes = [failure is None for failure in trial.visible_outcomes()]
-    is_as_recorded = all(now == then.passed for now, then in zip(passes, stage.verification.observations))
-    if trial.verdict == "error" or not is_as_recorded or (case.fixed and trial.verdict == "overfit"):
-        raise bad_input(f"{needs}its own {stage.name} code gets another verdict ({trial.score()})", case.path)
+    for stage in stages:
+        if problem := _change_in(stage, harness if stage.name == "fixed" else visible_harness(case), sandbox):
+            raise bad_input(f"{needs}its own {stage.name} code gets another verdict ({problem})", case.path)
     return harness
+
+
+def _change_in(stage: Stage, harness: Harness, sandbox: bool) -> str:
+    """A call of the broken code may never return, so it gets only as far as the first such check."""
+    seen = takewhile(lambda each: "did not return" not in str(each.actual), stage.verification.observations)
+    passed = [each.passed for each in seen]
+    if stage.name != "fixed":
+        harness = replace(harness, **{key: getattr(harness, key)[: len(passed)] for key in _OF_EACH_CHECK})
+    trial = Trial(harness, stage.program, sandbox=sandbox)
+    is_as_recorded = [failure is None for failure in trial.visible_outcomes()] == passed
+    is_sound = trial.verdict == "repaired" if stage.name == "fixed" else trial.verdict != "error" and is_as_recorded
+    return "" if is_sound else str(trial.score())

@@ -1,6 +1,10 @@
 """A package runs from its files' texts, with its requirements and nothing else."""
 
+import subprocess
+import sys
+
 import pytest
+from support import REPOSITORY
 from wheels import index_with
 
 from authoring.errors import AuthoringError
@@ -61,6 +65,21 @@ def test_only_a_lenient_package_passes_over_what_fails():
 def test_a_package_hides_the_standard_librarys_module_of_its_name():
     program = Program({"json/__init__.py": "def f():\n    import json.decoder"}, "f", module="json")
     assert results(program, "[]") == ["raised ModuleNotFoundError"]
+
+
+def test_our_own_dependencies_still_load_beside_a_package_of_their_name():
+    script = """
+import sys
+from authoring.sandbox.packages import JobPackage
+from authoring.source.formatting import formatted
+from authoring.source.program import Program
+
+files = {"packaging/__init__.py": "def f():\\n    from packaging.version import MINE\\n    return MINE"}
+names = JobPackage(Program(files | {"packaging/version.py": "MINE = 7"}, "f", module="packaging")).load_entry()
+print(formatted("x = ( 1 )").strip(), names["f"](), "black" in sys.modules)
+"""
+    output = subprocess.check_output([sys.executable, "-c", script], cwd=REPOSITORY, text=True)
+    assert output == "x = 1 7 True\n"
 
 
 def test_requirements_are_locked_installed_once_and_seen_only_by_their_program(tmp_path, monkeypatch):

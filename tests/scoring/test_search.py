@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 import warnings
 
 import pytest
@@ -203,8 +204,14 @@ def test_a_record_of_a_newer_python_gets_no_verdict(boxes):
     }
     newer = record | {"provenance": record["provenance"] | {"python": "3.99.0"}}
     assert authoring.score(sealed(newer), RIGHT, search=0).repaired
-    with pytest.raises(authoring.AuthoringError, match=r"needs Python 3\.99"):
-        authoring.score(sealed(newer | {"implementations": stages}), RIGHT)
+    for name in ("fixed", "broken"):
+        with pytest.raises(authoring.AuthoringError, match=rf"needs Python 3\.99.* own {name}"):
+            authoring.score(
+                sealed(newer | {"implementations": record["implementations"] | {name: stages[name]}}), RIGHT
+            )
+    oracle = record["harness"]["oracle"] | {"model": "def first[T = int](items): pass\n"}
+    score = authoring.score(sealed(newer | {"harness": record["harness"] | {"oracle": oracle}}), RIGHT)
+    assert "needs Python 3.13" in score.not_searched or sys.version_info >= (3, 13)
 
 
 def test_importing_the_function_that_a_case_was_made_from_is_no_repair():

@@ -16,7 +16,7 @@ CASE = "generated/batch-crafting/skill-threshold/case-01/case.json"
 
 @pytest.fixture
 def record(emitted):
-    return Case.read(emitted.root / CASE).whole().record
+    return json.loads(Case.read(emitted.root / CASE).whole().text)
 
 
 def code_of(record, stage):

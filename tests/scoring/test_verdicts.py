@@ -37,7 +37,7 @@ solve = total
 
 @pytest.fixture
 def record(emitted):
-    return Case.read(emitted.root / CASE / "case.json").whole().record
+    return json.loads(Case.read(emitted.root / CASE / "case.json").whole().text)
 
 
 def code_of(record, stage):

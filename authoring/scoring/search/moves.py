@@ -22,7 +22,7 @@ from authoring.scoring.search.reshaping import Reshaper
 from authoring.values import replaced
 
 # The first two only compare results, and the others follow the traces of both programs.
-_MOVES = lottery({"reshape": 12, "vary": 2, "explore": 3, "push": 2, "constant": 1, "far": 1})
+_MOVES = lottery({"reshape": 12, "vary": 4, "explore": 3, "push": 2, "constant": 1, "far": 1})
 _FIRST_MOVES = ["push", "reshape", "constant", "reshape", "explore", "reshape"]
 _TRIES_PER_MOVE = 60
 _CHANGES_PER_PUSH = 6
@@ -43,7 +43,7 @@ class Moves:
         self._nearest: dict[Boundary, tuple[float, Sample]] = {}
         self._sides: dict[Boundary, set[float]] = {}
         self._stored_sample = cache(lambda at: space.adopted(space.oracle.sample(stored[at])))
-        self._paths: dict[tuple[bytes, int], int] = {}
+        self._paths: set[tuple[bytes, int]] = set()
         self._by_path: list[Sample] = []
         self._pushes: Counter[Boundary] = Counter()
         for sample in starts:
@@ -64,9 +64,9 @@ class Moves:
 
     def _note_path(self, sample: Sample) -> None:
         """Each way through the reference gets one parent, however rare it is."""
-        if not sample.doubt:
-            place = self._paths.setdefault((sample.blocks, (sample.steps**2).bit_length()), len(self._by_path))
-            self._by_path[place : place + 1] = [sample]
+        if not sample.doubt and (path := (sample.blocks, (sample.steps**2).bit_length())) not in self._paths:
+            self._paths.add(path)
+            self._by_path.append(sample)
 
     def _note(self, sample: Sample) -> None:
         self._note_path(sample)
@@ -83,8 +83,8 @@ class Moves:
         is_stored = self.stored and not random.randrange(3)
         if is_stored and (sample := self._stored_sample(int(len(self.stored) * random.random() ** 2))):
             return sample
-        group = random.choice([self.explorer.corpus, self._by_path, self._by_path, self.starts]) or self.starts
-        return min(random.choices(group, k=2), key=lambda each: len(each.frozen))
+        group = random.choice([self.explorer.corpus, self._by_path, self.starts]) or self.starts
+        return min(random.choices(group, k=random.randint(1, 2)), key=lambda each: len(each.frozen))
 
     def _explore(self) -> Iterator[Sample | None]:
         return self.explorer.inputs(_TRIES_PER_MOVE)

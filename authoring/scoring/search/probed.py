@@ -3,6 +3,7 @@
 import json
 import marshal
 import os
+import resource
 import signal
 from typing import Any
 
@@ -17,7 +18,7 @@ from authoring.sandbox.programs import as_sent
 from authoring.source.program import Program
 from authoring.values.convention import Convention
 
-_SLEEP_SECONDS = 5
+_SLEEP_SECONDS = 2
 _encode = json.JSONEncoder(check_circular=False, separators=(",", ":")).encode
 
 
@@ -38,11 +39,21 @@ def handle(request: dict[str, Any]) -> int:
         load_program(as_sent(program), convention.entry, namespace := new_module("candidate"))
         plain = runner.stage(namespace)
 
+    def end_if_asleep(*_: object) -> None:
+        """On a busy machine, the time may have gone in waiting for a core."""
+        if _sleeps() > sleeps[0]:
+            os._exit(1)
+        signal.alarm(_SLEEP_SECONDS)
+
+    sleeps = [0]
+    signal.signal(signal.SIGALRM, end_if_asleep)
+
     def answer(args: bytes, steps: int, is_traced: bool) -> list[Any]:
         probes.trace = trace = Trace()
-        # Either signal ends this process, and the job starts another.
+        # Out of CPU time or asleep, this process ends, and the job starts another.
         signal.setitimer(signal.ITIMER_PROF, runner.call_seconds)
         signal.alarm(_SLEEP_SECONDS)
+        sleeps[0] = _sleeps()
         outcome = runner.run(probed if is_traced and probed else plain, args, steps)
         signal.alarm(0)
         stop = outcome.name if isinstance(outcome, Stop) else ""
@@ -59,3 +70,7 @@ def handle(request: dict[str, Any]) -> int:
         while size := questions.read(4):
             send([answer(*each) for each in marshal.loads(questions.read(int.from_bytes(size)))])
     return 0
+
+
+def _sleeps() -> int:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_nvcsw

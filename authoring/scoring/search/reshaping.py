@@ -45,11 +45,11 @@ class Reshaper:
         for shape in dict.fromkeys(each.shape for each in places if each.is_list):
             if len(groups := _labelled_items(shape)) > 1:
                 self._by_label[shape] = groups
-                ways["as_a_session"] = 10
+                ways |= {"as_a_session": 14, "from_few_items": 3, "with_a_progression": 1}
         self.ways = [getattr(self, "_" + name) for name in lottery(ways)]
 
     def reshaped(self, args: Args) -> Args:
-        for way in self.random.choices(self.ways, k=self.random.choice((1, 1, 1, 2, 2, 3))):
+        for way in self.random.choices(self.ways, k=self.random.choice((1, 1, 1, 1, 2, 2, 3))):
             args = way(args, places_in(args, self.space.shape))
         return args
 
@@ -176,8 +176,9 @@ class Reshaper:
         """The last items are often a case of their own, and a class shows its state only to the calls that follow."""
         if not (place := self._a_sequence(each for each in places if each.is_list or each.is_text)):
             return args
-        kept = max(0, len(place.value) - self.random.randint(0, 3))
-        items = self._items_for(place, self.random.randint(1, 4))
+        dropped = self.random.randint(0, 3)
+        kept = max(0, len(place.value) - dropped)
+        items = self._items_for(place, self.random.choice((dropped or 1, self.random.randint(1, 4))))
         if self.random.randrange(5):
             return self._with_items(args, place, [*place.value[:kept], *items])
         return self._with_items(args, place, [*items, *place.value[len(place.value) - kept :]])
