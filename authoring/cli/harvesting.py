@@ -37,6 +37,7 @@ def harvest(
         typer.Option("--with", metavar="REQUIREMENT", help="A package that the project's metadata doesn't name."),
     ] = None,
     refresh: Annotated[bool, typer.Option("--refresh", help="Harvest again what has changed in the source.")] = False,
+    history: Annotated[bool, typer.Option("--history", help="Also take real bugs from the git history.")] = False,
     faults: Annotated[int, typer.Option(metavar="N", min=0, help="Faults to make for each function.")] = 4,
     combine: Annotated[
         int | None, typer.Option(metavar="K", min=2, max=4, help="Also make faults that have K of those at once.")
@@ -58,7 +59,7 @@ def harvest(
     from authoring.generation.harvesting.converting import Wanted
 
     wanted, executors = Wanted(faults, combine or 0), options.executors(jobs, scheduler)
-    asked = run.Asked(wanted, tests, tuple(extra or ()), (licence or "").strip() or None, refresh, model or "")
+    asked = run.Asked(wanted, tests, tuple(extra or ()), (licence or "").strip() or None, refresh, model or "", history)
     if model:
         from authoring.generation.harvesting.helping import converted_with
 
@@ -70,7 +71,10 @@ def harvest(
         result = run.harvest(root, sources, asked, executors)
     complain(result.problems)
     if as_json:
-        harvested = [{"origin": each.origin, "name": each.name, "faults": each.faults} for each in result.harvested]
+        harvested = [
+            {"origin": each.origin, "name": each.name, "faults": each.faults, "commits": each.commits}
+            for each in result.harvested
+        ]
         skipped = [
             {"origin": each.origin, "reason": each.skip.reason, "advice": each.skip.cause.advice}
             for each in result.skipped
@@ -93,6 +97,8 @@ def _show_summary(result: "Harvest", root: Path) -> None:
     summary = (
         f"Harvested {counted(len(new), 'mechanism')} with {counted(sum(len(each.faults) for each in new), 'fault')}"
     )
+    if real := sum(len(each.commits) for each in new):
+        summary += f", {real:,} of them real"
     others = {
         "refreshed": len(result.refreshed),
         "already there": len(result.harvested) - len(new) - len(result.refreshed),

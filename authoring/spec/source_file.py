@@ -23,10 +23,14 @@ class SourceFile:
     layout: Layout | None = None
     program: Program | None = None
     """With `layout`, for a mechanism that lives in its package. Its requirements are the spec's."""
+    history: str = ""
+    """The newest commit that `--history` has looked at for it."""
 
     @property
     def text(self) -> str:
         stored: dict[str, Any] = {"format": FORMAT, "digest": self.digest, "written": self.written}
+        if self.history:
+            stored["history"] = self.history
         if self.layout and self.program:
             program = self.program.to_json() | {"files": list(self.program.files)}
             del program["requirements"]
@@ -51,4 +55,4 @@ def read_source_file(folder: Path) -> SourceFile | None:
         _ = program.code  # its lines must be whole statements
     except (LookupError, TypeError, ValueError, SyntaxError) as error:
         raise bad_input(f"is not as `harvest` wrote it: {type(error).__name__}: {error}", shown(path)) from None
-    return SourceFile(stored["digest"], stored["written"], layout, program)
+    return SourceFile(stored["digest"], stored["written"], layout, program, str(stored.get("history", "")))

@@ -15,6 +15,7 @@ from authoring.generation.harvesting import writing
 from authoring.generation.harvesting.answers import Answers
 from authoring.generation.harvesting.finding.describing import require_description
 from authoring.generation.harvesting.finding.screening import screen_description
+from authoring.generation.harvesting.history.lineage import Revision
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.refreshing import Earlier
 from authoring.generation.harvesting.targets import Cause, Skip, Target, Unfit, costing_only_itself
@@ -28,6 +29,7 @@ from authoring.spec.workspace import FIXTURES_FILE, MODEL_FILE, SOURCE_FILE, SPE
 Result = TypeVar("Result")
 
 _REHEARSE = "authoring.generation.harvesting.rehearsal:unbuildable_faults"
+_REAL_FAULTS = "authoring.generation.harvesting.history.job:real_faults"
 _SEED = 1
 _MODELLING_CPU_SECONDS = 60
 _GIVEN = "given"
@@ -44,8 +46,9 @@ class Order(NamedTuple):
     target: Target
     name: str
     earlier: Earlier = Earlier()
-    proposals: Sequence[Proposal] = ()
-    """Faults to try beside the operators'."""
+    revisions: Sequence[Revision] = ()
+    head: str = ""
+    """With `--history`, the commits that changed the target, and the newest commit of all."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +73,6 @@ class Prepared:
 
 class Converted(NamedTuple):
     files: dict[str, str]
-    faults: list[str]
     answers: Answers
     warnings: list[str]
 
@@ -143,7 +145,7 @@ def _prepare(order: Order) -> Prepared:
 
 def _finish(wanted: Wanted, prepared: Prepared, proposals: Sequence[Proposal]) -> Converted:
     target, earlier = prepared.order.target, prepared.order.earlier
-    drafted = _drafted(wanted, prepared, [*prepared.order.proposals, *proposals])
+    drafted = _drafted(wanted, prepared, proposals)
     mechanism = prepared.with_faults(drafted)
     fixtures, _ = run_job("authoring.mining.search.pipeline:mine_mechanism", mechanism, _SEED, 1, False, confined=True)
     problems = run_job(_REHEARSE, mechanism, fixtures, _SEED, confined=True)
@@ -160,9 +162,16 @@ def _finish(wanted: Wanted, prepared: Prepared, proposals: Sequence[Proposal]) -
     if target.bug and _GIVEN not in names:
         warnings.append(f"its known bug is left out: {problems.get(_GIVEN, _UNSHOWN_BUG)}")
     files = prepared.files(faults)
-    source = _source_file(target, earlier.hashes(files))
+    source = replace(_source_file(target, earlier.hashes(files)), history=prepared.order.head)
     files = earlier.merged(files) | {FIXTURES_FILE: fixtures.text(), SOURCE_FILE: source.text}
-    return Converted(files, names, Answers.of(mechanism, fixtures), warnings)
+    return Converted(files, Answers.of(mechanism, fixtures), warnings)
+
+
+def _real_faults(prepared: Prepared) -> list[Proposal]:
+    if not (revisions := prepared.order.revisions):
+        return []
+    found: list[Proposal] = run_job(_REAL_FAULTS, prepared.mechanism, revisions, confined=True)
+    return found
 
 
 def _drafted(wanted: Wanted, prepared: Prepared, proposals: Sequence[Proposal]) -> dict[str, dict[str, Any]]:
@@ -173,6 +182,7 @@ def _drafted(wanted: Wanted, prepared: Prepared, proposals: Sequence[Proposal]) 
     combine = 0 if earlier.used_names else wanted.combine
     count, combinations = max(wanted.faults, combine), max(1, wanted.faults // 2)
     total = count if proposals else None
+    proposals = [*_real_faults(prepared), *proposals]
     drafts = drafts_for(
         bare, Request([*known, *proposals], count, combine, combinations, is_unattended=True, total=total)
     ).drafts
@@ -185,6 +195,8 @@ def _drafted(wanted: Wanted, prepared: Prepared, proposals: Sequence[Proposal]) 
     if not (kept or new or earlier.edited_faults):
         if target.bug and not wanted.faults:
             raise Unfit(Cause.UNMINED, f"its known bug is left out: {_UNSHOWN_BUG}")
+        if prepared.order.head and not wanted.faults:
+            raise Unfit(Cause.NO_BUG)
         if wanted.faults:
             raise Unfit(
                 Cause.TRIVIAL, "no small mistake in it is wrong on some inputs, right on others and hard to fix"

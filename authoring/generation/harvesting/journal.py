@@ -25,6 +25,7 @@ class Journal:
         self._locations: dict[str, str] = {}
         """By a mechanism's name."""
         self._skips: dict[str, Skip] = {}
+        self._heads: dict[str, str] = {}
         self.names_in_this_run: set[str] = set()
         self._namesakes = defaultdict(list)
         for name in workspace.names():
@@ -42,6 +43,8 @@ class Journal:
             return
         if "cause" in entry:
             self._skips[entry["attempt"]] = Skip(Cause[entry["cause"]], entry["detail"])
+        elif "head" in entry:
+            self._heads[entry["attempt"]] = entry["head"]
         else:
             self._names[entry["digest"]], self._locations[entry["name"]] = entry["name"], entry["location"]
 
@@ -87,6 +90,12 @@ class Journal:
 
     def note_skip(self, attempt: str, skip: Skip) -> None:
         self._add(attempt=attempt, cause=skip.cause.name, detail=skip.detail)
+
+    def without_bugs_up_to(self, attempt: str) -> str:
+        return self._heads.get(attempt, "")
+
+    def note_no_bug(self, attempt: str, head: str) -> None:
+        self._add(attempt=attempt, head=head)
 
 
 def stored_spec(workspace: Workspace, name: str) -> dict[str, Any]:

@@ -103,7 +103,7 @@ class Earlier:
                 rest = {
                     key: keys[key] for key in keys if key not in (*FAULT_PROSE, "broken", "attempt", "needs_checks")
                 }
-                attempts = {key: rest.pop(key) for key in list(rest) if key.startswith("attempt_")}
+                attempts = {key: rest.pop(key) for key in list(rest) if key.startswith(("attempt_", "real_"))}
                 is_known = not keys.get("machine_made")
                 yield Proposal(broken, stage(keys.get("attempt")), name, prose, rest, attempts, is_known_bug=is_known)
 

@@ -31,6 +31,7 @@ class Cause(Enum):
     FAILS_TESTS = "fails its own tests", "Mend the code or the test."
     RUNAWAY = "hangs, crashes or is too slow", "Give it smaller examples."
     TRIVIAL = "is too trivial to hold a fault", "Nothing, unless more varied examples would reach more of its code."
+    NO_BUG = "has no bug in its history", "Nothing. With --faults above 0, it gets machine-made ones."
     DIFFERS = "gives other results when installed", "Pass what it reads from its package's files as an argument."
     REPEATED = "was given twice", "Nothing; the first was used."
     UNMINED = "cannot be mined", "Start it with `new NAME --function`, and edit `inputs` and `valid`."

@@ -1,0 +1,126 @@
+"""Tell old versions from today's by running both. It runs in the sandbox."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
+from itertools import islice
+
+from authoring.generation.drafting.bench import Bench, Failures, Version
+from authoring.generation.drafting.cutting import needed
+from authoring.generation.drafting.overlay import laid_over
+from authoring.generation.drafting.proposals import Proposal
+from authoring.generation.harvesting.history.intent import is_bug
+from authoring.generation.harvesting.history.lineage import Revision
+from authoring.generation.harvesting.history.snapshots import UNREADABLE
+from authoring.generation.harvesting.history.versions import Step, steps
+from authoring.mining.inputs import hypothesis_adapter
+from authoring.oracle.budget import Budget
+from authoring.oracle.oracle import Oracle
+from authoring.oracle.samples import Sample
+from authoring.source.text import spliced
+from authoring.spec.mechanism import Mechanism
+
+before_forks = hypothesis_adapter.prepare
+
+_MOST_MISTAKES, _WITNESSES, _TRIES = 3, 6, 2000
+
+
+def real_faults(mechanism: Mechanism, revisions: Sequence[Revision]) -> list[Proposal]:
+    """Those with a real failed fix come first, so that no fault of equal behaviour takes their place."""
+    oracle = Oracle(mechanism, Budget())
+    return oracle.runner.watchdog.isolated(partial(_real_faults, oracle, revisions))
+
+
+def _real_faults(oracle: Oracle, revisions: Sequence[Revision]) -> list[Proposal]:
+    oracle.load()
+    replay = _Replay(Bench(oracle), steps(oracle.mechanism.reference, revisions))
+    found = [each for at in range(len(replay.steps)) for each in replay.faults_fixed_at(at)]
+    return sorted(found, key=lambda each: not each.attempt)
+
+
+class _Replay:
+    def __init__(self, bench: Bench, history: list[Step]) -> None:
+        self.bench, self.steps, self.version = bench, history, cache(self._version)
+        self.found: list[Sample] = []
+        """The inputs that searches have found. Every version is run on them."""
+        for step in history:
+            version = self._version(step.undone) or self._version(step.before)
+            if version and version.code != bench.reference and len(version.failures) < _WITNESSES:
+                self.found += islice(self._search(version), _WITNESSES)
+
+    def _search(self, version: Version) -> Iterator[Sample]:
+        """It is shorter than the miner's, since most commits change no result."""
+        bench, search = self.bench, self.bench.search
+        search.pool.learn_constants(version.code)
+        explorer = search.explorer([*search.pool.starts[:30], *version.failures, *bench.examples], [version.code])
+        for sample in explorer.inputs(_TRIES):
+            if bench.failures(version.program, [sample], may_hang=True) and search.can_show(sample):
+                yield sample
+
+    def _version(self, patch: str) -> Version | None:
+        with suppress(*UNREADABLE):
+            return self.run(laid_over(self.bench.reference, patch)) if patch else None
+        return None
+
+    def run(self, code: str) -> Version | None:
+        return self.bench.run(code, self.found, may_hang=True)
+
+    def faults_fixed_at(self, at: int) -> Iterator[Proposal]:
+        step = self.steps[at]
+        before, after, undone = map(self.version, (step.before, step.after, step.undone))
+        if before and after and self.bench.share(after) < 1:
+            fixed = {each: wrong for each, wrong in before.failures.items() if each not in after.failures}
+            if undone and not fixed:  # a bug that was fixed later may show on all the same inputs
+                changed = (each for each in undone.failures if before.failures.get(each) != after.failures.get(each))
+                fixed = {each: undone.failures[each] for each in changed}
+        else:  # the code of that day no longer runs, but what the commit did can still be undone
+            fixed = dict(undone.failures) if undone else {}
+        for _ in range(_MOST_MISTAKES):
+            if not (broken := self._mistake(fixed, undone, before)):
+                return
+            shown = [each for each in fixed if each in broken.failures]
+            fixed = {each: wrong for each, wrong in fixed.items() if each not in broken.failures}
+            if is_bug(self.bench, broken, shown, step):
+                attempt, last = self._followed(broken, at)
+                yield self._proposal(broken, attempt, self.steps[last].revision)
+
+    def _mistake(self, fixed: Failures, *versions: Version | None) -> Version | None:
+        """As few changes to today's code as give one of the old wrong results, and no result that it never gave."""
+        reference = self.bench.reference
+        for version in filter(None, versions):
+            shown = [each for each, wrong in fixed.items() if version.failures.get(each) == wrong]
+            for samples in (shown[:1], shown[:_WITNESSES], [*version.failures]) if shown else ():
+                cut = self.run(spliced(reference, needed(self.bench, reference, version, samples)))
+                if cut and shown[0] in cut.failures and _is_part_of(cut, version):
+                    return cut
+        return None
+
+    def _followed(self, broken: Version, first: int) -> tuple[Version | None, int]:
+        """The first fix if it failed, and the step that ended the mistake. An unrelated one is not in `broken`."""
+        current, attempt, last = broken, None, first
+        for at in range(first, len(self.steps)):
+            later = self.version(self.steps[at].after)
+            if not (later and (fixed := [each for each in current.failures if each not in later.failures])):
+                continue
+            tried, last = self.run(spliced(current.code, needed(self.bench, current.code, later, fixed))), at
+            if not (tried and tried.failures and _is_part_of(tried, later)):
+                break
+            current, attempt = tried, attempt or tried
+        return (attempt if last > first else None), last
+
+    def _proposal(self, broken: Version, attempt: Version | None, repair: Revision) -> Proposal:
+        failing = [*broken.failures][:_WITNESSES] + ([*attempt.failures][:_WITNESSES] if attempt else [])
+        return Proposal(
+            broken.code,
+            attempt.code if attempt else "",
+            origin={"repair_commit": repair.sha} | ({"repair_date": repair.day} if repair.day else {}),
+            attempt_origin={"real_stages": ["broken", "attempt", "fixed"]},
+            inputs=[each.args for each in failing],
+            is_known_bug=True,
+        )
+
+
+def _is_part_of(part: Version, whole: Version) -> bool:
+    """Half of a rewrite is wrong where the whole of it was right. Another bug may have altered a wrong result."""
+    same = sum(whole.failures.get(each) == outcome for each, outcome in part.failures.items())
+    return part.failures.keys() <= whole.failures.keys() and 2 * same >= len(part.failures)
