@@ -82,7 +82,7 @@ def test_set_order_is_seen(code):
     [
         ("a = np.array([0.2, 2.8])\nx = float((a - a.mean()).sum()) if a.max() > 1 else 1", True),
         ("x = int(np.floor(np.array([0.29]) * 100)[0])", True),
-        ("x = float(np.round(np.float64(2.675) * 100))", True),
+        ("x = float(np.round(np.float64(1.015) * 100))", True),
         ("a = b = np.array([0.5, 2.0])\nb += 1\nb *= 2\nx = a.tolist(), int(np.sort(a).max()), str(a.dtype)", False),
     ],
 )

@@ -132,8 +132,7 @@ class Mutators:
     def any_number(self, number: float, shape: Shape) -> float:
         if type(number) is int:
             return self.random.randint(int(shape.low), int(shape.high))
-        low, high = (min(max(each, -_LARGEST), _LARGEST) for each in (shape.low, shape.high))
-        return _like(number, round(self.random.uniform(low, high), self.random.randint(0, 3)))
+        return _like(number, round(self.random.uniform(shape.low, shape.high), self.random.randint(0, 3)))
 
     # Text
 

@@ -11,6 +11,8 @@ _MOST_RECORD_LENGTHS = 4
 _MOST_ENUM_VALUES = 15
 _MOST_FIELDS = 12
 _MOST_SEEN = 200
+# A bound may be made a float, and so may the distance between two.
+_LARGEST_BOUND = 1e300
 
 
 def kind_of(value: Any) -> Any:
@@ -28,7 +30,7 @@ class Shape:
         by_kind = _grouped((kind_of(value), value) for value in values)
         self.kinds = list(by_kind)
         self.seen = [_as_lists(value) for value in values[:_MOST_SEEN]]
-        numbers = [*by_kind.get(int, ()), *by_kind.get(float, ())]
+        numbers = [each for kind in (int, float) for each in by_kind.get(kind, ()) if abs(each) < _LARGEST_BOUND]
         self.low, self.high = min(numbers, default=0), max(numbers, default=0)
         self._read_texts(by_kind.get(str, []))
         self._read_lists(by_kind.get(list, []))
