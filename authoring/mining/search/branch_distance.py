@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import pairwise
 from numbers import Number
 from types import CodeType
@@ -211,7 +212,13 @@ class Probes:
                 self._compared(boundary, *pair)
             return result
 
-        return lambda function: lambda *args, **options: ranked(function, *args, **options)
+        def probe(function: Any) -> Any:
+            """numpy's `max` and a library's own `sort` take no key."""
+            is_builtin = any(function is each for each in (min, max, sorted))
+            is_of_list = type(getattr(function, "__self__", None)) is list
+            return partial(ranked, function) if is_builtin or is_of_list else function
+
+        return probe
 
 
 def _gap(left: Any, right: Any) -> float | None:
