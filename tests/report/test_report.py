@@ -8,6 +8,7 @@ from support import Project
 from authoring.cases.case import Case
 from authoring.errors import AuthoringError
 from authoring.publishing.report.building import build_report
+from authoring.publishing.report.figures import KindRate
 from authoring.publishing.report.page import check_destination, write_page
 from authoring.sandbox.jobs import run_job
 from authoring.sandbox.tasks import Executors
@@ -157,7 +158,7 @@ def test_each_model_gets_its_rates_and_what_looks_unfair_comes_first(copied, tmp
     big, wee = report.models
     assert (big.model, big.hints, big.samples, big.solve_rate) == ("a/big", "failures", 2, 0.5)
     assert wee.faults == {"fee/free-period": 0, "narrow/free-period": 0.25}
-    assert wee.by_change == {"constant": 0.125} and wee.interval[0] < 0.125 < wee.interval[1]
+    assert wee.by_change == {"constant": KindRate(0.125, 2)} and wee.interval[0] < 0.125 < wee.interval[1]
     agreed, unsolved, *_ = report.mechanisms[0].weaknesses
     assert "2 of 3 replies agree" in agreed.finding and "No model’s reply repaired `free-period`" in unsolved.finding
     assert report.sources == [] and report.ok

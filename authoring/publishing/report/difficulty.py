@@ -1,6 +1,6 @@
 """How hard each model found the cases, from the verdicts that `evaluate` keeps."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 
@@ -9,7 +9,7 @@ from authoring.files import read_versioned, shown
 from authoring.models.intervals import wilson
 from authoring.publishing.catalogue import Entry, read_catalogue
 from authoring.publishing.report import weaknesses
-from authoring.publishing.report.figures import FaultFigures, MechanismFigures, ModelFigures, Weakness
+from authoring.publishing.report.figures import FaultFigures, KindRate, MechanismFigures, ModelFigures, Weakness
 from authoring.publishing.solve_rates import Tally, read_tallies
 from authoring.sandbox.tasks import Progress
 from authoring.spec.workspace import Workspace
@@ -57,9 +57,15 @@ def _rated(model: str, hints: str, tallies: Mapping[Entry, Tally], faults: Mappi
         solve_rate=estimate.mean,
         interval=(estimate.low, estimate.high),
         faults=families,
-        by_maker=_means((faults[family].maker, rate) for family, rate in families.items()),
-        by_change=_means((faults[family].change, rate) for family, rate in families.items()),
+        by_maker=_by_kind([(faults[family].maker, rate) for family, rate in families.items()]),
+        by_change=_by_kind([(faults[family].change, rate) for family, rate in families.items()]),
     )
+
+
+def _by_kind(rates: Sequence[tuple[str, float]]) -> dict[str, KindRate]:
+    """The hardest first."""
+    counts, means = Counter(kind for kind, _ in rates), _means(rates)
+    return {kind: KindRate(means[kind], counts[kind]) for kind in sorted(means, key=means.__getitem__)}
 
 
 def _means(pairs: Iterable[tuple[str, float]]) -> dict[str, float]:

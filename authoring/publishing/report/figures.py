@@ -80,6 +80,12 @@ class SourceFigures:
 
 
 @dataclass(frozen=True)
+class KindRate:
+    solve_rate: float
+    faults: int
+
+
+@dataclass(frozen=True)
 class ModelFigures:
     model: str
     hints: str
@@ -90,8 +96,8 @@ class ModelFigures:
     interval: tuple[float, float]
     faults: dict[str, float]
     """The solve rate of each MECHANISM/FAULT that has verdicts."""
-    by_maker: dict[str, float]
-    by_change: dict[str, float]
+    by_maker: dict[str, KindRate]
+    by_change: dict[str, KindRate]
 
 
 @dataclass
