@@ -1,7 +1,7 @@
 """Small wrong versions of a program, as splices of its text."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
@@ -31,6 +31,10 @@ class Mutant:
     line: int
     """That of the node whose operator made it."""
     is_natural: bool
+    title: str
+    cause: str
+    is_expression: bool
+    """Whether the splice's text is an expression, which takes the place of the node."""
 
     def apply(self, text: str) -> str:
         return spliced(text, [self.splice])
@@ -43,7 +47,11 @@ class Mutant:
 
 
 def mutants(
-    source: Source, operators: Sequence[Operator] = OPERATORS, within: range | None = None, *, as_written: bool = False
+    source: Source,
+    operators: Sequence[Operator] = OPERATORS,
+    within: Container[int] | None = None,
+    *,
+    as_written: bool = False,
 ) -> list[Mutant]:
     """A few may not compile. `within` keeps to the nodes that start on those lines.
 
@@ -54,13 +62,17 @@ def mutants(
         line = getattr(site.node, "lineno", 0)
         for operator, change in _changes(site, tuple(operators)) if within is None or line in within else ():
             edit = change.spelling if as_written and change.spelling else change.edit
-            splice = edit if isinstance(edit, Splice) else _expression_splice(site, edit)
+            splice = edit if isinstance(edit, Splice) else _expression_splice(site, edit, as_written)
             if splice and splice.text != source.text[splice.start : splice.end]:
-                found.setdefault(_digest(source.text, splice), Mutant(operator, splice, line, change.is_natural))
+                words = change.title or operator.title, change.cause or operator.cause
+                mutant = Mutant(operator, splice, line, change.is_natural, *words, isinstance(edit, str))
+                key = _digest(source.text, splice)
+                if key not in found or (as_written and mutant.is_natural and not found[key].is_natural):
+                    found[key] = mutant
     return list(found.values())
 
 
-def written_mutants(code: str, within: range | None = None) -> list[Mutant]:
+def written_mutants(code: str, within: Container[int] | None = None) -> list[Mutant]:
     """Those that drafting may use."""
     operators = [each for each in (*OPERATORS, *DRAFTING_ONLY) if each.likelihood > 1]
     return mutants(shared_source(code), operators, within, as_written=True)
@@ -88,7 +100,8 @@ def _changes(site: Site, operators: tuple[Operator, ...]) -> Iterator[tuple[Oper
                 with suppress(SyntaxError, ValueError):
                     value = ast.parse(mutant.apply(inner.text).removeprefix("_ = "), mode="eval").body
                     text = with_part(node, index, ast.FormattedValue(value, part.conversion, part.format_spec))
-                    yield mutant.operator, Change(text, mutant.is_natural)
+                    cause = mutant.cause.replace("{new}", f"`{mutant.splice.text}`")
+                    yield mutant.operator, Change(text, mutant.is_natural, title=mutant.title, cause=cause)
 
 
 def _sites(site: Site) -> Iterator[Site]:
@@ -128,7 +141,7 @@ def _without_idle_brackets(text: str, site: Site) -> str:
     return spliced(text, [Splice(at, at + 1, "") for at in brackets])
 
 
-def _expression_splice(site: Site, code: str) -> Splice | None:
+def _expression_splice(site: Site, code: str, as_written: bool) -> Splice | None:
     """Operators bracket freely; this keeps just the brackets that the place needs."""
     try:
         new = ast.parse(f"({code})", mode="eval").body
@@ -151,4 +164,12 @@ def _expression_splice(site: Site, code: str) -> Splice | None:
     bracketed = site.source.text[start - 1 : start] == "(" and site.source.text[end : end + 1] == ")"
     if _strength(new) < needed and not bracketed:
         text = f"({text})"
+    elif as_written and bracketed and _strength(new) == _ATOM and _only_groups(site, new):
+        start, end = start - 1, end + 1
     return Splice(start, end, text)
+
+
+def _only_groups(site: Site, new: ast.expr) -> bool:
+    """Whether the brackets around a node have no other job, and so would look odd around what takes its place."""
+    before = site.source.text[site.source.start(site.node) - 2]
+    return before in " ([" and not isinstance(site.parent_node, ast.Call) and not isinstance(new, ast.Constant)

@@ -1,15 +1,13 @@
 """Find a failed fix: a change that someone would try on the broken code, which fixes some inputs and is still wrong."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from math import inf
 from typing import NamedTuple
 
 from authoring.generation.drafting.absurdities import new_absurdities, unused_variables
 from authoring.generation.drafting.bench import Bench, Version
-from authoring.generation.drafting.differences import contrast, differing, tokens, words
+from authoring.generation.drafting.differences import changed_words, differing, rough_words
 from authoring.generation.drafting.leaks import holds_repair
 from authoring.generation.drafting.overlay import changes
 from authoring.generation.drafting.workarounds import Workarounds
@@ -20,35 +18,36 @@ from authoring.source.diffs import extent
 from authoring.source.pieces import compile_error
 from authoring.source.text import Splice, overlap, spliced
 
-GOOD_MERIT, FAIR_MERIT = 3, 1.5
+GOOD_MERIT = 3
 
-_MOST_TRIED = 70
+_MOST_TRIED = 50
 _FEWEST_FAILURES, _MOST_FAILURES, _FIRST_LOOK = 12, 40, 10
-_MOST_RESTORED_TOKENS, _MOST_PARTS, _NEAR_LINES = 30, 6, 4
+_MOST_RESTORED_WORDS, _MOST_TAKEN_OUT, _MOST_PARTS, _NEAR_LINES = 40, 2, 6, 4
 
 
 class Kind(NamedTuple):
+    name: str
     appeal: float
     """How readily a person tries it."""
-    least_mended: float
+    least_fixed: float
     """The share of the failures that it must fix, or it fixes them by luck."""
     most_spoiled: float
     """The share of all inputs that it may break, before whoever tried it would have seen that at once."""
 
 
-HALF_MEASURE = Kind(4, 0, 0.3)
-"""It puts back a part of what is lost, or fixes one of the places that have the mistake."""
-OVERSHOOT = Kind(3.5, 0.5, 0.5)
-"""It finds the right place, and misses the right limit, rounding or function."""
-TRADE = Kind(3, 0.3, 0.6)
-"""It handles the case that was left out, in place of the one that was handled."""
-WORKAROUND = Kind(3, 0, 0)
+HALF_MEASURE = Kind("half measure", 4, 0, 0)
+"""It puts back a part of what is lost, or fixes one of the places that are wrong."""
+NEAR_MISS = Kind("near miss", 3.5, 0.3, 0.12)
+"""It writes what is missing, with the wrong limit, rounding or function."""
+WRONG_CHOICE = Kind("wrong choice", 3, 0.3, 0.04)
+"""It finds the wrong operator or function, and picks another that is better but not right."""
+GUARD = Kind("guard", 2.8, 0, 0)
+"""It handles the edge on which the failure was seen."""
+WORKAROUND = Kind("workaround", 2.8, 0.25, 0)
 """It treats the symptom and leaves the fault."""
-COMPENSATION = Kind(2.5, 0.6, 0.25)
-"""It offsets the fault at another place, which is right for many inputs."""
-LITTLE_GOOD = Kind(0, 0, 0.3)
-"""One of the above that fixes few inputs or none."""
-ANY = Kind(-3, 0, 1)
+POOR = Kind("poor", 0, 0, 0.3)
+"""A purposeful change that overshoots, blames the wrong place or does little good."""
+ANY = Kind("any", -3, 0, 1)
 """A last resort, which nobody need find believable."""
 
 
@@ -66,7 +65,8 @@ class Attempt:
 class Attempts:
     def __init__(self, bench: Bench, broken: Version) -> None:
         self._bench, self._broken = bench, broken
-        self._line = contrast(bench.reference, broken.code).new_line
+        self._repair = changes(broken.code, bench.reference)
+        self._line = _first_line(broken.code, self._repair)
         # An attempt is known by the failures that it fixes, so there must be several, and small ones.
         small = [bench.small_example([*broken.failures], broken)]
         near = bench.near([*broken.failures, *small] if len(broken.failures) < _FEWEST_FAILURES else small)
@@ -84,77 +84,109 @@ class Attempts:
         codes = self._bench.reference, self._broken.code, code
         return attempt if attempt and attempt.fixed and not holds_repair(*differing(*codes)) else None
 
-    def best_first(self) -> Iterator[Attempt]:
-        """Options are tried from the most natural, and only until one is good enough."""
+    def partial(self, code: str, *, must_help: bool = True) -> Attempt | None:
+        """Code that has only one of the fault's mistakes."""
+        return self._tried(code, HALF_MEASURE if must_help else POOR)
+
+    def believable(self) -> Iterator[Attempt]:
+        """From the best. Options are tried from the most natural, and only until one is good enough."""
         found: list[Attempt] = []
-        for code, kind in self._options[:_MOST_TRIED]:
+        for code, kind in [each for each in self._options if each[1].appeal > 0][:_MOST_TRIED]:
             while found and found[-1].merit >= kind.appeal - 0.5:
                 yield found.pop()
             if attempt := self._tried(code, kind):
                 found = sorted([attempt, *found], key=lambda each: each.merit)
         yield from reversed(found)
 
+    def poor(self) -> Iterator[Attempt]:
+        """Purposeful changes in the fault's place, then symptoms treated, then limits tuned nearby."""
+        in_place = [code for code, kind in self._options if kind not in (GUARD, WORKAROUND)]
+        elsewhere = [code for code, kind in self._options if kind in (GUARD, WORKAROUND)] + [*self._adjustments()]
+        for codes in (in_place, elsewhere):
+            found = filter(None, (self._tried(each, POOR) for each in codes[:_MOST_TRIED]))
+            yield from sorted((each for each in found if each.fixed), key=lambda each: -each.merit)
+        yield from filter(None, (self._tried(each, POOR) for each in in_place[:_MOST_TRIED]))
+
     def last_resorts(self, *, is_known_bug: bool = False) -> Iterator[Attempt]:
-        """Purposeful changes that do little good, and then other mistakes in the fault's place.
+        """Other mistakes in the fault's place.
 
         Lest a known bug be lost, any mutation will do for it, and at the very last a hard-coded answer.
         """
-        code, purposeful = self._broken.code, [each for each, kind in self._options if kind is not WORKAROUND]
-        found = filter(None, (self._tried(each, LITTLE_GOOD) for each in purposeful[:_MOST_TRIED]))
-        yield from sorted(found, key=lambda each: (not each.fixed, -each.merit))
-        rivals = sorted(self._rewrites(), key=lambda each: (not each[1].is_natural, len(each[0]) < len(code)))
-        others = [each.apply(code) for each in written_mutants(code)] if is_known_bug else []
-        answers = [spliced(code, [each]) for each in self._workarounds.hard_coded()] if is_known_bug else []
-        yield from filter(None, (self._tried(each, ANY) for each in (*dict(rivals), *others, *answers)))
+        code = self._broken.code
+        rivals = sorted(self._rewrites, key=lambda each: (not each[1].is_natural, len(each[0]) < len(code)))
+        yield from filter(None, (self._tried(each, ANY) for each in dict(rivals)))
+        if is_known_bug:
+            nearest_first = sorted(written_mutants(code), key=lambda each: abs(each.line - self._line))
+            splices = [*(each.splice for each in nearest_first[: 4 * _MOST_TRIED]), *self._workarounds.hard_coded()]
+            yield from filter(None, (self._tried(spliced(code, [each]), ANY) for each in splices))
 
     @cached_property
     def _options(self) -> list[tuple[str, Kind]]:
-        workarounds = [(spliced(self._broken.code, [each]), WORKAROUND) for each in self._workarounds.all()]
-        options = sorted([*self._near_misses(), *self._adjustments(), *workarounds], key=lambda each: each[1].appeal)
-        return sorted(dict(options).items(), key=lambda each: (-each[1].appeal, len(each[0])))
+        around = self._workarounds
+        splices = [
+            *((each, GUARD) for each in around.guards(lacks_an_exit=self._lacks_an_exit)),
+            *((each, WORKAROUND) for each in around.treatments()),
+            *((each, POOR) for each in around.overshoots()),
+        ]
+        options = [*self._near_misses(), *((spliced(self._broken.code, [each]), kind) for each, kind in splices)]
+        best_kinds = dict(sorted(options, key=lambda each: each[1].appeal))
+        return sorted(best_kinds.items(), key=lambda each: (-each[1].appeal, len(each[0])))
+
+    @property
+    def _lacks_an_exit(self) -> bool:
+        lost, _ = changed_words(self._bench.reference, self._broken.code)
+        return "return" in lost or "raise" in lost
 
     @cached_property
-    def _partial_repairs(self) -> list[str]:
-        repair = changes(self._broken.code, self._bench.reference)[:_MOST_PARTS]
-        return [code for each in repair if not compile_error(code := spliced(self._broken.code, [each]))]
+    def _partial_repairs(self) -> dict[Splice, str]:
+        repaired = {each: spliced(self._broken.code, [each]) for each in self._repair[:_MOST_PARTS]}
+        return {each: code for each, code in repaired.items() if not compile_error(code)}
 
-    def _rewrites(self) -> Iterator[tuple[str, Mutant]]:
+    @cached_property
+    def _rewrites(self) -> list[tuple[str, Mutant]]:
         """Someone finds the right place, and repairs it with a mistake of their own."""
-        for repaired in self._partial_repairs:
-            start, end, _, _ = extent(words(repaired), words(self._broken.code))
-            first, last = _span(repaired, start, end)
+        found = []
+        for (start, _, text), repaired in self._partial_repairs.items():
+            first, last = start + len(text) - len(text.lstrip()), start + len(text)
             lines = range(repaired.count("\n", 0, first) + 1, repaired.count("\n", 0, last) + 2)
-            for mutant in written_mutants(repaired, lines) if end - start <= _MOST_RESTORED_TOKENS else ():
-                if _touches(repaired, mutant.splice, first, last) and not compile_error(mutant.apply(repaired)):
-                    yield mutant.apply(repaired), mutant
+            for mutant in written_mutants(repaired, lines) if len(rough_words(text)) <= _MOST_RESTORED_WORDS else ():
+                if _touches(repaired, mutant.splice, first, last):
+                    found.append((mutant.apply(repaired), mutant))
+        return found
 
     def _near_misses(self) -> Iterator[tuple[str, Kind]]:
-        has = Counter(words(self._broken.code))
-        for code in self._partial_repairs if len(self._partial_repairs) > 1 else ():
+        broken = self._broken.code
+        is_a_move = not any(changed_words(broken, self._bench.reference))
+        for code in self._partial_repairs.values() if len(self._partial_repairs) > 1 else ():
             # Where a step was moved, people add it in the right place and overlook the other.
-            if not Counter(words(code)) < has or has != Counter(words(self._bench.reference)):
+            if not (is_a_move and changed_words(broken, code)[0]):
                 yield code, HALF_MEASURE
-        for code, mutant in self._rewrites():
-            taken_out = (has - Counter(words(code))).total() if mutant.is_natural else inf
-            if mutant.operator.is_partial and taken_out <= 1:
-                yield code, TRADE if taken_out else HALF_MEASURE
-            elif mutant.operator.is_tuning and taken_out <= 2:
-                yield code, OVERSHOOT
+        for code, mutant in self._rewrites:
+            taken_out, added = changed_words(broken, code)
+            operator = mutant.operator
+            if not (mutant.is_natural and (operator.is_partial or operator.is_tuning)):
+                continue
+            if taken_out.total() > _MOST_TAKEN_OUT or not added or any(map(str.isdigit, taken_out)):
+                yield code, POOR  # such as a limit that is one too high, moved to one too low
+            elif not operator.is_tuning:
+                yield code, POOR if any(map(str.isidentifier, taken_out)) else HALF_MEASURE
+            else:
+                yield code, WRONG_CHOICE if taken_out else NEAR_MISS
 
-    def _adjustments(self) -> Iterator[tuple[str, Kind]]:
-        """Someone blames a limit or a call near the fault, and tunes that."""
+    def _adjustments(self) -> Iterator[str]:
+        """Someone blames another part of the faulty line, or tunes a limit or a call near it."""
         code = self._broken.code
         for mutant in written_mutants(code, range(self._line - _NEAR_LINES, self._line + _NEAR_LINES + 1)):
-            if mutant.is_natural and mutant.operator.is_tuning:
-                yield mutant.apply(code), COMPENSATION
-        yield from ((spliced(code, [each]), COMPENSATION) for each in self._workarounds.offsets())
-        yield from ((spliced(code, [each]), OVERSHOOT) for each in self._workarounds.overshoots())
+            if mutant.is_natural and (
+                mutant.operator.is_tuning or (mutant.line == self._line and mutant.is_expression)
+            ):
+                yield mutant.apply(code)
 
     def _try(self, code: str, kind: Kind) -> Attempt | None:
         attempt = self._measured(code, kind)
         if not attempt or not (attempt.fixed or kind.appeal <= 0):
             return None
-        if kind is WORKAROUND and not self._is_harmless(code):
+        if kind in (GUARD, WORKAROUND) and not self._is_harmless(code):
             return None
         is_new = attempt.fixed or not self._bench.are_alike(attempt.version, self._broken)
         return attempt if is_new and self._is_presentable(attempt) else None
@@ -170,7 +202,7 @@ class Attempts:
             return None
         fixed = [each for each in failing if each not in left and not bench.fails(program, each)]
         fixed = [each for each in fixed if bench.is_plain_to_see(each, old[each])]
-        if len(fixed) < kind.least_mended * len(failing):
+        if len(fixed) < kind.least_fixed * len(failing):
             return None
         if (broke := bench.failures(program, self._passing, most=kind.most_spoiled * len(bench.samples))) is None:
             return None
@@ -180,14 +212,14 @@ class Attempts:
         merit = kind.appeal - max(0, 1 - 3 * len(fixed) / len(failing)) - 2 * len(spoiled) / len(bench.samples)
         if any(each.is_given for each in spoiled):
             merit -= 0.5
-        if any(isinstance(outcome, Raised) and old.get(each) != outcome for each, outcome in (left | broke).items()):
-            merit -= 2
+        if any(isinstance(now, Raised) and old.get(each) != now for each, now in (left | broke).items()):
+            merit -= 1
         return Attempt(Version(code, program, left | broke), fixed, unfixed, spoiled, kind, merit)
 
     def _is_harmless(self, code: str) -> bool:
         """A guard or a clamp that makes sense leaves the reference right. One around the fault can't be tried."""
         broken = self._broken.code
-        both = [*changes(broken, code), *changes(broken, self._bench.reference)]
+        both = [*changes(broken, code), *self._repair]
         program = None if overlap(both) else self._bench.load(spliced(broken, both))
         return not program or self._bench.failures(program, self._failing, most=0) is not None
 
@@ -197,15 +229,16 @@ class Attempts:
         return not is_absurd and not holds_repair(right, wrong, tried)
 
 
-def _span(code: str, start: int, end: int) -> tuple[int, int]:
-    """Where some tokens are in the text."""
-    first = tokens(code)[min(start, len(tokens(code)) - 1)].start
-    return first, max(first, tokens(code)[end - 1].end - 1)
+def _first_line(code: str, repair: list[Splice]) -> int:
+    """That of the first wrong code. Where lines are missing, the one before them."""
+    start, end, _ = repair[0] if repair else Splice(0, 0, "")
+    wrong = code[start:end]
+    return code.count("\n", 0, start + (len(wrong) - len(wrong.lstrip()) if wrong.strip() else 0)) + 1
 
 
 def _touches(code: str, splice: Splice, first: int, last: int) -> bool:
     start, end, _, _ = extent(code[splice.start : splice.end], splice.text)
-    return splice.start + start <= last + 1 and first <= splice.start + end
+    return splice.start + start <= last and first <= splice.start + end
 
 
 def _spread(samples: list[Sample], most: int) -> list[Sample]:

@@ -2,13 +2,16 @@
 
 import ast
 import io
+import re
 import tokenize
+from collections import Counter
 from functools import lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from authoring.source.diffs import Hunk, extent, hunks
 from authoring.source.pieces import pieces, shared_source
+from authoring.source.text import parse
 
 _LAYOUT = {tokenize.INDENT: "<indent>", tokenize.DEDENT: "<dedent>", tokenize.NEWLINE: "<newline>"}
 _IGNORED = {tokenize.COMMENT, tokenize.NL, tokenize.ENDMARKER}
@@ -91,9 +94,9 @@ def contrast(before: str, after: str, *, atoms: bool = False) -> Contrast:
         right, wrong = old[first, last], new.get((first, last + new_end - end))
         is_telling = not isinstance(right, _ATOMS) and (atoms or not isinstance(wrong, _ATOMS))
         if wrong and is_telling and first <= start and end <= last:
-            texts = _one_line(shared_source(before).segment(right)), _one_line(shared_source(after).segment(wrong))
+            texts = one_line(shared_source(before).segment(right)), one_line(shared_source(after).segment(wrong))
             return Contrast(*texts, right.lineno, wrong.lineno, is_whole=True)
-    lines = _numbered(before), _numbered(after)
+    lines = numbered_lines(before), numbered_lines(after)
     first, last, _, new_last = extent(*([line[1:] for line in each] for each in lines))
     (old_line, _, old_text), (new_line, _, new_text) = (each[min(first, len(each) - 1)] for each in lines)
     return Contrast(old_text, new_text, old_line, new_line, last == new_last == first + 1 and old_text != new_text)
@@ -101,9 +104,28 @@ def contrast(before: str, after: str, *, atoms: bool = False) -> Contrast:
 
 def changed_lines(before: str, after: str) -> tuple[list[str], list[str]]:
     """The statements and headers that only the one has, and that only the other has. Indentation doesn't count."""
-    old, new = ([text for _, _, text in _numbered(code)] for code in (before, after))
+    old, new = ([text for _, _, text in numbered_lines(code)] for code in (before, after))
     changes = hunks(old, new)
     return [x for a, b, _, _ in changes for x in old[a:b]], [x for _, _, a, b in changes for x in new[a:b]]
+
+
+def rough_words(code: str) -> list[str]:
+    """Of any piece of code, even one that doesn't parse. Each word of a string counts."""
+    return re.findall(r"\w+|[<>=!]=|\S", code.replace("'", '"'))
+
+
+def changed_words(before: str, after: str) -> tuple[Counter[str], Counter[str]]:
+    """The `rough_words` that only the one has, and that only the other has."""
+    lines = Counter(before.split("\n")), Counter(after.split("\n"))
+    old, new = (Counter(rough_words("\n".join((a - b).elements()))) for a, b in (lines, lines[::-1]))
+    return old - new, new - old
+
+
+def spelled(code: str, expression: str) -> list[ast.expr]:
+    """The places where the code has an expression, in any layout."""
+    wanted = parse(f"({expression})").body[0].value  # type: ignore[attr-defined]
+    text = ast.unparse(wanted)
+    return [each for each in _expressions(code).values() if type(each) is type(wanted) and ast.unparse(each) == text]
 
 
 def differing(*codes: str) -> list[str]:
@@ -135,15 +157,20 @@ def _expressions(code: str) -> dict[tuple[int, int], ast.expr]:
     return {(starts[start], ends[end]): node for start, end, node in spans if start in starts and end in ends}
 
 
-def _numbered(code: str) -> list[tuple[int, int, str]]:
+def numbered_lines(code: str) -> list[tuple[int, int, str]]:
     """The number, depth and text of each logical line."""
     return [
-        (code.count("\n", 0, start) + 1, depth, _one_line(code[start:end]).removesuffix(":"))
+        (code.count("\n", 0, start) + 1, depth, one_line(code[start:end]).removesuffix(":"))
         for depth, start, end, _ in logical_lines(code)
     ]
 
 
-def _one_line(code: str) -> str:
+def flattened(code: str) -> str:
+    """Each logical line on one line, as prose quotes it."""
+    return "\n".join(text for _, _, text in numbered_lines(code))
+
+
+def one_line(code: str) -> str:
     if "\n" not in code:
         return code
     text, position = "", 0

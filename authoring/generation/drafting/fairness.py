@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from authoring.generation.drafting.bench import Bench, Version
@@ -19,22 +19,29 @@ _SMALL_CHANGE = 2
 
 class Clues(NamedTuple):
     needs_checks: bool
-    """Whether the contract may not say what is right, so that a prompt must show a failing check."""
+    """Whether it loses a literal that the contract doesn't state, so that a prompt must show a failing check."""
     samples: list[Sample]
     """Failing inputs that must be among the visible checks, since each shows a lost literal."""
     is_enough: bool
 
 
 def clues(bench: Bench, broken: Version) -> Clues:
-    mechanism, failing = bench.mechanism, in_order(broken.failures)
+    failing = in_order(broken.failures)
     right, wrong = (_literals(bench, code) for code in (bench.reference, broken.code))
     unstated = [each for each in right if each not in (*wrong, *_ANYONE_WOULD_TRY) and not _states(bench, each)]
     # One failing check puts right a limit that is off by one, or a text that lacks a character.
     lost = [each for each in unstated if not any(_is_near(each, other) for other in wrong)]
     shown = [next((sample for sample in failing if _shows(sample, each)), None) for each in lost]
-    # An author's contract and a task's text are meant to be enough. A library's docstring is not, beyond its examples.
-    is_partial = mechanism.program.is_package and not any(_is_in_the_contract(bench, each) for each in failing)
-    return Clues(bool(unstated) or is_partial, list(filter(None, shown)), all(shown))
+    return Clues(bool(unstated), list(filter(None, shown)), all(shown))
+
+
+def lacks_examples(bench: Bench, *kinds: Sequence[Sample]) -> bool:
+    """Whether only a check may say what is right for one of these kinds of failing input.
+
+    An author's contract and a task's text are meant to be enough. A library's docstring is not, beyond its examples.
+    """
+    has_each = all(any(_is_in_the_contract(bench, each) for each in kind) for kind in kinds if kind)
+    return bench.mechanism.program.is_package and not has_each
 
 
 def _literals(bench: Bench, code: str) -> list[Literal]:

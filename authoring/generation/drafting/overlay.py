@@ -79,9 +79,11 @@ def _keyed(code: str) -> tuple[list[Line], list[tuple[int, str]]]:
 
 def _by_line(old: str, new: str) -> Iterator[Splice]:
     every, (ours, old_keys), (theirs, new_keys) = logical_lines(old + "\n"), _keyed(old), _keyed(new)
+    usual = _opening(old + "\n")[-1:]
     for start, end, new_start, new_end in hunks(old_keys, new_keys, one_by_one=True):
         lost, added = ours[start:end], theirs[new_start:new_end]
-        texts = [new[each.start : each.end] for each in added]
+        own = old[lost[0].start : lost[0].end] if lost else ""
+        texts = [_requoted(new[each.start : each.end], _opening(own) or usual) for each in added]
         if len(lost) == len(added) == 1 and lost[0].depth == added[0].depth:
             yield _narrowed(old, lost[0], texts[0])
             continue
@@ -101,12 +103,21 @@ def _indent(code: str, lines: Sequence[Line], at: int, depth: int) -> str:
     return _indent(code, lines, at, depth - 1) + "    " if depth else ""
 
 
+def _opening(code: str) -> str:
+    """How its first string starts, if it has one that is no docstring."""
+    strings = (code[start:end] for word, start, end in tokens(code) if word.endswith(("'", '"')))
+    return next((match[0] for each in strings if (match := re.match(r"""f?r?(?!"{3}|'{3})['"]""", each))), "")
+
+
+def _requoted(line: str, opening: str) -> str:
+    """Other quotes than those around it would point a reader straight at a change."""
+    strings = [each for each in tokens(line) if each.word.endswith(("'", '"'))] if opening else []
+    return spliced(line, [Splice(a, b, _quoted(line[a:b], opening)) for _, a, b in strings])
+
+
 def _narrowed(code: str, line: Line, new: str) -> Splice:
-    """Just the tokens that differ, with strings in the quotes that the line has."""
+    """Just the tokens that differ."""
     old = code[line.start : line.end]
-    if opening := next((match for each in tokens(old) if (match := re.match("f?r?['\"]", old[each.start :]))), None):
-        strings = (each for each in tokens(new) if each.word[-1] in "'\"")
-        new = spliced(new, [Splice(a, b, _quoted(new[a:b], opening[0])) for _, a, b in strings])
     ours, theirs = tokens(old), tokens(new)
     start, end, _, new_end = extent(words(old), words(new))
     first, new_first = (ours[start - 1].end, theirs[start - 1].end) if start else (0, 0)

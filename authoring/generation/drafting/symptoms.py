@@ -1,18 +1,18 @@
 """Say what a user would see when a stage goes wrong."""
 
 import json
-import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from authoring.generation.drafting.proposals import Evidence
+from authoring.source.diffs import extent
 from authoring.values import shortened
 from authoring.values.convention import Convention
 from authoring.values.showing import as_python
 from authoring.values.wire import split_tag
 
-_VALUE_WIDTH, _CALL_WIDTH = 120, 240
+_VALUE_WIDTH, _CALL_WIDTH, _CONTEXT = 120, 240, 30
 _WRONG = "gives a wrong result"
 
 
@@ -23,6 +23,7 @@ class _Call(NamedTuple):
     text: str
     actual: Any
     expected: Any
+    method: str = ""
 
 
 def quoted(code: str, width: int = _VALUE_WIDTH) -> str:
@@ -38,25 +39,25 @@ class Symptoms:
     def __init__(self, convention: Convention) -> None:
         self.convention = convention
 
-    def abstract(self, failures: Sequence[Evidence], share: float) -> str:
+    def abstract(self, failures: Sequence[Evidence]) -> str:
         """The first failure is the one to report."""
-        return f"{self._summary(failures, share)} For example, {self.example(failures[0])}."
+        return f"{self._summary(failures)} For example, {self.example(failures[0])}."
 
-    def _summary(self, failures: Sequence[Evidence], share: float) -> str:
-        """A sentence that is true of all the failures."""
+    def _summary(self, failures: Sequence[Evidence]) -> str:
+        """The most exact words that are true of all the failures, or else the widest for the reported one."""
         calls = list(map(self._call, failures))
-        kinds = [self._kinds(call.actual, call.expected) for call in calls]
-        kind = next((each for each in kinds[0] if all(each in others for others in kinds)), _WRONG)
+        kinds = [self._kinds(call.actual, call.expected) or [_WRONG] for call in calls]
+        kind = next((each for each in kinds[0] if all(each in others for others in kinds)), kinds[0][-1])
         if not self.convention.class_name:
-            inputs = "most inputs" if share > 0.6 else "some inputs" if share > 0.05 else "a few inputs"
-            return f"For {inputs}, the function {kind}."
-        methods = {re.findall(r"(\w+)\(", call.text)[0] for call in calls}
-        subject = quoted(methods.pop()) if len(methods) == 1 else f"a method of `{self.convention.class_name}`"
-        return f"After some sequences of calls, {subject} {kind}."
+            return f"For some inputs, the function {kind}."
+        methods = {call.method for call in calls}
+        is_one = len(methods) == 1 and not calls[0].method.startswith("__") and calls[0].method
+        subject = quoted(calls[0].method if is_one else self.convention.class_name)
+        return f"In some cases, {subject} {kind}."
 
     def example(self, evidence: Evidence, adverb: str = "") -> str:
         """A clause such as "`solve(2)` still returns 3 instead of 4"."""
-        earlier, text, actual, expected = self._call(evidence)
+        earlier, text, actual, expected, _ = self._call(evidence)
         lead = f"after {quoted('; '.join(earlier), 2 * _CALL_WIDTH)}, " if earlier else ""
         return f"{lead}{quoted(text, _CALL_WIDTH)} {adverb and adverb + ' '}{self._contrast(actual, expected)}"
 
@@ -67,9 +68,10 @@ class Symptoms:
             return _Call([], lines[0], actual, expected)
         results = [self.convention.split(each)[0] for each in (actual, expected)]
         if all(isinstance(each, list) for each in results):
-            for index, pair in enumerate(zip(*results), 1):
-                if not self.convention.equal(*pair):
-                    return _Call(lines[:index], lines[index], *pair)
+            first = len(lines) - len(args[1])  # after the line that makes the instance, if there is one
+            for index, ((method, *_), result, wanted) in enumerate(zip(args[1], *results), first):
+                if not self.convention.equal(result, wanted):
+                    return _Call(lines[:index], lines[index], result, wanted, method.removeprefix("="))
         return _Call([], "; ".join(lines), actual, expected)
 
     def _contrast(self, actual: Any, expected: Any) -> str:
@@ -82,9 +84,11 @@ class Symptoms:
         if result == "did not return":
             return "never returns"
         raised, wanted_raised = self._exception(result), self._exception(wanted)
+        if not (raised or wanted_raised):
+            return "returns {} instead of {}".format(*self._shown_apart(result, wanted))
         does = f"raises {raised}" if raised else f"returns {self._shown(result)}"
-        if bool(raised) == bool(wanted_raised):
-            return f"{does} instead of {wanted_raised or self._shown(wanted)}"
+        if raised and wanted_raised:
+            return f"{does} instead of {wanted_raised}"
         return (
             f"{does} instead of {f'raising {wanted_raised}' if wanted_raised else f'returning {self._shown(wanted)}'}"
         )
@@ -94,9 +98,18 @@ class Symptoms:
         return quoted(result.removeprefix("raised ")) if is_raised else ""
 
     def _shown(self, wire: Any) -> str:
-        if wire == "returned non-JSON":
-            return "a value of the wrong type"
-        return quoted(as_python(wire) if self.convention.values == "python" else repr(wire))
+        return "a value of the wrong type" if wire == "returned non-JSON" else quoted(self._code(wire))
+
+    def _code(self, wire: Any) -> str:
+        return as_python(wire) if self.convention.values == "python" else repr(wire)
+
+    def _shown_apart(self, one: Any, other: Any) -> tuple[str, str]:
+        """Long values lose their start, where that would hide the difference."""
+        first, second = self._code(one), self._code(other)
+        start = extent(first, second).start
+        if start < _VALUE_WIDTH - _CONTEXT or max(len(first), len(second)) <= _VALUE_WIDTH:
+            return self._shown(one), self._shown(other)
+        return quoted(f"...{first[start - _CONTEXT :]}"), quoted(f"...{second[start - _CONTEXT :]}")
 
     def _kinds(self, actual: Any, expected: Any) -> list[str]:
         """What is wrong with one result, from the most exact words for it."""
@@ -110,7 +123,7 @@ class Symptoms:
         if raised := self._exception(result):
             return [f"raises {raised}", "raises an exception"]
         if self._exception(wanted):
-            return ["accepts what it should refuse"]
+            return ["does not raise the exception that it should"]
         return _value_kinds(*(_items(each) for each in (result, wanted)))
 
 
@@ -123,7 +136,7 @@ def _items(wire: Any) -> Any:
 def _value_kinds(actual: Any, expected: Any) -> list[str]:
     match actual, expected:
         case bool(), bool():
-            return [f"answers `{actual}` when it should not", "gives the opposite answer"]
+            return [f"answers `{actual}` when it should not", "gives the wrong answer"]
         case None, _:
             return ["returns `None` where there is an answer"]
         case int() | float(), int() | float():
@@ -132,8 +145,7 @@ def _value_kinds(actual: Any, expected: Any) -> list[str]:
             signs = ["returns a number with the wrong sign"] if actual == -expected else []
             return [*signs, *exact, f"returns a number that is too {way}", "returns the wrong number"]
         case str(), str():
-            lengths = [f"returns text that is too {'long' if len(actual) > len(expected) else 'short'}"]
-            return [*(lengths if len(actual) != len(expected) else ()), "returns the wrong text"]
+            return ["returns the wrong text"]
         case list(), list():
             return _part_kinds(actual, expected, "items")
         case dict(), dict():
@@ -146,5 +158,5 @@ def _part_kinds(actual: list[Any], expected: list[Any], parts: str) -> list[str]
     if has == wanted:
         return [f"returns the right {parts} in the wrong order"]
     if len(actual) == len(expected):
-        return [f"gets some {parts} of its result wrong"]
-    return [f"returns too {'few' if len(actual) < len(expected) else 'many'} {parts}"]
+        return [_WRONG]
+    return [f"returns too {'few' if len(actual) < len(expected) else 'many'} {parts}", _WRONG]

@@ -1,6 +1,6 @@
 """The one step that every proposal goes through: run it, cut it down, find it a failed fix, and write it up."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain, count, islice
 from math import inf
@@ -10,7 +10,7 @@ from authoring.generation.drafting.attempts import Attempt, Attempts
 from authoring.generation.drafting.bench import Bench, Version
 from authoring.generation.drafting.cutting import mistakes, needed
 from authoring.generation.drafting.edit_finding import Staged, Stager
-from authoring.generation.drafting.fairness import clues
+from authoring.generation.drafting.fairness import clues, lacks_examples
 from authoring.generation.drafting.overlay import laid_over
 from authoring.generation.drafting.proposals import Draft, Proposal
 from authoring.generation.drafting.prose import Story
@@ -81,15 +81,20 @@ class Validator:
         if refusal and len(self.drafts) == before:
             raise refusal
 
-    def finish(self, proposal: Proposal, broken: Version, mutants: Sequence[Mutant] = ()) -> Draft:
-        """The rest of `add`, for a proposer that has run its patch already. `mutants` are those that make it."""
+    def finish(
+        self, proposal: Proposal, broken: Version, mutants: Sequence[Mutant] = (), made: Iterable[Attempt] | None = None
+    ) -> Draft:
+        """The rest of `add`, for a proposer that has run its patch already.
+
+        `mutants` are those that make the patch, and `made` the only attempts that will do, if it has chosen them.
+        """
         if proposal.name not in self._existing and not self.is_new(broken):
             raise Refused("it behaves like another fault")
         if not (proposal.is_known_bug or self.clues(broken).is_enough):
             raise Refused("neither the contract nor a check could tell a solver what is right")
         if not (staged := self._staged(broken)):
             raise Refused("no edit of the reference gives it, or its result depends on chance")
-        for attempt, is_own in islice(self._attempts_for(proposal, broken), _ATTEMPTS_TRIED):
+        for attempt, is_own in islice(self._attempts_for(proposal, broken, made), _ATTEMPTS_TRIED):
             is_repeat = self._repeats(attempt.version, self._attempts.get(proposal.name, ()))
             if not is_repeat and (tried := self._staged(attempt.version)):
                 story = Story(
@@ -102,7 +107,9 @@ class Validator:
                 return draft
         raise Refused("no new attempt was found that fixes just some of the inputs that show it")
 
-    def _attempts_for(self, proposal: Proposal, broken: Version) -> Iterator[tuple[Attempt, bool]]:
+    def _attempts_for(
+        self, proposal: Proposal, broken: Version, made: Iterable[Attempt] | None
+    ) -> Iterator[tuple[Attempt, bool]]:
         """Each with whether it is the proposal's own."""
         attempts = self.attempts_at(broken)
         if code := proposal.attempt and self.laid_over(broken.code, proposal.attempt):
@@ -113,7 +120,9 @@ class Validator:
             if own:
                 yield own, True
         if not (proposal.name in self._existing and proposal.name in self._attempts):
-            made = chain(attempts.best_first(), attempts.last_resorts(is_known_bug=proposal.is_known_bug))
+            if made is None:
+                last_resorts = attempts.last_resorts(is_known_bug=proposal.is_known_bug)
+                made = chain(attempts.believable(), attempts.poor(), last_resorts)
             yield from ((each, False) for each in made)
 
     def _staged(self, version: Version) -> Staged | None:
@@ -139,13 +148,13 @@ class Validator:
         kinds |= {f"failing input {n}": (each, []) for n, each in enumerate(told.samples, 1) if not each.is_given}
         own_prose = {key: text for key, text in proposal.prose.items() if is_own or key != "failed_approach"}
         fault: dict[str, Any] = {
-            **story.of_fault(failures, share),
+            **story.of_fault(failures),
             "failed_approach": story.of_attempt(left, before, helps=helps, breaks=not attempt.unfixed),
             **{key: text for key, text in own_prose.items() if key == "repair" or not story.leaks(text)},
             "broken": staged.spec,
             "attempt": tried.spec,
             **own_examples(bench, kinds),
-            **({"needs_checks": True} if told.needs_checks else {}),
+            **({"needs_checks": True} if told.needs_checks or lacks_examples(bench, shown, attempt.unfixed) else {}),
             **({} if proposal.is_known_bug else {"machine_made": True}),
             **proposal.origin,
             **(proposal.attempt_origin if is_own else {}),

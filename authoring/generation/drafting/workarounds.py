@@ -8,6 +8,7 @@ from typing import Any
 
 from authoring.generation.drafting.bench import Bench, Version
 from authoring.generation.drafting.differences import statements_at
+from authoring.mutation.operators.wording import variables
 from authoring.oracle.samples import Sample
 from authoring.source.pieces import shared_source
 from authoring.source.text import Splice
@@ -21,7 +22,6 @@ _EDGES: list[tuple[tuple[type, ...], str, Callable[[Any], bool]]] = [
     (_SIZED, "not {}", lambda value: not value),
     (_NUMBER, "{} == 0", lambda value: value == 0),
     (_NUMBER, "{} < 0", lambda value: value < 0),
-    (_SIZED, "len({}) <= 1", lambda value: len(value) <= 1),
 ]
 _CLAMPS = {
     int: ("max(0, {0})", "abs({0})", "int({0})", "round({0})"),
@@ -31,8 +31,9 @@ _CLAMPS = {
 }
 _LOCAL_CLAMPS = ("max(0, {0})", "abs({0})", "int({0})", "round({0})", "{1}.strip()")
 _CLEANINGS = {int: ("abs({0})",), float: ("abs({0})",), str: ("{0}.strip()", "{0}.lower()")}
-_NEUTRAL = {"None", "0", "0.0", "-1", "1", "False", "True", "''", "[]", "{}", "()"}
-_SHORT_BODY, _FEWEST_SIGHTINGS = 8, 3
+_EMPTY = {"None", "0", "0.0", "False", "''", "[]", "{}", "()"}
+_NEUTRAL = {*_EMPTY, "-1", "1", "True"}
+_SHORT_BODY, _FEWEST_SIGHTINGS, _MOST_EXITS = 8, 3, 3
 
 
 class Workarounds:
@@ -49,9 +50,20 @@ class Workarounds:
         if self.convention.keywords:
             self.parameters[self.convention.positional :] = self.convention.keywords
 
-    def all(self) -> Iterator[Splice]:
+    def guards(self, *, lacks_an_exit: bool) -> Iterator[Splice]:
+        """People guard an edge that crashes or is plainly overlooked. Anywhere else, a guard hard-codes an answer."""
         if self.entry:
-            yield from self._guards(self.entry)
+            glaring = [each for each in self.failing if lacks_an_exit or self._is_glaring(each)]
+            yield from self._guards(self.entry, glaring)
+
+    def _is_glaring(self, sample: Sample) -> bool:
+        _, actual, expected = self.bench.evidence(self.broken, sample)
+        actual, expected = self.convention.split(actual)[0], self.convention.split(expected)[0]
+        return actual is None or self.convention.is_reserved(actual) or self.convention.is_reserved(expected)
+
+    def treatments(self) -> Iterator[Splice]:
+        if self.entry:
+            yield from self._offsets(self.entry)
             yield from self._cleaned_arguments(self.entry)
             yield from self._caught_errors(self.entry)
         homes = [each for each in self.around if isinstance(each, ast.FunctionDef)]
@@ -61,9 +73,9 @@ class Workarounds:
         if isinstance(value, ast.BinOp | ast.Call | ast.Subscript) and not isinstance(self.around[-1], ast.Expr):
             yield from (self._wrapped(value, form) for form in _LOCAL_CLAMPS)
 
-    def offsets(self) -> Iterator[Splice]:
+    def _offsets(self, entry: ast.FunctionDef) -> Iterator[Splice]:
         """A result that is one off gets one added or taken away."""
-        last = self.entry.body[-1] if self.entry else None
+        last = entry.body[-1]
         value = last.value if isinstance(last, ast.Return) and type(self.failing[0].expected) is int else None
         if isinstance(value, ast.Name | ast.Call | ast.Subscript):
             yield from (self._wrapped(value, form) for form in ("{0} + 1", "{0} - 1"))
@@ -109,14 +121,17 @@ class Workarounds:
             return f"raise {raised[1]}({raised[2] or 'invalid input'!r})"
         return f"return {self._code(wire)}"
 
-    def _guards(self, entry: ast.FunctionDef) -> Iterator[Splice]:
+    def _guards(self, entry: ast.FunctionDef, failing: Sequence[Sample]) -> Iterator[Splice]:
         """Each edge on which one plain answer is always right, and that takes in some of the failures."""
-        seen = {each: self._arguments(each) for each in (*self.bench.samples, *self.failing)}
+        seen = {each: self._arguments(each) for each in (*self.bench.samples, *self.failing) if failing}
         for name, (kinds, edge, holds) in ((name, edge) for name in self.parameters for edge in _EDGES):
             met = [each for each, args in seen.items() if type(args.get(name, ...)) in kinds and holds(args[name])]
             # A test that just one number passes only hard-codes its answer.
             is_proved = len(met) >= _FEWEST_SIGHTINGS or (len(self.parameters) == 1 and kinds is not _NUMBER)
-            if not is_proved or set(met).isdisjoint(self.failing):
+            if set(met).isdisjoint(failing):
+                continue
+            yield from (self._first(entry, f"if {edge.format(name)}:\n    {each}") for each in self._exits(entry))
+            if not is_proved:
                 continue
             answer, *others = dict.fromkeys(map(self._giving, met))
             # Where most inputs have this answer, some edge has only this one by chance.
@@ -126,6 +141,17 @@ class Workarounds:
                 yield self._first(entry, f"if {edge.format(name)}:\n    {answer}")
             elif all(self._giving(each) == f"return {self._code(seen[each][name])}" for each in met):
                 yield self._first(entry, f"if {edge.format(name)}:\n    return {name}")
+
+    def _exits(self, entry: ast.FunctionDef) -> list[str]:
+        """The ways in which the function already gives up early, which a new guard can copy."""
+        exits = [
+            node for node in ast.walk(entry) if isinstance(node, ast.Return | ast.Raise) and node is not entry.body[-1]
+        ]
+        local = {node.id for node in ast.walk(entry) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        local -= set(self.parameters)
+        usable = [each for each in exits if local.isdisjoint(variables(each)) and variables(each)]
+        texts = dict.fromkeys(map(self.source.segment, usable))
+        return [each for each in texts if "\n" not in each][:_MOST_EXITS]
 
     def _cleaned_arguments(self, entry: ast.FunctionDef) -> Iterator[Splice]:
         for name, value in self._arguments(self.failing[0]).items():
@@ -153,7 +179,7 @@ class Workarounds:
         for sample in self.failing[:3] if block.count("\n") < _SHORT_BODY else ():
             actual, answer = self.bench.evidence(self.broken, sample).actual, self._giving(sample)
             raised = re.match(r"raised (\w+)", str(self.convention.split(actual)[0]))
-            if raised and answer.removeprefix("return ") in _NEUTRAL:
+            if raised and answer.removeprefix("return ") in _EMPTY:
                 yield Splice(start, end, f"try:\n{block}\n{indent}except {raised[1]}:\n{indent}    {answer}")
 
 

@@ -12,6 +12,14 @@ _SWAPS: dict[type, list[type]] = {
     **{ast.BitOr: [ast.BitXor, ast.BitAnd], ast.BitAnd: [ast.BitOr], ast.BitXor: [ast.BitOr]},
     **{ast.LShift: [ast.RShift], ast.RShift: [ast.FloorDiv], ast.Pow: [ast.Mult]},
 }
+_LACKS: dict[type, str] = {
+    ast.Add: "lacks something that should be added to it",
+    ast.Sub: "lacks something that should be subtracted from it",
+    ast.Mult: "lacks a factor",
+    **dict.fromkeys((ast.Div, ast.FloorDiv), "lacks a division"),
+    ast.Mod: "is used whole, where only a remainder is needed",
+    ast.Pow: "is not raised to a power",
+}
 
 
 @operator(ast.BinOp | ast.AugAssign, "The wrong operation is applied", 2, "return a + b", "return a - b")
@@ -19,18 +27,24 @@ def wrong_operation(node: ast.BinOp | ast.AugAssign, site: Site) -> Changes:
     """{new} combines its operands with the wrong operation."""
     for new in _SWAPS.get(type(node.op), ()):
         text = changed(node, op=new())
-        is_natural = {type(node.op), new} == {ast.Div, ast.FloorDiv}
-        yield Change(text if isinstance(node, ast.BinOp) else site.source.replace(node, text), is_natural)
+        edit = text if isinstance(node, ast.BinOp) else site.source.replace(node, text)
+        if {type(node.op), new} != {ast.Div, ast.FloorDiv}:
+            yield Change(edit, is_natural=False)
+        else:
+            how = "keeps the fraction of the quotient" if new is ast.Div else "rounds the quotient down"
+            yield Change(edit, title="The wrong kind of division is used", cause=f"{{new}} {how}, and it should not.")
 
 
 @operator(ast.BinOp, "A term is left out", 4, "return a + b", "return a", partial=True)
 def dropped_operand(node: ast.BinOp, site: Site) -> Changes:
-    """{new} lacks one term of the formula."""
+    """{new} lacks a term."""
     # What gets forgotten is an offset, or the last step of a formula.
     is_offset = isinstance(node.op, ast.Add | ast.Sub) and is_constant(node.right)
     is_last_step = isinstance(node.left, ast.BinOp | ast.Call) and not isinstance(site.parent_node, ast.Compare)
     is_minor = is_offset or (is_last_step and not isinstance(node.right, ast.Call | ast.BinOp))
-    yield Change(code(node.left), is_minor and not is_constant(node.left))
+    is_formatting = isinstance(node.op, ast.Mod) and isinstance(node.right, ast.Tuple | ast.Name | ast.Attribute)
+    cause = f"{{new}} {_LACKS.get(type(node.op), 'lacks a term')}."
+    yield Change(code(node.left), is_minor and not is_constant(node.left) and not is_formatting, cause=cause)
     if not isinstance(node.right, ast.Constant):
         yield Change(code(node.right), is_natural=False)
 
@@ -41,9 +55,7 @@ def swapped_operands(node: ast.BinOp, site: Site) -> Changes:
     is_numeric = any(type(getattr(side, "value", None)) is int for side in (node.left, node.right))
     may_join = isinstance(node.op, ast.Add) and not is_numeric
     if may_join or isinstance(node.op, ast.Sub | ast.Div | ast.FloorDiv | ast.Mod):
-        is_natural = not (
-            is_constant(node.left) or is_constant(node.right) or isinstance(node.op, ast.Mod | ast.FloorDiv)
-        )
+        is_natural = isinstance(node.op, ast.Add | ast.Sub) and not (is_constant(node.left) or is_constant(node.right))
         yield Change(changed(node, left=node.right, right=node.left), is_natural)
 
 
@@ -80,20 +92,24 @@ def regrouped(node: ast.BinOp, site: Site) -> Changes:
 
 @operator(ast.BinOp, "A difference loses its sign", 3, "return a - b", "return max(0, a - b)")
 def clamped_difference(node: ast.BinOp, site: Site) -> Changes:
-    """{new} loses the sign of a negative difference."""
+    """{new} is never negative, though the difference may be."""
     if isinstance(node.op, ast.Sub):
         is_natural = not is_constant(node.right) and not isinstance(site.parent_node, ast.Call)
         yield from (Change(each, is_natural) for each in (f"max(0, {code(node)})", f"abs({code(node)})"))
 
 
-@operator(ast.Call, "A limit is applied too early", 5, "return min(c, a * b)", "return min(c, a) * b", partial=True)
+@operator(ast.Call, "A step is applied too early", 5, "return min(c, a * b)", "return min(c, a) * b", partial=True)
 def early_limit(node: ast.Call, site: Site) -> Changes:
     """{new} limits or rounds a part of the value, not the whole."""
     if last_name(node) in ("min", "max", "abs", "round", "int"):
+        verb = {"round": "rounds", "int": "truncates", "abs": "drops the sign of"}.get(last_name(node), "limits")
         for index, inner in enumerate(node.args):
             if isinstance(inner, ast.BinOp):
                 call = ast.Call(node.func, [*node.args[:index], inner.left, *node.args[index + 1 :]], node.keywords)
-                yield changed(inner, left=call)
+                is_natural = last_name(node) != "abs" and not isinstance(inner.op, ast.Div)
+                yield Change(
+                    changed(inner, left=call), is_natural, cause=f"{{new}} {verb} a part of the value, not the whole."
+                )
 
 
 @operator(ast.BinOp | ast.Call, "A count is off by one", 2, "return len(a)", "return len(a) - 1", tuning=True)
@@ -102,7 +118,7 @@ def off_by_one(node: ast.BinOp | ast.Call, site: Site) -> Changes:
     counts = last_name(node) == "len" if isinstance(node, ast.Call) else not isinstance(node.op, ast.Add)
     if counts and not isinstance(site.parent_node, ast.BinOp):
         is_a_count = isinstance(node, ast.Call) or isinstance(node.op, ast.Sub)
-        is_natural = is_a_count and (site.is_a_limit or isinstance(site.parent_node, ast.Assign | ast.Return))
+        is_natural = is_a_count and site.is_a_limit
         yield from (Change(f"{code(node)} {sign} 1", is_natural) for sign in "+-")
 
 
@@ -123,7 +139,7 @@ def shifted_amount(node: ast.AugAssign, site: Site) -> Changes:
             yield Change(site.source.replace(node.value, amount), is_natural=False)
 
 
-@operator(ast.AugAssign, "An amount is counted as one", 3, "a += b", "a += 1")
+@operator(ast.AugAssign, "An amount is counted as one", 3, "a += b", "a += 1", partial=True)
 def unit_step(node: ast.AugAssign, site: Site) -> Changes:
     """{new} moves by one, whatever the real amount is."""
     if isinstance(node.op, ast.Add | ast.Sub) and not isinstance(node.value, ast.Constant):

@@ -11,17 +11,19 @@ def with_part(node: ast.JoinedStr, index: int, *new: ast.expr) -> str:
     return changed(node, values=[*node.values[:index], *new, *node.values[index + 1 :]])
 
 
-@operator(ast.JoinedStr, "A value is padded or rounded wrongly", 4, "return f'{a:02}'", "return f'{a}'", tuning=True)
+@operator(ast.JoinedStr, "A value has the wrong format", 4, "return f'{a:02}'", "return f'{a}'", tuning=True)
 def wrong_format(node: ast.JoinedStr, site: Site) -> Changes:
-    """{new} pads or rounds a value wrongly."""
+    """{new} writes a value in the wrong format."""
     for index, part in enumerate(node.values):
         if isinstance(part, ast.FormattedValue) and isinstance(spec := part.format_spec, ast.JoinedStr):
-            yield with_part(node, index, ast.FormattedValue(part.value, part.conversion, None))
+            bare = with_part(node, index, ast.FormattedValue(part.value, part.conversion, None))
+            yield Change(bare, cause="{new} writes a value as it is, without the format that it needs.")
             match spec.values:
                 case [ast.Constant(value=str(text)), *rest]:
                     for other in _other_specs(text):
                         new = ast.JoinedStr([ast.Constant(other), *rest])
-                        yield with_part(node, index, ast.FormattedValue(part.value, part.conversion, new))
+                        edit = with_part(node, index, ast.FormattedValue(part.value, part.conversion, new))
+                        yield Change(edit, "_" not in other and ". " not in other)
 
 
 def _other_specs(text: str) -> Iterator[str]:

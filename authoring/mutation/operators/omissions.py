@@ -1,10 +1,12 @@
 """Things that people leave out, which only drafting uses: the miner's mutants already cover what they break."""
 
 import ast
+import re
 
 from authoring.mutation.operators.registry import DRAFTING_ONLY, Change, Changes, Site, changed, code, operator
+from authoring.mutation.operators.wording import missing_case, on_variables
 from authoring.source.scopes import parameters
-from authoring.source.text import Splice
+from authoring.source.text import Splice, last_name
 
 _SMALL_BRANCH = 4
 
@@ -19,12 +21,19 @@ _SMALL_BRANCH = 4
     into=DRAFTING_ONLY,
 )
 def dropped_branch(node: ast.If, site: Site) -> Changes:
+    """A branch is missing{place}, so one case does not get its own treatment."""
     source = site.source
     if node.orelse and site.function:
-        is_elif = source.text.startswith("elif", source.start(node.orelse[0]))
-        lost = node.orelse[0].body if is_elif and isinstance(node.orelse[0], ast.If) else node.orelse
+        branch = node.orelse[0]
+        if isinstance(branch, ast.If) and source.text.startswith("elif", source.start(branch)):
+            lost, is_covered = branch.body, bool(branch.orelse) or not isinstance(branch.body[-1], ast.Return)
+            title, cause = missing_case(branch.test, [ast.Pass()] if isinstance(lost[-1], ast.Return) else lost)
+        else:
+            lost, is_covered = node.orelse, not isinstance(node.orelse[-1], ast.Return)
+            title, cause = "", "An `else` is missing{place}, so nothing is done when the test before it fails."
         splice = Splice(source.end(node.body[-1]), source.end(lost[-1]), "")
-        yield Change(splice, source.text.count("\n", splice.start, splice.end) <= _SMALL_BRANCH)
+        is_small = source.text.count("\n", splice.start, splice.end) <= _SMALL_BRANCH
+        yield Change(splice, is_small and is_covered, title=title, cause=cause)
 
 
 @operator(
@@ -53,9 +62,11 @@ def dropped_filter(node: ast.ListComp, site: Site) -> Changes:
     into=DRAFTING_ONLY,
 )
 def dropped_conditions(node: ast.BoolOp, site: Site) -> Changes:
-    """{new} is not the whole condition: some cases are overlooked."""
-    if len(node.values) > 2:
-        yield changed(node, values=node.values[:-2])
+    """{new} overlooks some cases."""
+    if len(node.values) > 2 and site.is_a_test:
+        lost = ast.BoolOp(node.op, node.values[-2:])
+        cause = f"{{new}} holds too often: it lacks further tests{on_variables('of', lost)}."
+        yield Change(changed(node, values=node.values[:-2]), cause=cause if isinstance(node.op, ast.And) else "")
 
 
 @operator(
@@ -76,11 +87,74 @@ def dropped_handler(node: ast.Try, site: Site) -> Changes:
 
 @operator(ast.Name, "An option is ignored", 4, "def g(d=1):\n    d", "def g(d=1):\n    1", into=DRAFTING_ONLY)
 def ignored_option(node: ast.Name, site: Site) -> Changes:
-    """{new} uses a parameter's default, whatever the caller passes."""
+    """{new} is used in place of a parameter, whatever the caller passes."""
     if site.function and isinstance(node.ctx, ast.Load) and not isinstance(site.parent_node, ast.If | ast.BoolOp):
-        arguments = site.function.args
-        positional = parameters(arguments)[: len(arguments.posonlyargs) + len(arguments.args)]
-        defaults = [*zip(positional[::-1], arguments.defaults[::-1]), *zip(arguments.kwonlyargs, arguments.kw_defaults)]
-        for parameter, default in defaults:
-            if parameter.arg == node.id and type(getattr(default, "value", None)) in (int, float, str) and default:
-                yield code(default)
+        default = _defaults(site.function).get(node.id)
+        if default and type(getattr(default, "value", None)) in (int, float, str):
+            cause = f"{{new}} is used whatever the caller passes for `{node.id}`."
+            yield Change(code(default), title=f"`{node.id}` is ignored", cause=cause)
+
+
+def _defaults(function: ast.FunctionDef) -> dict[str, ast.expr | None]:
+    arguments = function.args
+    positional = [*arguments.posonlyargs, *arguments.args]
+    pairs = [*zip(positional[::-1], arguments.defaults[::-1]), *zip(arguments.kwonlyargs, arguments.kw_defaults)]
+    return {parameter.arg: default for parameter, default in pairs}
+
+
+@operator(
+    ast.expr,
+    "Only `None` counts as empty",
+    4,
+    "if not a:\n    b",
+    "if a is None:\n    b",
+    partial=True,
+    into=DRAFTING_ONLY,
+)
+def none_only(node: ast.expr, site: Site) -> Changes:
+    """{new} tests only for `None`, and lets zero or an empty value count as present."""
+    is_negated = isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not)
+    value = node.operand if isinstance(node, ast.UnaryOp) and is_negated else node
+    if site.is_a_test and not isinstance(site.parent_node, ast.UnaryOp) and _may_be_none(value, site):
+        yield f"{code(value)} is None" if is_negated else f"{code(value)} is not None"
+
+
+def _may_be_none(node: ast.expr, site: Site) -> bool:
+    """Nobody tests a flag for `None`."""
+    if not (site.function and isinstance(node, ast.Name)):
+        return False
+    defaults = _defaults(site.function)
+    is_a_parameter = node.id in [each.arg for each in parameters(site.function.args)]
+    return is_a_parameter and type(getattr(defaults.get(node.id), "value", None)) is not bool
+
+
+@operator(ast.Call, "A missing key is not expected", 4, "return a.get(b, c)", "return a[b]", into=DRAFTING_ONLY)
+def assumed_key(node: ast.Call, site: Site) -> Changes:
+    """{new} assumes that the key is there, and has no default for when it is not."""
+    if isinstance(node.func, ast.Attribute) and node.func.attr == "get" and node.args and not node.keywords:
+        yield f"{code(node.func.value)}[{code(node.args[0])}]"
+
+
+@operator(
+    ast.Tuple | ast.List | ast.Set,
+    "Some cases are not listed",
+    4,
+    "return a in (1, 2, 3, 4)",
+    "return a in (1, 2)",
+    partial=True,
+    into=DRAFTING_ONLY,
+)
+def dropped_entries(node: ast.Tuple, site: Site) -> Changes:
+    """{new} leaves out values that should be treated in the same way."""
+    parent = site.parent_node
+    is_searched = isinstance(parent, ast.Compare) and isinstance(parent.ops[0], ast.In | ast.NotIn)
+    if len(node.elts) > 3 and (is_searched or last_name(parent or node) in ("isinstance", "startswith", "endswith")):
+        yield changed(node, elts=node.elts[:-2])
+
+
+@operator(ast.Constant, "A number is not padded", 4, "return '%02d'", "return '%d'", partial=True, into=DRAFTING_ONLY)
+def dropped_padding(node: ast.Constant, site: Site) -> Changes:
+    """{new} writes a number without leading zeros."""
+    if isinstance(text := node.value, str):
+        for field in re.finditer(r"(?<=%)0\d(?=[dx])|:0\dd?(?=})", text):
+            yield repr(text[: field.start()] + text[field.end() :])

@@ -38,6 +38,18 @@ class Site:
         return None
 
     @property
+    def is_a_test(self) -> bool:
+        """Whether only the node's truth is used."""
+        match self.parent_node:
+            case ast.If(test=test) | ast.While(test=test) | ast.IfExp(test=test):
+                return self.node is test
+            case ast.comprehension(ifs=tests):
+                return self.node in tests
+            case ast.BoolOp() if self.parent:
+                return self.parent.is_a_test
+        return isinstance(getattr(self.parent_node, "op", None), ast.Not)
+
+    @property
     def is_a_limit(self) -> bool:
         """Whether the node is a bound, a computed position or the offset of one, which people miss by one."""
         match self.parent_node:
@@ -63,6 +75,9 @@ class Change(NamedTuple):
     """Whether a person might write it. The miner uses the others too, and drafting only for want of better."""
     spelling: str = ""
     """The expression as a person would write it, where `edit` is clumsier so as to run on any value."""
+    title: str = ""
+    cause: str = ""
+    """More exact words for this edit than the operator's own."""
 
 
 Changes = Iterator[str | Splice | Change]
@@ -105,8 +120,9 @@ def operator(
     partial: bool = False,
     into: list[Operator] = OPERATORS,
 ) -> Callable[[Mutating], Mutating]:
-    """Register an operator. Its docstring is a drafted fault's root cause, with `{new}` for the broken code.
+    """Register an operator. Its docstring is a drafted fault's root cause, unless a `Change` has its own.
 
+    In a cause, `{new}` stands for the wrong code, and `{place}` for where a missing line belongs.
     `likelihood`, from 1 to 5, is how readily a person makes the mistake; at 1 it is never drafted.
     `before` and `after` are a function's body and one of its mutants; a test runs them all.
     `tuning` says that people also make this edit on purpose, to treat a symptom.

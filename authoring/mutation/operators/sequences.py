@@ -21,9 +21,10 @@ def truncated_loop(node: ast.expr, site: Site) -> Changes:
     """{new} misses the item at one end."""
     if _is_iterated(node, site) and not (isinstance(node, ast.Call) and last_name(node) == "range"):
         items = f"list({code(node)})" if isinstance(node, ast.Call) else code(node)
-        is_natural = isinstance(node, ast.Name | ast.Attribute) or last_name(node) in ("sorted", "split")
-        for part in ("[1:]", "[:-1]"):
-            yield Change(items + part, is_natural and not isinstance(node, ast.Subscript), code(node) + part)
+        # Code that pairs neighbours or peels off a first item invites the mistake. Nobody adds a slice for no reason.
+        is_natural = isinstance(node, ast.Name) and f"{node.id}[" in site.source.segment(site.function or node)
+        for part, end in (("[1:]", "first"), ("[:-1]", "last")):
+            yield Change(items + part, is_natural, code(node) + part, cause=f"{{new}} leaves out the {end} item.")
 
 
 @operator(ast.expr, "A loop runs in the wrong order", 3, "return [x for x in a]", "return [x for x in sorted(a)]")
@@ -41,12 +42,14 @@ def shifted_range(node: ast.Call, site: Site) -> Changes:
     """{new} starts or stops one step away from where it should."""
     if last_name(node) == "range":
         if len(node.args) == 1:
-            yield changed(node, args=[ast.Constant(1), *node.args])
+            yield Change(changed(node, args=[ast.Constant(1), *node.args]), cause="{new} skips the first position.")
         for index, argument in enumerate(node.args[:2]):
+            end = "starts" if index == 0 and len(node.args) > 1 else "stops"
             for new in _shifted(argument):
-                yield changed(node, args=[*node.args[:index], new, *node.args[index + 1 :]])
+                edit = changed(node, args=[*node.args[:index], new, *node.args[index + 1 :]])
+                yield Change(edit, cause=f"{{new}} {end} one step away from where it should.")
     elif last_name(node) == "enumerate" and len(node.args) == 1 and not node.keywords:
-        yield changed(node, args=[*node.args, ast.Constant(1)])
+        yield Change(changed(node, args=[*node.args, ast.Constant(1)]), cause="{new} counts from one, not from zero.")
 
 
 @operator(ast.Subscript, "An index or a slice is wrong", 3, "return a[b:]", "return a[b + 1:]")
@@ -55,14 +58,20 @@ def shifted_index(node: ast.Subscript, site: Site) -> Changes:
     index, is_read = node.slice, isinstance(node.ctx, ast.Load)
     if isinstance(index, ast.Slice):
         for new in _shifted(index.lower) if index.lower else ():
-            yield changed(node, slice=ast.Slice(new, index.upper, index.step))
+            edit = changed(node, slice=ast.Slice(new, index.upper, index.step))
+            yield Change(edit, cause="The slice {new} starts one place away from where it should.")
         for new in _shifted(index.upper) if index.upper else ():
-            yield changed(node, slice=ast.Slice(index.lower, new, index.step))
-        yield Change(code(node.value), all(is_constant(each) for each in (index.lower, index.upper) if each))
+            edit = changed(node, slice=ast.Slice(index.lower, new, index.step))
+            yield Change(edit, cause="The slice {new} ends one place away from where it should.")
+        bounds = [each for each in (index.lower, index.upper) if each]
+        lack = "whole, where only a part of it is needed" if bounds else "as it is, where a slice of it is needed"
+        is_natural = is_read and all(map(is_constant, bounds))
+        yield Change(code(node.value), is_natural, title="A slice is missing", cause=f"{{new}} is used {lack}.")
     elif isinstance(index, ast.Name):
         yield Change(changed(node, slice=ast.BinOp(index, ast.Sub(), ast.Constant(1))), is_natural=False)
     elif ast.unparse(index) in ("0", "-1"):
-        yield Change(changed(node, slice=ast.Constant(-1 - ast.literal_eval(index))), is_read)
+        edit = changed(node, slice=ast.Constant(-1 - ast.literal_eval(index)))
+        yield Change(edit, is_natural=False, cause="{new} is the item at the wrong end.")
 
 
 @operator(ast.Tuple | ast.List | ast.Set, "An entry is missing", 4, "return (a, b, c)", "return (a, b)", partial=True)
@@ -75,10 +84,19 @@ def dropped_entry(node: ast.Tuple | ast.List | ast.Set, site: Site) -> Changes:
             last_name(parent or node) in ("isinstance", "startswith", "endswith")
             or (len(node.elts) > 2 and all(type(getattr(each, "value", None)) is str for each in node.elts))
         )
+        is_of_kinds = all(isinstance(each, ast.Name | ast.Attribute) for each in node.elts)
+        words = "", ""
+        if isinstance(parent, ast.ExceptHandler):
+            words = "An exception is not caught", "Only {new} is caught, though another exception can occur too."
+        elif isinstance(parent, ast.Lambda):
+            words = "Ties are not broken", "The key {new} lacks a part, so some items compare as equal that should not."
+        elif is_a_list_of_cases:
+            words = "A case is not listed", "{new} leaves out a value that should be treated in the same way."
         for dropped in node.elts:
             kept = [entry for entry in node.elts if entry is not dropped]
             spelling = code(kept[0]) if len(kept) == 1 and not isinstance(parent, ast.Compare | ast.For) else ""
-            yield Change(changed(node, elts=kept), is_a_list_of_cases, spelling)
+            is_natural = is_a_list_of_cases and (dropped is node.elts[-1] or len(node.elts) <= 3 and is_of_kinds)
+            yield Change(changed(node, elts=kept), is_natural, spelling, *words)
 
 
 @operator(ast.Tuple | ast.List, "Two entries have changed places", 3, "return (a, b)", "return (b, a)")
@@ -87,12 +105,12 @@ def swapped_entries(node: ast.Tuple | ast.List, site: Site) -> Changes:
     for index in range(min(len(node.elts) - 1, 6)):
         pair = node.elts[index : index + 2]
         swapped = changed(node, elts=[*node.elts[:index], *reversed(pair), *node.elts[index + 2 :]])
-        yield Change(swapped, len(node.elts) <= 3 and isinstance(site.parent_node, ast.Return | ast.Lambda))
+        yield Change(swapped, len(node.elts) <= 3 and isinstance(site.parent_node, ast.Lambda))
 
 
 @operator(ast.expr, "Ties go the wrong way", 4, "return lambda x: (a, b)", "return lambda x: (a, -b)")
 def reversed_key(node: ast.expr, site: Site) -> Changes:
-    """One part of the key {new} sorts in the wrong direction."""
+    """{new} makes one part of the key sort in the wrong direction."""
     in_key = site.parent and isinstance(site.parent.parent_node, ast.Lambda)
     if in_key and isinstance(site.parent_node, ast.Tuple) and not isinstance(node, ast.UnaryOp):
         yield f"-{code(node)}"

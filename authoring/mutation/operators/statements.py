@@ -3,6 +3,7 @@
 import ast
 
 from authoring.mutation.operators.registry import Change, Changes, Site, operator
+from authoring.mutation.operators.wording import missing
 from authoring.source.text import Splice
 
 _Simple = ast.Assign | ast.AugAssign | ast.Expr | ast.Delete | ast.Break | ast.Continue | ast.Raise
@@ -40,10 +41,12 @@ def _introduces_a_name(node: ast.stmt, site: Site) -> bool:
 
 @operator(_Simple | ast.If, "A step is missing", 4, "if a:\n    b += 1", "if a:\n    pass", partial=True)
 def dropped_statement(node: ast.stmt, site: Site) -> Changes:
+    """A step is missing{place}."""
     if site.function and not _introduces_a_name(node, site) and not _is_elif(node, site):
         blocks = (getattr(site.parent_node, field, None) for field in ("body", "orelse", "finalbody"))
         is_small = site.source.segment(node).count("\n") <= 3 and not getattr(node, "orelse", None)
-        yield Change(site.source.replace(node, "pass" if [node] in blocks else ""), is_small)
+        title, cause = missing(node)
+        yield Change(site.source.replace(node, "pass" if [node] in blocks else ""), is_small, title=title, cause=cause)
 
 
 @operator(ast.stmt, "Two steps are in the wrong order", 5, "a += 1\nb += a", "b += a\na += 1")
@@ -67,7 +70,10 @@ def swapped_statements(node: ast.stmt, site: Site) -> Changes:
 )
 def wrong_jump(node: ast.stmt, site: Site) -> Changes:
     """{new} is the wrong way to end this round of the loop."""
-    yield site.source.replace(node, "continue" if isinstance(node, ast.Break) else "break")
+    if isinstance(node, ast.Break):
+        yield Change(site.source.replace(node, "continue"), cause="{new} goes on with the loop where it should end.")
+    else:
+        yield Change(site.source.replace(node, "break"), cause="{new} ends the loop where it should only skip an item.")
 
 
 @operator(
@@ -113,7 +119,9 @@ def dedented(node: ast.For | ast.While | ast.If, site: Site) -> Changes:
     if len(node.body) > 1 and not node.orelse:
         *_, kept, last = node.body
         text = f"\n{_indent(site, node)}{_moved(site, last, _indent(site, node))}"
-        yield Change(Splice(site.source.end(kept), site.source.end(last), text), text.count("\n") <= 2)
+        when = "whether or not the test before it holds" if isinstance(node, ast.If) else "after the loop, not in it"
+        splice = Splice(site.source.end(kept), site.source.end(last), text)
+        yield Change(splice, text.count("\n") <= 2, cause=f"{{new}} is indented too little, so it runs {when}.")
 
 
 @operator(_Loop | ast.If, "A step is inside the wrong block", 4, "if a:\n    b\nc", "if a:\n    b\n    c")
@@ -122,7 +130,9 @@ def indented(node: ast.For | ast.While | ast.If, site: Site) -> Changes:
     if site.following and not node.orelse:
         indent = _indent(site, node.body[0])
         text = f"\n{indent}{_moved(site, site.following, indent)}"
-        yield Change(Splice(site.source.end(node), site.source.end(site.following), text), text.count("\n") <= 2)
+        when = "only if the test before it holds" if isinstance(node, ast.If) else "inside the loop, not after it"
+        splice = Splice(site.source.end(node), site.source.end(site.following), text)
+        yield Change(splice, text.count("\n") <= 2, cause=f"{{new}} is indented too far, so it runs {when}.")
 
 
 @operator(
@@ -136,7 +146,8 @@ def early_exit(node: ast.For | ast.While, site: Site) -> Changes:
     """A {new} ends the loop while there is still work to do."""
     for branch in node.body:
         if isinstance(branch, ast.If) and isinstance(last := branch.body[-1], ast.Assign | ast.AugAssign | ast.Expr):
-            yield site.source.replace(last, f"{site.source.segment(last)}\n{_indent(site, last)}break")
+            text = f"{site.source.segment(last)}\n{_indent(site, last)}break"
+            yield Change(site.source.replace(last, text), is_natural=False)
 
 
 @operator(

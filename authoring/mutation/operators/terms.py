@@ -7,30 +7,32 @@ from authoring.mutation.operators.registry import Change, Changes, Site, operato
 from authoring.source.text import last_name
 
 _NEAREST_VARIABLES = 3
+_SHORTEST_ALPHABET = 10
 _MEMBERSHIP = (ast.In, ast.NotIn)
-_PATTERN_MISTAKES = [
-    ("+", "*"),
-    ("*", "+"),
-    ("+", ""),
-    ("?", ""),
-    ("^", ""),
-    ("$", ""),
-    ("\\b", ""),
-    ("\\d", "\\w"),
-]
+_PATTERN_MISTAKES = {
+    ("+", "*"): "lets a part be empty that must occur at least once",
+    ("*", "+"): "demands a part that may be absent",
+    ("+", ""): "lets a part occur just once that may repeat",
+    ("?", ""): "lacks a `?`",
+    ("^", ""): "lacks an anchor at the start",
+    ("$", ""): "lacks an anchor at the end",
+    ("\\b", ""): "lacks a word boundary",
+    ("\\d", "\\w"): "accepts letters where only digits belong",
+}
 
 
-@operator(ast.Constant, "A constant is slightly off", 3, "return a + 14", "return a + 13", tuning=True)
+@operator(ast.Constant, "A number is wrong", 3, "return a + 14", "return a + 13", tuning=True)
 def wrong_number(node: ast.Constant, site: Site) -> Changes:
-    """A number in {new} is wrong."""
+    """The number {new} is wrong."""
     if type(node.value) is int:
         for new in (node.value + 1, node.value - 1):
             # People miss a limit or a starting value by one, but not a factor or a table's entry.
             is_a_start = (
                 bool(site.function) and isinstance(site.parent_node, ast.Assign) and {node.value, new} == {0, 1}
             )
-            is_a_step = isinstance(site.parent_node, ast.BinOp | ast.UnaryOp) and node.value == 1
-            yield Change(repr(new), is_a_start or (site.is_a_limit and new >= 0 and not is_a_step))
+            is_a_step = isinstance(site.parent_node, ast.BinOp | ast.UnaryOp)
+            is_natural = is_a_start or (site.is_a_limit and new >= 0 and not is_a_step)
+            yield Change(repr(new), is_natural, title="A number is off by one", cause="The number {new} is off by one.")
         if node.value > 2:
             yield Change("0", is_natural=False)
     elif type(node.value) is float:
@@ -39,25 +41,25 @@ def wrong_number(node: ast.Constant, site: Site) -> Changes:
 
 @operator(ast.Constant, "A constant has the wrong scale", 2, "return a + 100", "return a + 10")
 def wrong_scale(node: ast.Constant, site: Site) -> Changes:
-    """A number in {new} is of the wrong size."""
+    """The number {new} is of the wrong size."""
     if type(node.value) is int and node.value > 2:
         yield from (Change(repr(new), is_natural=False) for new in (node.value * 2, node.value // 2))
         if node.value % 10 == 0:
-            yield Change(repr(node.value // 10), node.value % 100 == 0)
+            yield Change(repr(node.value // 10), node.value % 100 == 0 and isinstance(site.parent_node, ast.BinOp))
 
 
 @operator(ast.Constant, "A flag or a starting value is wrong", 3, "return True", "return False")
 def wrong_default(node: ast.Constant, site: Site) -> Changes:
-    """{new} has the wrong constant."""
+    """{new} is the wrong value."""
     if type(node.value) is bool:
-        yield Change(repr(not node.value), not isinstance(site.parent_node, ast.Return))
+        yield Change(repr(not node.value), not isinstance(site.parent_node, ast.Return | ast.arguments))
     elif node.value is None and not isinstance(site.parent_node, ast.Compare):
         yield Change("0", is_natural=False)
 
 
 @operator(ast.Constant, "A piece of text is wrong", 2, "return a.strip('xy')", "return a.strip('x')", partial=True)
 def wrong_text(node: ast.Constant, site: Site) -> Changes:
-    """The text in {new} is not quite the right one."""
+    """The text {new} is not quite the right one."""
     text = node.value
     is_key = isinstance(site.parent_node, ast.Subscript) or node in getattr(site.parent_node, "keys", ())
     if isinstance(text, str) and not is_key:
@@ -65,15 +67,17 @@ def wrong_text(node: ast.Constant, site: Site) -> Changes:
         parent = site.parent_node
         is_searched = isinstance(parent, ast.Compare) and parent.left is not node and type(parent.ops[0]) in _MEMBERSHIP
         is_stripped = isinstance(parent, ast.Call) and last_name(parent).endswith("strip")
-        is_a_set = len(set(text)) == len(text) > 1 and (is_searched or is_stripped or isinstance(parent, ast.Assign))
-        yield Change(repr(text[:-1] if text else " "), is_a_set)
+        is_an_alphabet = isinstance(parent, ast.Assign) and len(text) >= _SHORTEST_ALPHABET
+        is_a_set = len(set(text)) == len(text) > 1 and (is_searched or is_stripped or is_an_alphabet)
+        words = ("A character is not listed", "{new} leaves out a character.") if is_a_set else ("", "")
+        yield Change(repr(text[:-1] if text else " "), is_a_set, "", *words)
         if len(text) > 1 and isinstance(parent, ast.Call | ast.Assign | ast.Compare):
             yield Change(repr(text[1:]), is_natural=False)
 
 
 @operator(ast.Constant, "A pattern matches the wrong text", 4, "return '\\\\d+'", "return '\\\\d*'", tuning=True)
 def wrong_pattern(node: ast.Constant, site: Site) -> Changes:
-    """The pattern in {new} does not match quite the right texts."""
+    """The pattern {new} does not match quite the right texts."""
     text = node.value
     if isinstance(text, str) and len(text) > 2 and ("\\" in text or "[" in text):
         for index, character in enumerate(text):
@@ -82,7 +86,10 @@ def wrong_pattern(node: ast.Constant, site: Site) -> Changes:
                 swaps += [(character, str(int(character) + step)) for step in (1, -1)]
             # Not where it is only a part of the syntax, as in `(?:`, `[^` or `\+`.
             is_natural = not text[:index].endswith(("(", "\\", "(?:", "{")) and not _is_in_a_class(text[:index])
-            yield from (Change(repr(text[:index] + new + text[index + len(old) :]), is_natural) for old, new in swaps)
+            for old, new in swaps:
+                fault = _PATTERN_MISTAKES.get((old, new), "has a wrong digit") if is_natural else ""
+                edit = repr(text[:index] + new + text[index + len(old) :])
+                yield Change(edit, is_natural, cause=fault and f"The pattern {{new}} {fault}.")
 
 
 def _is_in_a_class(pattern: str) -> bool:
@@ -116,7 +123,7 @@ def _variables(function: ast.FunctionDef) -> tuple[dict[str, int], list[ast.Name
 
 @operator(ast.Name, "The wrong variable is used", 3, "return a - b", "return b - b")
 def wrong_variable(node: ast.Name, site: Site) -> Changes:
-    """{new} reads the wrong variable."""
+    """{new} is the wrong variable."""
     if not site.function or not isinstance(node.ctx, ast.Load):
         return
     bound, mentions = _variables(site.function)
