@@ -58,7 +58,7 @@ def mutants(
     `as_written` spells each as a person would, though it may then fail on values of some types.
     """
     found: dict[int, Mutant] = {}
-    for site in (site for statement in source.tree.body for site in _sites(Site(source, statement, None))):
+    for site in (site for statement in source.tree.body for site in _sites(Site(source, statement, None), within)):
         line = getattr(site.node, "lineno", 0)
         for operator, change in _changes(site, tuple(operators)) if within is None or line in within else ():
             edit = change.spelling if as_written and change.spelling else change.edit
@@ -104,10 +104,13 @@ def _changes(site: Site, operators: tuple[Operator, ...]) -> Iterator[tuple[Oper
                     yield mutant.operator, Change(text, mutant.is_natural, title=mutant.title, cause=cause)
 
 
-def _sites(site: Site) -> Iterator[Site]:
+def _sites(site: Site, within: Container[int] | None) -> Iterator[Site]:
     node = site.node
     is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
     if is_docstring or isinstance(node, ast.Import | ast.ImportFrom):
+        return
+    lines = range(node.lineno, (node.end_lineno or 0) + 1) if isinstance(node, ast.stmt) else ()
+    if within is not None and lines and not any(line in within for line in lines):
         return
     yield site
     if isinstance(node, ast.Raise | ast.JoinedStr):
@@ -116,7 +119,7 @@ def _sites(site: Site) -> Iterator[Site]:
         if field not in ("annotation", "returns", "decorator_list"):
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, ast.AST):
-                    yield from _sites(Site(site.source, child, site))
+                    yield from _sites(Site(site.source, child, site), within)
 
 
 def _strength(node: ast.AST) -> int:

@@ -44,7 +44,7 @@ def test_a_patch_in_another_layout_changes_nothing():
         ('"_-"', "'_'", ('"_-"', '"_"')),
         ('r"\\w+"', "'\\\\w*'", ('r"\\w+"', 'r"\\w*"')),
         ("  if limit <= 0:\n    return found\n", "", ("  # Nothing to do.\n  if limit <= 0:\n    return found\n", "")),
-        ("  found = []\n", "  text += ' '\n  found = []\n", ("  found: list", "  text += ' '\n  found: list")),
+        ("  found = []\n", "  text += ' '\n  found = []\n", ("  found: list", '  text += " "\n  found: list')),
     ],
 )
 def test_only_the_changed_tokens_are_rewritten(old, new, result):

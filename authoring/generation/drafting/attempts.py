@@ -60,6 +60,8 @@ class Attempt:
     """Inputs that the broken code got right."""
     kind: Kind
     merit: float
+    crashes: bool
+    """Whether it raises an exception that the broken code didn't."""
 
 
 class Attempts:
@@ -114,7 +116,8 @@ class Attempts:
         """
         code = self._broken.code
         rivals = sorted(self._rewrites, key=lambda each: (not each[1].is_natural, len(each[0]) < len(code)))
-        yield from filter(None, (self._tried(each, ANY) for each in dict(rivals)))
+        found = filter(None, (self._tried(each, ANY) for each in dict(rivals)))
+        yield from (each for each in found if not each.crashes)
         if is_known_bug:
             nearest_first = sorted(written_mutants(code), key=lambda each: abs(each.line - self._line))
             splices = [*(each.splice for each in nearest_first[: 4 * _MOST_TRIED]), *self._workarounds.hard_coded()]
@@ -188,6 +191,8 @@ class Attempts:
             return None
         if kind in (GUARD, WORKAROUND) and not self._is_harmless(code):
             return None
+        if not attempt.fixed and changed_words(self._broken.code, code)[1].keys() <= {"pass"}:
+            return None  # it only deletes code, and to no end
         is_new = attempt.fixed or not self._bench.are_alike(attempt.version, self._broken)
         return attempt if is_new and self._is_presentable(attempt) else None
 
@@ -212,16 +217,17 @@ class Attempts:
         merit = kind.appeal - max(0, 1 - 3 * len(fixed) / len(failing)) - 2 * len(spoiled) / len(bench.samples)
         if any(each.is_given for each in spoiled):
             merit -= 0.5
-        if any(isinstance(now, Raised) and old.get(each) != now for each, now in (left | broke).items()):
+        crashes = any(isinstance(now, Raised) and old.get(each) != now for each, now in (left | broke).items())
+        if crashes:
             merit -= 1
-        return Attempt(Version(code, program, left | broke), fixed, unfixed, spoiled, kind, merit)
+        return Attempt(Version(code, program, left | broke), fixed, unfixed, spoiled, kind, merit, crashes)
 
     def _is_harmless(self, code: str) -> bool:
         """A guard or a clamp that makes sense leaves the reference right. One around the fault can't be tried."""
         broken = self._broken.code
         both = [*changes(broken, code), *self._repair]
         program = None if overlap(both) else self._bench.load(spliced(broken, both))
-        return not program or self._bench.failures(program, self._failing, most=0) is not None
+        return not program or self._bench.failures(program, [*self._failing, *self._passing], most=0) is not None
 
     def _is_presentable(self, attempt: Attempt) -> bool:
         right, wrong, tried = differing(self._bench.reference, self._broken.code, attempt.version.code)

@@ -110,9 +110,8 @@ def run(bench: Bench, candidate: Candidate) -> None:
         return
     share, crashes = bench.share(broken), [name for each in shown for name in _crashes(bench, broken, each)[:1]]
     always_crashes = len(crashes) >= len(bench.reaching(candidate.mutants[0].line))
-    if _UNBOUND.intersection(crashes) or (
-        _ILL_TYPED.intersection(crashes) and (always_crashes or len(wrong) >= len(right))
-    ):
+    is_ill_typed = _ILL_TYPED.intersection(crashes) and len(wrong) >= len(right)
+    if is_ill_typed or _UNBOUND.intersection(crashes) or (crashes and always_crashes):
         return
     if share == 1 or len({failures.get(each, each.outcome) for each in bench.samples}) == 1:
         candidate.appeal += _ALWAYS_WRONG

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from authoring.generation.drafting.differences import contrast
+from authoring.generation.drafting.differences import contrast, differing
 from authoring.generation.drafting.overlay import laid_over
 from authoring.source.diffs import extent, line_changes
 from authoring.source.edits import Edit, EditError, Editor
@@ -34,13 +34,14 @@ class Stager:
         code = mechanism.reference if mechanism.program.is_package else lift(model.module, *model.classes, model.root)
         pairs = zip(Module(mechanism.reference).statements, Module(code).statements)
         self._names = {a.name: b.name for ours, theirs in pairs for a, b in zip(ours.uses, theirs.uses) if a.is_global}
+        self._names = {old: new for old, new in self._names.items() if old != new}
 
     def staged(self, patch: str) -> Staged | None:
         editor = self.model.editor
         with suppress(SourceError):
-            edited = laid_over(editor.source.text, renamed(patch, self._names))
+            edited = laid_over(editor.source.text, renamed(patch, self._names) if self._names else patch)
             if edits := as_edits(editor, edited):
-                line = contrast(editor.source.text, edited).old_line
+                line = extent(editor.source.lines, edited.split("\n")).start + 1
                 spec = [{"replace": old, "with": new} for old, new in edits]
                 return Staged(spec if len(spec) > 1 else spec[0], self.model.edited_stage(edits), line)
         return None
@@ -51,7 +52,7 @@ def as_edits(editor: Editor, edited: str) -> list[Edit] | None:
     text = editor.source.text
     if not (changes := line_changes(text, edited)):
         return None
-    start, end, change = changes[0].start, changes[-1].end, contrast(text, edited, atoms=True)
+    start, end, change = changes[0].start, changes[-1].end, contrast(*differing(text, edited), atoms=True)
     whole = Splice(start, end, edited[start : end + len(edited) - len(text)])
     readings = [[as_edit(editor, _trimmed(text, each)) for each in splices] for splices in (changes, [whole])]
     if change.is_whole and len(change.old) >= _SHORTEST_READABLE:
@@ -103,8 +104,3 @@ def _widening(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
                 min(start, lines[max(first - above, 0)][0]),
                 max(end, lines[min(last + extra - above, len(lines) - 1)][1]),
             )
-
-
-def difference(before: str, after: str) -> Splice:
-    start, end, _, new_end = extent(before, after)
-    return Splice(start, end, after[start:new_end])

@@ -32,6 +32,7 @@ class MutationProposer:
     def __init__(self, validator: Validator, request: Request) -> None:
         self._validator, self._bench, self._request = validator, validator.bench, request
         self._drafts: dict[Candidate, Draft] = {}
+        self._for_the_first = self._bench.search.budget.allow(_TRIES_FOR_THE_FIRST * self._bench.search.size)
 
     def drafts(self, count: int) -> list[Draft]:
         """From the best. After the first round, each only makes up the fewest that are needed."""
@@ -73,7 +74,6 @@ class MutationProposer:
         search, used = self._bench.search, defaultdict[tuple[str, object], float](float)
         effort = (goal - len(self._drafts) + 1) * (1 if self._request.is_unattended else 3)
         allowance = search.budget.allow(_TRIES_PER_FAULT * effort * search.size)
-        first = search.budget.allow(_TRIES_FOR_THE_FIRST * search.size)
         attempts: dict[Candidate, Attempt] = {}
 
         def use(candidate: Candidate, share: float) -> None:
@@ -98,7 +98,7 @@ class MutationProposer:
                 if candidate in attempts:
                     use(candidate, 1 if self._propose(candidate, find) else _DEAD_END)
                     continue
-                if not (allowance.lasts() or (not self._drafts and first.lasts())):
+                if not (allowance.lasts() or (not self._drafts and self._for_the_first.lasts())):
                     continue
                 if not candidate.has_run:
                     candidates.run(self._bench, candidate)

@@ -9,14 +9,16 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
-from authoring.generation.drafting.differences import Line, logical_lines, tokens, words
+from authoring.generation.drafting.differences import Line, logical_lines, members, rough_words, tokens, words
 from authoring.source.diffs import extent, hunks
 from authoring.source.fingerprint import fingerprint
 from authoring.source.module import Module
 from authoring.source.statement import statement_from
 from authoring.source.text import Import, Splice, spliced, syntax_error
+
+_FEW = 3
 
 
 def laid_over(text: str, patch: str) -> str:
@@ -25,6 +27,30 @@ def laid_over(text: str, patch: str) -> str:
 
 def changes(text: str, patch: str) -> list[Splice]:
     """Small splices of the text, of which any choice may be applied. Raises `SyntaxError` for a patch that has one."""
+    return _by_member(text, patch) or _by_name(text, patch)
+
+
+def _by_member(text: str, patch: str) -> list[Splice]:
+    """Most patches are the text itself with a definition or two changed, and then only those need to be read."""
+    old, new = ([each for piece in members(code) for each in piece] for code in (text, patch))
+    edited = [at for at, (ours, theirs) in enumerate(zip(old, new)) if ours != theirs]
+    if (
+        len(old) != len(new)
+        or len(edited) > _FEW
+        or any(rough_words(old[at])[:2] != rough_words(new[at])[:2] for at in edited)
+    ):
+        return []
+    found, starts = [], [0, *accumulate(map(len, old))]
+    for at in edited:
+        head = "class _:\n" if old[at].startswith((" ", "\t")) else ""
+        for start, end, code in _within(head + old[at].rstrip(), head + new[at].rstrip()):
+            if start < len(head):
+                return []
+            found.append(Splice(starts[at] + start - len(head), starts[at] + end - len(head), code))
+    return found
+
+
+def _by_name(text: str, patch: str) -> list[Splice]:
     old = Module(text)
     new = Module(patch, old.kept)
     in_old, in_new = ({fingerprint(each.text) for each in module.statements} for module in (old, new))

@@ -21,10 +21,8 @@ def truncated_loop(node: ast.expr, site: Site) -> Changes:
     """{new} misses the item at one end."""
     if _is_iterated(node, site) and not (isinstance(node, ast.Call) and last_name(node) == "range"):
         items = f"list({code(node)})" if isinstance(node, ast.Call) else code(node)
-        # Code that pairs neighbours or peels off a first item invites the mistake. Nobody adds a slice for no reason.
-        is_natural = isinstance(node, ast.Name) and f"{node.id}[" in site.source.segment(site.function or node)
         for part, end in (("[1:]", "first"), ("[:-1]", "last")):
-            yield Change(items + part, is_natural, code(node) + part, cause=f"{{new}} leaves out the {end} item.")
+            yield Change(items + part, False, code(node) + part, cause=f"{{new}} leaves out the {end} item.")
 
 
 @operator(ast.expr, "A loop runs in the wrong order", 3, "return [x for x in a]", "return [x for x in sorted(a)]")

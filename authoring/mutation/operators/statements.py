@@ -46,7 +46,8 @@ def dropped_statement(node: ast.stmt, site: Site) -> Changes:
         blocks = (getattr(site.parent_node, field, None) for field in ("body", "orelse", "finalbody"))
         is_small = site.source.segment(node).count("\n") <= 3 and not getattr(node, "orelse", None)
         title, cause = missing(node)
-        yield Change(site.source.replace(node, "pass" if [node] in blocks else ""), is_small, title=title, cause=cause)
+        text = "pass" if [node] in blocks else ""
+        yield Change(site.source.replace(node, text), is_small and not text, title=title, cause=cause)
 
 
 @operator(ast.stmt, "Two steps are in the wrong order", 5, "a += 1\nb += a", "b += a\na += 1")
@@ -132,7 +133,8 @@ def indented(node: ast.For | ast.While | ast.If, site: Site) -> Changes:
         text = f"\n{indent}{_moved(site, site.following, indent)}"
         when = "only if the test before it holds" if isinstance(node, ast.If) else "inside the loop, not after it"
         splice = Splice(site.source.end(node), site.source.end(site.following), text)
-        yield Change(splice, text.count("\n") <= 2, cause=f"{{new}} is indented too far, so it runs {when}.")
+        is_natural = text.count("\n") == 1 and not (isinstance(node, ast.If) and isinstance(site.following, ast.Return))
+        yield Change(splice, is_natural, cause=f"{{new}} is indented too far, so it runs {when}.")
 
 
 @operator(
