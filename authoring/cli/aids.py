@@ -64,6 +64,8 @@ def try_(
         show_table([["fault", "stage", "check", "result"], ["", "fixed", "", brief(tried["fixed"], 2000)], *rows])
     if tried["valid"] is False:
         tell("warning: `valid` rejects this input.")
+    if "doubt" in tried:
+        tell(f"warning: no check may demand {tried['doubt']}.")
     if keep is not None:
         tell(f"Added the example `{keep}`.")
 

@@ -53,7 +53,7 @@ def test_a_patch_gets_an_attempt_prose_and_edits_of_the_authors_file(mechanism, 
     [draft], _ = validated(mechanism, proposal)
     assert draft.fault["broken"] == {"replace": "abs(value)", "with": "value"}
     assert (draft.proposal, draft.has_own_attempt, draft.attempt_mends_witness) == (proposal, False, True)
-    assert draft.fault["title"].startswith("A step is skipped")
+    assert draft.fault["title"] == "A sign is not dropped in `total += value`"
     assert draft.fault["family"] == "signs" and "draft" not in draft.fault
 
 

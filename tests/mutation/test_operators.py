@@ -19,9 +19,13 @@ def test_an_operator_turns_its_example_into_the_stated_mutant(operator):
     assert fingerprint(after) in map(fingerprint, made), made
 
 
-@pytest.mark.parametrize("operator", [each for each in OPERATORS if each.likelihood > 1], ids=lambda each: each.name)
-def test_an_operator_that_drafts_says_what_is_wrong(operator):
-    assert "`x`" in operator.cause.format(new="`x`") or operator.name == "dropped-statement"
+@pytest.mark.parametrize(
+    "operator", [each for each in (*OPERATORS, *DRAFTING_ONLY) if each.likelihood > 1], ids=lambda each: each.name
+)
+def test_an_operator_that_drafts_says_where_its_edit_is_and_what_is_wrong(operator):
+    for mutant in mutants(Source(function(operator.example[0])), operators=[operator]):
+        assert mutant.title and mutant.cause.endswith(".")
+        assert "{new}" in mutant.cause or "{place}" in mutant.cause
 
 
 @pytest.mark.parametrize(

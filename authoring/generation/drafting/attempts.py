@@ -107,7 +107,7 @@ class Attempts:
         for codes in (in_place, elsewhere):
             found = filter(None, (self._tried(each, POOR) for each in codes[:_MOST_TRIED]))
             yield from sorted((each for each in found if each.fixed), key=lambda each: -each.merit)
-        yield from filter(None, (self._tried(each, POOR) for each in in_place[:_MOST_TRIED]))
+        yield from filter(None, (self._tried(each, POOR) for each, _ in [*self._near_misses()][:_MOST_TRIED]))
 
     def last_resorts(self, *, is_known_bug: bool = False) -> Iterator[Attempt]:
         """Other mistakes in the fault's place.

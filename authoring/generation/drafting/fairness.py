@@ -78,7 +78,7 @@ def _is_near(right: Literal, wrong: Literal) -> bool:
 def _shows(sample: Sample, literal: Literal) -> bool:
     if isinstance(literal, str):
         return any(isinstance(each, str) and literal in each for _, each in leaves([sample.args, sample.expected]))
-    return any(each == literal for _, each in leaves(sample.expected))
+    return any(each in (literal, -literal) for _, each in leaves(sample.expected))
 
 
 def _is_in_the_contract(bench: Bench, sample: Sample) -> bool:

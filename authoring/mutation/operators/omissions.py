@@ -56,8 +56,8 @@ def dropped_filter(node: ast.ListComp, site: Site) -> Changes:
     ast.BoolOp,
     "Parts of a condition are missing",
     4,
-    "return a or b or c",
-    "return a",
+    "if a or b or c:\n    c",
+    "if a:\n    c",
     partial=True,
     into=DRAFTING_ONLY,
 )

@@ -106,7 +106,16 @@ def missing(statement: ast.stmt) -> tuple[str, str]:
             return f"A call of `{last_name(call)}` is missing", f"`{last_name(call)}` is not called{owner}{{place}}."
         case ast.Assign(targets=[ast.Tuple() as targets]):
             return "An update is missing", f"An assignment{on_variables('to', targets)} is missing{{place}}."
-    return f"An update of {name} is missing", f"An update of {name} is missing{{place}}, so it keeps an old value."
+        case ast.Assign(targets=[ast.Name()]) | ast.AugAssign():
+            return (
+                f"An update of {name} is missing",
+                f"An update of {name} is missing{{place}}, so it keeps an old value.",
+            )
+        case ast.Assign() | ast.AnnAssign():
+            return f"An update of {name} is missing", f"An assignment that changes {name} is missing{{place}}."
+        case ast.For() | ast.While():
+            return "A loop is missing", "A loop is missing{place}, so its work is never done."
+    return "A step is missing", "A step is missing{place}."
 
 
 def _is_forgettable(call: ast.Call, statement: ast.stmt) -> bool:
