@@ -84,7 +84,20 @@ class Editor:
         typed = [self._locate(edit, index) for index, edit in enumerate(edits)]
         if overlap(typed):
             raise EditError("two edits replace the same text", len(edits) - 1)
-        return self._first_valid(self._readings(typed), len(edits) - 1)
+        return self._first_valid(self._readings(list(map(self._without_a_gap, typed))), len(edits) - 1)
+
+    def _without_a_gap(self, splice: Splice) -> Splice:
+        """Deleted lines go whole. A package keeps its layout, where an empty line would show the place of a fault."""
+        before, after = self.source.text[: splice.start], self.source.text[splice.end :]
+        if (
+            self._entries
+            or splice.text.strip()
+            or not re.match(r"[ \t]*\n", after)
+            or before.rpartition("\n")[2].strip()
+        ):
+            return splice
+        is_before_a_blank = re.match(r"[ \t]*\n[ \t]*\n", after)
+        return Splice(len(before.rstrip()) if is_before_a_blank else max(0, before.rfind("\n")), splice.end, "")
 
     def _first_valid(self, readings: Iterable[list[Splice]], index: int) -> list[Splice]:
         errors = []
@@ -106,7 +119,7 @@ class Editor:
     def _as_pass(self, splice: Splice) -> Splice:
         text = self.source.text
         old, before = text[splice.start : splice.end], text[: splice.start].rpartition("\n")[2]
-        if splice.text.strip() or before.strip():
+        if splice.text.strip() or (before.strip() and not old.startswith("\n")):
             return splice
         return splice._replace(text=old[: len(old) - len(old.lstrip())] + "pass ")
 

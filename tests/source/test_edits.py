@@ -1,7 +1,8 @@
 import pytest
 
-from authoring.source.edits import Edit, EditError
+from authoring.source.edits import Edit, EditError, Editor
 from authoring.source.formatting import formatted
+from authoring.source.module import Module
 from authoring.spec.stages import Model
 
 MODEL = Model('''
@@ -108,3 +109,17 @@ def test_an_edit_that_does_not_apply_says_which_and_why(edits, message, index):
     with pytest.raises(EditError, match=message) as raised:
         results(*edits)
     assert raised.value.index == index
+
+
+@pytest.mark.parametrize(
+    ("deleted", "left"),
+    [
+        (["a += 1"], "def f(a):\n    a *= 2\n\n    a -= 3\n\n    if a:\n        a = 4\n    return a\n"),
+        (["a -= 3"], "def f(a):\n    a += 1\n    a *= 2\n\n    if a:\n        a = 4\n    return a\n"),
+        (["a *= 2", "a -= 3"], "def f(a):\n    a += 1\n\n    if a:\n        a = 4\n    return a\n"),
+        (["a = 4"], "def f(a):\n    a += 1\n    a *= 2\n\n    a -= 3\n\n    if a:\n        pass \n    return a\n"),
+    ],
+)
+def test_a_line_deleted_from_a_package_leaves_no_gap(deleted, left):
+    code = "def f(a):\n    a += 1\n    a *= 2\n\n    a -= 3\n\n    if a:\n        a = 4\n    return a\n"
+    assert Editor(Module(code), ()).apply([Edit(each, "") for each in deleted]) == left

@@ -108,7 +108,7 @@ class Combiner:
         witness = bench.evidence(broken, bench.small_example(fixed or [*broken.failures], broken, attempt))
         # The parts' own abstracts tell of results that each gives alone.
         failures = [witness, *(bench.evidence(broken, each) for each in broken.failures)]
-        abstract = Symptoms(bench.oracle.convention).abstract(failures)
+        abstract = Symptoms(bench.oracle.convention, bench.mechanism.program.entry).abstract(failures)
         return Draft(
             name=self._validator.unused_name(slug(" and ".join(part[: _NAME_LENGTH // len(parts)] for part in parts))),
             fault={"combine": parts, "abstract": abstract, **own_examples(bench, kinds), "machine_made": True},

@@ -25,7 +25,7 @@ class Story:
         self, mechanism: Mechanism, broken: str, attempt: str, public: Sequence[str], mutants: Sequence[Mutant]
     ) -> None:
         reference, self._entry = mechanism.reference, mechanism.program.entry
-        self._symptoms, self._secrets = Symptoms(mechanism.convention), repaired_code(reference, *public)
+        self._symptoms, self._secrets = Symptoms(mechanism.convention, self._entry), repaired_code(reference, *public)
         self._right, self._wrong, self._tried = differing(reference, broken, laid_over(broken, attempt))
         in_order = sorted(mutants, key=lambda each: each.splice.start)
         spans = [reference[a.splice.end : b.splice.start] for a, b in pairwise(in_order)]

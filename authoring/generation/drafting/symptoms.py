@@ -36,8 +36,8 @@ def listed(items: Sequence[str]) -> str:
 
 
 class Symptoms:
-    def __init__(self, convention: Convention) -> None:
-        self.convention = convention
+    def __init__(self, convention: Convention, entry: str = "solve") -> None:
+        self.convention, self._entry = convention, entry
 
     def abstract(self, failures: Sequence[Evidence]) -> str:
         """The first failure is the one to report."""
@@ -65,7 +65,7 @@ class Symptoms:
         args, actual, expected = evidence
         lines = self.convention.show_call(args).split("\n")
         if not self.convention.class_name:
-            return _Call([], lines[0], actual, expected)
+            return _Call([], self._entry + lines[0].removeprefix("solve"), actual, expected)
         results = [self.convention.split(each)[0] for each in (actual, expected)]
         if all(isinstance(each, list) for each in results):
             first = len(lines) - len(args[1])  # after the line that makes the instance, if there is one
@@ -121,7 +121,7 @@ class Symptoms:
         if result == "returned non-JSON":
             return ["returns a value of the wrong type"]
         if raised := self._exception(result):
-            return [f"raises {raised}", "raises an exception"]
+            return [f"raises {raised}"]
         if self._exception(wanted):
             return ["does not raise the exception that it should"]
         return _value_kinds(*(_items(each) for each in (result, wanted)))
