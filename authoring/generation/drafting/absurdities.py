@@ -93,6 +93,10 @@ def _in_node(node: ast.AST) -> Iterator[tuple[str, ast.AST]]:
     match node:
         case ast.If(test=ast.Constant()) | ast.IfExp(test=ast.Constant()) | ast.While(test=ast.Constant(value=False)):
             yield "a condition that never changes", node
+        case ast.Compare(left=ast.Constant(), comparators=[ast.Constant()]):
+            yield "a condition that never changes", node
+        case ast.BoolOp(values=[ast.Constant() | ast.UnaryOp(operand=ast.Constant()), *_]):
+            yield "a condition that never changes", node
         case ast.Compare(left=ast.Call(func=ast.Name(id="len")), ops=[ast.Lt() | ast.GtE()], comparators=[limit]):
             if _number(limit) == 0:
                 yield "a condition that never changes", node

@@ -12,7 +12,7 @@ from authoring.generation.drafting.leaks import holds_repair
 from authoring.generation.drafting.overlay import changes
 from authoring.generation.drafting.workarounds import Workarounds
 from authoring.mutation.mutants import Mutant, written_mutants
-from authoring.oracle.outcome import Raised, Stop
+from authoring.oracle.outcome import Stop
 from authoring.oracle.samples import Sample, in_order
 from authoring.source.diffs import extent
 from authoring.source.pieces import compile_error
@@ -101,13 +101,13 @@ class Attempts:
         yield from reversed(found)
 
     def poor(self) -> Iterator[Attempt]:
-        """Purposeful changes in the fault's place, then symptoms treated, then limits tuned nearby."""
-        in_place = [code for code, kind in self._options if kind not in (GUARD, WORKAROUND)]
-        elsewhere = [code for code, kind in self._options if kind in (GUARD, WORKAROUND)] + [*self._adjustments()]
-        for codes in (in_place, elsewhere):
+        """From the best: missing code written wrongly, other purposeful changes that help, and limits tuned nearby."""
+        additions = [code for code, kind in self._near_misses() if kind in (HALF_MEASURE, NEAR_MISS)]
+        others = [code for code, _ in self._options if code not in additions]
+        for codes in (additions, others, [*self._adjustments()]):
             found = filter(None, (self._tried(each, POOR) for each in codes[:_MOST_TRIED]))
-            yield from sorted((each for each in found if each.fixed), key=lambda each: -each.merit)
-        yield from filter(None, (self._tried(each, POOR) for each, _ in [*self._near_misses()][:_MOST_TRIED]))
+            usable = [each for each in found if not each.crashes and (each.fixed or codes is additions)]
+            yield from sorted(usable, key=lambda each: (not each.fixed, -each.merit))
 
     def last_resorts(self, *, is_known_bug: bool = False) -> Iterator[Attempt]:
         """Other mistakes in the fault's place.
@@ -149,8 +149,9 @@ class Attempts:
     def _rewrites(self) -> list[tuple[str, Mutant]]:
         """Someone finds the right place, and repairs it with a mistake of their own."""
         found = []
-        for (start, _, text), repaired in self._partial_repairs.items():
-            first, last = start + len(text) - len(text.lstrip()), start + len(text)
+        for (start, end, text), repaired in self._partial_repairs.items():
+            _, _, first, last = (start + each for each in extent(self._broken.code[start:end], text))
+            first += len(repaired[first:last]) - len(repaired[first:last].lstrip())
             lines = range(repaired.count("\n", 0, first) + 1, repaired.count("\n", 0, last) + 2)
             for mutant in written_mutants(repaired, lines) if len(rough_words(text)) <= _MOST_RESTORED_WORDS else ():
                 if _touches(repaired, mutant.splice, first, last):
@@ -159,22 +160,20 @@ class Attempts:
 
     def _near_misses(self) -> Iterator[tuple[str, Kind]]:
         broken = self._broken.code
-        is_a_move = not any(changed_words(broken, self._bench.reference))
-        for code in self._partial_repairs.values() if len(self._partial_repairs) > 1 else ():
-            # Where a step was moved, people add it in the right place and overlook the other.
-            if not (is_a_move and changed_words(broken, code)[0]):
-                yield code, HALF_MEASURE
+        if not any(changed_words(broken, self._bench.reference)):
+            return  # what is only in the wrong order can't be put half right
+        if len(self._partial_repairs) > 1:
+            yield from ((code, HALF_MEASURE) for code in self._partial_repairs.values())
         for code, mutant in self._rewrites:
-            taken_out, added = changed_words(broken, code)
-            operator = mutant.operator
-            if not (mutant.is_natural and (operator.is_partial or operator.is_tuning)):
+            (taken_out, added), operator = changed_words(broken, code), mutant.operator
+            if not (added and mutant.is_natural and taken_out.total() <= _MOST_TAKEN_OUT):
                 continue
-            if taken_out.total() > _MOST_TAKEN_OUT or not added or any(map(str.isdigit, taken_out)):
+            if operator.is_tuning and any(map(str.isdigit, taken_out)):
                 yield code, POOR  # such as a limit that is one too high, moved to one too low
-            elif not operator.is_tuning:
-                yield code, POOR if any(map(str.isidentifier, taken_out)) else HALF_MEASURE
-            else:
+            elif operator.is_tuning:
                 yield code, WRONG_CHOICE if taken_out else NEAR_MISS
+            elif operator.is_partial and not any(word[0].isalnum() for word in taken_out):
+                yield code, HALF_MEASURE  # nobody trades a case that works for the one that doesn't
 
     def _adjustments(self) -> Iterator[str]:
         """Someone blames another part of the faulty line, or tunes a limit or a call near it."""
@@ -187,7 +186,7 @@ class Attempts:
 
     def _try(self, code: str, kind: Kind) -> Attempt | None:
         attempt = self._measured(code, kind)
-        if not attempt or not (attempt.fixed or kind.appeal <= 0):
+        if not attempt or (kind.appeal > 0 and not attempt.fixed):
             return None
         if kind in (GUARD, WORKAROUND) and not self._is_harmless(code):
             return None
@@ -214,10 +213,15 @@ class Attempts:
         unfixed, spoiled = ([s for s in found if bench.is_plain_to_see(s, found[s])] for found in (left, broke))
         if not (unfixed or (spoiled and fixed)):
             return None
+        if kind is WRONG_CHOICE and len(spoiled) >= len(fixed) / len(failing) * len(self._broken.failures):
+            return None
         merit = kind.appeal - max(0, 1 - 3 * len(fixed) / len(failing)) - 2 * len(spoiled) / len(bench.samples)
         if any(each.is_given for each in spoiled):
             merit -= 0.5
-        crashes = any(isinstance(now, Raised) and old.get(each) != now for each, now in (left | broke).items())
+        crashes = any(
+            bench.new_exceptions(now, each.expected, bench.oracle.codec.result(old.get(each, each.outcome)))
+            for each, now in (left | broke).items()
+        )
         if crashes:
             merit -= 1
         return Attempt(Version(code, program, left | broke), fixed, unfixed, spoiled, kind, merit, crashes)

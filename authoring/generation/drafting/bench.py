@@ -1,12 +1,15 @@
 """Run patches of the reference on a fixed set of trusted inputs."""
 
 import ast
+import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from math import inf
+from typing import Any
 
 from authoring import tuning
 from authoring.generation.drafting.proposals import Evidence
@@ -36,7 +39,7 @@ _MOST_SAMPLES, _FEWEST_SAMPLES = 130, 40
 _ENOUGH_FAILURES, _MOST_ADDED = 5, 30
 _STEPS_PER_VERSION = 40_000
 _LARGEST_RESULT = 4000
-_CHARACTERS_PER_TRY = 80
+_CHARACTERS_PER_TRY, _LONG_FUNCTION = 80, 1600
 _SHRINKING, _SHORT_EXAMPLE = 150, 60
 _FAILURES_REPEATED = 12
 _FLOAT_NOISE = 1e-9
@@ -102,16 +105,23 @@ class Bench:
         found = dict.fromkeys(search.space.mutated(each, search.random.choice(self.samples)) for each in parents)
         return [each for each in found if each and each.frozen not in known]
 
-    def load(self, code: str) -> Loaded | None:
-        self.oracle.budget.spend(1 + len(code) / _CHARACTERS_PER_TRY)
+    def load(self, code: str, *, is_fresh: bool = False) -> Loaded | None:
+        """Unless `is_fresh`, a changed function takes its turn in one copy of the program, however large that is."""
+        self.oracle.budget.spend(1 + min(len(code), _LONG_FUNCTION) / _CHARACTERS_PER_TRY)
         with suppress(*LOAD_ERRORS):
-            return self.oracle.runner.load(code)
+            return self.oracle.runner.load(code) if is_fresh else self.oracle.shared.load(code)
         return None
 
-    def run(self, code: str, more: Sequence[Sample] = (), *, may_hang: bool = False) -> Version | None:
-        """None for a patch that doesn't load, or that `failures` gives up on."""
+    def run(
+        self, code: str, more: Sequence[Sample] = (), *, may_hang: bool = False, lines: Sequence[int] = ()
+    ) -> Version | None:
+        """None for a patch that doesn't load, or that `failures` gives up on.
+
+        `lines` are those of the reference that it changes, if known. An input that reaches none of them is not tried.
+        """
+        samples = [each for line in lines for each in self.reaching(line)] if lines else self.samples
         program = self.load(code)
-        failures = self.failures(program, in_order([*self.samples, *more]), may_hang=may_hang) if program else None
+        failures = self.failures(program, in_order([*samples, *more]), may_hang=may_hang) if program else None
         return Version(code, program, failures) if program and failures is not None else None
 
     def searched(self, version: Version) -> Version:
@@ -154,13 +164,20 @@ class Bench:
         actual = self.oracle.codec.result(outcome)
         return bool(actual != sample.expected and not self._roughly.equal(actual, sample.expected))
 
+    def new_exceptions(self, outcome: Outcome, *known: Any) -> list[str]:
+        """The names of those that it has and none of these results has. A class's result may hold several."""
+        found, *others = (
+            Counter(re.findall(r"raised (\w+)", str(each))) for each in (self.oracle.codec.result(outcome), *known)
+        )
+        return [name for name in found if all(found[name] > each[name] for each in others)]
+
     def shows(self, version: Version, sample: Sample) -> bool:
         found = self.failures(version.program, [sample], may_hang=True)
         return bool(found and self.is_plain_to_see(sample, found[sample]))
 
     def fails_soundly(self, code: str, failing: Iterable[Sample]) -> bool:
         """Whether it is wrong on these inputs without float noise too, and in the same way on every run."""
-        oracle, program, others = self.oracle, self.load(code), copies(self.oracle, code)
+        oracle, program, others = self.oracle, self.load(code, is_fresh=True), copies(self.oracle, code)
         for sample in islice(failing, _FAILURES_REPEATED):
             outcome = oracle.call_on(program, sample) if program else Stop.LIMIT
             if outcome is Stop.LIMIT or not oracle.is_wrong(sample, outcome):

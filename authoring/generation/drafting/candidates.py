@@ -1,6 +1,5 @@
 """Mutations that might become faults, and how good a fault each is once it has run."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -102,13 +101,20 @@ def patch(code: str, mutants: Sequence[Mutant]) -> str | None:
 def run(bench: Bench, candidate: Candidate) -> None:
     """Set `broken` unless it is no fault. A good one is mostly right, and fails quietly on ordinary inputs."""
     candidate.has_run, code = True, patch(bench.reference, candidate.mutants)
-    if not (code and (broken := bench.run(code)) and (failures := broken.failures)):
+    if not (
+        code
+        and (broken := bench.run(code, lines=[each.line for each in candidate.mutants]))
+        and (failures := broken.failures)
+    ):
         return
     shown = [each for each in failures if bench.is_plain_to_see(each, failures[each]) and _is_promised(bench, each)]
     right, wrong = differing(bench.reference, code)
     if 2 * len(shown) < len(failures) or new_absurdities(right, wrong):
         return
-    share, crashes = bench.share(broken), [name for each in shown for name in _crashes(bench, broken, each)[:1]]
+    share, crashes = (
+        bench.share(broken),
+        [name for each in shown for name in bench.new_exceptions(failures[each], each.expected)[:1]],
+    )
     always_crashes = len(crashes) >= len(bench.reaching(candidate.mutants[0].line))
     is_ill_typed = _ILL_TYPED.intersection(crashes) and len(wrong) >= len(right)
     if is_ill_typed or _UNBOUND.intersection(crashes) or (crashes and always_crashes):
@@ -133,9 +139,3 @@ def _is_promised(bench: Bench, sample: Sample) -> bool:
     raised = convention.unobserved(sample.expected)
     in_examples = any(convention.unobserved(each.expected) == raised for each in bench.examples)
     return in_examples or raised.removeprefix("raised ") in bench.mechanism.contract
-
-
-def _crashes(bench: Bench, broken: Version, sample: Sample) -> list[str]:
-    results = bench.oracle.codec.result(broken.failures[sample]), sample.expected
-    raised, expected = (Counter(re.findall(r"raised (\w+)", str(each))) for each in results)
-    return list(raised - expected)

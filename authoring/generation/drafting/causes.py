@@ -74,14 +74,14 @@ def _place(right: str, lacking: str, wrong: str) -> str:
     """Where lines are missing, by the neighbour that shows it best."""
     old, new = ([line[1:] for line in numbered_lines(each)] for each in (right, lacking))
     at, known = extent(old, new).start, [text for _, _, text in numbered_lines(wrong)]
-    depth, first_word = old[at][0], old[at][1].split()[0]
-    if first_word in ("elif", "else"):
-        above = next((text for level, text in reversed(new[:at]) if level == depth), "")
-        options = [("after the {} block", above)]
+    depth = old[at][0]
+    level, above = next((line for line in reversed(new[:at]) if line[0] <= depth), (depth, ""))
+    is_last = at == len(new) or new[at][0] < depth or new[at][1] == "pass"
+    options = [] if is_last or old[at][1].split()[0] in ("elif", "else") else [("before {}", new[at][1])]
+    if level < depth:
+        options.append(("at the start of the {} block", above))
     else:
-        options = [("before {}", text) for level, text in new[at : at + 1] if level == depth and text != "pass"]
-        options += [("after {}", text) for level, text in new[at - 1 : at] if level == depth]
-        options += [("at the end of the {} block", text) for level, text in reversed(new[:at]) if level < depth][:1]
+        options.append(("after {}" if new[at - 1][0] == depth else "after the {} block", above))
     options = sorted((each for each in options if each[1] in known), key=lambda each: known.count(each[1]) > 1)
     return " " + options[0][0].format(quoted(options[0][1])) if options else ""
 

@@ -16,7 +16,7 @@ from authoring.generation.drafting.validation import Refused, Validator
 from authoring.source.stripping import stripped
 
 _TRIES_PER_FAULT = 2200
-_TRIES_FOR_THE_FIRST = 20_000
+_TRIES_FOR_THE_FEWEST = 12_000
 _TEN_LINES, _ITS_FAULTS = 10, 3
 _MOST_PAIRED = 12
 _FOR_MERIT = 2
@@ -32,15 +32,15 @@ class MutationProposer:
     def __init__(self, validator: Validator, request: Request) -> None:
         self._validator, self._bench, self._request = validator, validator.bench, request
         self._drafts: dict[Candidate, Draft] = {}
-        self._for_the_first = self._bench.search.budget.allow(_TRIES_FOR_THE_FIRST * self._bench.search.size)
+        lines = sum(bool(line.strip()) for line in stripped(self._bench.reference).split("\n"))
+        self._fewest = max(_ITS_FAULTS if lines >= _TEN_LINES else 1, request.combine)
 
     def drafts(self, count: int) -> list[Draft]:
         """From the best. After the first round, each only makes up the fewest that are needed."""
         request, singles = self._request, candidates.singles(self._bench)
         natural = [each for each in singles if each.is_natural]
         twins = list(candidates.twins(self._bench.reference, natural))
-        is_long = sum(bool(line.strip()) for line in stripped(self._bench.reference).split("\n")) >= _TEN_LINES
-        fewest = min(count, max(_ITS_FAULTS if is_long else 1, request.combine)) if request.is_unattended else count
+        fewest = min(count, self._fewest) if request.is_unattended else count
         self._search([*twins, *natural], self._believable, count, is_strict=True)
         sound = sorted((each for each in natural if each.broken), key=lambda each: -each.appeal)
         pairs = list(candidates.pairs(sound[:_MOST_PAIRED]))
@@ -74,6 +74,7 @@ class MutationProposer:
         search, used = self._bench.search, defaultdict[tuple[str, object], float](float)
         effort = (goal - len(self._drafts) + 1) * (1 if self._request.is_unattended else 3)
         allowance = search.budget.allow(_TRIES_PER_FAULT * effort * search.size)
+        for_the_fewest = search.budget.allow(_TRIES_FOR_THE_FEWEST * search.size)
         attempts: dict[Candidate, Attempt] = {}
 
         def use(candidate: Candidate, share: float) -> None:
@@ -98,7 +99,7 @@ class MutationProposer:
                 if candidate in attempts:
                     use(candidate, 1 if self._propose(candidate, find) else _DEAD_END)
                     continue
-                if not (allowance.lasts() or (not self._drafts and self._for_the_first.lasts())):
+                if not (allowance.lasts() or (len(self._drafts) < self._fewest and for_the_fewest.lasts())):
                     continue
                 if not candidate.has_run:
                     candidates.run(self._bench, candidate)

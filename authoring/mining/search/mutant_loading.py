@@ -51,7 +51,7 @@ def sampled_mutants(shared: SharedCopy, reach: Reach, entry_name: str, count: in
     sources = {unit: Source(shared.reference.units[unit]) for unit, _ in lines}
     by_line: dict[tuple[int, int], list[tuple[int, Mutant]]] = {line: [] for line in lines}
     for unit, source in sources.items():
-        found = mutants(source, within={line for each, line in lines if each == unit})  # type: ignore[arg-type]
+        found = mutants(source, within={line for each, line in lines if each == unit})
         for mutant in random.sample(found, len(found)):
             by_line[unit, mutant.line].append((unit, mutant))
     for unit, mutant in islice(filter(None, chain.from_iterable(zip_longest(*by_line.values()))), count):

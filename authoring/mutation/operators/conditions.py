@@ -110,7 +110,8 @@ def connective(node: ast.BoolOp, site: Site) -> Changes:
 
 def _is_a_condition(node: ast.BoolOp, site: Site) -> bool:
     """As opposed to a choice of values, such as `name or "unknown"`."""
-    return site.is_a_test or isinstance(node.values[-1], ast.Compare | ast.BoolOp | ast.UnaryOp)
+    last = node.values[-1]
+    return site.is_a_test or isinstance(last, ast.Compare) or isinstance(getattr(last, "op", None), ast.Not)
 
 
 @operator(ast.BoolOp, "Part of a condition is missing", 5, "return a and b", "return a", partial=True)

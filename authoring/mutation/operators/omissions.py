@@ -88,7 +88,10 @@ def dropped_handler(node: ast.Try, site: Site) -> Changes:
 @operator(ast.Name, "An option is ignored", 4, "def g(d=1):\n    d", "def g(d=1):\n    1", into=DRAFTING_ONLY)
 def ignored_option(node: ast.Name, site: Site) -> Changes:
     """{new} is used in place of a parameter, whatever the caller passes."""
-    if site.function and isinstance(node.ctx, ast.Load) and not isinstance(site.parent_node, ast.If | ast.BoolOp):
+    parent = site.parent_node
+    is_handed_on = isinstance(parent, ast.Call) and len(parent.args) > 1 and last_name(parent) != "isinstance"
+    is_used = isinstance(parent, ast.keyword | ast.BinOp | ast.Tuple) or is_handed_on
+    if site.function and isinstance(node.ctx, ast.Load) and is_used:
         default = _defaults(site.function).get(node.id)
         if default and type(getattr(default, "value", None)) in (int, float, str):
             cause = f"{{new}} is used whatever the caller passes for `{node.id}`."

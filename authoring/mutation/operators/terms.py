@@ -1,6 +1,7 @@
 """Mistakes in constants and variables."""
 
 import ast
+import re
 from functools import lru_cache
 
 from authoring.mutation.operators.registry import Change, Changes, Site, operator
@@ -80,6 +81,7 @@ def wrong_pattern(node: ast.Constant, site: Site) -> Changes:
     """The pattern {new} does not match quite the right texts."""
     text = node.value
     if isinstance(text, str) and len(text) > 2 and ("\\" in text or "[" in text):
+        is_one_string = not re.search(r"""["']\s+r?["']""", site.source.segment(node))
         for index, character in enumerate(text):
             swaps = [(old, new) for old, new in _PATTERN_MISTAKES if text.startswith(old, index)]
             if character in "12345678":
@@ -89,7 +91,7 @@ def wrong_pattern(node: ast.Constant, site: Site) -> Changes:
             for old, new in swaps:
                 fault = _PATTERN_MISTAKES.get((old, new), "has a wrong digit") if is_natural else ""
                 edit = repr(text[:index] + new + text[index + len(old) :])
-                yield Change(edit, is_natural, cause=fault and f"The pattern {{new}} {fault}.")
+                yield Change(edit, is_natural and is_one_string, cause=fault and f"The pattern {{new}} {fault}.")
 
 
 def _is_in_a_class(pattern: str) -> bool:
