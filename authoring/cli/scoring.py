@@ -95,7 +95,7 @@ def _score_one(
     scorer: "Scorer", name: str, candidate: "Candidate", reveal: bool, keeps: bool, as_json: bool
 ) -> NoReturn:
     from authoring.scoring.cases import find_case
-    from authoring.scoring.keeping import NOT_ONE_FILE, can_be_kept, keep, require_mechanism
+    from authoring.scoring.keeping import NOT_ONE_FILE, code_to_keep, keep, require_mechanism
     from authoring.spec.workspace import Workspace
 
     case = find_case(name, scorer.root)
@@ -109,8 +109,8 @@ def _score_one(
     if not as_json:
         _explain(result, case.convention, trial.harness.broken.entry)
     if keeps and result.is_caught_by_search and found and trial.program:
-        if can_be_kept(trial.harness, trial.program, sandbox=scorer.sandbox):
-            _tell_kept([keep(Workspace.at(scorer.root), case, trial.program, found)])
+        if code := code_to_keep(trial.harness, trial.program, sandbox=scorer.sandbox):
+            _tell_kept([keep(Workspace.at(scorer.root), case, code, found)])
         else:
             tell(f"Not kept: {NOT_ONE_FILE}.")
     raise typer.Exit(0 if result.repaired else 1)

@@ -18,7 +18,7 @@ from authoring.scoring.candidates import candidate_program
 from authoring.scoring.cases import case_at, path_of_id
 from authoring.scoring.harness import Harness
 from authoring.scoring.judging import FailedCheck, Score, Trial
-from authoring.scoring.keeping import NOT_ONE_FILE, can_be_kept, keep, require_mechanism
+from authoring.scoring.keeping import NOT_ONE_FILE, code_to_keep, keep, require_mechanism
 from authoring.scoring.replies.messages import reply_text
 from authoring.scoring.scorer import Scorer
 from authoring.scoring.searching import Search
@@ -186,7 +186,7 @@ class _Batch:
     def _keep(self, sample: _Sample, failure: FailedCheck) -> None:
         case, harness = sample.checks.case, sample.checks.harness
         program = candidate_program(harness, sample.text)
-        if can_be_kept(harness, program, sandbox=self.scorer.sandbox):
-            self.report.kept.add(keep(self.workspace, case, program, failure, str(sample.row.get("model") or "")))
+        if code := code_to_keep(harness, program, sandbox=self.scorer.sandbox):
+            self.report.kept.add(keep(self.workspace, case, code, failure, str(sample.row.get("model") or "")))
         else:
             self.report.problems.append(Problem(f"not kept: {NOT_ONE_FILE}", shown(self.path), sample.line, "warning"))

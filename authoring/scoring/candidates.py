@@ -9,7 +9,7 @@ from authoring.scoring import package_replies
 from authoring.scoring.harness import Harness
 from authoring.scoring.replies import NoCode, candidate_source, defines
 from authoring.scoring.replies.overlaying import with_members
-from authoring.scoring.statements import parsing, statements_of
+from authoring.scoring.statements import statements_of
 from authoring.source.program import Program
 
 
@@ -44,6 +44,5 @@ def _in_script(harness: Harness, source: str) -> Program:
         operators = set(re.findall(r"__\w+__", harness.broken.code if harness.project else "".join(harness.args)))
         if operators and (program := statements_of(source)):
             whole = with_members(program, statements_of(harness.broken.code) or [], operators)
-            with parsing:
-                source = source if whole is program else ast.unparse(ast.Module(whole, []))
+            source = source if whole is program else ast.unparse(ast.Module(whole, []))
     return harness.broken.patched(source)

@@ -15,7 +15,6 @@ from authoring.cases.ledger import ID_PATTERN
 from authoring.cases.store import Cases, find_record, in_workspace
 from authoring.errors import AuthoringError, bad_input
 from authoring.scoring.harness import Harness
-from authoring.scoring.statements import parsing
 from authoring.source.fingerprint import fingerprint
 from authoring.source.program import Program
 from authoring.source.text import syntax_error
@@ -130,9 +129,8 @@ def _carried(case: Case) -> Mechanism:
         mechanism = mechanism_from(case.harness["oracle"], harness.in_project.fixed, harness.accept, harness.convention)
     except (AttributeError, KeyError, TypeError, ValueError):
         raise bad_input("its harness has an oracle that fm-author did not write", case.path) from None
-    with parsing:
-        if error := syntax_error(mechanism.model):
-            raise bad_input(f"the case's model.py {why_invalid(mechanism.model, error)}", case.path)
+    if error := syntax_error(mechanism.model):
+        raise bad_input(f"the case's model.py {why_invalid(mechanism.model, error)}", case.path)
     return mechanism
 
 
@@ -149,9 +147,8 @@ def _in_its_workspace(case: Case, root: AnyPath) -> Mechanism:
     advice = f"{case.id} was emitted by an earlier release, and %s; run `fm-author emit` in its workspace"
     try:
         workspace = Workspace.at([*workspaces_of(case, root), root][0])
-        with parsing:
-            mechanism = load_mechanism(workspace, *workspace.select([case.provenance.mechanism]))
-            is_same = fingerprint(mechanism.reference) == fingerprint(case.stages["fixed"].code)
+        mechanism = load_mechanism(workspace, *workspace.select([case.provenance.mechanism]))
+        is_same = fingerprint(mechanism.reference) == fingerprint(case.stages["fixed"].code)
     except AuthoringError:
         raise bad_input(advice % "its mechanism is not here") from None
     if not is_same or replace(mechanism.convention, rounding=False) != case.convention:

@@ -13,7 +13,7 @@ from authoring.scoring.replies import NoCode, candidate_source, defines
 from authoring.scoring.replies.overlaying import with_members
 from authoring.scoring.replies.patching import patched
 from authoring.scoring.replies.scanning import scan
-from authoring.scoring.statements import BUILTINS, binds, parsing, reads, statements_of
+from authoring.scoring.statements import BUILTINS, binds, reads, statements_of
 from authoring.source.program import Program, statement_spans
 from authoring.source.text import Import, syntax_error
 
@@ -34,8 +34,7 @@ def program_of(broken: Program, text: str) -> Program:
     if changes and uses_package(broken, source) and not re.search(rf"\b{broken.entry}\b", source):
         # It is the excerpt, with the entry called `solve`. The rest of the package must see its changes.
         return _with_definitions(broken, re.sub(r"\bsolve\b", broken.entry, source))
-    with parsing:
-        return _with_imports(broken.with_solution(source), broken)
+    return _with_imports(broken.with_solution(source), broken)
 
 
 def uses_package(package: Program, source: str) -> bool:
@@ -58,21 +57,19 @@ def _top_names(package: Program) -> set[str]:
 
 
 def _valid(source: str) -> str:
-    with parsing:
-        if error := syntax_error(source):
-            raise NoCode(f"it is not valid Python: {error.msg} on line {error.lineno}")
+    if error := syntax_error(source):
+        raise NoCode(f"it is not valid Python: {error.msg} on line {error.lineno}")
     return source
 
 
 def _with_definitions(broken: Program, text: str) -> Program:
     """Code outside the excerpt may call any method, so a class keeps those that the reply leaves out."""
     source = _valid(candidate_source(text, broken.code, broken.entry))
-    with parsing:
-        given = statements_of(source) or []
-        members = binds(*(member for each in broken.nodes if isinstance(each, ast.ClassDef) for member in each.body))
-        if (whole := with_members(given, broken.nodes, members)) is not given:
-            source = ast.unparse(ast.Module(whole, []))
-        return _with_imports(broken.patched(source, is_whole=binds(*broken.nodes) <= binds(*whole)), broken)
+    given = statements_of(source) or []
+    members = binds(*(member for each in broken.nodes if isinstance(each, ast.ClassDef) for member in each.body))
+    if (whole := with_members(given, broken.nodes, members)) is not given:
+        source = ast.unparse(ast.Module(whole, []))
+    return _with_imports(broken.patched(source, is_whole=binds(*broken.nodes) <= binds(*whole)), broken)
 
 
 def _with_imports(program: Program, broken: Program) -> Program:
@@ -136,14 +133,11 @@ def _carried_files(text: str) -> dict[str, str] | None:
 
 def _with_files(broken: Program, files: dict[str, str]) -> Program:
     """Its excerpt gains each statement that was changed."""
-    paths = [path for path in files if path.endswith(".py") and files[path] != broken.files.get(path)]
-    in_excerpt = dict.fromkeys(span.path for span in broken.excerpt)
     excerpt = []
-    for path in (*(each for each in paths if each not in in_excerpt), *in_excerpt):
-        with parsing:
-            if error := syntax_error(files[path]):
-                raise NoCode(f"it leaves {path} with a syntax error on line {error.lineno}: {error.msg}")
-            old, new = statement_spans(path, broken.files.get(path, "")), statement_spans(path, files[path])
+    for path in dict.fromkeys(span.path for span in broken.excerpt):
+        if error := syntax_error(files[path]):
+            raise NoCode(f"it leaves {path} with a syntax error on line {error.lineno}: {error.msg}")
+        old, new = statement_spans(path, broken.files[path]), statement_spans(path, files[path])
         others = {ast.dump(node) for span, node in old.items() if span not in broken.excerpt}
         excerpt += [span for span, node in new.items() if ast.dump(node) not in others]
     return replace(broken, files=files, excerpt=tuple(excerpt))

@@ -10,7 +10,6 @@ from threading import Lock
 from authoring.errors import AuthoringError, WorkerError
 from authoring.sandbox.jobs import run_job
 from authoring.scoring.judging import Searched, Trial
-from authoring.scoring.statements import parsing
 from authoring.source.fingerprint import fingerprint
 from authoring.source.program import Program
 from authoring.spec.mechanism import Mechanism
@@ -70,7 +69,7 @@ class Search:
 
 def _fingerprint(program: Program) -> object:
     """A comment or another layout is no new throw of the dice."""
-    with parsing, suppress(SyntaxError, RecursionError):
+    with suppress(SyntaxError, RecursionError):
         if not program.is_package:
             return fingerprint(program.code)
     return sorted(program.files.items())

@@ -2,16 +2,11 @@
 
 import ast
 import builtins
-import os
 from functools import lru_cache
-from threading import RLock
 
 from authoring.source.scopes import uses_in
 from authoring.source.text import Definition, parse
-
-# Before Python 3.11.8, parsing in two threads at once can raise SystemError.
-parsing = RLock()
-os.register_at_fork(before=parsing.acquire, after_in_parent=parsing.release, after_in_child=parsing.release)
+from authoring.source.text import parsing as parsing
 
 _REMEMBERED_CHARACTERS = 20_000
 BUILTINS = frozenset(dir(builtins))
@@ -24,8 +19,7 @@ def statements_of(code: str) -> list[ast.stmt] | None:
 
 def _parsed(code: str) -> list[ast.stmt] | None:
     try:
-        with parsing:
-            return parse(code).body
+        return parse(code).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
         return None
 

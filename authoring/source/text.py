@@ -1,15 +1,21 @@
 """Source text with character offsets for its syntax tree."""
 
 import ast
+import os
 import warnings
 from collections.abc import Iterable
 from itertools import accumulate, pairwise
+from threading import RLock
 from typing import Any, NamedTuple
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 Definition = Function | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+# Before Python 3.11.8, parsing in two threads at once can raise SystemError. Nor is `catch_warnings` safe in threads.
+parsing = RLock()
+os.register_at_fork(before=parsing.acquire, after_in_parent=parsing.release, after_in_child=parsing.release)
 
 
 class SourceError(Exception):
@@ -27,14 +33,14 @@ class Splice(NamedTuple):
 
 
 def parse(text: str) -> ast.Module:
-    with warnings.catch_warnings(action="ignore"):
+    with parsing, warnings.catch_warnings(action="ignore"):
         return ast.parse(text)
 
 
 def syntax_error(text: str) -> SyntaxError | None:
     """Why the text doesn't compile, if it doesn't. Nothing is run."""
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with parsing, warnings.catch_warnings(action="ignore"):
             compile(text, "<source>", "exec", dont_inherit=True)
     except SyntaxError as error:
         return error

@@ -13,6 +13,14 @@ import authoring
 from authoring.cases.case import Case
 from authoring.cases.editions import in_edition
 from authoring.commands.checking_out import check_out
+from authoring.scoring.candidates import candidate_program
+from authoring.scoring.harness import Harness
+from authoring.scoring.judging import Trial
+from authoring.scoring.keeping import code_to_keep
+from authoring.source.excerpts import excerpt
+from authoring.source.library import Library
+from authoring.source.program import Program
+from authoring.values.convention import Convention
 
 RATES = "src/shop/rates.py"
 SHARE = "def share(net, rate):\n    return net * rate // 100\n"
@@ -128,6 +136,8 @@ REPLIES = {
     "a diff that adds a module": f"--- a/{RATES}\n+++ b/{RATES}\n@@ -1,2 +1,3 @@\n+from .cents import PER_UNIT\n"
     ' RATES = {"standard": 20}\n' + HUNK.replace("// 100", "// PER_UNIT") + "diff --git a/x b/x\nnew file mode 100644\n"
     "--- /dev/null\n+++ b/src/shop/cents.py\n@@ -0,0 +1 @@\n+PER_UNIT = 100\n",
+    "a diff that adds a test to the package": f"--- a/{RATES}\n+++ b/{RATES}\n{HUNK}"
+    "--- /dev/null\n+++ b/src/shop/test_rates.py\n@@ -0,0 +1 @@\n+import pytest\n",
     "the whole file": SHOP[RATES],
     "a program": SHARE + "{solve}",
     "a program under the entry's own name": SHARE + "{own}",
@@ -145,8 +155,8 @@ def test_text_repairs_every_case(shop, entry, reply):
 def test_scripts_and_excerpts_get_the_verdicts_of_their_stages(shop, entry):
     case = Case.read(path := path_of(shop, entry))
     for name, stage in case.stages.items():
-        excerpt = case.projects[name].code
-        for text in (stage.script, stage.code, excerpt, excerpt.replace(f"def {entry}(", "def solve(")):
+        shown = case.projects[name].code
+        for text in (stage.script, stage.code, shown, shown.replace(f"def {entry}(", "def solve(")):
             assert authoring.score(path, text, search=0).repaired == (name == "fixed"), text
 
 
@@ -174,3 +184,43 @@ def test_a_prompt_shows_the_excerpt_under_its_own_name_and_asks_to_keep_the_rest
     assert authoring.prompt(in_edition(case, "public").record) == prompt
     lifted = in_edition(Case.read(path_of(shop, "less")), "public")
     assert "Other behaviour must stay" in authoring.prompt(lifted.record)
+
+
+BASE = "class Base:\n    def __len__(self):\n        return len(self.items)\n\n"
+BOX = """class Box({}):
+    def __init__(self, items):
+        self.items = {}(items)
+
+    def __contains__(self, item):
+        return item in self.items
+"""
+
+
+def box_harness():
+    """A class whose base is in another module. Its scripts hold a lifted copy."""
+
+    def stage(kind):
+        files = {"box/__init__.py": "from . import base\n" + BOX.format("base.Base", kind), "box/base.py": BASE}
+        return Program(files, "Box", (), "box", excerpt(Library(files).file("box/__init__.py"), "Box"))
+
+    check = '[[[1, 1]], [["__len__"], ["__contains__", 1]]]'
+    copies = [Program.single(BASE + BOX.format("Base", kind), "Box") for kind in ("list", "set")]
+    settings = None, 5, Convention(class_name="Box"), []
+    return Harness(["one"], [check], ["[1, true]"], *settings, *copies, project=(stage("list"), stage("set")))
+
+
+@pytest.mark.parametrize("base", ["Base", "base.Base"])
+def test_a_class_keeps_the_operators_that_a_reply_leaves_out(base):
+    reply = f"class Box({base}):\n    def __init__(self, items):\n        self.items = set(items)\n"
+    trial = Trial(box_harness(), reply, sandbox=True)
+    assert trial.verdict == "repaired" and trial.program.is_package == ("." in base)
+
+
+def test_what_is_kept_loads_over_the_package_or_is_not_kept():
+    harness = box_harness()
+    assert "class Base" in code_to_keep(harness, harness.fixed, sandbox=True)
+    diff = "--- a/box/__init__.py\n+++ b/box/__init__.py\n@@ -1 +1,2 @@\n from . import base\n+from .new import kind\n"
+    diff += "@@ -4 +5 @@\n-        self.items = list(items)\n+        self.items = kind(items)\n"
+    program = candidate_program(harness, diff + "--- /dev/null\n+++ b/box/new.py\n@@ -0,0 +1 @@\n+kind = set\n")
+    assert Trial(harness, program, sandbox=True).verdict == "repaired"
+    assert code_to_keep(harness, program, sandbox=True) is None
