@@ -22,7 +22,6 @@ from authoring.sandbox.tasks import Executors
 from authoring.scoring.cases import find_case
 from authoring.scoring.replies.messages import reply_text
 from authoring.scoring.scorer import Scorer
-from authoring.scoring.statements import parsing
 from authoring.spec.loading import load_mechanism
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.schema import FaultSpec
@@ -137,8 +136,7 @@ def _repair(scorer: Scorer, sample: _Sample) -> WrongRepair | str:
         return "turned out to be right"
     patch = trial.program.code
     if case.projects and not trial.program.is_package:
-        with parsing:
-            patch = as_patch(patch, case.broken.program, case.projects["broken"])
+        patch = as_patch(patch, case.broken.program, case.projects["broken"])
     return WrongRepair(sample.fault, patch, sample.model, [each.args for each in failures[:_INPUTS_GIVEN]])
 
 

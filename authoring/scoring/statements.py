@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from authoring.source.scopes import uses_in
 from authoring.source.text import Definition, parse
-from authoring.source.text import parsing as parsing
 
 _REMEMBERED_CHARACTERS = 20_000
 BUILTINS = frozenset(dir(builtins))
