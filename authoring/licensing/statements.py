@@ -28,6 +28,7 @@ _GRANT = re.compile(r"(?i)\bunder (the|an?|[\w.-]+ licen|[al]?gpl)|licen[cs]e(__
 _BORROWING = re.compile(r"(?i)based on|(adapted|derived|taken|copied|ported|borrowed) from|portions|parts of")
 _RESTRICTION = re.compile(r"commercial|\bnot (be )?(used|sell|sold)|prohibit|\bevil\b|advertising|commons clause")
 _SPDX_LINE = re.compile(r"SPDX-License-Identifier: *(\S.*)")
+_APACHE_NOTICE = re.compile(r"(?s)Licensed under the Apache License, Version 2\.0.{,500}?limitations under the License")
 # A title, a list of authors and a sentence on a bundled file fit in this. Further terms don't.
 _MOST_UNEXPLAINED_WORDS = 120
 
@@ -75,6 +76,8 @@ def _in_terms(text: str) -> Statement:
     credit = notice[1] if notice else ""
     if not ids:
         return replace(_in_prose(" ".join(COPYRIGHT.sub(_licence_part, text).split())), credit=credit, text=text)
+    if "Apache-2.0" not in ids and _APACHE_NOTICE.search(text):
+        ids, rest = [*ids, "Apache-2.0"], licenses_in(_APACHE_NOTICE.sub("", text)).rest
     if "LGPL-3.0-only" in ids or "LGPL-2.1-only" in ids:  # it comes with the GPL, whose terms it relaxes
         ids = [each for each in ids if not each.startswith("GPL")]
     license, others = all_of(sorted(ids)), " ".join(rest)

@@ -13,6 +13,7 @@ GNU_HEADER = """# Copyright (C) 2015 Another Project
 # Public License as published by the Free Software Foundation, either version 2 of the License, or (at your
 # option) any later version.
 """
+APACHE_NOTICE = "Licensed under the" + TEXTS["Apache-2.0"].rpartition("Licensed under the")[2]
 LONG = "MIT AND GPL-3.0-or-later AND BSD-3-Clause AND Apache-2.0 AND Zlib"
 FILE = "src/pkg/sub/fees.py"
 
@@ -42,6 +43,7 @@ def project(license):
         ({"LICENSE": MIT + "It is not for commercial use."}, "unknown"),
         ({"LICENSE": MIT + "The parser is under the GPL."}, "unknown"),
         ({"LICENSE": GPL + "One script has these terms:\n" + MIT}, "GPL-3.0-only AND MIT"),
+        ({"LICENSE": APACHE_NOTICE + "Older code has these terms:\n" + MIT}, "Apache-2.0 AND MIT"),
         ({"LICENSE-MIT": MIT, "COPYING": GPL}, "GPL-3.0-only AND MIT"),
         ({"COPYING": GPL, "COPYING.LESSER": LGPL}, "LGPL-3.0-only"),
         ({"LICENSE": MIT, **project(repr(LONG))}, LONG),

@@ -54,6 +54,12 @@ def test_a_public_build_shows_no_repair_through_a_package_s_files(shop):
     assert not any(RIGHT.encode() in data for data in files_in(shop.root / "public").values())
 
 
+def test_the_audit_judges_guesses_in_a_package(shop):
+    report = json.loads(shop.run("audit", "--json", "--all-faults", "--search=20").stdout)
+    guessed = [each["fault"] for each in report["fallen"] if "single-token" in each["baselines"]]
+    assert guessed == ["gross/rounding", "less/rounding"] and report["held"]["faults"] == 4
+
+
 def test_a_script_that_carries_files_has_their_licence_too(shop):
     export(shop, "member", "--edition=member", "--format=parquet")
     assert "GNU GENERAL PUBLIC LICENSE" in shop.read("member/LICENSE")
