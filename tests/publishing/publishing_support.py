@@ -25,9 +25,17 @@ def files_in(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
+def emit(project, *names):
+    _in_this_process("emit", "--root", project.root, "--jobs=1", *names)
+
+
 def export(project, out, *options):
-    """Run `export` in this process, which spares its start-up. Returns its messages."""
-    arguments = ["export", "--root", project.root, "--out", project.root / out, *options]
+    """Returns its messages."""
+    return _in_this_process("export", "--root", project.root, "--out", project.root / out, *options)
+
+
+def _in_this_process(*arguments):
+    """This spares the start-up of the command and of its workers."""
     result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
     assert result.exit_code == 0, result.stderr
     return result.stderr

@@ -7,7 +7,7 @@ from collections import defaultdict
 from random import Random
 
 import pytest
-from publishing_support import export, files_in, rows_in
+from publishing_support import emit, export, files_in, rows_in
 from support import FEE_MODEL, Project
 
 from authoring.cases.case import Case
@@ -84,7 +84,7 @@ def drawn(tmp_path_factory):
     for name, (code, numbers, is_open) in mechanisms.items():
         faults = {f"f{n}": tuple((f"{n}", f"{int(n) * step}") for step in (3, 5)) for n in numbers}
         project.add(name, HEAD + code.replace("def solve", "def reference"), faults, "repair_access: open" * is_open)
-    project.run("emit")
+    emit(project)
     return project
 
 
@@ -164,7 +164,7 @@ def test_nothing_public_names_a_held_origin_or_a_path_of_the_machine(project):
 
     add("tasks-4711", "Tasks/4711", "source: https://example.org/Tasks/4711")
     add("shop-late-fee", "/home/someone/shop.py::late_fee")
-    project.run("emit")
+    emit(project)
     export(project, "public", "--all-faults")
     project.run("site", "--out", "public/site")
     text = b"".join(files_in(project.root / "public").values()).decode(errors="replace")

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 from containers import Containers
 from packaged import SHOP, add_package
-from publishing_support import export, files_in, rows_in
+from publishing_support import emit, export, files_in, rows_in
 from support import Project
 from wheels import index_with
 
@@ -38,7 +38,7 @@ def shop(tmp_path_factory):
         patch.setattr("packaged.SHOP", SHOP | SHOWING | OTHERS)
         for name in ("gross", "less"):
             add_package(project, name, ORIGIN % name)
-    project.run("emit")
+    emit(project)
     export(project, "tasks", "--format=harbor", "--edition=member", "--hints=none")
     return project
 

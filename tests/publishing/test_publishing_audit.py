@@ -1,6 +1,7 @@
 import json
 
 from kinds_of_case import NAMES
+from publishing_support import emit
 from support import FEE_MODEL
 
 from authoring.cases.case import Case
@@ -41,7 +42,7 @@ def test_a_table_repairs_a_fault_that_shows_only_on_published_inputs(project):
     model = FEE_MODEL.replace("    return min(", "    if (days, rate) == (20, 5):\n        return 77\n    return min(")
     examples = "examples: [{label: the offer, args: [20, 5]}]"
     project.add(model=model, faults={"offer": (("77", "0"), ("77", "1"))}, extra=examples)
-    project.run("emit")
+    emit(project)
     printed = project.run("audit").stdout.splitlines()
     assert printed[1].split() == ["fee/offer", "FM-00001", "to", "FM-00005", "members", "lookup-table"]
     assert printed[-1] == "The public edition gives away 1 of its 1 held repair."
@@ -49,7 +50,7 @@ def test_a_table_repairs_a_fault_that_shows_only_on_published_inputs(project):
 
 def test_an_answer_that_only_the_search_catches_is_no_repair(project):
     project.add()
-    project.run("emit")
+    emit(project)
     case = Case.read(project.root / "generated/fee/free-period/case-01/case.json")
     code = case.fixed.code.replace("    return", "    if days == 317 and rate == 83:\n        return 1\n    return")
     scorers = Scorer(project.root, search=0), Scorer(project.root)

@@ -4,7 +4,7 @@ import json
 import shutil
 
 import pytest
-from publishing_support import export, rows_in
+from publishing_support import emit, export, rows_in
 from support import FEE_FAULTS, REPOSITORY, Project
 
 import authoring
@@ -25,11 +25,11 @@ def verdicts(project, name, rows):
 
 def test_the_published_fault_stays_the_same_when_a_sibling_is_added(project):
     project.add()
-    project.run("emit")
+    emit(project)
     said, before = exported(project)
     assert "left out" not in said
     project.add(faults={"a-cap": (("500,", "700,"), ("500,", "600,")), **FEE_FAULTS})
-    project.run("emit")
+    emit(project)
     said, after = exported(project)
     assert "left out 5 cases that would give away a held repair, such as those of fee/a-cap" in said
     assert list(after) == list(before) and "leaves out 5 cases" in project.read("out/README.md")
@@ -43,7 +43,7 @@ def test_the_published_fault_stays_the_same_when_a_sibling_is_added(project):
 def test_what_a_spec_has_removed_is_left_out_and_what_it_has_changed_is_refused(project):
     faults = {"a-cap": (("500,", "700,"), ("500,", "600,")), **FEE_FAULTS}
     project.add(faults=faults, extra="repair_access: open")
-    project.run("emit")
+    emit(project)
     project.add(extra="repair_access: 'open'  # still")
     said, rows = exported(project)
     assert "5 cases whose fault was removed" in said and {row["family"] for row in rows.values()} == {"fee-free-period"}
@@ -80,19 +80,19 @@ def test_verdicts_give_solve_rates_and_a_band_keeps_some(emitted_copy):
 
 def test_a_verdict_counts_for_the_code_and_checks_that_were_scored(project):
     project.add()
-    project.run("emit")
+    emit(project)
     case = Case(project.records()[0])
     samples = [("a", case.fixed), ("a", case.broken), ("a", case.attempt), ("b", case.fixed)]
     lines = [json.dumps({"task_id": case.id, "solution": stage.code, "model": model}) for model, stage in samples]
     project.run("score", "--samples", project.write("s.jsonl", "\n".join(lines)), "--out=v.jsonl", "--search=20")
     spec, option = "mechanisms/fee/mechanism.yaml", f"--verdicts={project.root / 'v.jsonl'}"
     project.write(spec, project.read(spec).replace("Rules matter.", "Other words."))
-    project.run("emit")
+    emit(project)
     row = exported(project, option)[1][case.id]
     assert (row["solve_rate"], json.loads(row["solve_rate_by_model"])) == (0.5, {"a": 1 / 3, "b": 1})
     assert "measured with a, b" in project.read("out/README.md")
     project.write(spec, project.read(spec).replace("days - 13", "days - 12"))
-    project.run("emit")
+    emit(project)
     with pytest.raises(AuthoringError, match="ignored 4 verdicts on code or checks that have changed"):
         exported(project, option)
 
@@ -102,7 +102,7 @@ def test_a_released_verdict_file_matches_before_and_after_its_cases_are_emitted_
     project = Project(shutil.copytree(REPOSITORY / "tests/cases" / sample, tmp_path / "old"))
     option = f"--verdicts={project.root / 'verdicts.jsonl'}"
     assert exported(project, option)[1]["FM-00001"]["solve_rate"] == 0.5
-    project.run("emit")
+    emit(project)
     assert exported(project, option)[1]["FM-00001"]["solve_rate"] == 0.5
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pyarrow.parquet
 import pytest
-from publishing_support import export, files_in, rows_in
+from publishing_support import emit, export, files_in, rows_in
 from support import environment
 
 from authoring.cases.splits import Splits
@@ -58,7 +58,7 @@ def test_every_kind_of_case_has_a_row_with_the_checks_of_its_harness(kinds, tmp_
 def test_the_card_and_the_rows_tell_the_truth_about_mixed_licences(project):
     project.add("own", extra="license: Proprietary\ngroup: fee")
     project.add("theirs", extra="origin: {name: fees.py::fee, credit: A | B}\ngroup: fee")
-    project.run("emit")
+    emit(project)
     assert "the licence of 5 of the cases is unknown" in export(project, "out", "--edition=member")
     credits = {(row["license"], row["origin"], row["credit"]) for row in rows_in(project.root / "out")}
     assert credits == {("Proprietary", "", ""), ("unknown", "fees.py::fee", "A | B")}
@@ -73,7 +73,7 @@ def test_a_dataset_has_each_notice_and_text_once_and_no_control_character(projec
     for name in ("one", "two"):
         project.add(name, extra='license: MIT AND ISC\norigin: {name: T/1, credit: "A \\e[2J\\x9b"}')
         project.write(f"mechanisms/{name}/LICENSE", f"Copyright 2020 {name}{RULE}Some terms.\n")
-    project.run("emit")
+    emit(project)
     export(project, "out", "--edition=member", "--format=harbor")
     notice = project.read("out/LICENSE")
     texts = ["Copyright 2020 one", "Copyright 2020 two", "Some terms.", "Permission is hereby granted", "ISC License"]

@@ -4,7 +4,7 @@ import re
 import zipfile
 
 import pyarrow.parquet
-from publishing_support import export, files_in, rows_in
+from publishing_support import emit, export, files_in, rows_in
 from support import FEE_MODEL
 
 from authoring.cases.case import Case
@@ -27,7 +27,7 @@ def all_text(folder):
 
 def test_no_byte_of_a_public_build_has_what_is_held_back(project):
     project.add(model=MODEL, faults=FAULTS)
-    project.run("emit")
+    emit(project)
     record = project.records()[0]
     fixed = record["implementations"]["fixed"]
     hidden = [row["args"] for row in record["harness"]["hidden"] if row["args"] not in fixed["source"]]
@@ -57,7 +57,7 @@ def test_a_real_fault_names_its_commit_only_where_the_repair_is_open(project):
         text = re.sub(r"abstract: .*", f"abstract: Mended in {commit[:9]}.", project.read(spec))
         text += f"    repair_commit: {commit}\n    repair_date: 2024-03-31\n"
         project.write(spec, f"repair_access: {access}\nwritten_by: {{contract: some/model}}\n{text}")
-    project.run("emit")
+    emit(project)
     export(project, "out", "--all-faults")
     rows = {row["repair_access"]: row for row in rows_in(project.root / "out")}
     assert [rows[access]["repair_commit"] for access in ("members", "open")] == ["", commit]
@@ -72,6 +72,6 @@ def test_a_real_fault_names_its_commit_only_where_the_repair_is_open(project):
 def test_a_fault_in_a_default_value_is_not_repaired_by_the_public_signature(project):
     model = FEE_MODEL.replace("reference(days, rate)", "reference(days, rate, free=14)").replace("- 14", "- free")
     project.add(model=model, faults={"free": (("free=14", "free=13"), ("free=14", "free=15"))})
-    project.run("emit")
+    emit(project)
     project.run("export", "--out", "out")
     assert {row["contract_signature"] for row in rows_in(project.root / "out")} == {"days, rate, free=..."}

@@ -2,7 +2,7 @@ import json
 import shutil
 
 import pytest
-from publishing_support import export, rows_in
+from publishing_support import emit, export, rows_in
 from support import FEE_MODEL
 
 from authoring.cases.case import Case
@@ -36,11 +36,11 @@ def test_a_newcomer_that_joins_two_groups_moves_one_and_the_export_says_why(proj
     other = name_outside(THIRDS.of("fee"))
     add(project, "fee", 0, "h")
     add(project, other, 1, "g")
-    project.run("emit")
+    emit(project)
     said, before = splits(project)
     assert "moved" not in said
     add(project, "both", 2, "gh")
-    project.run("emit", "both")
+    emit(project, "both")
     said, after = splits(project)
     assert set(after.values()) == {before["fee"]}
     assert f"{other} moved from {before[other]} to {before['fee']}: shared code" in said and "since both came" in said
@@ -49,14 +49,14 @@ def test_a_newcomer_that_joins_two_groups_moves_one_and_the_export_says_why(proj
 def test_a_rename_that_moves_a_split_is_reported_until_the_group_is_kept(project):
     name = name_outside(THIRDS.of("fee"))
     project.add()
-    project.run("emit")
+    emit(project)
     shutil.move(project.root / "mechanisms/fee", project.root / "mechanisms" / name)
     spec = f"mechanisms/{name}/mechanism.yaml"
     project.write(spec, project.read(spec) + "    renamed_from: fee/free-period\n")
-    project.run("emit")
+    emit(project)
     assert f"from {THIRDS.of('fee')} to {THIRDS.of(name)}: it was renamed; `group: fee`" in splits(project)[0]
     project.write(spec, "group: fee\n" + project.read(spec))
-    project.run("emit")
+    emit(project)
     assert "warning" not in splits(project)[0]
 
 
@@ -64,7 +64,7 @@ def test_sources_stay_whole_and_a_benchmark_is_excluded(project):
     for shape, (source, helpers) in enumerate([("one", ""), ("one", ""), ("one", "h"), ("two", "h"), ("three", "")]):
         origin = f"license: MIT\norigin: {{name: T/{shape}, credit: {source}. By A}}"
         add(project, f"{source}-{shape}", shape, helpers, origin)
-    project.run("emit")
+    emit(project)
     assert any(len({splits(project, "--seed", seed)[1][f"one-{n}"] for n in range(3)}) > 1 for seed in range(1, 4))
     seed = next(seed for seed in range(99) if len(set(map(Splits((1, 1, 1), seed).of, ("one", "two", "three")))) == 3)
     said, found = splits(project, "--split-by=source", "--seed", seed)
@@ -79,10 +79,10 @@ def test_sources_stay_whole_and_a_benchmark_is_excluded(project):
 
 def test_cases_from_before_groups_were_stored_are_not_split_through_a_helper(project):
     add(project, "fee", 0, "h")
-    project.run("emit")
+    emit(project)
     shutil.move(project.root / "mechanisms/fee", project.root / "fee")
     add(project, other := name_outside(THIRDS.of("fee")), 1, "h")
-    project.run("emit", other)
+    emit(project, other)
     shutil.move(project.root / "fee", project.root / "mechanisms/fee")
     with pytest.raises(AuthoringError, match="share `h`, and would be in different splits"):
         splits(project)
