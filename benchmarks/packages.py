@@ -4,13 +4,15 @@ import argparse
 import json
 import os
 import random
+import re
 import resource
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -97,42 +99,67 @@ def _against_installed(case: Case, pins: tuple[str, ...]) -> tuple[int, int]:
     return len(checks), sum(not case.convention.equal(one, check.expected) for one, check in zip(found, checks))
 
 
-def _suite_seconds_for_a_fault(source: CodeSource, count: int) -> float | None:
-    """What others do: run the whole suite on a mutant, and keep the mutant if a test that passed now fails."""
-    tests = [data.decode(errors="replace") for path, data in source.copy.contents.items() if _is_test(path)]
-    if not tests or not count:
-        return None
-    pins = source.pins_for_tests({name for text in tests for name in File(text).imports.missing})
-    texts = {path: source.file(path)[0].text for path in source.copy.modules}
-    every = [(path, mutant) for path, text in texts.items() for mutant in written_mutants(text)]
-    with tempfile.TemporaryDirectory() as folder:
-        copy = Path(shutil.copytree(source.path, Path(folder, "project")))
-        paths = [copy / source.file(source.copy.modules[0])[1].imports, *([environment(pins)] if pins else [])]
-        failing = _failing_tests(copy, paths)
-        caught, began = 0, _children_cpu_seconds()
-        for path, mutant in random.Random(1).sample(every, min(count, len(every))):
-            (copy / path).write_text(mutant.apply(texts[path]), "utf-8")
-            caught += bool(_failing_tests(copy, paths) - failing)
-            (copy / path).write_text(texts[path], "utf-8")
-        return (_children_cpu_seconds() - began) / caught if caught else None
+class Suite:
+    """A project's own tests, run plainly on a copy of it."""
+
+    def __init__(self, source: CodeSource) -> None:
+        self._source = source
+        self.texts = [data.decode(errors="replace") for path, data in source.copy.contents.items() if _is_test(path)]
+
+    def catches(self, edited: Mapping[str, str]) -> bool:
+        """Whether a test that passes on the project fails with these texts for its files."""
+        return bool(self.texts and self._failing_tests(edited) - self.failing)
+
+    @cached_property
+    def failing(self) -> set[str]:
+        return self._failing_tests({})
+
+    @cached_property
+    def _pins(self) -> tuple[str, ...]:
+        return self._source.pins_for_tests({name for text in self.texts for name in File(text).imports.missing})
+
+    @cached_property
+    def _copy(self) -> tempfile.TemporaryDirectory:
+        folder = tempfile.TemporaryDirectory()
+        shutil.copytree(self._source.path, folder.name, dirs_exist_ok=True)
+        return folder
+
+    def _failing_tests(self, edited: Mapping[str, str]) -> set[str]:
+        project, imports = Path(self._copy.name), self._source.file(self._source.copy.modules[0])[1].imports
+        paths = [project / imports, *([environment(self._pins)] if self._pins else [])]
+        changes = {"PYTHONPATH": os.pathsep.join(map(str, paths)), "PYTHONDONTWRITEBYTECODE": ""}
+        tests = {path.partition("/")[0] for path in self._source.copy.contents if _is_test(path)}
+        command = [sys.executable, "-m", "pytest", "-q", "--tb=no", "-rfE", "--continue-on-collection-errors", *tests]
+        # Plugins that only fm-author's own tests need would slow it down.
+        command += [word for name in ("xdist", "anyio", "hypothesispytest") for word in ("-p", f"no:{name}")]
+        try:
+            for path, text in edited.items():
+                (project / path).write_text(text, "utf-8")
+            options = {"capture_output": True, "text": True, "timeout": _SUITE_SECONDS}
+            lines = subprocess.run(command, cwd=project, env=os.environ | changes, **options).stdout.splitlines()
+        except subprocess.TimeoutExpired:
+            return {"timed out"}
+        finally:
+            for path in edited:
+                (project / path).write_bytes(self._source.copy.contents[path])
+        return {line.partition(" - ")[0] for line in lines if line.startswith(("FAILED", "ERROR"))}
 
 
 def _is_test(path: str) -> bool:
-    return path.endswith(".py") and "test" in path
+    return path.endswith(".py") and bool(re.search(r"(^|/)test", path))
 
 
-def _failing_tests(project: Path, paths: list[Path]) -> set[str]:
-    """pytest loads no plugin but the project's own, which would slow it down."""
-    tests = [each.name for each in project.glob("test*") if each.is_dir() or each.suffix == ".py"]
-    changes = {"PYTHONPATH": os.pathsep.join(map(str, paths)), "PYTHONDONTWRITEBYTECODE": ""}
-    command = [sys.executable, "-m", "pytest", "-q", "--tb=no", "-rfE", "--continue-on-collection-errors", *tests]
-    command += [word for name in ("xdist", "anyio", "hypothesispytest") for word in ("-p", f"no:{name}")]
-    with suppress(subprocess.TimeoutExpired):
-        done = subprocess.run(
-            command, cwd=project, env=os.environ | changes, capture_output=True, text=True, timeout=_SUITE_SECONDS
-        )
-        return {line.partition(" - ")[0] for line in done.stdout.splitlines() if line.startswith(("FAILED", "ERROR"))}
-    return {"timed out"}
+def _suite_seconds_for_a_fault(source: CodeSource, count: int) -> float | None:
+    """What others do: run the whole suite on a mutant, and keep the mutant if the suite catches it."""
+    suite = Suite(source)
+    if not suite.texts or not count:
+        return None
+    texts = {path: source.file(path)[0].text for path in source.copy.modules}
+    every = [(path, mutant) for path, text in texts.items() for mutant in written_mutants(text)]
+    _ = suite.failing  # the run on the untouched project is not counted
+    chosen, began = random.Random(1).sample(every, min(count, len(every))), _children_cpu_seconds()
+    caught = sum(suite.catches({path: mutant.apply(texts[path])}) for path, mutant in chosen)
+    return (_children_cpu_seconds() - began) / caught if caught else None
 
 
 def _children_cpu_seconds() -> float:
@@ -162,7 +189,7 @@ def _row(each: Library) -> list[object]:
         each.impure,
         each.faults,
         f"{each.cpu_seconds / each.faults:.1f} s",
-        f"{each.suite_seconds:.1f} s" if each.suite_seconds else "no suite",
+        f"{each.suite_seconds:.1f} s" if each.suite_seconds else "none caught",
         "{:.1f} + {:.1f} MB".format(*each.megabytes),
     ]
 
