@@ -124,9 +124,61 @@ def test_a_class_is_driven_through_the_methods_that_keep_its_insides_private(mec
         ("f(abs)", "1", "return n(-1)", Cause.UNCARRIABLE),
         ("f(2)", "4", "print(n * 2)", Cause.IMPURE),
         ("1", "1", "return n * 2", Cause.NO_CALLS),
+        ("f(2)", "2", "return n and n + len(__import__('os').environ.get('NONE', ''))", Cause.IMPURE),
+        ("f(2)", "0", "return n and int(__import__('random').random())", Cause.IMPURE),
+        ("f(2)", "0", "return n and __import__('datetime').date.today().year * 0", Cause.IMPURE),
+        ("f(7200)", "2", "return __import__('datetime').datetime.fromtimestamp(n).hour", Cause.IMPURE),
     ],
 )
 def test_what_running_it_rules_out(mechanism_of, example, output, body, cause):
     with pytest.raises(Unfit) as caught:
         mechanism_of("SEEN = []\n" + code("f(n)", "Does a thing.", example, output, body))
     assert caught.value.skip.cause is cause
+
+
+def test_a_library_s_inputs_reach_its_settings_branches_and_patterns(mechanism_of):
+    body = "return 'none' if text is None else separator.join(re.split('[ &]', text))[:limit or None]"
+    mechanism = mechanism_of(
+        "import re\n" + code("f(text, separator='-', limit=0)", "A slug.", "f('a bc')", "'a-bc'", body)
+    )
+    assert valid(mechanism)("a&b", "_", 1) and "must stay as it is" in mechanism.contract
+
+
+def test_a_result_is_tried_as_an_argument(mechanism_of):
+    mechanism = mechanism_of(code("f(t)", "Round up to a minute.", "f(100.5)", "120.0", "return -(-t // 60) * 60"))
+    assert "(120.0,)" in mechanism.model
+
+
+def test_a_class_s_interface_has_properties_operators_and_static_methods(mechanism_of):
+    mechanism = mechanism_of('''
+        import time
+
+        class Span:
+            """From a start to an end.
+
+            >>> Span.parse("1-4").length, Span(2, 3).start
+            (3, 2)
+            """
+            def __init__(self, start, end):
+                self.start, self.end = start, end
+            @classmethod
+            def parse(cls, text):
+                return cls(*map(int, text.split("-")))
+            @property
+            def length(self):
+                return self.end - self.start
+            def __lt__(self, other):
+                return self.start < other.start
+            def __iter__(self):
+                return iter(range(self.start, self.end))
+            def age(self):
+                return time.time() - self.end
+    ''')
+    used = re.findall(r"`(\w+)`", mechanism.contract.partition("A check")[2])
+    assert sorted(used) == ["__iter__", "__lt__", "length", "parse", "start"]
+
+
+def test_an_open_licence_opens_the_repairs(mechanism_of):
+    text = code("f(n)", "The next.", "f(4)", "5", "return n + 1")
+    licensed = [mechanism_of(header + text) for header in ("# SPDX-License-Identifier: MIT\n", "")]
+    assert [each.repair_access for each in licensed] == ["open", "members"]

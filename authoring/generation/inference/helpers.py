@@ -40,7 +40,8 @@ def with_zero_diagonal(rows: list[list[Any]]) -> list[list[Any]]:
 
 
 def instance(cls: type, /, **attributes: Any) -> Any:
-    made: Any = object.__new__(cls)
+    base: Any = next((each for each in cls.__mro__ if each.__module__ == "datetime"), object)
+    made = base.__new__(cls)
     for name, value in attributes.items():
         object.__setattr__(made, name, value)
     return made

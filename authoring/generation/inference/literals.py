@@ -25,7 +25,7 @@ IMPORTS = {
 }
 HELPERS = dict(inspect.getmembers(helpers, inspect.isfunction))
 # Types go by their module, since a parameter or a function of the source may be called `date` or `time`.
-_MODULES = {"Decimal": "decimal", "Fraction": "fractions", "ZoneInfo": "zoneinfo"}
+_MODULES = {"Decimal": "decimal", "Fraction": "fractions", "Pattern": "re", "ZoneInfo": "zoneinfo"}
 _MODULES |= dict.fromkeys(("date", "datetime", "time", "timedelta", "timezone"), "dt")
 _MODULES |= dict.fromkeys(("ChainMap", "Counter", "OrderedDict", "defaultdict", "deque"), "collections")
 _MODULES |= dict.fromkeys(("UserDict", "UserList", "UserString"), "collections")

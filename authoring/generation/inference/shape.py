@@ -1,5 +1,6 @@
 """The values allowed at one place in the arguments, said three ways."""
 
+import builtins
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -7,6 +8,7 @@ from typing import Any
 
 from authoring.generation.inference.clues import Caution, Clues
 from authoring.generation.inference.literals import distinct, lacks_equality, literal, type_name
+from authoring.values.instances import is_own_class
 
 ITEM_NAMES = ("item", "part", "piece", "bit")
 _CHOICES_IN_WORDS = 120
@@ -95,7 +97,12 @@ def either(shapes: Sequence[Shape]) -> Shape:
 
 
 def type_test(kind: type, place: Place) -> str:
-    return f"{place.expression} is None" if kind is type(None) else f"type({place.expression}) is {type_name(kind)}"
+    if kind is type(None):
+        return f"{place.expression} is None"
+    name = type_name(kind)
+    if "." in name or hasattr(builtins, name) or is_own_class(kind):
+        return f"type({place.expression}) is {name}"
+    return f"type({place.expression}).__name__ == {name!r}"
 
 
 def converted(shape: Shape, kind: type, drawn: type) -> Shape:

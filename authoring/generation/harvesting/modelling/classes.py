@@ -145,10 +145,13 @@ class _Study:
 
     def model(self) -> Model:
         reference, starts = self.reference, self._starts()
-        reasons = [self._drop_unless_fair(name, starts) for name in list(self.bindings)]
+        reasons = {name: self._drop_unless_fair(name, starts) for name in list(self.bindings)}
+        impure = {name: each for name, each in reasons.items() if each and each.skip.cause is Cause.IMPURE}
+        if 3 * len(impure) > len(reasons) or any(name.startswith("__") for name in impure):
+            raise next(iter(impure.values()))  # what is left is not what the class is for
         if not self.bindings:
             fallback = Unfit(Cause.NO_CALLS, "no doctest, test or annotation shows how to call any of its methods")
-            raise next(filter(None, reasons), fallback)
+            raise next(filter(None, reasons.values()), fallback)
         wider = self._widen(starts) if self.target.is_library else []
 
         @cache

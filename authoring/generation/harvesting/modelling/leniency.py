@@ -13,7 +13,7 @@ _LEAST_TOLERANCE = 1e-7
 _QUESTION = r"whether|\bcheck|\btrue\b|^(is|has|can) "
 _ANY_ORDER = r"any order|(arbitrary|no particular|unspecified) order|order (does not|doesn't) matter"
 _ANY_INNER_ORDER = rf"\b(each|within|inside)\b[^.]*({_ANY_ORDER})|({_ANY_ORDER})[^.]*\b(each|within|inside)\b"
-_AN_ORDER = r"\bsort|order|ascending|descending"
+_AN_ORDER = r"\bsort|\border|ascending|descending"
 _COUNTED = r"unique|distinct|duplicate|repeat|\bonce\b"
 _SEQUENCES = (list, tuple)
 

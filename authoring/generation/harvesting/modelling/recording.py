@@ -4,6 +4,7 @@ import copy
 import functools
 import inspect
 import threading
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ from authoring.values.calls import as_returned
 from authoring.values.convention import Convention, Uncarriable
 
 PYTHON_VALUES = Convention(values="python")
+_MOST_CALLS = 300
 _MOST_SESSIONS, _LONGEST_SESSION, _LONGEST_ITERATOR, _MOST_INSTANCES = 100, 40, 1000, 5000
 Tampering = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 """Makes a call in a function's place."""
@@ -25,6 +27,8 @@ Tampering = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 
 def snapshot(value: Any) -> Any:
     """A value's wire form. It is copied first, since encoding would use up an iterator in it."""
+    if value is None or type(value) is bool or (type(value) is int and abs(value) < 2**64):
+        return value
     copies: dict[int, Any] = {}
     try:
         copied = copy.deepcopy(value, copies)
@@ -69,6 +73,7 @@ class Log:
     """By the test itself."""
     is_patched: bool = False
     called: set[str] = field(default_factory=set)
+    counts: Counter[str] = field(default_factory=Counter)
 
 
 class Recorder:
@@ -136,7 +141,9 @@ class Recorder:
                 if call := self._begun(key, name, args, keywords, even_inside=True):
                     self._remember(owner, session := [call])
             elif call := self._begun(key, name, args, keywords):
-                if 0 < len(session) < _LONGEST_SESSION:
+                if not session:  # its making wasn't seen, but the call still shows what the method takes
+                    self._keep(key, [call])
+                elif len(session) < _LONGEST_SESSION:
                     session.append(call)
             elif key not in self._running and not self._is_copying:
                 self._instances.pop(id(owner), None)  # its later results would hang on this call
@@ -168,6 +175,9 @@ class Recorder:
         if is_direct:
             log.last_called = key
             log.called.add(key)
+        log.counts[key] += 1
+        if log.counts[key] > _MOST_CALLS:
+            return None
         try:
             values, named = self._copied(args), dict(zip(keywords, self._copied(tuple(keywords.values()))))
         except Uncarriable as error:

@@ -85,4 +85,6 @@ class Refusals:
 
 
 def _only_raises(trial: Trial) -> bool:
-    return bool(trial.errors) and trial.is_carriable and not trial.is_costly and not trial.reads
+    """What is installed where a case runs is no part of the code's behaviour."""
+    is_missing_a_module = any(each.name in ("ImportError", "ModuleNotFoundError") for each in trial.errors)
+    return bool(trial.errors) and trial.is_carriable and not (trial.is_costly or trial.reads or is_missing_a_module)

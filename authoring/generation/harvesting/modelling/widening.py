@@ -31,7 +31,8 @@ def widened(
     reached, vouched, stops = 0, Counter[int](), 0
     for _, trial in seen:
         reached |= trial.blocks
-    waiting = deque(covering(returned)[:_FIRST_ROWS])
+    # An empty result mostly comes of an input on which no setting shows.
+    waiting = deque(covering([each for each in returned if each[1].result] or returned)[:_FIRST_ROWS])
     tried, found = {to_json(PYTHON_VALUES.encode(row.values)) for row, _ in seen}, list[Seen]()
     shown: set[tuple[int, str]] = set()
     while waiting:
