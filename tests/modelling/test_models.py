@@ -126,7 +126,7 @@ def test_a_class_is_driven_through_the_methods_that_keep_its_insides_private(mec
         ("1", "1", "return n * 2", Cause.NO_CALLS),
         ("f(2)", "2", "return n and n + len(__import__('os').environ.get('NONE', ''))", Cause.IMPURE),
         ("f(2)", "0", "return n and int(__import__('random').random())", Cause.IMPURE),
-        ("f(2)", "0", "return n and __import__('datetime').date.today().year * 0", Cause.IMPURE),
+        ("f(2) > 0", "True", "return n and __import__('datetime').date.today().year", Cause.IMPURE),
         ("f(7200)", "2", "return __import__('datetime').datetime.fromtimestamp(n).hour", Cause.IMPURE),
     ],
 )

@@ -14,7 +14,7 @@ FILES = {
     "conftest.py": "import pytest\n@pytest.fixture\ndef seven():\n    return 7\n",
     "docs/use.rst": ">>> from kit import by_doctest\n>>> by_doctest(4)\n[4, 1]\n\n"
     ".. function:: bare(n)\n\n   Gives one more.\n",
-    "src/kit/__init__.py": "STEP = [1]\ndef bare(n):\n    return n + 1\n"
+    "src/kit/__init__.py": "from ._version import version\nSTEP = [1]\ndef bare(n):\n    return n + 1\n"
     + "".join(f"def {name}(n):\n    'Gives a pair.'\n    return [n, STEP[0]]\n" for name in NAMES),
     "tests/test_kit.py": """
 from datetime import datetime, timedelta, tzinfo

@@ -52,6 +52,7 @@ def test_one_odd_doctest_costs_only_itself(text, examples):
     [
         ("{2, 1}", {1, 2}, (), True),
         ("u'a'", "a", (), True),
+        ("[u'a', ...]", ["a", "b"], (), True),
         ('"a"', "a", (), True),
         ("Fraction(2, 4)", Fraction(1, 2), (), True),
         ("0.3", 0.1 + 0.2, (), True),

@@ -58,7 +58,8 @@ def code_files(target: Target, model: Model) -> dict[str, str]:
 
 
 def spec_text(target: Target, model: Model, faults: Mapping[str, Any]) -> str:
-    convention = model.convention
+    convention, others = model.convention, target.attribution.imports_license
+    origin = {"name": target.stored_origin, "credit": target.attribution.credit}
     spec = {
         "title": _title(target),
         "category": target.category,
@@ -67,7 +68,7 @@ def spec_text(target: Target, model: Model, faults: Mapping[str, Any]) -> str:
         "scope": "The inputs were inferred from examples, and may be narrower than what the code can take.",
         "license": target.attribution.license,
         "repair_access": target.attribution.is_open and "open",
-        "origin": {"name": target.stored_origin, "credit": target.attribution.credit},
+        "origin": origin | ({"imports_license": others} if others else {}),
         "written_by": dict(target.written_by),
         "standard_library": target.standard_origin,
         "requires": target.requirements,

@@ -65,7 +65,8 @@ def infer_domain(
     shapes: dict[str, Shape] = {}
     for parameter in parameters:
         values = [call[parameter.variable] for call in named]
-        values = values if elsewhere is None else distinct([*values, *elsewhere.get(parameter.name, ())])
+        if elsewhere is not None or clues.is_library:  # there, a value recurs because another argument is varied
+            values = distinct([*values, *(elsewhere or {}).get(parameter.name, ())])
         is_alone, depth = len(parameters) == 1 and elsewhere is None, int(bool(elsewhere))
         place = Place(parameter.variable, parameter.name, clues, shape_of, parameter.name, depth, is_alone)
         shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)

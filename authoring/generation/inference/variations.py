@@ -4,6 +4,7 @@ import ast
 import math
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date, datetime, timedelta
 from enum import Enum
 from functools import lru_cache
 from random import Random
@@ -22,6 +23,8 @@ from authoring.mining.inputs.provider import Provider
 from authoring.source.text import parse
 
 _MOST_LITERALS, _MOST_PATTERNS, _MATCHES, _LONGEST_LITERAL = 40, 12, 3, 30
+_DURATIONS = (0, 0.5, 1, 59, 60, 3600, 86400, 31 * 86400, 366 * 86400, 800 * 86400, -1, -90000)
+_DAYS = ((2024, 2, 29), (2023, 12, 31), (2021, 1, 1), (2000, 3, 1))
 # What a text must hold to show that code which does the thing on the left does it.
 _INGREDIENTS = {
     r"\.(lower|upper|title|casefold|capitalize|swapcase|isupper|islower)\(": ("Qz",),
@@ -71,6 +74,12 @@ def _literals(code: str) -> _Literals:
     )
 
 
+def syntax_samples(clues: Clues) -> list[str]:
+    """Texts that may have a syntax which no example shows: those that the description quotes, or a pattern matches."""
+    quoted = [text for _, text in re.findall(r"""(["'])([^"'\n]{1,30})\1""", clues.description)]
+    return list(dict.fromkeys(filter(None, [*quoted[:_MATCHES], *_literals(clues.code).matches])))
+
+
 def _computing_nodes(node: ast.AST) -> Iterator[ast.AST]:
     """Without docstrings, messages and annotations."""
     if not (
@@ -104,7 +113,7 @@ class Variations:
         passages = " ".join(self.clues.passages_on(self.parameter.name))
         quoted = [each[1] for each in re.findall(r"""(["'])([^"'\s]{1,20})\1""", passages)]
         if type(default) in (int, float):
-            yield from (Variation(default + step, True) for step in (1, -1, 4))
+            yield from (Variation(default + step, True) for step in (1, -1, 4) if default + step >= min(0, default))
         elif type(default) is str or default is None:
             yield from (Variation(each, type(default) is str) for each in quoted)
         if type(default) is str and len(default) <= 2 and not default.isalnum():
@@ -123,6 +132,15 @@ class Variations:
             yield from self._numbers(value, is_whole)
         elif type(value) is str:
             yield from self._texts(value, is_whole)
+        elif type(value) is bytes:
+            yield from (
+                Variation(each.value.encode(errors="replace"))
+                for each in self._texts(value.decode("latin-1"), is_whole)
+            )
+        elif type(value) is timedelta:
+            yield from (Variation(timedelta(seconds=each)) for each in _DURATIONS)
+        elif type(value) in (date, datetime):
+            yield from (Variation(value.replace(year, month, day)) for year, month, day in _DAYS)
         elif type(value) in (list, tuple) and value:
             yield from map(Variation, (value[:0], value[:1], value[:-1], value + value[:1], value[::-1]))
             for item, is_vouched in self._near(value[-1]):

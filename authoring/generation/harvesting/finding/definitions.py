@@ -136,6 +136,8 @@ class SourceModule:
         description = describing.description(node, self._index, manual)
         code = Linked(program, (), tuple(tests)) if program else linked(file, node, tests, classes)
         paths = [source.copy.top / self.layout.imports / span.path for span in code.program.excerpt]
+        carried = [path for path in program.files if path.endswith(".py")] if program else []
+        imported = [source.copy.top / self.layout.imports / path for path in carried]
         is_standard = source.copy.top == Path(os.__file__).resolve().parent
         return Target(
             origin=f"{source.shown(self.path)}::{node.name}",
@@ -146,7 +148,7 @@ class SourceModule:
             stem=stem_of(*parts, node.name),
             category=".".join(parts[:-1] if len(parts) > 2 else parts),
             description=description or (_NO_DESCRIPTION if is_copied else ""),
-            attribution=attribution([self.real_path, *paths], source.path, licence),
+            attribution=attribution([self.real_path, *paths], source.path, licence, imported),
             annotations=annotations,
             evidence=evidence,
             is_library=True,

@@ -15,6 +15,11 @@ from authoring.generation.inference.clues import prose
 from authoring.source.scopes import bound_name, parameters
 from authoring.source.text import Definition, Function, Import, last_name, parse, syntax_error
 
+_TYPES_BY_NAME = {
+    r"(\w+_)?(text|string|str|word|name|sentence)|[a-z]+string": "str",
+    r"dt|datetime": "datetime",
+    r"year|month|n|count|size|width|length|index": "int",
+}
 _FEWEST_WORDS, _MOST_MENTIONS = 2, 20
 _DIRECTIVE = re.compile(r"#\s*x?doctest:[^\n'\"]*$", re.MULTILINE)
 _MAY_VARY = re.compile(r"# *(may vary|random|uninitialized)")
@@ -83,13 +88,21 @@ def _documented_type(name: str, text: str) -> str:
     return re.sub(r"^(list|set|sequence|iterable) of (\w+)$", r"\1[\2]", kind)
 
 
+def _type_by_name(name: str) -> str:
+    return next((kind for pattern, kind in _TYPES_BY_NAME.items() if re.fullmatch(pattern, name)), "")
+
+
 def annotations(node: Definition) -> dict[str, dict[str, str]]:
     def of(function: Function) -> dict[str, str]:
         text = docstring(function) or docstring(node)
         return {
             each.arg: kind
             for each in parameters(function.args)
-            if (kind := ast.unparse(each.annotation) if each.annotation else _documented_type(each.arg, text))
+            if (
+                kind := ast.unparse(each.annotation)
+                if each.annotation
+                else _documented_type(each.arg, text) or _type_by_name(each.arg)
+            )
         }
 
     if isinstance(node, Function):
@@ -97,7 +110,7 @@ def annotations(node: Definition) -> dict[str, dict[str, str]]:
     fields = {
         ast.unparse(each.target): ast.unparse(each.annotation) for each in node.body if isinstance(each, ast.AnnAssign)
     }
-    return {"__init__": fields} | {each.name: of(each) for each in methods_of(node) if docstring(each) or of(each)}
+    return {"__init__": fields} | {each.name: of(each) for each in methods_of(node)}
 
 
 def examples_in(text: str, *, is_checked: bool = True, is_binding: bool = False) -> Iterator[Test]:

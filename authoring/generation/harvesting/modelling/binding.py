@@ -14,6 +14,7 @@ from authoring.generation.harvesting.modelling.reference import Reference
 from authoring.generation.inference.clues import Clues
 from authoring.generation.inference.domain import NO_DEFAULT, Parameter
 from authoring.generation.inference.samples import samples
+from authoring.generation.inference.variations import syntax_samples
 from authoring.values import to_json
 from authoring.values.convention import Uncarriable
 
@@ -115,6 +116,8 @@ class Binder:
 
     def _samples(self, annotation: str) -> list[Any]:
         found = self.reference.patiently(lambda: samples(annotation, self.clues, self.reference.names))
+        if not found and annotation == "str" and self.clues.is_library:
+            return syntax_samples(self.clues)
         return list(filter(self._can_carry, found))
 
     def _named(self, call: Call) -> dict[str, Any] | None:

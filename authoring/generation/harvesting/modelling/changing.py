@@ -7,7 +7,7 @@ import copy
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
-from itertools import islice
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from authoring.generation.harvesting.evidence import Aspect, Call, Leeway, Stance
@@ -16,7 +16,7 @@ from authoring.values import to_json
 from authoring.values.convention import Uncarriable
 
 Change = Callable[[Any], Any]
-_MOST_CALLS, _ENOUGH_REFUSALS, _LONGEST_ITERATOR = 20, 2, 1000
+_MOST_CALLS, _FEW_CALLS, _ENOUGH_REFUSALS, _LONGEST_ITERATOR = 20, 4, 2, 1000
 _TOLERANCES = (1e-2, 5e-3, 2e-3, 1e-3, 4e-4, 1e-4, 4e-5, 1e-5, 9e-7, 4e-8)
 _SOME_ITEMS = [[0, 1], [2, 3], [4, 5]]
 
@@ -123,11 +123,11 @@ class _Questions:
             by_result.pop(to_json(snapshot(result)), None)
             return list(by_result.values())
 
-        count = 0
+        given = 0
         for use in self.uses:
             with suppress(Uncarriable, ValueError, TypeError):
-                if count < _MOST_CALLS and (found := effective(use)) and self._passes_as_it_is(use.test):
-                    count += 1
+                if given < _MOST_CALLS and (found := effective(use)) and self._passes_as_it_is(use.test):
+                    given += 1
                     yield use, found
 
     def looks(self, use: Use, aspect: Aspect | None = None) -> bool:
@@ -138,7 +138,9 @@ class _Questions:
     def stance(self, aspect: Aspect) -> Stance:
         """Some orders may be refused and others not. Then one result that can have only one order proves little."""
         freedom, refusal, refusals = Stance.UNKNOWN, Stance.UNKNOWN, 0
-        for use, changes in self.changeable(_CHANGES[aspect]):
+        for asked, (use, changes) in enumerate(self.changeable(_CHANGES[aspect])):
+            if asked >= _FEW_CALLS and not (freedom or refusal):
+                break  # the tests don't look at it
             answers = {self.passes(use, change) for change in changes}
             if answers == {False} or (False in answers and aspect is not Aspect.ORDER):
                 refusal = max(refusal, Stance.SHOWN if use.is_doctest else Stance.DEMANDED)
@@ -185,9 +187,10 @@ def _on_copies(function: Callable[..., Any], args: tuple[Any, ...], keywords: di
 
 def leeway(uses: Sequence[Use], rerun: Rerun) -> Leeway:
     """`uses` are those of one function."""
+    turns = {test: count() for test in {use.test for use in uses}}  # each test is asked before any is asked twice
     returning = {
         (use.test, identity(use.call)): use
-        for use in sorted(uses, key=lambda use: use.is_doctest)
+        for use in sorted(uses, key=lambda use: (use.is_doctest, next(turns[use.test])))
         if not any(map(PYTHON_VALUES.is_reserved, use.call.result))
     }
     questions = _Questions(list(returning.values()), rerun)

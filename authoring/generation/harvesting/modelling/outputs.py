@@ -13,6 +13,7 @@ from authoring.values.convention import Convention
 _LENIENT = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 _ROUNDING_FLAGS = {"NUMBER", "FLOAT_CMP"}
 _FLOAT = re.compile(r"(?<![\w.])(-?\d+\.\d*(?:e[-+]?\d+)?|-?\d+e[-+]?\d+)(?![\w.])")
+_OLD_PREFIX = re.compile(r"""(?<![\w'"])u(?=['"])""")
 _NUMPY_SCALAR = re.compile(r"\bnp\.(?:[a-z]+\d+|str_)\(([^()]*)\)|\bnp\.(True|False)_")
 # A float that is shown with this many digits was cut short by its author.
 _MANY_DIGITS = 8
@@ -22,10 +23,9 @@ def is_same_output(
     wanted: str, printed: str, values: Sequence[Any], names: Mapping[str, Any], flags: Collection[str]
 ) -> bool:
     """`values` are those that it displayed, and `names` its globals."""
-    if doctest.OutputChecker().check_output(wanted, printed, _LENIENT | doctest.DONT_ACCEPT_TRUE_FOR_1):
+    spellings = {wanted, _OLD_PREFIX.sub("", wanted)}
+    if any(doctest.OutputChecker().check_output(each, printed, _LENIENT) for each in spellings):
         return True
-    if wanted.strip() in ("0", "1") and printed.strip() == str(wanted.strip() == "1"):
-        return True  # as doctest itself allows
     return _has_same_numbers(wanted, printed, bool(_ROUNDING_FLAGS.intersection(flags))) or (
         len(values) == 1 and _is_equal_value(wanted, values[0], names)
     )

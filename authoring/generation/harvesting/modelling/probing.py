@@ -19,7 +19,7 @@ from authoring.mining.inputs.constants import Constants
 from authoring.mining.inputs.provider import Provider
 from authoring.oracle.runner import LOAD_ERRORS
 from authoring.values import to_json
-from authoring.values.convention import Convention
+from authoring.values.convention import Convention, Uncarriable
 
 _DRAWS, _MOST_COSTLY, _MOST_FAILING = 30, 5, 10
 _RECORDED_BYTES = 24 * limits.KB
@@ -61,11 +61,17 @@ def _draws(names: Namespace, reference: Reference) -> list[Any]:
     strategy, provider = names["inputs"], Provider(Random(0), Constants())
     if reference.target.is_class:
         strategy = hypothesis_adapter.call_sequences(strategy, names["methods"], MOST_CALLS)
-    wires = []
+    wires, errors = [], []
     for _ in range(_DRAWS):
-        with suppress(*LOAD_ERRORS):  # among them a filter's refusal, and whatever a value's own class raises
+        try:
             drawn = reference.patiently(lambda: hypothesis_adapter.draw(strategy, provider.afresh()))
             wires.append(PYTHON_VALUES.encode(list(drawn.value)))
+        except (hypothesis_adapter.Rejected, hypothesis_adapter.TooLong, Uncarriable):
+            continue
+        except LOAD_ERRORS as error:  # a value's own class may raise anything
+            errors.append(error)
+    if errors and not wires:
+        raise Unfit(Cause.UNMINED, f"drawing its inputs raises {errors[0]!r}")
     return list({to_json(wire): wire for wire in wires}.values())
 
 
@@ -84,7 +90,9 @@ def no_result(trials: Sequence[Trial]) -> Unfit:
     if any(each.is_costly for each in trials):
         return Unfit(Cause.RUNAWAY, "its examples take too many steps, or are too large for a check")
     names = [error.name for each in trials for error in each.errors]
-    return Unfit(Cause.NO_CALLS, f"each one raises {names[0]}" if names else "none gives the same result alone")
+    return Unfit(
+        Cause.NO_CALLS, f"each one raises {names[0]}" if names else "no input could be made from those that it has"
+    )
 
 
 def simplest_convention(

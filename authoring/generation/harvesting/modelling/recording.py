@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from datetime import datetime, time, tzinfo
 from itertools import islice
 from typing import Any
 from unittest.mock import NonCallableMock
@@ -31,7 +32,7 @@ def snapshot(value: Any) -> Any:
         return value
     copies: dict[int, Any] = {}
     try:
-        copied = copy.deepcopy(value, copies)
+        copied = value if isinstance(value, datetime | time | tzinfo) else copy.deepcopy(value, copies)
     except Exception:
         raise Uncarriable("an iterator" if isinstance(value, Iterator) else f"a `{type(value).__name__}`") from None
     if any(isinstance(each, NonCallableMock) for each in copies.values()):

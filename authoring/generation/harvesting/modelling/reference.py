@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
 from authoring import limits
@@ -15,7 +16,7 @@ from authoring.generation.harvesting.targets import Cause, Target, Unfit
 from authoring.oracle.blocks import MarkedProgram
 from authoring.oracle.instrument import FLAGS_PER_BLOCK
 from authoring.oracle.outcome import Codec, Stop, freeze
-from authoring.oracle.perturbing import WithoutFloatNoise, WithSetsReversed
+from authoring.oracle.perturbing import OnAnotherDay, WithoutFloatNoise, WithSetsReversed
 from authoring.oracle.runner import LOAD_ERRORS, Loaded, Runner
 from authoring.oracle.state import MODULE_NAME
 from authoring.oracle.units import compiled, units_of
@@ -25,10 +26,11 @@ from authoring.values.convention import Convention
 
 Result = TypeVar("Result")
 Namespace = dict[str, Any]
-Perturbation = type[WithSetsReversed | WithoutFloatNoise]
+Perturbation = type[WithSetsReversed | WithoutFloatNoise | OnAnotherDay]
 ROUGHLY = Convention("python", tolerance=1e-9)
 # What the miner allows a call, with room for a fault that takes longer.
 _STEPS = limits.DEFAULT_STEPS // limits.MARGIN // 2
+_CALENDARS = {"date.today", "datetime.today", "datetime.now", "datetime.utcnow"}
 _ADDRESS = re.compile(r"\b0x[0-9a-f]{8,}>")
 
 
@@ -120,14 +122,23 @@ class Reference:
         runner = self._runner
         self._marked.take_flags()
         runner.watchdog.allow(2 * limits.CALL_SECONDS)
-        with nullcontext([""]) if program else surroundings.watching() as read:
+        with nullcontext(list[str]()) if program else surroundings.watching() as read:
             outcome = runner.run(program or self._program, freeze(list(args)), _STEPS)
         errors = [Raise(type(each).__name__, runner.was_raised_on_purpose(each)) for each in runner.errors]
         self.patiently(lambda: None)
         blocks = int.from_bytes(self._marked.take_flags()[::FLAGS_PER_BLOCK], "little")
         self.reached |= blocks
         result, after = self.convention.split(runner.codec.result(outcome))
-        return Trial(list(args), result, after, errors, blocks, "".join(read), isinstance(outcome, Stop))
+        trial = Trial(list(args), result, after, errors, blocks, is_stopped=isinstance(outcome, Stop))
+        later = self._on_another_day if _CALENDARS.intersection(read) else None
+        if later and PYTHON_VALUES.equal(self.tried(args, later).result, result):
+            read = [each for each in read if each not in _CALENDARS]
+        return replace(trial, reads=read[0]) if read else trial
+
+    @cached_property
+    def _on_another_day(self) -> Loaded | None:
+        """Code may read the clock only to cancel it out. Mining asks this of each input too."""
+        return self.version(self.target.code, OnAnotherDay)
 
     def version(self, code: str, perturbation: Perturbation | None = None) -> Loaded | None:
         """Other code in its place, for `tried`. None if that doesn't load."""

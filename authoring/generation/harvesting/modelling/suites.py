@@ -8,6 +8,7 @@ from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.machinery import SourceFileLoader
+from importlib.metadata import PackageNotFoundError
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple, TypeVar
@@ -15,10 +16,11 @@ from typing import Any, NamedTuple, TypeVar
 import pytest
 
 from authoring import limits
-from authoring.generation.harvesting.evidence import Evidence, Session
+from authoring.generation.harvesting.evidence import Evidence, Leeway, Session
 from authoring.generation.harvesting.modelling import changing, locating
 from authoring.generation.harvesting.modelling.recording import Log, Recorder, Tampering, identity
 from authoring.generation.harvesting.targets import SuiteCalls
+from authoring.sandbox.guest.packages import Package
 from authoring.sandbox.watchdog import BUSY, CALL, Interrupted, Watchdog
 
 Item = TypeVar("Item")
@@ -68,7 +70,13 @@ def _record(tests: str | None, plugin: "_Recording") -> tuple[SuiteCalls, dict[s
     execute = SourceFileLoader.exec_module
 
     def execute_and_watch(loader: SourceFileLoader, module: ModuleType) -> None:
-        execute(loader, module)
+        try:
+            execute(loader, module)
+        except ImportError as error:
+            if not _is_for_want_of_a_build(error) or os.path.realpath(loader.path) not in plugin.wanted:
+                raise
+            name = os.path.basename(loader.path)
+            Package({name: loader.get_source(module.__name__) or ""}, lenient=True).execute(name, vars(module))
         plugin.watch(module)
 
     SourceFileLoader.exec_module = execute_and_watch  # type: ignore[method-assign, assignment]
@@ -79,6 +87,11 @@ def _record(tests: str | None, plugin: "_Recording") -> tuple[SuiteCalls, dict[s
     if (tests or warnings or code > 1) and not any(each.sessions for each in plugin.evidence.values()):
         warnings.append(f"no passing test called the harvested code with plain data; pytest exited {code}")
     return SuiteCalls(plugin.evidence, warnings), plugin.failed
+
+
+def _is_for_want_of_a_build(error: ImportError) -> bool:
+    """A checkout lacks the version file and the metadata that building it would add. Its cases do without them too."""
+    return isinstance(error, PackageNotFoundError) or "version" in (error.name or "").partition(".")[2]
 
 
 def _confirm(tests: str | None, plugin: "_Confirming") -> list[str]:
@@ -117,6 +130,15 @@ class _Plugin:
         ]
         return result
 
+    @pytest.hookimpl(wrapper=True)
+    def pytest_generate_tests(self, metafunc: Any) -> Generator[None, Any, Any]:
+        """A test with thousands of sets of parameters shows little more than with a few dozen, and fills the memory."""
+        result = yield
+        calls = metafunc._calls
+        kept = set(map(id, _spread(calls, _MOST_CASES_OF_A_TEST)))
+        calls[:] = [each for each in calls if id(each) in kept or any(mark.name == "xfail" for mark in each.marks)]
+        return result
+
     def run(self, item: Any, following: Any = None) -> _Ending:
         pulse = self.watchdog.pulse
         pulse[CALL] += 1
@@ -136,6 +158,7 @@ class _Plugin:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, Any]:
         raised = call.excinfo
+        item.repr_failure = lambda *_, **__: ""  # nobody reads it, and it takes longer than most tests
         report = yield
         if raised or call.excinfo or not report.passed:
             is_failure = (report.failed or hasattr(report, "wasxfail")) and call.when == "call"
@@ -199,7 +222,7 @@ class _Recording(_Plugin):
 
     def pytest_runtestloop(self, session: Any) -> bool:
         """Each run is in a fork, so that all start from the state that collecting left."""
-        items = _sampled(session.items)
+        items = session.items
         logs, obstacles = self.watchdog.isolated(partial(self._run_all, items))
         sessions: dict[str, dict[str, Session]] = defaultdict(dict)
         uses: dict[str, list[changing.Use]] = defaultdict(list)
@@ -226,7 +249,7 @@ class _Recording(_Plugin):
             indirect = [each for each in sessions[key].values() if not each[-1].is_direct]
             self.evidence[key] = Evidence(
                 [*_spread(direct, _MOST_SESSIONS), *_spread(indirect, max(0, _MOST_SESSIONS // 5 - len(direct)))],
-                changing.leeway(_spread(uses[key], _MOST_SESSIONS), partial(self._passes, items, key)),
+                self._leeway(items, key, _spread(uses[key], _MOST_SESSIONS)),
                 obstacle=obstacles.get(key, ""),
                 names=sorted(names[key]),
                 doctest_flags=list(flags),
@@ -241,20 +264,17 @@ class _Recording(_Plugin):
             logs.append((self.run(item, following), self.recorder.log))
         return logs, self.recorder.obstacles
 
-    def _passes(self, items: Sequence[Any], key: str, test: int, call: str, tampering: Tampering) -> bool:
-        self.recorder.tamperings = {(key, call): tampering}
-        return self.watchdog.isolated(lambda: self.run(items[test]).has_passed)
+    def _leeway(self, items: Sequence[Any], key: str, uses: Sequence[changing.Use]) -> Leeway:
+        def passes(test: int, call: str, tampering: Tampering) -> bool:
+            self.recorder.log, self.recorder.tamperings = Log(), {(key, call): tampering}
+            if isinstance(items[test], pytest.DoctestItem):  # it can run only once in a process
+                return self.watchdog.isolated(lambda: self.run(items[test]).has_passed)
+            # A test that can't be repeated must not seem to refuse a change.
+            return all(self.run(items[test]).has_passed for _ in range(1 if call else 2))
+
+        return self.watchdog.isolated(partial(changing.leeway, uses, passes)) if uses else Leeway()
 
 
 def _names_in(item: Any) -> Sequence[str]:
     code = getattr(getattr(item, "function", None), "__code__", None)
     return code.co_names if code else ()
-
-
-def _sampled(items: Sequence[Any]) -> list[Any]:
-    """A test with thousands of sets of parameters shows little more than with a few dozen."""
-    by_test = defaultdict(list)
-    for item in items:
-        by_test[item.nodeid.partition("[")[0]].append(item)
-    kept = {item for group in by_test.values() for item in _spread(group, _MOST_CASES_OF_A_TEST)}
-    return [item for item in items if item in kept or item.get_closest_marker("xfail")]

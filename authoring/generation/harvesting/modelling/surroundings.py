@@ -12,7 +12,7 @@ from typing import Any
 from authoring.sandbox.guest.packages import PACKAGE_ROOT
 
 _MODULES = {"posix", "_socket", "_posixsubprocess", "select", "_sqlite3", "_ssl", "pwd", "grp", "_uuid", "_signal"}
-_COMPUTING = ("fspath", "_path_")
+_COMPUTING = ("fspath", "_path_", "inet_", "hton", "ntoh", "strerror")
 _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "clock_", "sleep")
 _FUNCTIONS = {"open", "input", "date.today", "datetime.today", "datetime.now", "datetime.utcnow", "start_new_thread"}
 # What these read changes no result, or is the same on every machine.
@@ -31,7 +31,7 @@ def watching() -> Iterator[list[str]]:
             name = _outside_name(function)
         else:
             name = "os.environ" if event == "call" and frame.f_code is _ENVIRONMENT else ""
-        if name and not read and _is_the_programs_doing(frame):
+        if name and name not in read and _is_the_programs_doing(frame):
             read.append(name)
 
     sys.setprofile(note)
