@@ -136,3 +136,11 @@ def test_any_calls_are_valid_and_can_be_drawn_from(seed):
     namespace = inferred("a b", calls, text, caution=random.choice(list(Caution)))
     assert all(namespace["valid"](*call) for call in calls)
     assert all(len(args) == 2 for args in draws(namespace, 8))
+
+
+def test_numpy_s_arrays_are_drawn_with_the_types_and_dimensions_that_were_seen():
+    np = pytest.importorskip("numpy")
+    seen = [np.array([1.5, 2.5]), np.array([[1, 2], [3, 4]]), np.int64(3)]
+    drawn = [value for [value] in draws(inferred("a", [[each] for each in seen]))]
+    assert {(each.dtype, each.ndim) for each in drawn} == {(each.dtype, each.ndim) for each in seen}
+    assert len({repr(each) for each in drawn}) > 10

@@ -30,12 +30,16 @@ def code(signature, text, example, output, body):
 
 
 def valid(mechanism):
-    namespace = {}
+    return names_of(mechanism)["valid"]
+
+
+def names_of(mechanism):
+    namespace = {"source": mechanism.model}
     exec(
         mechanism.program.code + re.sub(r"from lib import (\w+) as reference", r"reference = \1", mechanism.model),
         namespace,
     )
-    return namespace["valid"]
+    return namespace
 
 
 @pytest.mark.parametrize(
@@ -123,7 +127,7 @@ def test_a_class_is_driven_through_the_methods_that_keep_its_insides_private(mec
         ("f(2)", "0", "__import__('os')._exit(n)", Cause.RUNAWAY),
         ("f(abs)", "1", "return n(-1)", Cause.UNCARRIABLE),
         ("f(2)", "4", "print(n * 2)", Cause.IMPURE),
-        ("1", "1", "return n * 2", Cause.NO_CALLS),
+        ("1", "1", "return n.real.size", Cause.NO_CALLS),
         ("f(2)", "2", "return n and n + len(__import__('os').environ.get('NONE', ''))", Cause.IMPURE),
         ("f(2)", "0", "return n and int(__import__('random').random())", Cause.IMPURE),
         ("f(2) > 0", "True", "return n and __import__('datetime').date.today().year", Cause.IMPURE),
@@ -178,7 +182,15 @@ def test_a_class_s_interface_has_properties_operators_and_static_methods(mechani
     assert sorted(used) == ["__iter__", "__lt__", "length", "parse", "start"]
 
 
-def test_an_open_licence_opens_the_repairs(mechanism_of):
-    text = code("f(n)", "The next.", "f(4)", "5", "return n + 1")
-    licensed = [mechanism_of(header + text) for header in ("# SPDX-License-Identifier: MIT\n", "")]
-    assert [each.repair_access for each in licensed] == ["open", "members"]
+@pytest.mark.parametrize(("header", "access"), [("# SPDX-License-Identifier: MIT\n", "open"), ("", "members")])
+def test_an_open_licence_opens_the_repairs(mechanism_of, header, access):
+    assert mechanism_of(header + code("f(n)", "The next.", "f(4)", "5", "return n + 1")).repair_access == access
+
+
+def test_a_refused_call_of_another_type_is_a_check_but_is_never_drawn(mechanism_of):
+    body = "if not isinstance(n, int): raise TypeError\n    return n + 1"
+    text = code(
+        "f(n)", "The next.", "f(4)\n    5\n    >>> f(None)", "Traceback (most recent call last):\n    TypeError", body
+    )
+    namespace = names_of(mechanism_of(text))
+    assert (None,) in namespace["recorded"] and "recorded[:" in namespace["source"]

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import Enum
+from pathlib import Path
 from typing import NamedTuple
 
 from authoring.errors import AuthoringError
@@ -74,7 +75,7 @@ def costing_only_itself() -> Iterator[None]:
         raise Unfit(Cause.NOT_ALONE, str(error)) from None
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
-        detail = f"fm-author itself failed; please report this: {error!r} in {place.name}, line {place.lineno}"
+        detail = f"fm-author itself failed; please report this: {error!r} at {Path(place.filename).name}:{place.lineno}"
         raise Unfit(Cause.UNMINED, detail) from None
 
 

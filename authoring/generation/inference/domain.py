@@ -96,7 +96,8 @@ def _parameter_shape(parameter: Parameter, values: list[Any], place: Place) -> S
         return shape
     if isinstance(parameter.default, str) and (parameter.default or not place.clues.is_library):
         return choice(values, place)
-    if place.clues.is_library and parameter.default is not NO_DEFAULT:
+    is_seen = parameter.default is not NO_DEFAULT and len(distinct([*values, parameter.default])) == len(values)
+    if place.clues.is_library and is_seen:
         # Or else a function with many settings would hardly ever be called as it usually is.
         return replace(shape, strategy=f"(st.just({literal(parameter.default)}) | {shape.strategy})")
     return shape

@@ -20,6 +20,7 @@ def function_inputs(
     *,
     fewest: int | None = None,
     recorded: Sequence[Sequence[Any]] = (),
+    outside: Sequence[Sequence[Any]] = (),
     refused: Sequence[Sequence[Any]] = (),
     precondition: str = "",
     asks_reference: bool = False,
@@ -28,7 +29,8 @@ def function_inputs(
 ) -> str:
     """`fewest` is the length of a call that leaves its defaults out.
 
-    `recorded` calls are drawn as they are. `refused` ones are valid, though they raise as the contract says they do.
+    `recorded` calls are checks, and are drawn as they are. Those `outside` the domain are only checks.
+    `refused` ones are valid, though they raise as the contract says they do.
     An input is not valid if `precondition` raises or gives False, or with `asks_reference` if the reference raises.
     Nor is one whose `result` meets a condition in `misuse`.
     """
@@ -36,7 +38,7 @@ def function_inputs(
     if fewest is not None:
         strategy = f"{strategy}.flatmap(lambda args: st.sampled_from([args, args[:{fewest}]]))"
     if recorded:
-        strategy = f"({strategy} | st.sampled_from(recorded))"
+        strategy = f"({strategy} | st.sampled_from(recorded{f'[:{len(recorded)}]' if outside else ''}))"
     body = []
     if refused:
         padding = [each.default for each in domain.parameters]
@@ -64,7 +66,7 @@ def function_inputs(
         body.append(f"return bool({condition})" if "re.fullmatch" in condition else f"return {condition}")
     valid = _function("valid", _signature(domain, fewest), body)
     inputs = f"inputs = {strategy}.filter(lambda args: valid(*args))"
-    return _with_support([*filter(None, [precondition]), *definitions, valid, inputs], recorded, is_tidy)
+    return _with_support([*filter(None, [precondition]), *definitions, valid, inputs], [*recorded, *outside], is_tidy)
 
 
 def class_inputs(

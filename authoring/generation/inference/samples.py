@@ -7,6 +7,7 @@ import ast
 import datetime
 import enum
 import inspect
+import sys
 import typing
 from collections.abc import Mapping
 from decimal import Decimal
@@ -24,6 +25,7 @@ _WORDS = ("ab", "bad", "c", "deed")
 _NAMED_TEXTS = {r"roman numeral": ("XIV", "MCMXC"), r"binary string|bit ?string": ("1011", "110")}
 _LISTS = {"list", "sequence", "iterable", "iterator", "collection", "mutablesequence"}
 _CONTAINERS = {"set": set, "abstractset": set, "frozenset": frozenset, "tuple": tuple} | dict.fromkeys(_LISTS, list)
+_ARRAYS = ("ndarray", "NDArray", "ArrayLike", "array_like")
 _WRAPPERS = ("annotated", "required", "notrequired", "final", "readonly")
 _KNOWN: dict[str, list[Any]] = {
     "None": [None],
@@ -101,6 +103,8 @@ class _Sampler:
             return [ast.literal_eval(part) for part in parts]
         if name in ("optional", "union"):
             return self._union([*parts, ast.Constant(None)] if name == "optional" else parts)
+        if name == "ndarray":
+            return self._arrays()
         if name in _WRAPPERS:
             return self.of(parts[0])
         if name == "tuple" and ast.unparse(parts[-1]) != "...":
@@ -129,6 +133,8 @@ class _Sampler:
             return list(named[0])
         if name == "str":
             return self._texts(["ab bad deed", "c ab"] if self.clues.say(r"words|sentence|space") else ["abca", "deed"])
+        if name in _ARRAYS:
+            return self._arrays()
         own = self.namespace.get(name)
         if isinstance(own, enum.EnumType):
             return list(own)
@@ -138,6 +144,11 @@ class _Sampler:
         if isinstance(own, type) and is_own_class(own):
             return self._instances(own)
         return _KNOWN.get(name) or self._named(own)
+
+    def _arrays(self) -> list[Any]:
+        """numpy is there only if the source has imported it."""
+        rows = [[number + 0.5 for number in _NUMBERS], [float(number) for number in _NUMBERS[:3]]]
+        return list(map(sys.modules["numpy"].array, rows)) if "numpy" in sys.modules else rows
 
     def _named(self, kind: Any) -> list[Any]:
         """An alias, a NewType or a type variable."""

@@ -36,7 +36,7 @@ def sequences(values: Sequence[Any], place: Place) -> Shape:
         return choice(values, place)
     if place.clues.say(_COUNTED_ITEMS) and kind is list and not place.depth and _are_sortable(values):
         return _rearrangements(values, place)
-    return converted(_grids(values, place) if _are_grids(values, place) else _lists(values, place), kind, list)
+    return converted(grids(values, place) if _are_grids(values, place) else _lists(values, place), kind, list)
 
 
 def _are_sortable(values: Sequence[Any]) -> bool:
@@ -127,7 +127,7 @@ def _are_grids(values: Sequence[Any], place: Place) -> bool:
     return is_named or (not has_one_width and any(len(value) > 1 for value in values))
 
 
-def _grids(values: Sequence[Any], place: Place) -> Shape:
+def grids(values: Sequence[Any], place: Place) -> Shape:
     rows, name, row = [row for value in values for row in value], place.expression, place.item()
     is_square = all(len(value) == len(value[0]) for value in values if value) and not place.clues.say(r"m ?[x*] ?n")
     low, high = _grid_side([len(value) for value in values], place)

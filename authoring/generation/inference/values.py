@@ -4,6 +4,7 @@ import collections
 import datetime
 import enum
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -14,7 +15,7 @@ from authoring.generation.inference import scalars
 from authoring.generation.inference.instances import instances
 from authoring.generation.inference.literals import type_name
 from authoring.generation.inference.mappings import dicts
-from authoring.generation.inference.sequences import sequences, sets
+from authoring.generation.inference.sequences import grids, sequences, sets
 from authoring.generation.inference.shape import Place, Shape, choice, converted, either, type_test
 from authoring.generation.inference.texts import texts
 from authoring.values.instances import has_only_attributes
@@ -71,16 +72,25 @@ def _of_one_kind(values: Sequence[Any], place: Place) -> Shape:
 
 
 def _of_numpy(values: Sequence[Any], place: Place) -> Shape:
-    """Scalars and rows of one type are drawn as Python's own. Other arrays are used as they were seen."""
-    first = values[0]
-    if any((each.dtype, each.ndim) != (first.dtype, first.ndim) for each in values) or first.ndim > 1:
+    by_layout: dict[tuple[str, int], list[Any]] = {}
+    for value in values:
+        by_layout.setdefault((value.dtype.name, value.ndim), []).append(value)
+    if len(by_layout) == 1:
+        return _of_one_layout(values, place)
+    shapes = {layout: _of_one_layout(group, place) for layout, group in by_layout.items()}
+    test = f"({place.expression}.dtype.name, {place.expression}.ndim) == "
+    return either([replace(each, conditions=(f"{test}{layout}", *each.conditions)) for layout, each in shapes.items()])
+
+
+def _of_one_layout(values: Sequence[Any], place: Place) -> Shape:
+    """Scalars, rows and matrices of the usual types are drawn as Python's own. Others are used as they were seen."""
+    first, dtype = values[0], values[0].dtype.name
+    if first.ndim > 2 or dtype not in ("int64", "float64", "bool") or not any(each.size for each in values):
         return choice(values, place)
-    if first.dtype.name not in ("int64", "float64", "bool"):
-        return choice(values, place)
-    inner, dtype = shape_of([each.tolist() for each in values], place.derived("{}.tolist()")), first.dtype.name
+    inner = (grids if first.ndim == 2 else shape_of)([each.tolist() for each in values], place.derived("{}.tolist()"))
     is_array = type(first).__name__ == "ndarray"
     maker = f"lambda items: np.array(items, dtype={dtype!r})" if is_array else type_name(type(first))
-    words = inner.words.replace("a list", "a numpy array", 1) if first.ndim else inner.words
+    words = re.sub("^a (list|grid)", "a numpy array", inner.words)
     return Shape(f"({inner.strategy}).map({maker})", inner.conditions, words)
 
 

@@ -3,6 +3,7 @@
 import ast
 import math
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from datetime import date, datetime, timedelta
 from enum import Enum
@@ -119,7 +120,9 @@ class Variations:
         if type(default) is str and len(default) <= 2 and not default.isalnum():
             yield from (Variation(each, True) for each in ("_", ", "))
         elif type(default) is str:
-            yield from (Variation(each, True) for each in self.typed if each in self.literals.texts)
+            yield from (
+                Variation(each, True) for each in self.typed if type(each) is str and each in self.literals.texts
+            )
         if default is None and not self.typed and all(each is None for each in self.seen):
             yield Variation("-" if re.search(r"sep|delim|fix|char|text", self.parameter.name) else 2)
 
@@ -145,6 +148,11 @@ class Variations:
             yield from map(Variation, (value[:0], value[:1], value[:-1], value + value[:1], value[::-1]))
             for item, is_vouched in self._near(value[-1]):
                 yield Variation(type(value)([*value[:-1], item]), is_vouched)
+        elif type(value).__name__ == "ndarray" and value.ndim == 1 and value.dtype.kind in "if":
+            lists = (each for each in self._near(value.tolist()) if all(abs(item) < 2**53 for item in each.value))
+            yield from (
+                Variation(sys.modules["numpy"].array(items, value.dtype), is_vouched) for items, is_vouched in lists
+            )
         elif type(value) is dict and value:
             yield Variation({})
             key = next(iter(value))

@@ -84,6 +84,8 @@ def _documented_type(name: str, text: str) -> str:
     layouts = rf":type {name}: *(.+)|:param (.+) {name}:.*|{name} ?\((.+?)\) ?:.*|{name} : (.+)"
     found = re.search(rf"(?m)^\s*(?:{layouts})$", text)
     kind = "".join(filter(None, found.groups())).removesuffix(", optional") if found else ""
+    kind = re.sub(r"\b(scalar|number)\b", "float", re.sub(r" of shape.*", "", kind.replace("array-like", "array_like")))
+    kind = re.sub(r"^\{(.*)\}$", r"Literal[\1]", kind)
     kind = re.sub(r"\b(str|int|bool)(ing|eger|ean)?s?\b", r"\1", kind)
     return re.sub(r"^(list|set|sequence|iterable) of (\w+)$", r"\1[\2]", kind)
 

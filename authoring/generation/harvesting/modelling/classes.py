@@ -176,9 +176,8 @@ class _Study:
         shown = [each for each in (*tested, *drawn) if isinstance(each.result, list) and not each.errors]
         shown = [each for each in shown if probing.is_valid(probe.names, each, reference) and any(each.result)]
         examples = probing.telling_examples(reference.beyond_doubt(shown[:_MOST_ROWS]), 2)
-        inputs = source(
-            probe.caution, recorded=probing.to_record([t for t in recorded if t not in examples], reference)
-        )
+        kept = probing.to_record([each for each in recorded if each not in examples])
+        inputs = source(probe.caution, recorded=[PYTHON_VALUES.decode(each.args, reference.namespace) for each in kept])
         sentences = [(name, each) for name, domain in domains(probe.caution).items() for each in domain.sentences]
         return Model(
             inputs=inputs,

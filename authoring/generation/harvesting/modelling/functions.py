@@ -53,9 +53,10 @@ class _Study:
         except ValueError:
             raise Unfit(Cause.NO_CALLS, "a decorator hides its parameters") from None
         self.binding = binder.bind([call for [call] in evidence.sessions], target.annotations[""])
+        self._obstacle = self.binding.obstacle or evidence.obstacle
         if not self.binding.rows or not self.binding.parameters:
-            if obstacle := self.binding.obstacle or evidence.obstacle:
-                raise Unfit(Cause.UNCARRIABLE, f"its examples pass {obstacle}")
+            if self._obstacle:
+                raise Unfit(Cause.UNCARRIABLE, f"its examples pass {self._obstacle}")
             raise Unfit(
                 Cause.NO_CALLS, "no doctest or test calls it with arguments, and its annotations say too little"
             )
@@ -103,9 +104,12 @@ class _Study:
         settled = choices.settled(usable, right.values())
         settled = reference.beyond_doubt(settled) or (settled if accept else [])
         examples = probing.telling_examples([each for each in tested if each in settled] or settled, _EXAMPLES)
+        kept = probing.to_record([each for each in recorded if each not in examples])
+        inside = [each for each in kept if probing.is_valid(probe.names, each, reference)]
         inputs = render(
             domain(probe.caution),
-            recorded=probing.to_record([each for each in recorded if each not in examples], reference),
+            recorded=[self._values(each) for each in kept if each in inside],
+            outside=[self._values(each) for each in kept if each not in inside],
             refused=[self._values(each) for each in refusals.stated],
             asks_reference=refusals.must_be_kept_out,
             misuse=misuse,
@@ -174,6 +178,8 @@ class _Study:
         """Those that the inputs are inferred from. Examples that are too costly still show the types."""
         rows = [row for row, trial in seen if trial.has_returned] or [row for row, trial in seen if trial.is_costly]
         if not rows:
+            if self._obstacle and not any(row.call for row, _ in seen):
+                raise Unfit(Cause.UNCARRIABLE, f"its examples pass {self._obstacle}")
             raise probing.no_result([trial for _, trial in seen])
         return self._within_the_text(rows) + [row for row, trial in wider if trial.has_returned]
 

@@ -76,10 +76,9 @@ def _of_answers(leeway: Leeway, clues: Clues, results: Sequence[Any]) -> Accepta
     if are_booleans and (clues.is_library or clues.say(r"\b(true|false|bool\w*)\b")):
         return None
     is_asked = clues.say(_QUESTION) or re.search(r"\b(True|False)\b", clues.description) is not None
-    are_answers = all(not each or (isinstance(each, int) and each == 1) for each in results) and any(results)
     if leeway.on(Aspect.TRUTH) is Stance.FREE and (are_booleans or (is_asked and not clues.say(r"\bnone\b"))):
         return TRUTH
-    are_numbers = are_answers and all(each is None or isinstance(each, int) for each in results)
+    are_numbers = all(each is None or (isinstance(each, int) and each in (0, 1)) for each in results) and any(results)
     if not are_numbers or leeway.on(Aspect.NUMBER_FOR_BOOLEAN) is Stance.DEMANDED:
         return None
     if are_booleans:

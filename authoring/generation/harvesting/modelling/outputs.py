@@ -24,7 +24,8 @@ def is_same_output(
 ) -> bool:
     """`values` are those that it displayed, and `names` its globals."""
     spellings = {wanted, _OLD_PREFIX.sub("", wanted)}
-    if any(doctest.OutputChecker().check_output(each, printed, _LENIENT) for each in spellings):
+    texts = {printed, _NUMPY_SCALAR.sub(r"\1\2", printed)}
+    if any(doctest.OutputChecker().check_output(each, text, _LENIENT) for each in spellings for text in texts):
         return True
     return _has_same_numbers(wanted, printed, bool(_ROUNDING_FLAGS.intersection(flags))) or (
         len(values) == 1 and _is_equal_value(wanted, values[0], names)

@@ -129,13 +129,13 @@ def telling_examples(trials: Iterable[Trial], count: int) -> list[Trial]:
     return list(by_result.values())[:count]
 
 
-def to_record(trials: Sequence[Trial], reference: Reference) -> list[list[Any]]:
-    """The arguments of as many as model.py should hold, and first of those that run other code."""
+def to_record(trials: Sequence[Trial]) -> list[Trial]:
+    """As many as model.py should hold, and first those that run other code."""
     kept, size = {}, 0
     for _, trial in covering([(None, each) for each in trials]):
         if (key := to_json(trial.args)) not in kept and size + len(key) <= _RECORDED_BYTES:
             size += len(key)
-            kept[key] = list(PYTHON_VALUES.decode(trial.args, reference.namespace))
+            kept[key] = trial
     return list(kept.values())
 
 

@@ -4,7 +4,7 @@ import os
 import random
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Generator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.machinery import SourceFileLoader
@@ -49,7 +49,7 @@ def record_suite(root: str, tests: str | None, roots: Sequence[str], wanted: Map
     if not failed:
         return found
     # Recording can itself upset a test, as one that counts frames.
-    confirmed = watchdog.isolated(partial(_confirm, tests, _Confirming(watchdog, failed)))
+    confirmed = watchdog.isolated(partial(_confirm, tests, wanted, _Confirming(watchdog, failed)))
     evidence = dict(found.evidence)
     for test, (key, message) in reversed(failed.items()):
         if test in confirmed:
@@ -67,19 +67,7 @@ def _pytest(tests: str | None, plugin: "_Plugin") -> int:
 
 
 def _record(tests: str | None, plugin: "_Recording") -> tuple[SuiteCalls, dict[str, tuple[str, str]]]:
-    execute = SourceFileLoader.exec_module
-
-    def execute_and_watch(loader: SourceFileLoader, module: ModuleType) -> None:
-        try:
-            execute(loader, module)
-        except ImportError as error:
-            if not _is_for_want_of_a_build(error) or os.path.realpath(loader.path) not in plugin.wanted:
-                raise
-            name = os.path.basename(loader.path)
-            Package({name: loader.get_source(module.__name__) or ""}, lenient=True).execute(name, vars(module))
-        plugin.watch(module)
-
-    SourceFileLoader.exec_module = execute_and_watch  # type: ignore[method-assign, assignment]
+    _hook_imports(plugin.wanted, plugin.watch)
     code = _pytest(tests, plugin)
     warnings = list(dict.fromkeys(plugin.warnings))
     if len(warnings) > _MOST_WARNINGS:
@@ -89,12 +77,29 @@ def _record(tests: str | None, plugin: "_Recording") -> tuple[SuiteCalls, dict[s
     return SuiteCalls(plugin.evidence, warnings), plugin.failed
 
 
+def _hook_imports(wanted: Collection[str], watch: Callable[[ModuleType], None]) -> None:
+    execute = SourceFileLoader.exec_module
+
+    def execute_and_watch(loader: SourceFileLoader, module: ModuleType) -> None:
+        try:
+            execute(loader, module)
+        except ImportError as error:
+            if not _is_for_want_of_a_build(error) or os.path.realpath(loader.path) not in wanted:
+                raise
+            name = os.path.basename(loader.path)
+            Package({name: loader.get_source(module.__name__) or ""}, lenient=True).execute(name, vars(module))
+        watch(module)
+
+    SourceFileLoader.exec_module = execute_and_watch  # type: ignore[method-assign, assignment]
+
+
 def _is_for_want_of_a_build(error: ImportError) -> bool:
     """A checkout lacks the version file and the metadata that building it would add. Its cases do without them too."""
     return isinstance(error, PackageNotFoundError) or "version" in (error.name or "").partition(".")[2]
 
 
-def _confirm(tests: str | None, plugin: "_Confirming") -> list[str]:
+def _confirm(tests: str | None, wanted: Collection[str], plugin: "_Confirming") -> list[str]:
+    _hook_imports(wanted, lambda module: None)
     _pytest(tests, plugin)
     return plugin.confirmed
 
