@@ -50,7 +50,7 @@ class Program:
 
     def __init__(self, code: str, convention: Convention, entry: str | None = None) -> None:
         signal.signal(signal.SIGPROF, _interrupt)
-        self.convention, self.is_plain = convention, convention.is_plain
+        self.convention, self.is_plain = convention, convention.has_short_script
         self.namespace: dict[str, Any] = {"__name__": "builtins"}
         with warnings.catch_warnings(action="ignore"):
             _within(_LOADING_SECONDS, exec, code, self.namespace)

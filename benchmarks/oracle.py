@@ -29,7 +29,7 @@ def further_inputs(
     mechanism: Mechanism, known: list[Input], guesses: list[Input], draws: int, near: int
 ) -> list[Input]:
     """What `valid` accepts of the guesses, of plain draws and of neighbours of the known inputs."""
-    if not (mechanism.convention.is_plain and mechanism.has_valid):
+    if not (mechanism.convention.has_short_script and mechanism.has_valid):
         return []
     model: dict[str, Any] = {"__name__": "builtins"}
     exec(mechanism.model, model)
