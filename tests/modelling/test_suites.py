@@ -14,7 +14,10 @@ FILES = {
     "conftest.py": "import pytest\n@pytest.fixture\ndef seven():\n    return 7\n",
     "docs/use.rst": ">>> from kit import by_doctest\n>>> by_doctest(4)\n[4, 1]\n\n"
     ".. function:: bare(n)\n\n   Gives one more.\n",
-    "src/kit/__init__.py": "from ._version import version\nSTEP = [1]\ndef bare(n):\n    return n + 1\n"
+    "src/kit/__init__.py": "from ._version import version\nSTEP = [1]\n"
+    "def worded(n, fallback=STEP.append):\n    'Gives one more.'\n    if n < 0: raise ValueError('too low')\n"
+    "    return n + 1 if n else fallback\n"
+    "def bare(n):\n    return n + 1\n"
     + "".join(f"def {name}(n):\n    'Gives a pair.'\n    return [n, STEP[0]]\n" for name in NAMES),
     "tests/test_kit.py": """
 from datetime import datetime, timedelta, tzinfo
@@ -33,6 +36,9 @@ def test_known_wrong(): assert kit.known_wrong(2) == [2, 2]
 def test_broken(): assert kit.broken(2) == [2, 2]
 def test_unordered(): assert sorted(kit.unordered(5)) == [1, 5]
 def test_zone(): assert kit.by_zone(datetime(2020, 1, 1, tzinfo=Island()))
+def test_worded():
+    assert [kit.worded(1), kit.worded(2), kit.worded(0, 'none')] == [2, 3, 'none']
+    with pytest.raises(ValueError, match="low"): kit.worded(-1)
 def test_setting():
     kit.STEP[0] = 9
     assert kit.by_setting(2) == [2, 9]
@@ -78,3 +84,8 @@ def test_evidence_that_cannot_be_repeated_is_not_dropped_in_silence(found, name,
 
 def test_the_project_s_docs_give_a_missing_contract(found):
     assert found["bare"].description == "Gives one more."
+
+
+def test_what_a_test_would_refuse_is_checked_though_it_cannot_be_drawn(found):
+    model = modelled(found["worded"])
+    assert model.convention.observe == ("messages",) and "(0, 'none')," in model.inputs

@@ -57,6 +57,7 @@ class Aspect(Enum):
     TUPLE = auto()
     KEY_ORDER = auto()
     CHANGED_ARGUMENTS = auto()
+    MESSAGE = auto()
 
 
 class Stance(IntEnum):

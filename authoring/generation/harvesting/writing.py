@@ -65,7 +65,8 @@ def spec_text(target: Target, model: Model, faults: Mapping[str, Any]) -> str:
         "category": target.category,
         "contract": _contract(target, model),
         "relevance": f"`{target.name}` is existing code, from {target.category}.",
-        "scope": "The inputs were inferred from examples, and may be narrower than what the code can take.",
+        "scope": "The inputs were inferred from examples, and may be narrower than what the code can take."
+        + (f" Some of its tests pass {model.obstacle}, so they are not among the checks." if model.obstacle else ""),
         "license": target.attribution.license,
         "repair_access": target.attribution.is_open and "open",
         "origin": origin | ({"imports_license": others} if others else {}),
@@ -99,6 +100,8 @@ def _contract(target: Target, model: Model) -> str:
         notes.append(f"In {'most' if target.is_library else 'the'} checks, {domain}.")
     if "arguments" in model.convention.observe:
         notes.append("The arguments are also compared after the call.")
+    if "messages" in model.convention.observe:
+        notes.append("An exception's message counts.")
     if "order" in model.convention.observe:
         notes.append("The order of a dictionary's keys counts.")
     if model.convention.tolerance:

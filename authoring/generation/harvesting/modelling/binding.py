@@ -45,14 +45,10 @@ class Binding:
     """For each parameter, values of the type that it is said to have."""
     obstacle: str = ""
     """What kept some calls from becoming rows."""
-
-    @property
-    def keywords(self) -> tuple[str, ...]:
-        return tuple(each.name for each in self.parameters if each.is_keyword)
-
-    @property
-    def positional(self) -> int:
-        return len(self.parameters) - len(self.keywords)
+    outside: Sequence[Row] = ()
+    """Tests' calls with other parameters than those covered. They can't be drawn, but a check can make them."""
+    positional: int = 0
+    keywords: tuple[str, ...] = ()
 
     @property
     def fewest(self) -> int | None:
@@ -109,7 +105,13 @@ class Binder:
         parameters, rows = max(reversed(options), key=lambda option: len(option[1]))
         while len(parameters) > self._reach([named for named, _ in given]) and self._is_private(parameters[-1]):
             parameters, rows = options[len(parameters) - 1]
-        return Binding(parameters, rows, typed, self._obstacle)
+        covered = {id(row.call) for row in rows}
+        left = [(named, call) for named, call in given if call and id(call) not in covered]
+        outside = [row for each in left for row in self._covering(self._reach([each[0]]), [each])[1]]
+        longest = self.parameters if outside else parameters
+        keywords = tuple(each.name for each in longest if each.is_keyword)
+        obstacle = self._obstacle or ("keywords that no check can pass" if len(outside) < len(left) else "")
+        return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords)
 
     def _is_private(self, parameter: Parameter) -> bool:
         return parameter.name.startswith("_") or self.clues.say_of(parameter.name, "internal|deprecated")

@@ -4,7 +4,7 @@ A test that passes a changed result frees that change only if it fails a wrong o
 """
 
 import copy
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache, partial
 from itertools import count, islice
@@ -168,11 +168,9 @@ class _Questions:
             is_looked_at = is_looked_at or self.looks(use)
         return left[0] if is_looked_at else None
 
-    def changed_arguments(self) -> Stance:
-        """Whether a test misses what the function does to its arguments."""
-        uses = (use for use in self.uses if any(isinstance(each, list | dict) for each in use.call.args))
-        for use in islice(uses, _ENOUGH_REFUSALS):
-            if not self._rerun(use.test, identity(use.call), _on_copies) and self._passes_as_it_is(use.test):
+    def refuses(self, uses: Iterable[Use], tampering: Tampering) -> Stance:
+        for use in uses:
+            if not self._rerun(use.test, identity(use.call), tampering) and self._passes_as_it_is(use.test):
                 return Stance.DEMANDED
         return Stance.UNKNOWN
 
@@ -185,6 +183,14 @@ def _on_copies(function: Callable[..., Any], args: tuple[Any, ...], keywords: di
     return function(*copy.deepcopy(args), **copy.deepcopy(keywords))
 
 
+def _with_another_message(function: Callable[..., Any], args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    try:
+        return function(*args, **keywords)
+    except Exception as error:
+        error.args = ("?",)
+        raise
+
+
 def leeway(uses: Sequence[Use], rerun: Rerun) -> Leeway:
     """`uses` are those of one function."""
     turns = {test: count() for test in {use.test for use in uses}}  # each test is asked before any is asked twice
@@ -195,4 +201,8 @@ def leeway(uses: Sequence[Use], rerun: Rerun) -> Leeway:
     }
     questions = _Questions(list(returning.values()), rerun)
     stances = {aspect: questions.stance(aspect) for aspect in _CHANGES}
-    return Leeway(stances | {Aspect.CHANGED_ARGUMENTS: questions.changed_arguments()}, questions.tolerance())
+    with_containers = (use for use in questions.uses if any(isinstance(each, list | dict) for each in use.call.args))
+    stances[Aspect.CHANGED_ARGUMENTS] = questions.refuses(islice(with_containers, _ENOUGH_REFUSALS), _on_copies)
+    raising = {use.test: use for use in uses if use.call.has_raised}
+    stances[Aspect.MESSAGE] = questions.refuses(islice(raising.values(), _MOST_CALLS), _with_another_message)
+    return Leeway(stances, questions.tolerance())

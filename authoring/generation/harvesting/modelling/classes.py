@@ -188,6 +188,7 @@ class _Study:
             notes=[self._methods_note(), *([] if self.target.is_library else self._refusals(usable))],
             classes=probing.homes(inputs, reference),
             unreached=reference.unreached(),
+            obstacle=self.evidence.obstacle,
         )
 
     def _starts(self) -> list[Session]:
@@ -253,7 +254,7 @@ class _Study:
     def _recorded(self, starts: Sequence[Session]) -> Iterator[Session]:
         """Each session, without the calls that are not covered. A static method is called on any instance."""
         bindings = [*self.bindings.values(), *filter(None, [self.start])]
-        rows = {id(row.call): row for binding in bindings for row in binding.rows}
+        rows = {id(row.call): row for binding in bindings for row in (*binding.rows, *binding.outside)}
         looks = [[name] for name in self.bindings if name.startswith(".") and name[1:] not in self.members]
         for session in self.evidence.sessions:
             first, has_start = session[0], session[0].method == START

@@ -86,6 +86,8 @@ class _Study:
         self._require_variety(usable, seen)
         refusals = Refusals(reference, self.clues, self.binding, [*seen, *wider], usable[0])
         observe, results = self._observed(usable), self._results(usable)
+        if self.leeway.on(Aspect.MESSAGE) is Stance.DEMANDED and refusals.have_own_messages(probe.trials):
+            observe.append("messages")
         accept = leniency.acceptance(self.leeway, self.clues, results, lists_a_set=self._lists_a_set(usable))
         is_answer = accept in (leniency.TRUTH, leniency.ZERO_OR_ONE)
         is_open = "arguments" in observe or is_answer or self.clues.is_library
@@ -93,7 +95,11 @@ class _Study:
         misuse = signs_of_misuse(unmentioned, self._results(tested), self._results(probe.usable))
         usable = [each for each in usable if not any(holds(sign, {"result": self._result(each)}) for sign in misuse)]
         recorded = [*(trial for row, trial in returned if row.call), *(trial for _, trial in wider if not trial.errors)]
-        recorded += [*refusals.recorded, *self._large_tests(seen)]
+        recorded += [
+            *refusals.recorded,
+            *self._large_tests(seen),
+            *filter(None, map(self._repeated, self.binding.outside)),
+        ]
         keeps_tuples = leniency.demands_tuples(self.leeway, self.clues) and not accept
         convention = probing.simplest_convention(
             self.general, [*usable, *recorded, *refusals.stated], observe, keeps_tuples=keeps_tuples
@@ -127,6 +133,7 @@ class _Study:
             classes=probing.homes(inputs, reference),
             unreached=reference.unreached(),
             warnings=self.warnings,
+            obstacle=self._obstacle,
         )
 
     def _tried(self, row: Row) -> Trial:
@@ -190,6 +197,10 @@ class _Study:
             return rows
         kept = [row for row in rows if all(leaf >= 0 for _, leaf in leaves(row.values) if type(leaf) in (int, float))]
         return kept if 2 * len(kept) >= len(rows) else rows
+
+    def _repeated(self, row: Row) -> Trial | None:
+        trial, known = self._tried(row), row.call.result if row.call else []
+        return trial if trial.has_returned and all(ROUGHLY.equal(trial.result, each) for each in known) else None
 
     def _large_tests(self, seen: Sequence[Seen]) -> list[Trial]:
         """A hidden check may be larger and slower than a drawn one."""

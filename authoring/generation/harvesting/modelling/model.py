@@ -26,4 +26,6 @@ class Model:
     """The module of each of the package's classes that `inputs` names."""
     unreached: list[str] = field(default_factory=list)
     """The first line of each of the entry's blocks that no input was seen to run."""
+    obstacle: str = ""
+    """What some of its tests pass, that no check can."""
     warnings: list[str] = field(default_factory=list)

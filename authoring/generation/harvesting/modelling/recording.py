@@ -20,7 +20,7 @@ from authoring.values.calls import as_returned
 from authoring.values.convention import Convention, Uncarriable
 
 PYTHON_VALUES = Convention(values="python")
-_MOST_CALLS = 300
+_MOST_CALLS, _MOST_INDIRECT_CALLS = 200, 6
 _MOST_SESSIONS, _LONGEST_SESSION, _LONGEST_ITERATOR, _MOST_INSTANCES = 100, 40, 1000, 5000
 Tampering = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 """Makes a call in a function's place."""
@@ -28,7 +28,8 @@ Tampering = Callable[[Callable[..., Any], tuple[Any, ...], dict[str, Any]], Any]
 
 def snapshot(value: Any) -> Any:
     """A value's wire form. It is copied first, since encoding would use up an iterator in it."""
-    if value is None or type(value) is bool or (type(value) is int and abs(value) < 2**64):
+    is_short_text = type(value) is str and value.isascii() and len(value) < limits.CHECK_BYTES
+    if value is None or type(value) is bool or is_short_text or (type(value) is int and abs(value) < 2**64):
         return value
     copies: dict[int, Any] = {}
     try:
@@ -74,7 +75,7 @@ class Log:
     """By the test itself."""
     is_patched: bool = False
     called: set[str] = field(default_factory=set)
-    counts: Counter[str] = field(default_factory=Counter)
+    counts: Counter[tuple[str, bool]] = field(default_factory=Counter)
 
 
 class Recorder:
@@ -176,8 +177,8 @@ class Recorder:
         if is_direct:
             log.last_called = key
             log.called.add(key)
-        log.counts[key] += 1
-        if log.counts[key] > _MOST_CALLS:
+        log.counts[key, is_direct] += 1
+        if log.counts[key, is_direct] > (_MOST_CALLS if is_direct else _MOST_INDIRECT_CALLS):
             return None
         try:
             values, named = self._copied(args), dict(zip(keywords, self._copied(tuple(keywords.values()))))

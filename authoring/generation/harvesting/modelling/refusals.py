@@ -55,6 +55,12 @@ class Refusals:
         raised = {error.name for each in (*drawn, *self.stated) for error in each.errors}
         return sorted({*filter(self._is_documented, raised), *self._only_tests_know})
 
+    def have_own_messages(self, drawn: Sequence[Trial]) -> bool:
+        """Python's own messages change between its versions."""
+        named = self.named(drawn)
+        errors = [error for each in (*drawn, *self.stated, *self.recorded) for error in each.errors]
+        return bool(self.recorded) and all(each.is_deliberate or each.name not in named for each in errors)
+
     @property
     def _only_tests_know(self) -> set[str]:
         """What Python raises on the code's behalf, where a test expects it to."""
