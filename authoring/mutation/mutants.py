@@ -9,7 +9,6 @@ from typing import cast
 
 from authoring.mutation.operators import DRAFTING_ONLY, OPERATORS, Change, Operator, Site
 from authoring.mutation.operators.formats import with_part
-from authoring.source.pieces import shared_source
 from authoring.source.text import Source, Splice, spliced
 
 _BINDING_STRENGTH: dict[type, int] = {
@@ -75,7 +74,7 @@ def mutants(
 def written_mutants(code: str, within: Container[int] | None = None) -> list[Mutant]:
     """Those that drafting may use."""
     operators = [each for each in (*OPERATORS, *DRAFTING_ONLY) if each.likelihood > 1]
-    return mutants(shared_source(code), operators, within, as_written=True)
+    return mutants(Source(code), operators, within, as_written=True)
 
 
 def _digest(text: str, splice: Splice) -> int:

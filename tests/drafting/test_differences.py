@@ -2,8 +2,9 @@ from collections import Counter
 
 import pytest
 
-from authoring.generation.drafting.differences import changed_words, differing
+from authoring.generation.drafting.differences import changed_words
 from authoring.generation.drafting.leaks import holds_repair, quotes_any, repaired_code
+from authoring.generation.drafting.members import differing, is_valid, members
 from authoring.generation.drafting.overlay import laid_over
 
 CLASS = '''LIMIT = 3
@@ -55,3 +56,11 @@ def test_prose_may_name_a_variable_but_not_quote_lost_code():
     secrets = repaired_code("fee = days - 14\n", "fee = days\n")
     assert quotes_any("It should be days-14.", secrets)
     assert not quotes_any("`days` lacks something that should be subtracted from it.", secrets)
+
+
+def test_code_is_not_cut_inside_a_string_or_after_a_decorator():
+    code = CLASS.replace('return "1"', 'return """\n    def not_a_method(self):\nnor = "a statement"\n"""')
+    [limit], [head, *methods] = members(code)
+    assert [each.split()[0] for each in methods] == ["def", "@property", "def"]
+    assert "".join([limit, head, *methods]) == code
+    assert is_valid(code) and not is_valid(code.replace("return 3", ""))

@@ -101,3 +101,21 @@ def test_a_summary_is_no_more_exact_than_all_the_failures_allow():
     assert (
         Symptoms(Convention()).abstract(failures).startswith("For some inputs, the function returns the wrong number.")
     )
+
+
+@pytest.mark.parametrize(
+    ("actual", "expected", "words"),
+    [
+        ([None, 1], [None, 2], "after `box = Box(0); box.put(1)`, `box.size()` returns `1` instead of `2`"),
+        (
+            ["raised KeyError", 0],
+            [None, 0],
+            "after `box = Box(0)`, `box.put(1)` raises `KeyError`, though it should succeed",
+        ),
+        ("raised ValueError", [None, 1], "`Box(0)` raises `ValueError`, though it should succeed"),
+        ([None, 1], "raised ValueError", "`Box(0)` succeeds, though it should raise `ValueError`"),
+    ],
+)
+def test_a_symptom_of_a_class_names_the_first_call_that_goes_wrong(actual, expected, words):
+    calls = [[0], [["put", 1], ["size"]]]
+    assert Symptoms(Convention(class_name="Box")).example(Evidence(calls, actual, expected)) == words

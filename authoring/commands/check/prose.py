@@ -7,8 +7,8 @@ from functools import cache
 
 from authoring.errors import Problem
 from authoring.generation.drafting.absurdities import new_absurdities
-from authoring.generation.drafting.differences import differing
 from authoring.generation.drafting.leaks import quotes_any, repaired_code, repairs_and_slips_elsewhere
+from authoring.generation.drafting.members import differing
 from authoring.source.module import Module
 from authoring.spec.mechanism import Fault, Mechanism
 from authoring.spec.scaffold import STARTER

@@ -7,15 +7,15 @@ from typing import NamedTuple
 
 from authoring.generation.drafting.absurdities import new_absurdities, unused_variables
 from authoring.generation.drafting.bench import Bench, Version
-from authoring.generation.drafting.differences import changed_words, differing, rough_words
+from authoring.generation.drafting.differences import changed_words, rough_words
 from authoring.generation.drafting.leaks import holds_repair
+from authoring.generation.drafting.members import differing, is_valid
 from authoring.generation.drafting.overlay import changes
 from authoring.generation.drafting.workarounds import Workarounds
 from authoring.mutation.mutants import Mutant, written_mutants
 from authoring.oracle.outcome import Stop
 from authoring.oracle.samples import Sample, in_order
 from authoring.source.diffs import extent
-from authoring.source.pieces import compile_error
 from authoring.source.text import Splice, overlap, spliced
 
 GOOD_MERIT = 3
@@ -77,7 +77,6 @@ class Attempts:
         self._failing = _spread(in_order(self._failures), _MOST_FAILURES)
         self._passing = [each for each in bench.samples if each not in self._failures]
         self._may_hang = any(isinstance(each, Stop) for each in broken.failures.values())
-        self._workarounds = Workarounds(bench, broken, self._line, self._failing)
         self._tried = cache(self._try)
 
     def brought(self, code: str) -> Attempt | None:
@@ -136,6 +135,11 @@ class Attempts:
         return sorted(best_kinds.items(), key=lambda each: (-each[1].appeal, len(each[0])))
 
     @property
+    def _workarounds(self) -> Workarounds:
+        """It holds a tree of all the code, so it is not kept."""
+        return Workarounds(self._bench, self._broken, self._line, self._failing)
+
+    @property
     def _lacks_an_exit(self) -> bool:
         lost, _ = changed_words(self._bench.reference, self._broken.code)
         return "return" in lost or "raise" in lost
@@ -143,7 +147,7 @@ class Attempts:
     @cached_property
     def _partial_repairs(self) -> dict[Splice, str]:
         repaired = {each: spliced(self._broken.code, [each]) for each in self._repair[:_MOST_PARTS]}
-        return {each: code for each, code in repaired.items() if not compile_error(code)}
+        return {each: code for each, code in repaired.items() if is_valid(code)}
 
     @cached_property
     def _rewrites(self) -> list[tuple[str, Mutant]]:

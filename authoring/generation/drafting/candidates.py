@@ -7,7 +7,8 @@ from itertools import combinations
 
 from authoring.generation.drafting.absurdities import new_absurdities, unused_variables
 from authoring.generation.drafting.bench import Bench, Version
-from authoring.generation.drafting.differences import changed_words, differing
+from authoring.generation.drafting.differences import changed_words
+from authoring.generation.drafting.members import differing
 from authoring.mutation.mutants import Mutant, written_mutants
 from authoring.oracle.samples import Sample
 from authoring.source.text import overlap, spliced
@@ -116,7 +117,7 @@ def run(bench: Bench, candidate: Candidate) -> None:
         [name for each in shown for name in bench.new_exceptions(failures[each], each.expected)[:1]],
     )
     always_crashes = len(crashes) >= len(bench.reaching(candidate.mutants[0].line))
-    is_ill_typed = _ILL_TYPED.intersection(crashes) and len(wrong) >= len(right)
+    is_ill_typed = _ILL_TYPED.intersection(crashes) and (len(wrong) >= len(right) or share > _USUAL_FAILING_SHARE)
     if is_ill_typed or _UNBOUND.intersection(crashes) or (crashes and always_crashes):
         return
     if share == 1 or len({failures.get(each, each.outcome) for each in bench.samples}) == 1:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from authoring.generation.drafting.differences import (
     changed_lines,
     contrast,
-    differing,
     flattened,
     numbered_lines,
     one_line,
@@ -14,12 +13,13 @@ from authoring.generation.drafting.differences import (
     statements_at,
     words,
 )
+from authoring.generation.drafting.members import differing, is_valid
 from authoring.generation.drafting.overlay import laid_over
 from authoring.generation.drafting.symptoms import listed, quoted
 from authoring.mutation.mutants import Mutant, written_mutants
 from authoring.mutation.operators.wording import missing, subject
 from authoring.source.diffs import extent
-from authoring.source.pieces import compile_error, shared_source
+from authoring.source.pieces import shared_source
 from authoring.source.text import Function
 
 _MOST_LINES_QUOTED = 3
@@ -44,7 +44,7 @@ class Mistake(NamedTuple):
 def of_mutant(reference: str, broken: str, mutant: Mutant) -> Mistake:
     """`broken` may have a second mistake. All that is quoted is in it."""
     right, alone, wrong = differing(reference, laid_over(reference, mutant.apply(reference)), broken)
-    around = statements_at(reference, mutant.line)
+    around = statements_at(shared_source(reference), mutant.line)
     new, context = _wrong_code(right, alone, wrong, mutant)
     cause = mutant.cause.replace("{place}", _place(right, alone, wrong)).replace("{new}", quoted(new))
     if "{place}" in mutant.cause:
@@ -94,11 +94,11 @@ def of_patch(reference: str, broken: str) -> Mistake:
     right, wrong = differing(reference, broken)
     lost, added = changed_lines(right, wrong)
     if lost and set(added) <= {"pass"}:
-        around = statements_at(reference, start.old_line)
+        around = statements_at(shared_source(reference), start.old_line)
         title, cause = missing(around[-1] if around else ast.Pass())
         cause = cause.replace("{place}", _place(right, wrong, wrong))
         return Mistake(title, cause, "missing step", _function(around), _subject(around))
-    around = statements_at(broken, start.new_line)
+    around = statements_at(shared_source(broken), start.new_line)
     if len(added) > 1 and not start.is_whole:
         title, cause = "Some steps are done wrongly", f"The mistake is in the code that has {some(added)}."
     elif not lost and added:
@@ -123,16 +123,18 @@ def _by_role(statement: ast.stmt, code: str) -> tuple[str, str]:
 
 
 def _mutant_that_makes(reference: str, broken: str, line: int) -> Mutant | None:
-    first = max((each.lineno for each in statements_at(reference, line)[-2:-1]), default=line)
+    first = max((each.lineno for each in statements_at(shared_source(reference), line)[-2:-1]), default=line)
     for mutant in sorted(written_mutants(reference, range(first, line + 1)), key=lambda each: not each.is_natural):
         code = mutant.apply(reference)
-        if not compile_error(code) and len({tuple(words(each)) for each in differing(code, broken)}) == 1:
+        if is_valid(code) and len({tuple(words(each)) for each in differing(code, broken)}) == 1:
             return mutant
     return None
 
 
 def _function(around: list[ast.stmt]) -> str:
-    return next((each.name for each in reversed(around) if isinstance(each, Function)), "")
+    """A method has its class's name before its own, since several classes may have it."""
+    *outer, name = [each.name for each in around if isinstance(each, Function | ast.ClassDef)] or [""]
+    return f"{outer[0]}.{name}" if len(outer) == 1 and isinstance(around[0], ast.ClassDef) else name
 
 
 def _subject(around: list[ast.stmt]) -> str:

@@ -6,13 +6,12 @@ import re
 import tokenize
 from collections import Counter
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import NamedTuple
 
-from authoring.source.caching import cached_by_code
 from authoring.source.diffs import Hunk, extent, hunks
-from authoring.source.pieces import pieces, shared_source
-from authoring.source.text import Function, Source, parse
+from authoring.source.pieces import shared_source
+from authoring.source.text import Source, parse
 
 _LAYOUT = {tokenize.INDENT: "<indent>", tokenize.DEDENT: "<dedent>", tokenize.NEWLINE: "<newline>"}
 _IGNORED = {tokenize.COMMENT, tokenize.NL, tokenize.ENDMARKER}
@@ -129,32 +128,9 @@ def spelled(code: str, expression: str) -> list[ast.expr]:
     return [each for each in _expressions(code).values() if type(each) is type(wanted) and ast.unparse(each) == text]
 
 
-def members(code: str) -> list[list[str]]:
-    """The text of each top-level statement, with a class cut before each of its methods but the first."""
-    return [_cut_at_methods(piece) for piece in pieces(code)]
-
-
-@cached_by_code
-def _cut_at_methods(piece: Source) -> list[str]:
-    match piece.tree.body:
-        case [ast.ClassDef(body=[_, *rest])]:
-            starts = [piece.text.rfind("\n", 0, piece.start(each)) + 1 for each in rest if isinstance(each, Function)]
-            return [piece.text[start:end] for start, end in pairwise([0, *starts, len(piece.text)])]
-    return [piece.text]
-
-
-def differing(*codes: str) -> list[str]:
-    """Each without the top-level statements and the methods that they all have, which is quicker to compare."""
-    cut = [members(code) for code in codes]
-    shared = set.intersection(*({tuple(piece) for piece in each} for each in cut))
-    cut = [[piece for piece in each if tuple(piece) not in shared] for each in cut]
-    methods = set.intersection(*({(head, method) for head, *rest in each for method in rest} for each in cut))
-    return ["".join(text for piece in each for text in piece if (piece[0], text) not in methods) for each in cut]
-
-
-def statements_at(code: str, line: int) -> list[ast.stmt]:
+def statements_at(source: Source, line: int) -> list[ast.stmt]:
     """Those that hold a line, from the outermost."""
-    found, nodes = list[ast.stmt](), list[ast.AST](shared_source(code).tree.body)
+    found, nodes = list[ast.stmt](), list[ast.AST](source.tree.body)
     for node in nodes:
         if not isinstance(node, ast.stmt):
             nodes += ast.iter_child_nodes(node) if isinstance(node, ast.ExceptHandler | ast.match_case) else ()

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from authoring.generation.drafting.differences import contrast, differing
+from authoring.generation.drafting.differences import contrast
+from authoring.generation.drafting.members import differing
 from authoring.generation.drafting.overlay import laid_over
 from authoring.source.diffs import extent, line_changes
 from authoring.source.edits import Edit, EditError, Editor

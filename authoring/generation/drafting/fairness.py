@@ -2,19 +2,28 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from authoring.generation.drafting.bench import Bench, Version
+from authoring.generation.drafting.members import differing
 from authoring.oracle.samples import Sample, in_order
 from authoring.source.diffs import hunks
-from authoring.source.module import Module
+from authoring.source.placing import binds
+from authoring.source.stripping import is_bare_string
+from authoring.source.text import Import, parse
 from authoring.values import leaves
 
 Literal = int | float | str
 
 _ANYONE_WOULD_TRY = (0, 1, 2, 10, "", " ")
 _SMALL_CHANGE = 2
+
+
+class _Name(NamedTuple):
+    text: str
 
 
 class Clues(NamedTuple):
@@ -26,11 +35,21 @@ class Clues(NamedTuple):
 
 
 def clues(bench: Bench, broken: Version) -> Clues:
-    failing = in_order(broken.failures)
-    right, wrong = (_literals(bench, code) for code in (bench.reference, broken.code))
-    unstated = [each for each in right if each not in (*wrong, *_ANYONE_WOULD_TRY) and not _states(bench, each)]
+    whole, (right, wrong) = (
+        _inventory(bench, bench.reference),
+        map(partial(_inventory, bench), differing(bench.reference, broken.code)),
+    )
+    left = whole - right + wrong
+    gone = [each for each in whole if each not in left]
+    # A helper or a table that is no longer used is not in the prompt at all.
+    if any(isinstance(each, _Name) and each.text in _definitions(bench.reference) for each in gone):
+        return Clues(needs_checks=True, samples=[], is_enough=False)
+    literals, failing = [each for each in left if not isinstance(each, _Name)], in_order(broken.failures)
+    unstated = [
+        each for each in gone if not (isinstance(each, _Name) or each in _ANYONE_WOULD_TRY or _states(bench, each))
+    ]
     # One failing check puts right a limit that is off by one, or a text that lacks a character.
-    lost = [each for each in unstated if not any(_is_near(each, other) for other in wrong)]
+    lost = [each for each in unstated if not any(_is_near(each, other) for other in literals)]
     shown = [next((sample for sample in failing if _shows(sample, each)), None) for each in lost]
     return Clues(bool(unstated), list(filter(None, shown)), all(shown))
 
@@ -44,19 +63,28 @@ def lacks_examples(bench: Bench, *kinds: Sequence[Sample]) -> bool:
     return bench.mechanism.program.is_package and not has_each
 
 
-def _literals(bench: Bench, code: str) -> list[Literal]:
-    """Those that the entry reaches. A prompt may leave out the rest."""
-    module = Module(code)
-    indices = module.needed_by_all([*bench.mechanism.classes, bench.mechanism.program.entry])[0]
-    has_messages = "messages" in bench.oracle.convention.observe
-    return list(dict.fromkeys(each for at in indices for each in _within(module.statements[at].node, has_messages)))
+def _inventory(bench: Bench, code: str) -> Counter[Literal | _Name]:
+    return _counted(code, "messages" in bench.oracle.convention.observe)
 
 
-def _within(node: ast.AST, has_messages: bool) -> Iterator[Literal]:
+@lru_cache(maxsize=8)
+def _counted(code: str, has_messages: bool) -> Counter[Literal | _Name]:
+    """How often the code has each literal, and reads each name."""
+    return Counter(_within(parse(code), has_messages))
+
+
+def _within(node: ast.AST, has_messages: bool) -> Iterator[Literal | _Name]:
     if isinstance(node, ast.Constant) and isinstance(node.value, Literal):
         yield node.value
-    elif has_messages or not isinstance(node, ast.Raise):
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        yield _Name(node.id)
+    elif not is_bare_string(node) and (has_messages or not isinstance(node, ast.Raise)):
         yield from (each for child in ast.iter_child_nodes(node) for each in _within(child, has_messages))
+
+
+@lru_cache(maxsize=2)
+def _definitions(code: str) -> set[str]:
+    return {name for node in parse(code).body if not isinstance(node, Import) for name in binds(node)}
 
 
 def _states(bench: Bench, value: object) -> bool:

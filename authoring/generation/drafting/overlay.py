@@ -11,7 +11,8 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import accumulate, takewhile
 
-from authoring.generation.drafting.differences import Line, logical_lines, members, rough_words, tokens, words
+from authoring.generation.drafting.differences import Line, logical_lines, rough_words, tokens, words
+from authoring.generation.drafting.members import IN_A_CLASS, members
 from authoring.source.diffs import extent, hunks
 from authoring.source.fingerprint import fingerprint
 from authoring.source.module import Module
@@ -42,7 +43,7 @@ def _by_member(text: str, patch: str) -> list[Splice]:
         return []
     found, starts = [], [0, *accumulate(map(len, old))]
     for at in edited:
-        head = "class _:\n" if old[at].startswith((" ", "\t")) else ""
+        head = IN_A_CLASS if old[at].startswith((" ", "\t")) else ""
         for start, end, code in _within(head + old[at].rstrip(), head + new[at].rstrip()):
             if start < len(head):
                 return []

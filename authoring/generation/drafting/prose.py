@@ -5,11 +5,12 @@ from itertools import pairwise
 
 from authoring.generation.drafting import causes
 from authoring.generation.drafting.causes import Mistake, lowered, some
-from authoring.generation.drafting.differences import changed_lines, contrast, differing, flattened
+from authoring.generation.drafting.differences import changed_lines, contrast, flattened
 from authoring.generation.drafting.leaks import quotes_any, repaired_code
+from authoring.generation.drafting.members import differing
 from authoring.generation.drafting.overlay import laid_over
 from authoring.generation.drafting.proposals import Evidence
-from authoring.generation.drafting.symptoms import Symptoms, listed, quoted
+from authoring.generation.drafting.symptoms import Symptoms, quoted
 from authoring.mutation.mutants import Mutant
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.workspace import slug
@@ -35,12 +36,12 @@ class Story:
 
     def name(self) -> str:
         first, *others = self._mistakes
-        subject = self._helper(first) or first.subject or "result"
+        subject = self._helper(first).rpartition(".")[2] or first.subject or "result"
         kind = first.kind if all(each.kind == first.kind for each in others) else "two mistakes"
         return slug(f"{subject[:_NAME_LENGTH]} {kind}")
 
     def _helper(self, mistake: Mistake) -> str:
-        return mistake.function if mistake.function != self._entry else ""
+        return mistake.function.removeprefix(f"{self._entry}.") if mistake.function != self._entry else ""
 
     def leaks(self, text: str) -> bool:
         return quotes_any(text, self._secrets)
@@ -60,27 +61,28 @@ class Story:
             title = f"{title}, and {lowered(others[0].title)}"
         elif others:
             title = f"{title}, twice"
-        if helpers := list(dict.fromkeys(filter(None, map(self._helper, self._mistakes)))):
-            is_all_there = all(map(self._helper, self._mistakes))
-            return f"{title} in {listed(list(map(quoted, helpers)))}" if is_all_there else title
+        helper, *more = dict.fromkeys(map(self._helper, self._mistakes))
+        if helper and not more:
+            return f"{title}{',' if others else ''} in {quoted(helper)}"
         return f"{title} in {quoted(first.code)}" if 0 < len(first.code) <= _SHORT_CODE and not others else title
 
     def _root_cause(self) -> str:
-        sentences = []
-        for mistake in self._mistakes:
-            cause = f"{mistake.title}." if self.leaks(mistake.cause) else mistake.cause
-            if helper := self._helper(mistake):
-                cause = f"In {quoted(helper)}{',' if not cause.startswith('In ') else ', at'} {_continued(cause)}"
-            sentences.append(cause)
-        if len(sentences) == 1:
-            return sentences[0]
-        first, second = sentences
-        one, other = self._mistakes
-        if first == second:
-            return f"{first} The same mistake is made twice."
-        if one.code and first.replace(one.code, other.code) == second:
-            return f"{first} The same mistake is made in {quoted(other.code)}."
+        one, *others = self._mistakes
+        first = _in(self._helper(one), self._cause(one))
+        if not others:
+            return first
+        [other] = others
+        is_beside = one.function == other.function
+        place = "" if is_beside else f", in {quoted(other.function)}" if other.function else ", at the top level"
+        if self._cause(one) == self._cause(other):
+            return f"{first} The same mistake is made once more{place}."
+        if one.code and self._cause(one).replace(one.code, other.code) == self._cause(other):
+            return f"{first} The same mistake is made in {quoted(other.code)}{place}."
+        second = self._cause(other) if is_beside else _in(other.function, self._cause(other))
         return f"There are two mistakes. {first} Also, {lowered(second)}"
+
+    def _cause(self, mistake: Mistake) -> str:
+        return f"{mistake.title}." if self.leaks(mistake.cause) else mistake.cause
 
     def _repair(self) -> str:
         """A step for each place, if each can be repaired alone."""
@@ -101,8 +103,10 @@ class Story:
         return f"{doing} fixes the reported example, but not every failure: {rest}."
 
 
-def _continued(sentence: str) -> str:
-    return lowered(sentence.removeprefix("In "))
+def _in(function: str, cause: str) -> str:
+    if not function:
+        return cause
+    return f"In {quoted(function)}, {cause.replace('In ', 'at ', 1) if cause.startswith('In ') else lowered(cause)}"
 
 
 def _repair(right: str, wrong: str) -> str:

@@ -72,6 +72,9 @@ class Symptoms:
             for index, ((method, *_), result, wanted) in enumerate(zip(args[1], *results), first):
                 if not self.convention.equal(result, wanted):
                     return _Call(lines[:index], lines[index], result, wanted, method.removeprefix("="))
+        elif args[0] is not None and any(map(self._exception, results)):  # the instance could not be made
+            result, wanted = (None if isinstance(each, list) else each for each in results)
+            return _Call([], lines[0].partition(" = ")[2], result, wanted)
         return _Call([], "; ".join(lines), actual, expected)
 
     def _contrast(self, actual: Any, expected: Any) -> str:
@@ -86,6 +89,12 @@ class Symptoms:
         raised, wanted_raised = self._exception(result), self._exception(wanted)
         if not (raised or wanted_raised):
             return "returns {} instead of {}".format(*self._shown_apart(result, wanted))
+        if self.convention.class_name and None in (result, wanted):  # such as an assignment, which returns nothing
+            return (
+                f"raises {raised}, though it should succeed"
+                if raised
+                else f"succeeds, though it should raise {wanted_raised}"
+            )
         does = f"raises {raised}" if raised else f"returns {self._shown(result)}"
         if raised and wanted_raised:
             return f"{does} instead of {wanted_raised}"

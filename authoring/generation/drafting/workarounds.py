@@ -10,8 +10,7 @@ from authoring.generation.drafting.bench import Bench, Version
 from authoring.generation.drafting.differences import statements_at
 from authoring.mutation.operators.wording import variables
 from authoring.oracle.samples import Sample
-from authoring.source.pieces import shared_source
-from authoring.source.text import Splice
+from authoring.source.text import Source, Splice
 from authoring.values.showing import as_python
 from authoring.values.wire import split_tag
 
@@ -41,8 +40,8 @@ class Workarounds:
 
     def __init__(self, bench: Bench, broken: Version, line: int, failing: Sequence[Sample]) -> None:
         self.bench, self.broken, self.failing = bench, broken, failing
-        self.convention, self.source = bench.oracle.convention, shared_source(broken.code)
-        self.around = statements_at(broken.code, line)
+        self.convention, self.source = bench.oracle.convention, Source(broken.code)
+        self.around = statements_at(self.source, line)
         functions = {each.name: each for each in self.source.tree.body if isinstance(each, ast.FunctionDef)}
         self.entry = functions.get(bench.mechanism.program.entry)
         arguments = self.entry.args if self.entry else None

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from authoring.generation.drafting.attempts import Attempt
 from authoring.generation.drafting.bench import Bench, Version
 from authoring.generation.drafting.cutting import mistakes, needed
-from authoring.generation.drafting.differences import differing
 from authoring.generation.drafting.leaks import holds_repair
+from authoring.generation.drafting.members import differing
 from authoring.generation.drafting.proposals import Draft, Proposal
 from authoring.generation.drafting.validation import Refused, Validator
 from authoring.generation.models.proposing import MOST_FAILING

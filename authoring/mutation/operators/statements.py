@@ -47,6 +47,9 @@ def dropped_statement(node: ast.stmt, site: Site) -> Changes:
         is_small = site.source.segment(node).count("\n") <= 3 and not getattr(node, "orelse", None)
         title, cause = missing(node)
         text = "pass" if [node] in blocks else ""
+        is_small = is_small and not (
+            isinstance(node, ast.Assign) and site.function.name == "__init__" and node in site.function.body
+        )
         yield Change(site.source.replace(node, text), is_small and not text, title=title, cause=cause)
 
 

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 
 from authoring.generation.drafting.bench import Bench, Version
-from authoring.generation.drafting.differences import changed_lines, differing
+from authoring.generation.drafting.differences import changed_lines
+from authoring.generation.drafting.members import differing
 from authoring.generation.harvesting.history.versions import Step
 from authoring.oracle.outcome import Raised, Stop
 from authoring.oracle.samples import Sample
