@@ -183,9 +183,8 @@ class Attempts:
         """Someone blames another part of the faulty line, or tunes a limit or a call near it."""
         code = self._broken.code
         for mutant in written_mutants(code, range(self._line - _NEAR_LINES, self._line + _NEAR_LINES + 1)):
-            if mutant.is_natural and (
-                mutant.operator.is_tuning or (mutant.line == self._line and mutant.is_expression)
-            ):
+            is_in_its_line = mutant.line == self._line and mutant.is_expression and not mutant.operator.is_partial
+            if mutant.is_natural and (mutant.operator.is_tuning or is_in_its_line):
                 yield mutant.apply(code)
 
     def _try(self, code: str, kind: Kind) -> Attempt | None:

@@ -95,12 +95,14 @@ def patch(code: str, mutants: Sequence[Mutant]) -> str | None:
     if not (outer.is_expression and inner.is_expression):
         return None
     once = outer.apply(code)
-    again = (each for each in written_mutants(once, {outer.line, inner.line}) if each.is_natural)
+    again = written_mutants(once, {outer.line, inner.line})
     return next((each.apply(once) for each in again if _signature(once, each) == _signature(code, inner)), None)
 
 
 def run(bench: Bench, candidate: Candidate) -> None:
     """Set `broken` unless it is no fault. A good one is mostly right, and fails quietly on ordinary inputs."""
+    if candidate.has_run:
+        return
     candidate.has_run, code = True, patch(bench.reference, candidate.mutants)
     if not (
         code

@@ -42,10 +42,13 @@ class MutationProposer:
         twins = list(candidates.twins(self._bench.reference, natural))
         fewest = min(count, self._fewest) if request.is_unattended else count
         self._search([*twins, *natural], self._believable, count, is_strict=True)
-        sound = sorted((each for each in natural if each.broken), key=lambda each: -each.appeal)
-        pairs = list(candidates.pairs(sound[:_MOST_PAIRED]))
+        pairs = _pairs(natural)
         self._search([*twins, *natural, *pairs], self._believable, fewest)
         self._search([*natural, *pairs], self._poor, fewest)
+        if len(self._drafts) < fewest:  # an unlikely mistake is still a real one to fix
+            for each in sorted(singles, key=lambda each: -each.appeal)[: 4 * _MOST_PAIRED]:
+                candidates.run(self._bench, each)
+            self._search([each for each in _pairs(singles) if not each.is_natural], self._believable, fewest)
         self._search(singles, self._any, fewest)
         return list(self._drafts.values())
 
@@ -127,3 +130,8 @@ class MutationProposer:
             made = find(candidate, broken)
             self._drafts[candidate] = self._validator.finish(Proposal(broken.code), broken, candidate.mutants, made)
         return candidate in self._drafts
+
+
+def _pairs(singles: list[Candidate]) -> list[Candidate]:
+    sound = sorted((each for each in singles if each.broken), key=lambda each: -each.appeal)
+    return list(candidates.pairs(sound[:_MOST_PAIRED]))
