@@ -12,8 +12,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import takewhile
-from operator import eq
 from types import CodeType, FunctionType
 from typing import Any
 
@@ -22,6 +20,7 @@ from authoring.oracle.instrument import call_of, count_steps, functions_of
 from authoring.oracle.runner import Loaded, Runner
 from authoring.oracle.state import class_restorer
 from authoring.oracle.units import compiled, compiled_unit
+from authoring.source.diffs import hunks
 from authoring.source.program import postpones_annotations
 from authoring.source.text import Function
 
@@ -84,37 +83,42 @@ class SharedCopy:
         return replace(self.program, function=call)
 
     def load(self, patch: str) -> Loaded:
-        """As `Runner.load`, which it falls back on unless the patch changes just one function's body."""
+        """As `Runner.load`, which it falls back on unless the patch changes only the bodies of functions."""
         found = None
         with suppress(SyntaxError, KeyError):
-            found = self._changed_function(patch)
+            found = self._changed_functions(patch)
         if not found:
             return self.runner.load(patch)
-        function, code = found
+        originals = [(function, function.__code__) for function, _ in found]
 
         def call(*args: Any) -> Any:
-            original, function.__code__ = function.__code__, code
+            for function, code in found:
+                function.__code__ = code
             try:
                 return self.program.function(*args)
             finally:
-                function.__code__ = original
+                for function, code in originals:
+                    function.__code__ = code
                 if self.mend:
                     self.mend()
 
         return replace(self.program, function=call)
 
-    def _changed_function(self, patch: str) -> tuple[FunctionType, CodeType] | None:
-        old, new = self._lines, patch.split("\n")
-        before = len(list(takewhile(bool, map(eq, old, new))))
-        after = len(list(takewhile(bool, map(eq, reversed(old[before:]), reversed(new[before:])))))
+    def _changed_functions(self, patch: str) -> list[tuple[FunctionType, CodeType]] | None:
+        new = patch.split("\n")
+        left, found, shift = hunks(self._lines, new), [], 0
         for node, routine in self._bodies:
             last = node.end_lineno or 0
-            if node.body[0].lineno - 1 <= before and len(old) - after <= last:
-                text = "\n".join(new[node.lineno - 1 : last + len(new) - len(old)])
+            own = [each for each in left if node.body[0].lineno - 1 <= each.start and each.end <= last]
+            if own and own[0] is left[0]:
+                first, shift, left = node.lineno - 1 + shift, own[-1].new_end - own[-1].end, left[len(own) :]
+                text = "\n".join(new[first : last + shift])
                 self.runner.expect(text)
                 # The copy resets only the state that the reference's own code can change.
-                return None if "global " in text or "context" in text else self.compiled(routine, text)
-        return None
+                if "global " in text or "context" in text or not (swap := self.compiled(routine, text)):
+                    return None
+                found.append(swap)
+        return None if left else found
 
     @cached_property
     def _lines(self) -> list[str]:

@@ -80,3 +80,12 @@ def test_every_mutant_gives_the_same_outcomes_and_leaves_no_trace(shared):
 def test_a_changed_body_loads_nothing(shared):
     shared.runner.load = None
     assert outcomes(shared, shared.load, CODE.replace("n -= step", "n -= 4"))[2] == freeze(8)
+
+
+def test_several_changed_bodies_load_nothing_either(shared):
+    patch = CODE.replace("self.__cents = cents", "cents += 1\n        self.__cents = cents").replace(
+        "n -= step", "pass"
+    )
+    wanted = outcomes(shared, shared.runner.load, patch)
+    shared.runner.load = None
+    assert outcomes(shared, shared.load, patch) == wanted != outcomes(shared, lambda _: shared.program, CODE)

@@ -13,7 +13,7 @@ from authoring.mutation.mutants import Mutant, written_mutants
 from authoring.oracle.samples import Sample
 from authoring.source.text import overlap, spliced
 
-_UNNATURAL, _ALWAYS_WRONG = -6, -20
+_UNNATURAL, _NEEDLESS, _ALWAYS_WRONG = -6, -8, -20
 _USUAL_FAILING_SHARE, _MOST_FAILING = 0.5, 0.75
 _MOST_LOST_WORDS = 30
 _HABIT, _MOST_TWINS = 4, 3
@@ -46,10 +46,12 @@ def singles(bench: Bench) -> list[Candidate]:
     code, found = bench.reference, []
     lines = code.count("\n") + 1
     for mutant in written_mutants(code, {line for line in range(1, lines + 1) if bench.reaching(line)}):
-        lost, _ = _changed(code, mutant)
+        lost, added = _changed(code, mutant)
         if lost.total() <= _MOST_LOST_WORDS:  # nobody could write more back from a failing check
             traits = {("line", mutant.line), ("operator", mutant.operator), ("region", mutant.line * _REGIONS // lines)}
-            appeal = mutant.operator.likelihood + (0 if mutant.is_natural else _UNNATURAL)
+            appeal = mutant.operator.likelihood
+            if not mutant.is_natural:  # a wrong sign or number is still more like a slip than needless code is
+                appeal += _UNNATURAL + (_NEEDLESS if added.total() > lost.total() else 0)
             found.append(Candidate([mutant], appeal, {*traits, ("mistake", mutant.splice)}))
     return found
 

@@ -48,7 +48,8 @@ class MutationProposer:
         if len(self._drafts) < fewest:  # an unlikely mistake is still a real one to fix
             for each in sorted(singles, key=lambda each: -each.appeal)[: 4 * _MOST_PAIRED]:
                 candidates.run(self._bench, each)
-            self._search([each for each in _pairs(singles) if not each.is_natural], self._believable, fewest)
+            mixed = [each for each in _pairs(singles) if each.mutants[0].is_natural != each.mutants[1].is_natural]
+            self._search(mixed, self._believable, fewest)
         self._search(singles, self._any, fewest)
         return list(self._drafts.values())
 
