@@ -4,6 +4,7 @@ import argparse
 import time
 from pathlib import Path
 from random import Random
+from statistics import fmean
 from typing import NamedTuple
 
 from authoring.publishing.leaks import Exposure, safe_together
@@ -27,29 +28,44 @@ class Drawn(NamedTuple):
     is_open: bool
 
 
+class Measure(NamedTuple):
+    cases: int
+    groups: int
+    published: int
+    grouping: float
+    selection: float
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs=2, default=[10_000, 100_000], metavar="CASES")
     sizes = parser.parse_args().sizes
-    rows = []
-    for cases in sizes:
-        mechanisms = _drawn(cases // (VARIANTS * _FAULTS), Random(cases))
-        with suite.scratch() as folder:
-            start = time.process_time()
-            groups = _grouped(folder, mechanisms)
-        middle = time.process_time()
-        chosen = safe_together([each for name in mechanisms for each in _faults(name, mechanisms[name], groups[name])])
-        seconds = round(middle - start, 2), round(time.process_time() - middle, 2)
-        rows.append((cases, len(set(groups.values())), len(chosen) * VARIANTS, *seconds))
+    # The smaller size runs before and after the larger, since a machine's speed drifts.
+    rows = [_measured(cases, Random(seed)) for seed, cases in enumerate([*sizes, sizes[0]])]
     show_table(["cases", "groups", "published", "grouping, s", "selection, s"], rows)
     limit = _MOST_GROWTH * sizes[1] / sizes[0]
-    growth = {"grouping": rows[1][3] / rows[0][3], "selection": rows[1][4] / rows[0][4]}
+    before, large, after = rows
+    growth = {
+        "grouping": large.grouping / fmean([before.grouping, after.grouping]),
+        "selection": large.selection / fmean([before.selection, after.selection]),
+    }
     return conclude(
         [
             Target(f"{step}: the larger size over the smaller", f"at most {limit:g}", f"{times:.1f}", times <= limit)
             for step, times in growth.items()
         ]
     )
+
+
+def _measured(cases: int, random: Random) -> Measure:
+    mechanisms = _drawn(cases // (VARIANTS * _FAULTS), random)
+    with suite.scratch() as folder:
+        start = time.process_time()
+        groups = _grouped(folder, mechanisms)
+    middle = time.process_time()
+    chosen = safe_together([each for name in mechanisms for each in _faults(name, mechanisms[name], groups[name])])
+    seconds = round(middle - start, 2), round(time.process_time() - middle, 2)
+    return Measure(cases, len(set(groups.values())), len(chosen) * VARIANTS, *seconds)
 
 
 def _drawn(count: int, random: Random) -> dict[str, Drawn]:

@@ -49,8 +49,9 @@ def _definitions_in(text: str, project: str) -> dict[str, str]:
             elif project and not name.startswith("__"):
                 found[sha256(ascii([project, name, _hash(top)]))[:12]] = name
         elif isinstance(top, Definition) and not all(isinstance(each, ast.Pass) for each in top.body):
-            inner = [each for each in ast.walk(top) if isinstance(each, Function) and _size(each) >= _TELLING_METHOD]
-            found |= {_hash(each): each.name for each in (*inner, top)}
+            inner = [each for each in ast.walk(top) if isinstance(each, Function) and each is not top]
+            found |= {_hash(each): each.name for each in inner if _size(each) >= _TELLING_METHOD}
+            found[_hash(top)] = top.name
     return found
 
 
