@@ -15,7 +15,7 @@ from benchmarks import suite
 from benchmarks.measuring import Run, fm_author
 from benchmarks.tables import Target, conclude, percent, show_table
 
-_GOALS = {"human-eval": 0.90, "algorithms": 0.75}
+_GOALS = {"human-eval": 0.95, "algorithms": 0.75}
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,21 @@
 """Whether harvested checks accept independent solutions, and keep to the tasks' real preconditions.
 
-benchmarks/fairness/ has a `solve` and a `precondition` for some HumanEval tasks, model-written from the text alone.
+benchmarks/fairness/ has a `solve` and a `precondition` for some HumanEval tasks, and a `solve` for some of sanitized
+MBPP, all model-written from the text alone.
 """
 
 import json
 import runpy
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import authoring
+from authoring.generation.harvesting.datasets.layouts import Task, tasks
 from authoring.sandbox.programs import run_script
+from authoring.scoring.cases import find_case
 from authoring.values.convention import Convention
 from benchmarks import harvest_sources as sources
 from benchmarks import suite
@@ -20,72 +23,95 @@ from benchmarks.measuring import fm_author
 from benchmarks.tables import Target, conclude, percent, show_table
 
 _FOLDER = Path(__file__).with_name("fairness")
+Precondition = Callable[..., object]
+
+
+class Solution(NamedTuple):
+    code: str
+    precondition: Precondition | None = None
 
 
 class Result(NamedTuple):
     task: str
     is_correct: bool
     """By the task's own tests."""
-    is_repaired: bool
-    """In every case."""
+    rejection: str
+    """The first verdict other than `repaired`, in any case."""
     checks: int
     outside: list[Any]
 
 
 def main() -> int:
     parser = suite.options(__doc__)
+    parser.add_argument("--mbpp", type=Path, metavar="FILE", help="sanitized-mbpp.json, in place of HumanEval")
+    parser.add_argument("--faults", type=int, default=4)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="work here; tasks that it holds are not done again")
     options = parser.parse_args()
-    tasks = {task["task_id"]: task for task in sources.human_eval_tasks() if _path(task).exists()}
+    solutions = dict(_mbpp_solutions() if options.mbpp else _human_eval_solutions())
+    rows = json.loads(options.mbpp.read_bytes()) if options.mbpp else sources.human_eval_tasks()
     with nullcontext(options.keep) if options.keep else suite.scratch() as root:
         root.mkdir(parents=True, exist_ok=True)
-        file = sources.write_tasks(root.absolute() / "HumanEval.jsonl", tasks.values())
-        harvested = json.loads(fm_author(root, "harvest", file, "--jobs", options.jobs, "--json").stdout)["harvested"]
-        fm_author(root, "emit", *(each["name"] for each in harvested), "--seed", 1, "--jobs", options.jobs)
-        results = [_result(tasks[each["origin"]], root / "generated" / each["name"]) for each in harvested]
+        file = root.absolute() / ("MBPP.jsonl" if options.mbpp else "HumanEval.jsonl")
+        sources.write_tasks(file, (row for row in rows if str(row["task_id"]) in solutions))
+        by_id = {task.id: task for _, task in tasks(file) if isinstance(task, Task)}
+        run = fm_author(root, "harvest", file, "--faults", options.faults, "--jobs", options.jobs, "--json")
+        names = {each["origin"]: each["name"] for each in json.loads(run.stdout)["harvested"]}
+        fm_author(root, "emit", *names.values(), "--seed", 1, "--jobs", options.jobs)
+        results = [_result(by_id[task], solutions[task], root, name) for task, name in names.items()]
+    print(f"{len(results)} of {len(solutions)} tasks were harvested\n")
+    return _report(results)
+
+
+def _human_eval_solutions() -> Iterator[tuple[str, Solution]]:
+    for path in _FOLDER.glob("HumanEval_*.py"):
+        yield path.stem.replace("_", "/"), Solution(path.read_text("utf-8"), runpy.run_path(str(path))["precondition"])
+
+
+def _mbpp_solutions() -> Iterator[tuple[str, Solution]]:
+    for row in map(json.loads, (_FOLDER / "mbpp.jsonl").read_text("utf-8").splitlines()):
+        yield str(row["task_id"]), Solution(row["solution"])
+
+
+def _report(results: list[Result]) -> int:
     rows = [
-        [each.task, _verdict(each), each.checks, len(each.outside), json.dumps(each.outside[:1])[:60]]
+        [each.task, each.rejection or "repaired", each.checks, len(each.outside), json.dumps(each.outside[:1])[:60]]
         for each in results
-        if each.outside or not each.is_repaired
+        if each.outside or (each.rejection and each.is_correct)
     ]
     show_table(["task", "solution", "checks", "outside", "such as"], rows)
-    correct, checks = [each for each in results if each.is_correct], sum(each.checks for each in results)
-    repaired = sum(each.is_repaired for each in correct) / len(correct)
-    inside = 1 - sum(len(each.outside) for each in results) / checks
-    return conclude(
-        [
-            Target(f"of {len(correct)} correct solutions, repaired", "95%", percent(repaired), repaired >= 0.95),
-            Target(f"of {checks:,} checks of {len(results)} tasks, inside", "97%", percent(inside), inside >= 0.97),
-        ]
-    )
-
-
-def _path(task: dict[str, str]) -> Path:
-    return _FOLDER / f"{task['task_id'].replace('/', '_')}.py"
-
-
-def _verdict(result: Result) -> str:
-    return "repaired" if result.is_repaired else "rejected" if result.is_correct else "fails the task's tests"
-
-
-def _result(task: dict[str, str], cases: Path) -> Result:
-    solution, precondition = _path(task).read_text("utf-8"), runpy.run_path(str(_path(task)))["precondition"]
-    records = [json.loads(path.read_bytes()) for path in sorted(cases.glob("*/case-*/case.json"))]
-    texts = {check["args"] for each in records for kind in ("visible", "hidden") for check in each["harness"][kind]}
-    inputs = [
-        Convention.of(records[0]).decode(json.loads(text), {}) for text in sorted(texts, key=lambda t: (len(t), t))
+    correct, wrong = ([each for each in results if each.is_correct is kind] for kind in (True, False))
+    repaired, accepted = (sum(not each.rejection for each in group) for group in (correct, wrong))
+    share = repaired / len(correct)
+    targets = [
+        Target(f"of {len(correct)} that pass the task's tests, repaired", "98%", percent(share), share >= 0.98),
+        Target(f"of {len(wrong)} that fail them, repaired", "0", str(accepted), not accepted),
     ]
-    tests = f"{task['prompt']}\n{solution}\n{task['entry_point']} = solve\n{task['test']}\ncheck(solve)\n"
-    return Result(
-        task["task_id"],
-        run_script(tests, cpu_seconds=20).exit_code == 0,
-        all(authoring.score(record, solution).verdict == "repaired" for record in records),
-        len(inputs),
-        [repr(args) for args in inputs if not _holds(precondition, args)],
-    )
+    if checks := sum(each.checks for each in results):
+        inside = 1 - sum(len(each.outside) for each in results) / checks
+        targets.append(Target(f"of {checks:,} checks, inside the precondition", "97%", percent(inside), inside >= 0.97))
+    return conclude(targets)
 
 
-def _holds(precondition: Callable[..., object], args: list[Any]) -> bool:
+def _result(task: Task, solution: Solution, root: Path, name: str) -> Result:
+    """The search is the same for every case of a mechanism, so only the first has one."""
+    paths = sorted((root / "generated" / name).glob("*/case-*/case.json"))
+    scores = [authoring.score(paths[0], solution.code, root=root)]
+    scores += [authoring.score(path, solution.code, root=root, search=0) for path in paths[1:]]
+    rejection = next((each.verdict for each in scores if each.verdict != "repaired"), "")
+    tests = "\n".join([task.code, solution.code, f"{task.entry} = solve", *task.tests])
+    inputs = _inputs(paths, root) if solution.precondition else []
+    outside = [repr(args) for args in inputs if not _holds(solution.precondition, args)]
+    return Result(task.id, run_script(tests, cpu_seconds=20).exit_code == 0, rejection, len(inputs), outside)
+
+
+def _inputs(paths: list[Path], root: Path) -> list[Any]:
+    harnesses = [find_case(path, root).harness for path in paths]
+    texts = {check["args"] for each in harnesses for kind in ("visible", "hidden") for check in each[kind]}
+    convention = Convention.of(harnesses[0])
+    return [convention.decode(json.loads(text), {}) for text in sorted(texts, key=lambda text: (len(text), text))]
+
+
+def _holds(precondition: Any, args: list[Any]) -> bool:
     try:
         return bool(precondition(*args))
     except (TypeError, ValueError, LookupError, AttributeError):
