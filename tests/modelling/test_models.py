@@ -148,6 +148,24 @@ def test_a_library_s_inputs_reach_its_settings_branches_and_patterns(mechanism_o
     assert valid(mechanism)("a&b", "_", 1) and "must stay as it is" in mechanism.contract
 
 
+def test_a_check_goes_on_with_an_instance_that_it_could_not_hold(mechanism_of):
+    mechanism = mechanism_of('''
+        class Ring:
+            """Holds a number.
+
+            >>> Ring(2).doubled().read()
+            4
+            """
+            def __init__(self, n):
+                self._n, self._next = n, self
+            def read(self):
+                return self._n
+            def doubled(self):
+                return Ring(2 * self._n)
+    ''')
+    assert list(names_of(mechanism)["methods"]) == ["read", "=doubled"]
+
+
 def test_a_result_is_tried_as_an_argument(mechanism_of):
     mechanism = mechanism_of(code("f(t)", "Round up to a minute.", "f(100.5)", "120.0", "return -(-t // 60) * 60"))
     assert "(120.0,)" in mechanism.model

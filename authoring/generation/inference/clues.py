@@ -73,12 +73,20 @@ class Clues:
         text = f"{self.name.replace('_', ' ')}.\n\n{prose(self.description)}".lower()
         return _ASIDES.sub("", text).replace("\u2264", "<=").replace("\u2265", ">=")
 
+    @cached_property
+    def _line(self) -> str:
+        return " ".join(self.text.split())
+
+    @cached_property
+    def _line_on_input(self) -> str:
+        return _RESULT_ORDER.sub("", self._line)
+
     def say(self, pattern: str) -> bool:
-        return re.search(pattern, " ".join(self.text.split())) is not None
+        return _says(pattern, self._line)
 
     def say_of_input(self, pattern: str) -> bool:
         """As `say`, but for what is promised of the result's order."""
-        return re.search(pattern, _RESULT_ORDER.sub("", " ".join(self.text.split()))) is not None
+        return _says(pattern, self._line_on_input)
 
     def say_of(self, parameter: str, pattern: str) -> bool:
         """Whether the parameter's own entry matches or, if it has none, a sentence that names it."""
@@ -117,9 +125,13 @@ class Clues:
         required = (_required(each.test, isinstance(each, ast.Assert)) for each in self.guard_statements)
         return [ast.unparse(condition) for conditions in required for condition in conditions]
 
+    @cached_property
+    def _comparisons(self) -> list[tuple[str, ...]]:
+        return _COMPARISON.findall("\n".join([*self.guards, self.text]).lower())
+
     def bounds(self, term: str, step: float) -> Iterator[Bounds]:
         """Each bound that a guard or the text puts on a term such as `n`, `len(a)` or `a[i]`."""
-        for low, above, found, relation, number in _COMPARISON.findall("\n".join([*self.guards, self.text]).lower()):
+        for low, above, found, relation, number in self._comparisons:
             if re.sub(r"(\w+)\.length", r"len(\1)", re.sub(r"\[\w+\]", "[i]", found)) != term.lower():
                 continue
             if low:
@@ -131,7 +143,7 @@ class Clues:
     @cached_property
     def ranges(self) -> list[Bounds]:
         """Ranges that the text mentions, of whichever parameter."""
-        text = " ".join(self.text.split())
+        text = self._line
         spans = [Bounds(*(_number(each) for each in groups if each)) for groups in _SPAN.findall(text)]
         spans += [Bounds(int(first), int(last)) for first, last in _ENUMERATION.findall(text)]
         spans += [Bounds(low=_number(limit)) for limit in _FLOOR.findall(text)]
@@ -149,6 +161,11 @@ class Clues:
     def option_sets(self) -> list[list[str]]:
         """Texts that the code treats as alternatives: one collection's items, or what one name is compared with."""
         return _option_sets(self.code)
+
+
+@lru_cache(maxsize=1024)
+def _says(pattern: str, text: str) -> bool:
+    return re.search(pattern, text) is not None
 
 
 @lru_cache(maxsize=4)

@@ -81,7 +81,7 @@ def class_inputs(
     definitions, strategy = _drawing(constructor, "draw_arguments") if constructor else ([], "st.none()")
     strategies, tests = [], []
     for name, domain in methods.items():
-        own, drawn = _drawing(domain, f"draw_arguments_of_{name.lstrip('.')}")
+        own, drawn = _drawing(domain, f"draw_arguments_of_{name.lstrip('.=')}")
         drawn = _also_without_defaults(drawn, domain)
         definitions += own
         strategies.append(f"{name!r}: {drawn}")

@@ -3,6 +3,7 @@
 import ast
 import functools
 import inspect
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -46,6 +47,7 @@ class _Study:
         if not isinstance(self.cls, type):
             raise Unfit(Cause.UNCARRIABLE, "a decorator puts something else in the class's place")
         self.code = stripped(self.target.code)
+        self._nodes = {each.name: each for each in parse(self.code).body if isinstance(each, ast.ClassDef)}
         self.members = interface(self.cls, is_own_class)
         self.calls = [call for session in evidence.sessions for call in session]
         self.seen_values: dict[str, list[Any]] = defaultdict(list)
@@ -63,11 +65,15 @@ class _Study:
         reference.call_as(self.general)
 
     def _clues(self, method: str, caution: Caution = Caution.WIDE) -> Clues:
-        target, owner = self.target, self.members.get(method, (self.cls,))[0].__name__
-        classes = (each for each in parse(self.code).body if isinstance(each, ast.ClassDef) and each.name == owner)
-        nodes = [node for each in classes for node in each.body if getattr(node, "name", "") == method]
+        target, owner = self.target, self.members.get(method := method.lstrip("="), (self.cls,))[0].__name__
+        nodes = [node for node in getattr(self._nodes.get(owner), "body", ()) if getattr(node, "name", "") == method]
         node = nodes[-1] if nodes and isinstance(nodes[-1], ast.FunctionDef) else None
-        return Clues(target.name, target.description, self.code, node, False, caution, target.is_library)
+        # What one method's text says of its arguments is not true of another's.
+        overview, *entries = re.split(
+            rf"\n\n(?=(?:{'|'.join(map(re.escape, target.annotations))}): )", target.description
+        )
+        text = "\n\n".join([overview, *(each for each in entries if each.startswith(f"{method}: "))])
+        return Clues(target.name, text, self.code, node, False, caution, target.is_library)
 
     def _start(self) -> Binding | None:
         if inspect.isabstract(self.cls):
@@ -145,7 +151,17 @@ class _Study:
 
     def model(self) -> Model:
         reference, starts = self.reference, self._starts()
-        reasons = {name: self._drop_unless_fair(name, starts) for name in list(self.bindings)}
+        candidates = dict(self.bindings)
+        reasons = {name: self._drop_unless_fair(name, starts) for name in candidates}
+        for name, reason in reasons.items():
+            if (
+                reason
+                and reason.skip.cause is Cause.UNCARRIABLE
+                and self._gives_instance(name, candidates[name], starts[0])
+            ):
+                self.bindings[f"={name}"] = replace(
+                    candidates[name], rows=[row._replace(call=None) for row in candidates[name].rows], outside=()
+                )
         impure = {name: each for name, each in reasons.items() if each and each.skip.cause is Cause.IMPURE}
         if 3 * len(impure) > len(reasons) or any(name.startswith("__") for name in impure):
             raise next(iter(impure.values()))  # what is left is not what the class is for
@@ -221,6 +237,25 @@ class _Study:
             return Unfit(Cause.UNCARRIABLE, "its methods return its private parts")
         return probing.no_result(trials)
 
+    def _gives_instance(self, name: str, binding: Binding, start: Session) -> bool:
+        """Then `=name` goes on with that instance, which no check could hold. Only its own class has its members."""
+        looks = [each for each in self._looks() if not each[0].startswith("__")]
+        before, after = (
+            self._tried((start[0], [*start[1], *calls, *looks]))
+            for calls in ([], [[f"={name}", *binding.rows[0].args]])
+        )
+        return (
+            bool(looks)
+            and after.is_carriable
+            and not after.reads
+            and len(after.errors) <= len(before.errors) < len(looks)
+        )
+
+    def _looks(self) -> list[list[Any]]:
+        """The calls that take no arguments."""
+        names = (name for name, binding in self.bindings.items() if not any(row.args for row in binding.rows))
+        return [[name] for name in names if not name.startswith("=")][:MOST_CALLS]
+
     @staticmethod
     def _outermost(wire: Any) -> Any:
         """A public class's instance may hold private ones."""
@@ -231,7 +266,7 @@ class _Study:
 
     def _widen(self, starts: Sequence[Session]) -> list[Trial]:
         """Each binding gains the new rows. An instance is looked at through its members that take no arguments."""
-        looks = [[name] for name, binding in self.bindings.items() if not binding.parameters][:MOST_CALLS]
+        looks = self._looks()
         found: list[Trial] = []
 
         def attempt(name: str, row: Row) -> Trial:
@@ -279,7 +314,7 @@ class _Study:
         return is_meant and trial.is_carriable and not trial.is_costly and not trial.reads
 
     def _methods_note(self) -> str:
-        names = ", ".join(f"`{name.lstrip('.')}`" for name in self.bindings)
+        names = ", ".join(f"`{name.lstrip('.=')}`" for name in self.bindings)
         return f"A check makes one instance, and then uses {names}." if self.start else f"A check calls {names}."
 
     def _refusals(self, trials: Sequence[Trial]) -> list[str]:
