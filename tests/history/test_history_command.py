@@ -49,6 +49,7 @@ COMMITS = {
     "Fix the cap": [("return total", "return min(500, total)")],
     "Fix the wording": [('"negative"', '"minutes must not be negative"')],
     "A clock starts again each day": [("minutes // 60", "minutes // 60 % 24"), ("'25:00'", "'1:00'")],
+    "Fix: a clock has 12 hours": [("% 24", "% 12"), ("as hours and minutes", "as time on a dial")],
     "clock: separator": [("clock(minutes)", 'clock(minutes, mark=":")'), ("{hours}:", "{hours}{mark}")],
     "Tidy names": [("leap(y)", "leap(year)"), (" y %", " year %"), ("(y %", "(year %"), ("late", "overdue")],
 }

@@ -11,7 +11,7 @@ from authoring.oracle.outcome import Raised, Stop
 from authoring.oracle.samples import Sample
 from authoring.values import leaves
 
-_LARGEST_SHARE, _SMALL_EDIT = 0.8, 14
+_LARGEST_SHARE, _SMALL_EDIT, _FEW_WORDS = 0.8, 14, 4
 _SAYS_FIX = re.compile(
     r"(?i)\b((bug|hot)?fix\w*|bugs?|wrong\w*|(in)?correct\w*|crash\w*|regression|broken?|mistake\w*|typo|oops|should"
     r"|handl\w*|prevent\w*|(edge|corner)[ -]cases?|off[ -]by[ -]one|infinite|issue)\b"
@@ -47,7 +47,8 @@ def is_bug(bench: Bench, broken: Version, shown: Sequence[Sample], step: Step) -
         (-3, Raised("NameError") in errors),  # it may be for another Python, or have lost a helper
         (-2, _SAYS_FEATURE.search(subject)),
         (-2, revision.words_added),
-        (-1, revision.words_dropped),
+        # A docstring that is rewritten says little, but one in which a few words change states a new rule.
+        (-2, revision.words_added and 0 < revision.words_dropped <= _FEW_WORDS),
     ]
     return sum(weight for weight, holds in signs if holds) > 0
 

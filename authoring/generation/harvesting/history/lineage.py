@@ -42,9 +42,9 @@ class Revision(NamedTuple):
     dropped: str
     added: str
     """The lines of tests and docstrings that it took out, and those that it put in."""
-    words_dropped: bool
-    words_added: bool
-    """Whether it changed what the docstrings say, apart from their examples."""
+    words_dropped: int
+    words_added: int
+    """How much it changed what the docstrings say, apart from their examples."""
 
 
 class Lineage:
@@ -118,7 +118,7 @@ class Lineage:
         old, new = _differing_lines(*docs)
         lines = "\n".join([*old, *dropped]), "\n".join([*new, *added])
         said, says = (set(re.findall(r"\w+", re.sub(r"(?m)^\s*>>>.*(\n.*\S.*)*", "", each.lower()))) for each in docs)
-        return Revision(commit.sha, commit.day, commit.message, changes, *lines, bool(said - says), bool(says - said))
+        return Revision(commit.sha, commit.day, commit.message, changes, *lines, len(said - says), len(says - said))
 
     def _changed_tests(self, position: int) -> tuple[list[str], list[str]]:
         if position not in self._test_lines:
