@@ -17,6 +17,16 @@ from authoring.cases.case import Case
 from authoring.publishing.site.settings import PYODIDE_VERSION
 
 RIGHT = "def solve(days, rate):\n    return min(500, max(0, days - 14) * rate)\n"
+# Python asks `self` for the misspelt name, and that recursion never ends.
+MISSPELT = """class Fee:
+    def __getattr__(self, name):
+        return getattr(self.missing, name)
+    def __init__(self, days, rate):
+        print('<b>', days)
+        self.due = dayz
+def solve(days, rate):
+    return Fee(days, rate).due
+"""
 # It is right only where Python's word has 64 bits.
 WIDE_MODEL = FEE_MODEL.replace("    return min(500,", "    import sys\n    return min(500, sys.maxsize >> 40,")
 
@@ -77,15 +87,15 @@ def test_a_learner_fails_is_told_why_and_then_solves_a_public_case(page, served)
     page.on("request", lambda request: asked.append(request.url))
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(f"{served}/public/cases/FM-00002.html")
-    page.get_by_label("Your code").fill("def solve(days, rate):\n    print('<b>', days)\n    return dayz\n")
+    page.get_by_label("Your code").fill(MISSPELT)
     assert not any("pyodide" in url for url in asked)
     expect(run(page)).to_contain_text("Not yet")
     row = page.locator("#outcomes tr").first
     expect(row).to_contain_text("NameError: name 'dayz' is not defined. Did you mean: 'days'?")
     expect(row.locator(".printed")).to_contain_text("<b> ")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    row.get_by_role("button", name="Line 3").click()
-    page.keyboard.type("    return min(500, max(0, days - 14) * rate)")
+    row.get_by_role("button", name="Line 6").click()
+    page.keyboard.type("        self.due = min(500, max(0, days - 14) * rate)")
     expect(run(page)).to_contain_text("the hidden checks are in the member edition, and were not run")
     expect(page.locator("#verdict")).to_be_in_viewport()
     for name in ("cases/FM-00005.html", "all.html", "index.html"):

@@ -99,6 +99,7 @@ def test_a_wrapped_contract_flows_and_keeps_its_lists_and_examples():
         ("*size* and **all**", "<p><em>size</em> and <em>all</em></p>"),
         ("a*b*c, 2 * x * y, f(*args, **named) and one `", "<p>a*b*c, 2 * x * y, f(*args, **named) and one `</p>"),
         (":param int n: Rows.\n:returns: Text.", "<p><code>n</code>: Rows.\nReturns: Text.</p>"),
+        ("@param n: Rows.\n@return: Text.", "<p><code>n</code>: Rows.\nReturn: Text.</p>"),
         (".. versionadded:: 1.2", "<p>Added in: 1.2</p>"),
         ("Like so::\n\n    a  `b`\n\n      c\nDone.", "<p>Like so:</p><pre>a  `b`\n\n  c</pre><p>Done.</p>"),
         ("```python\nx = '*a*'\n```", "<pre>x = '*a*'</pre>"),

@@ -24,6 +24,7 @@ EXERCISE_FILE = "exercise.json"
 _EDITOR = "<editor>"
 _PRINTED_CHARACTERS = 4000
 _LISTED_FAILURES = 3
+_DESCRIBING_DEPTH = 100
 
 
 class _Row(NamedTuple):
@@ -191,7 +192,16 @@ def _described(error: BaseException) -> str:
     """As a traceback ends, with any "Did you mean"."""
     if isinstance(error, SyntaxError):
         return f"{type(error).__name__}: {error.msg}"
-    return shortened("".join(traceback.TracebackException.from_exception(error).format_exception_only()).strip(), 400)
+    # Looking for a likely name can enter a `__getattr__` that never ends, which would overflow the browser's stack.
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(_DESCRIBING_DEPTH)
+    try:
+        text = "".join(traceback.TracebackException.from_exception(error).format_exception_only())
+    except RecursionError:
+        text = f"{type(error).__name__}: {error}"
+    finally:
+        sys.setrecursionlimit(limit)
+    return shortened(text.strip(), 400)
 
 
 def _located(error: BaseException, code: str, program: Program) -> dict[str, Any]:

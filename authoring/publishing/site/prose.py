@@ -11,7 +11,7 @@ from authoring.publishing.site.marking import escape
 # The widths at which people wrap text. Longer lines are paragraphs, and shorter ones were broken on purpose.
 _MARGINS = range(60, 131)
 _SLACK = 10
-_OWN_LINE = re.compile(r"\s*($|[-*•] |\d+[.)] |>>>|\.\.|:\w[^:`]*:(\s|$)|\w[\w ]*:$|\*{0,2}\w+( \(.*\))?: )")
+_OWN_LINE = re.compile(r"\s*($|[-*•] |\d+[.)] |>>>|\.\.|[:@]\w[^:`]*:(\s|$)|\w[\w ]*:$|\*{0,2}\w+( \(.*\))?: )")
 _EXAMPLE = re.compile(
     r"(?m)^ *```\w*\n(?P<fenced>(?:.*\n)*?) *```$"
     r"|(?P<session>^ *>>>.*(?:\n.*\S.*)*)"
@@ -21,7 +21,7 @@ _INLINE = re.compile(
     r"(?<!`)(?P<role>(?::[a-z]+){1,2}:)?(?P<ticks>``?)(?P<code>[^`]+|(?<=``).+?)(?P=ticks)(?!`)(?P<link>__?\b)?"
     r"|(?<![^\s(])(?P<stars>\*\*?)(?P<stressed>[A-Za-z][\w -]*?(?<! ))(?P=stars)(?![\w*(])"
 )
-_FIELD = re.compile(r"(?m)^( *)(?::(?:param|arg|keyword) (?:\S+ )?(\w+):|:(\w[\w ]*):(?=\s)|\.\. ([a-z-]+)::)")
+_FIELD = re.compile(r"(?m)^( *)(?:[:@](?:param|arg|keyword) (?:\S+ )?(\w+):|[:@](\w[\w ]*):(?=\s)|\.\. ([a-z-]+)::)")
 _FIELD_NAMES = {
     "rtype": "result type",
     "seealso": "see also",

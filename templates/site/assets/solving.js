@@ -129,7 +129,7 @@ function cannotRun(reason) {
   byId("offline").open = true;
 }
 
-function conclude({ verdict, errors, seconds }, results) {
+function conclude({ verdict, errors, seconds, reason }, results) {
   const { passed, total, call, sections } = results;
   const place = call ? [element("pre", { className: "call" }, call)] : ["It was still loading the program."];
   if (verdict === "passed") {
@@ -149,7 +149,8 @@ function conclude({ verdict, errors, seconds }, results) {
     say("unable", "No verdict.", "The case’s own judge, accept, failed on one of your results. That is the case’s mistake.");
   } else {
     const reasons = { slow: `Stopped: no result after ${seconds} seconds. Does a loop never end?`, stopped: "Stopped." };
-    say("unable", reasons[verdict] ?? "Python crashed, perhaps for lack of memory.", ...(call === undefined ? [] : place), ...results.takePrinted());
+    const crash = /call stack|recursion/i.test(reason) ? "Stopped: the calls nest too deeply for a browser. Does a recursion never end?" : "Python crashed, perhaps for lack of memory.";
+    say("unable", reasons[verdict] ?? crash, ...(call === undefined ? [] : place), ...results.takePrinted());
   }
 }
 
