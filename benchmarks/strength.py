@@ -164,6 +164,8 @@ def _report(title: str, emitted: Emitted, candidates: list[Candidate], shows_mis
     rows = {name: tally(name) for name in names} | {"all": tally(*names)}
     columns = [f"{kind} {'rejected' if kind == CORRECT else 'accepted'}" for kind in KINDS]
     show_table([title, "caught by visible checks", *columns], [[name, *each.cells()] for name, each in rows.items()])
+    unstopped = sum(each.kind in (MUTANT, WRITTEN) for each in scored)
+    print(f"{unstopped} of the {rows['all'].wrong:,} wrong programs pass the stored checks of some case.\n")
     return rows["all"]
 
 

@@ -22,11 +22,11 @@ from authoring.scoring.search.reshaping import Reshaper
 from authoring.values import replaced
 
 # The first two only compare results, and the others follow the traces of both programs.
-_MOVES = lottery({"reshape": 12, "vary": 4, "explore": 3, "push": 2, "constant": 1, "far": 1})
+_MOVES = lottery({"reshape": 12, "vary": 4, "explore": 2, "push": 2, "constant": 1, "far": 1})
 _FIRST_MOVES = ["push", "reshape", "constant", "reshape", "explore", "reshape"]
 _TRIES_PER_MOVE = 60
-_CHANGES_PER_PUSH = 6
-_BATCH, _LARGEST_KNOWN = 12, 8
+_CHANGES_PER_PUSH, _VAIN_PUSHES = 6, 8
+_BATCH, _LARGEST_KNOWN = 18, 8
 _LONGEST = 1500
 
 
@@ -43,7 +43,7 @@ class Moves:
         self._nearest: dict[Boundary, tuple[float, Sample]] = {}
         self._sides: dict[Boundary, set[float]] = {}
         self._stored_sample = cache(lambda at: space.adopted(space.oracle.sample(stored[at])))
-        self._paths: set[tuple[bytes, int]] = set()
+        self._paths: Counter[tuple[bytes, int]] = Counter()
         self._by_path: list[Sample] = []
         self._pushes: Counter[Boundary] = Counter()
         for sample in starts:
@@ -64,9 +64,10 @@ class Moves:
 
     def _note_path(self, sample: Sample) -> None:
         """Each way through the reference gets one parent, however rare it is."""
-        if not sample.doubt and (path := (sample.blocks, (sample.steps**2).bit_length())) not in self._paths:
-            self._paths.add(path)
-            self._by_path.append(sample)
+        if not sample.doubt:
+            if not self._paths[path := _path_of(sample)]:
+                self._by_path.append(sample)
+            self._paths[path] += 1
 
     def _note(self, sample: Sample) -> None:
         self._note_path(sample)
@@ -80,10 +81,16 @@ class Moves:
     def _parent(self) -> Sample:
         """Mining chose each stored check for some boundary, tie or extreme, so what is near one is telling too."""
         random = self.random
-        is_stored = self.stored and not random.randrange(3)
+        is_stored = self.stored and not random.randrange(4)
         if is_stored and (sample := self._stored_sample(int(len(self.stored) * random.random() ** 2))):
+            self._note_path(sample)
             return sample
-        group = random.choice([self.explorer.corpus, self._by_path, self.starts]) or self.starts
+        if self._by_path and random.getrandbits(1):
+            # The less often a path has been taken, the less of it has been compared.
+            rarest = min(random.choices(self._by_path, k=3), key=lambda each: self._paths[_path_of(each)])
+            self._paths[_path_of(rarest)] += 1
+            return rarest
+        group = random.choice([self.explorer.corpus, self.starts]) or self.starts
         return min(random.choices(group, k=random.randint(1, 2)), key=lambda each: len(each.frozen))
 
     def _explore(self) -> Iterator[Sample | None]:
@@ -134,7 +141,7 @@ class Moves:
     def _push(self) -> Iterator[Sample | None]:
         """Go for a boundary that no input has hit or crossed, by any change that comes no further from it."""
         random = self.random
-        while unmet := sorted(each for each in self._nearest if len(self._sides[each]) < 3):
+        while unmet := [each for each in sorted(self._nearest) if self._is_worth_a_push(each)]:
             boundary = min(unmet, key=lambda each: (self._pushes[each], len(self._sides[each])))
             self._pushes[boundary] += 1
             before, sides = self._nearest[boundary][0], len(self._sides[boundary])
@@ -146,6 +153,10 @@ class Moves:
                     yield self._changed(nearest)
             if self._nearest[boundary][0] < 0.9 * before or len(self._sides[boundary]) > sides:
                 self._pushes[boundary] -= 1
+
+    def _is_worth_a_push(self, boundary: Boundary) -> bool:
+        """Many have a side that no input reaches, as a length is never negative."""
+        return len(self._sides[boundary]) < 3 and self._pushes[boundary] < _VAIN_PUSHES
 
     def _far(self) -> Iterator[Sample | None]:
         """Rounding errors and caps show on large numbers, and often only on a boundary."""
@@ -180,6 +191,10 @@ class Moves:
         argument = random.choice(sorted({each.path[0] for each in knobs}))
         knob = random.choice([each for each in knobs if each.path[0] == argument])
         return space.turned(parent, knob, amount if is_relative else amount - position(genes, knob))
+
+
+def _path_of(sample: Sample) -> tuple[bytes, int]:
+    return sample.blocks, (sample.steps**2).bit_length()
 
 
 def constants_in(code: str) -> list[float]:

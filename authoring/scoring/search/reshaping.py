@@ -91,9 +91,9 @@ class Reshaper:
         return _with(args, [(each, each.value * factor + random.choice(nudges)) for each in numbers])
 
     def _spread(self, args: Args, places: list[Place]) -> Args:
-        """Numbers from all of their range, from its ends, from the least few, or close together somewhere in it."""
+        """Numbers from all of their range, from its ends, mostly zero, or close together somewhere in it."""
         numbers, random = self._some_numbers(places), self.random
-        common = random.randrange(9) if random.getrandbits(1) else None
+        common = random.randrange(11) if random.getrandbits(1) else None
 
         def way_for(low: float, high: float) -> Callable[[float], float]:
             centre = random.uniform(low, high)
@@ -102,6 +102,8 @@ class Reshaper:
                 lambda value: random.uniform(max(low, high / 2), high) if high > 0 else value,
                 lambda value: low - 1 + (high - low + 1) ** random.random(),
                 lambda value: high,
+                lambda value: random.choice((value, max(low, 0))),
+                lambda value: min(high, max(low, 0) + random.choice((0, 0, 0, 0, 1, 1, 2))),
                 lambda value: min(high, max(low, 0) + random.randint(0, 3)),
                 lambda value: min(high, max(low, 0) + random.randint(0, 9)),
                 lambda value: random.choice((low, high, value)),
