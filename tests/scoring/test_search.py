@@ -160,6 +160,15 @@ def reference():
     assert Scorer(boxes.root, 100, sandbox=False).score(Case.read(boxes.root / CASE), source).repaired
 
 
+def test_a_strategy_that_raises_on_a_rare_draw_does_not_end_the_search(boxes):
+    record = Case.read(boxes.root / CASE).whole().record
+    oracle = record["harness"]["oracle"]
+    model = oracle["model"] + "inputs = inputs.filter(lambda args: 1 / (sum(args[0]) % 60 - 17))\n"
+    flawed = sealed(record | {"harness": record["harness"] | {"oracle": oracle | {"model": model, "has_valid": False}}})
+    score = authoring.score(flawed, RIGHT, search=400)
+    assert score.repaired and score.searched > 100 and not score.not_searched
+
+
 def test_where_no_search_can_run_the_result_says_why_and_a_reward_warns(boxes, tmp_path):
     record = Case.read(boxes.root / CASE).whole().record
     older = sealed(record | {"harness": {key: each for key, each in record["harness"].items() if key != "oracle"}})

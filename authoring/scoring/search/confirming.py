@@ -1,10 +1,12 @@
 """Decide whether a suspect input counts against the candidate. When in doubt, it does not."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from statistics import median
 
 from authoring import tuning
+from authoring.errors import AuthoringError
 from authoring.mining.inputs.space import Space
 from authoring.oracle.samples import Sample
 from authoring.scoring.harness import Harness
@@ -50,9 +52,16 @@ class Confirmer:
 
     def _shrunk(self, suspect: Sample, failure: Failure) -> Sample:
         duel = self.duel
-        return self.space.shrunk(
-            suspect, lambda each: not duel.opponent.is_lost and duel.fails(each, failure), _SHRINKING[failure]
-        )
+        smallest = [suspect]
+
+        def holds(sample: Sample) -> bool:
+            if fails := not duel.opponent.is_lost and duel.fails(sample, failure):
+                smallest.append(sample)
+            return fails
+
+        with suppress(AuthoringError):  # the author's strategy raised
+            self.space.shrunk(suspect, holds, _SHRINKING[failure])
+        return smallest[-1]
 
     def _endless(self, suspect: Sample) -> FailedCheck | None:
         """Shrinking takes a slow program to where it only just runs out, and the fresh run has a thousand times the

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from authoring import limits, tuning
+from authoring.errors import AuthoringError
 from authoring.mining.search.branch_distance import Boundary, Probes, Trace
 from authoring.mining.search.features import Features
 from authoring.mining.search.tracing import Tracer
@@ -19,6 +20,7 @@ from authoring.values import leaves
 _FEATURE_BITS = 4096
 _MASK = (1 << _FEATURE_BITS) - 1
 _SLOWER, _FREE_STEPS = 30, 3000
+_LARGEST_FLOAT = 1e300
 _DIGITS = re.compile(r"\d{1,100}")
 
 
@@ -83,7 +85,11 @@ class Duel(Tracer):
         if sample.doubt or sample.size > limits.HIDDEN_CHECK_BYTES:
             return False
         [answer] = self._ask([Question(sample.frozen, _SLOWER * sample.steps + self.oracle.runner.safe_steps)])
-        return self._failure(sample, answer) is failure and self.oracle.trusts(sample)
+        try:
+            return self._failure(sample, answer) is failure and self.oracle.trusts(sample)
+        except AuthoringError:  # mining would have refused the mechanism for this input
+            sample.doubt = "the reference is not what model.py says"
+            return False
 
     def _ask(self, questions: Sequence[Question]) -> list[Answer]:
         answers = self.opponent.ask(questions)
@@ -117,7 +123,7 @@ def numbers_in(sample: Sample) -> Iterator[float]:
 
 
 def largest_number(sample: Sample) -> float:
-    return max(numbers_in(sample), default=0)
+    return min(max(numbers_in(sample), default=0), _LARGEST_FLOAT)
 
 
 def is_noise(sample: Sample, result: Any) -> bool:
@@ -129,7 +135,8 @@ def is_noise(sample: Sample, result: Any) -> bool:
     differing = [(a, b) for (_, a), (_, b) in zip(given, expected) if a != b or type(a) is not type(b)]
     if not differing or [path for path, _ in given] != [path for path, _ in expected]:
         return False
-    floor = 1e-7 + 1e-12 * min(largest_number(sample), 1e300)
+    floor = 1e-7 + 1e-12 * largest_number(sample)
     return all(
-        type(a) in (int, float) and type(b) is float and abs(a - b) <= floor + 1e-9 * abs(b) for a, b in differing
+        type(a) in (int, float) and type(b) is float and abs(a) < _LARGEST_FLOAT and abs(a - b) <= floor + 1e-9 * abs(b)
+        for a, b in differing
     )

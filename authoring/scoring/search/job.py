@@ -4,8 +4,9 @@ import json
 from contextlib import closing, suppress
 from functools import partial
 
+from authoring.errors import AuthoringError
 from authoring.mining.inputs import hypothesis_adapter
-from authoring.mining.inputs.pool import draw_pool
+from authoring.mining.inputs.pool import Pool, draw_pool
 from authoring.oracle.budget import Budget
 from authoring.oracle.oracle import Oracle
 from authoring.oracle.runner import LOAD_ERRORS
@@ -21,7 +22,7 @@ from authoring.spec.mechanism import Mechanism
 # For each unit of effort: what the search may spend, the plain draws, and the stored checks that it starts from.
 _TRIES, _DRAWS, _STORED = 4, 1 / 50, 1 / 80
 _FEWEST_DRAWS, _MOST_DRAWS = 25, 100
-_STUCK_INPUTS = 3
+_STUCK_INPUTS, _RETRIES = 3, 5
 # A last resort, for a candidate that spends its time where no step is counted.
 _CPU_SECONDS = 1 / 200
 _READING_SECONDS = 2
@@ -34,9 +35,18 @@ def search(mechanism: Mechanism, harness: Harness, program: Program, effort: int
     return oracle.runner.watchdog.isolated(partial(_search, oracle, harness, program, effort, seed))
 
 
+def _pool(oracle: Oracle, seed: str, draws: int) -> Pool:
+    """A strategy that raises on a rare draw may have passed mining."""
+    for retry in range(_RETRIES):
+        with suppress(AuthoringError):
+            return draw_pool(oracle, seed + "+" * retry, (), draws)
+    return draw_pool(oracle, seed + "+" * _RETRIES, (), draws)
+
+
 def _search(oracle: Oracle, harness: Harness, program: Program, effort: int, seed: str) -> Searched:
     oracle.load()
-    pool = draw_pool(oracle, seed, (), draws=min(max(_FEWEST_DRAWS, int(effort * _DRAWS)), _MOST_DRAWS))
+    draws = min(max(_FEWEST_DRAWS, int(effort * _DRAWS)), _MOST_DRAWS)
+    pool = _pool(oracle, seed, draws)
     space, named = pool.space, constants_in(program.code)
     own = sorted(set(named).difference(constants_in(oracle.mechanism.reference)))
     with suppress(*LOAD_ERRORS):  # its code may be too deep to read, or hold a pattern that never ends
@@ -44,12 +54,12 @@ def _search(oracle: Oracle, harness: Harness, program: Program, effort: int, see
     for number in own:
         space.constants.add(number)
     allowance = oracle.budget.allow(effort * _TRIES)
-    texts = (
-        sorted(sorted(set(harness.args)), key=len) if oracle.mechanism.has_valid else []
-    )  # or else only a draw can be varied
-    stored = [json.loads(each) for each in texts]
+    # Without `valid`, only a draw can be varied.
+    texts = sorted(set(harness.args)) if oracle.mechanism.has_valid else []
+    stored = [json.loads(each) for each in sorted(texts, key=len)]
     chosen = space.random.sample(stored, min(len(stored), int(effort * _STORED)))
-    starts = [*pool.starts, *filter(None, (space.adopted(oracle.sample(each)) for each in chosen))]
+    # A library's recorded calls come last, may be hundreds, and are stored checks already.
+    starts = [*pool.starts[: 2 * draws], *filter(None, (space.adopted(oracle.sample(each)) for each in chosen))]
     seconds = harness.cpu_seconds + effort * _CPU_SECONDS
     with closing(Opponent(program, harness.convention, oracle.mechanism.steps, seconds)) as opponent:
         duel = Duel(oracle, opponent)

@@ -9,6 +9,7 @@ from itertools import chain
 from types import CodeType
 from typing import Any
 
+from authoring.errors import AuthoringError
 from authoring.mining.inputs.knobs import knobs_of, position
 from authoring.mining.inputs.provider import lottery
 from authoring.mining.inputs.space import Space
@@ -54,12 +55,13 @@ class Moves:
         for moves in chain([_FIRST_MOVES], iter(lambda: self.random.sample(_MOVES, len(_MOVES)), None)):
             for move in moves:
                 allowance = self.space.budget.allow(_TRIES_PER_MOVE)
-                for sample in getattr(self, "_" + move)():
-                    if sample:
-                        self._note(sample)
-                    yield
-                    if not allowance.lasts():
-                        break
+                with suppress(AuthoringError):  # the author's strategy raised, which costs only this move
+                    for sample in getattr(self, "_" + move)():
+                        if sample:
+                            self._note(sample)
+                        yield
+                        if not allowance.lasts():
+                            break
                 yield
 
     def _note_path(self, sample: Sample) -> None:

@@ -12,7 +12,7 @@ from authoring.values import entries, replaced
 
 Args = list[Any]
 Kind = tuple[Shape, str]
-_NO_BOUND = 10**13
+_NO_BOUND, _LARGEST_FLOAT = 10**13, 1e290
 _HALVINGS = 5
 
 
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
     @property
     def is_number(self) -> bool:
-        return type(self.value) in (int, float)
+        return type(self.value) in (int, float) and abs(self.value) < _LARGEST_FLOAT
 
     @property
     def is_list(self) -> bool:

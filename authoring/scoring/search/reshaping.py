@@ -211,7 +211,7 @@ def _labelled_items(shape: Shape) -> list[list[Any]]:
 
 
 def _weight(item: Any) -> float:
-    return sum(abs(value) if type(value) in (int, float) else not value for _, value in leaves(item))
+    return sum(min(abs(value), 1e9) if type(value) in (int, float) else not value for _, value in leaves(item))
 
 
 def _with(args: Args, changes: Iterable[tuple[Place, Any]]) -> Args:
