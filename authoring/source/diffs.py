@@ -1,11 +1,14 @@
 """Where two sequences differ: lines, tokens or characters."""
 
 import difflib
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 from authoring.source.text import Splice
+
+_LONG, _FEW = 200, 40
 
 
 class Hunk(NamedTuple):
@@ -28,6 +31,10 @@ def extent(old: Sequence[Hashable], new: Sequence[Hashable]) -> Hunk:
 def hunks(old: Sequence[Hashable], new: Sequence[Hashable], *, one_by_one: bool = False) -> list[Hunk]:
     """With `one_by_one`, a stretch that keeps its length gives a hunk for each item, as neighbours may be unrelated."""
     at, end, _, new_end = extent(old, new)
+    if anchor := _anchor(old[at:end], new[at:new_end]):
+        i, j = at + anchor[0], at + anchor[1]
+        first, rest = (hunks(a, b, one_by_one=one_by_one) for a, b in ((old[:i], new[:j]), (old[i:], new[j:])))
+        return first + [Hunk(i + a, i + b, j + c, j + d) for a, b, c, d in rest]
     found: list[Hunk] = []
     for kind, *places in difflib.SequenceMatcher(None, old[at:end], new[at:new_end], autojunk=False).get_opcodes():
         hunk = Hunk(*(at + place for place in places))
@@ -36,6 +43,17 @@ def hunks(old: Sequence[Hashable], new: Sequence[Hashable], *, one_by_one: bool 
         elif kind != "equal":
             found.append(hunk)
     return found
+
+
+def _anchor(old: Sequence[Hashable], new: Sequence[Hashable]) -> tuple[int, int] | None:
+    """Where to cut two long sequences that are nearly the same, on which difflib would take quadratic time."""
+    if min(len(old), len(new)) < _LONG:
+        return None
+    in_old, in_new = Counter(old), Counter(new)
+    if (in_old - in_new).total() + (in_new - in_old).total() > _FEW:
+        return None
+    middle = next((at for at in range(len(old) // 2, len(old)) if in_old[old[at]] == in_new[old[at]] == 1), None)
+    return (middle, at) if middle and abs((at := new.index(old[middle])) - middle) <= _FEW else None
 
 
 def splices(old: Sequence[str], new: Sequence[str], offset: int = 0, *, one_by_one: bool = False) -> list[Splice]:

@@ -26,11 +26,11 @@ def objections(name: str, faults: Mapping[str, FaultSpec]) -> Iterator[tuple[int
             yield index, f"`{part}` cannot be combined until its `broken:` is an edit, with `replace:` and `with:`"
 
 
-def combined_prose(parts: Sequence[FaultSpec], names: Sequence[str] = ()) -> dict[str, str]:
+def combined_prose(parts: Sequence[FaultSpec], names: Sequence[str]) -> dict[str, str]:
     prose = {key: _paragraph([getattr(part, key) for part in parts]) for key in FAULT_PROSE}
     title = " + ".join(part.title.rstrip(".") for part in parts)
-    if len(title) > _TITLE_LENGTH and names:
-        # Every part is named, since two combinations may differ in just one.
+    # Every part is named, since two combinations may differ in just one. Only an author's names are fit to read.
+    if len(title) > _TITLE_LENGTH and not any(part.machine_made for part in parts):
         title = f"{len(parts)} faults: {' + '.join(name.replace('-', ' ') for name in names)}"
     return prose | {"title": title}
 

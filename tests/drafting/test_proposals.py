@@ -110,3 +110,9 @@ def test_a_known_bug_is_never_lost(mechanism, patch, edit):
     )
     assert draft.name == "given" and "machine_made" not in draft.fault
     assert draft.attempt_witness.actual != draft.attempt_witness.expected and draft.attempt != draft.broken
+
+
+def test_only_a_known_bug_may_go_by_the_order_of_a_set(mechanism, patch):
+    broken = patch("return min(total, cap)", "return min(total, cap) + list({1, 2})[0] * (cap > 20)")
+    drafts, reasons = validated(mechanism, Proposal(broken), Proposal(broken, name="given", is_known_bug=True))
+    assert [each.name for each in drafts] == ["given"] and "depends on chance" in reasons[0]

@@ -76,6 +76,11 @@ def test_a_long_title_gives_way_to_the_names_of_all_the_parts():
     assert combined_prose(parts, ["free", "rate", "no-cap"])["title"] == "3 faults: free + rate + no cap"
 
 
+def test_machine_made_parts_keep_their_titles_however_long():
+    parts = [FaultSpec(title=f"The {name} is off" + " again" * 9, machine_made=True) for name in ("fee", "cap")]
+    assert combined_prose(parts, ["a-2", "b-2"])["title"] == f"{parts[0].title} + {parts[1].title}"
+
+
 def test_an_attempt_may_be_given(project):
     mechanism = load(project, spec_with("combine: [free, rate]\n    attempt: {replace: '> 500', with: '> 1'}"), MODEL)
     assert mechanism.faults[0].attempt == changed(mechanism.reference, "> 500", "> 1")

@@ -175,9 +175,13 @@ class Bench:
         found = self.failures(version.program, [sample], may_hang=True)
         return bool(found and self.is_plain_to_see(sample, found[sample]))
 
-    def fails_soundly(self, code: str, failing: Iterable[Sample]) -> bool:
-        """Whether it is wrong on these inputs without float noise too, and in the same way on every run."""
+    def fails_soundly(self, code: str, failing: Iterable[Sample], *, is_known_bug: bool = False) -> bool:
+        """Whether it is wrong on these inputs without float noise too, and in the same way on every run.
+
+        A known bug may go by the order of a set, if it is wrong in either order.
+        """
         oracle, program, others = self.oracle, self.load(code, is_fresh=True), copies(self.oracle, code)
+        may_differ = {doubts.FLOAT_NOISE, doubts.SET_ORDER} if is_known_bug else {doubts.FLOAT_NOISE}
         for sample in islice(failing, _FAILURES_REPEATED):
             outcome = oracle.call_on(program, sample) if program else Stop.LIMIT
             if outcome is Stop.LIMIT or not oracle.is_wrong(sample, outcome):
@@ -188,7 +192,7 @@ class Bench:
             for doubt, copy in () if isinstance(outcome, Stop) else others.items():
                 again = oracle.call_on(copy, sample)
                 is_same = oracle.convention.equal(oracle.codec.result(again), result)
-                if not (is_same or (doubt == doubts.FLOAT_NOISE and oracle.is_wrong(sample, again))):
+                if not (is_same or (doubt in may_differ and oracle.is_wrong(sample, again))):
                     return False
         return True
 

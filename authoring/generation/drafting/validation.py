@@ -92,11 +92,11 @@ class Validator:
             raise Refused("it behaves like another fault")
         if not (proposal.is_known_bug or self.clues(broken).is_enough):
             raise Refused("neither the contract nor a check could tell a solver what is right")
-        if not (staged := self._staged(broken)):
+        if not (staged := self._staged(broken, proposal)):
             raise Refused("no edit of the reference gives it, or its result depends on chance")
         for attempt, is_own in islice(self._attempts_for(proposal, broken, made), _ATTEMPTS_TRIED):
             is_repeat = self._repeats(attempt.version, self._attempts.get(proposal.name, ()))
-            if not is_repeat and (tried := self._staged(attempt.version)):
+            if not is_repeat and (tried := self._staged(attempt.version, proposal)):
                 story = Story(
                     self.bench.mechanism, broken.code, attempt.version.code, [staged.code, tried.code], mutants
                 )
@@ -125,9 +125,11 @@ class Validator:
                 made = chain(attempts.believable(), attempts.poor(), last_resorts)
             yield from ((each, False) for each in made)
 
-    def _staged(self, version: Version) -> Staged | None:
+    def _staged(self, version: Version, proposal: Proposal) -> Staged | None:
         staged = self.stager.staged(version.code)
-        return staged if staged and self.bench.fails_soundly(staged.code, version.failures) else None
+        if staged and self.bench.fails_soundly(staged.code, version.failures, is_known_bug=proposal.is_known_bug):
+            return staged
+        return None
 
     def _written_up(
         self,
