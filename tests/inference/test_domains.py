@@ -88,6 +88,10 @@ CASES = {
     "binary": ("a", [["11"]], "A binary string.", [["100"]], [["12"]]),
     "roman": ("s", [["XIV"], ["MC"]], "Read a Roman numeral.", [["CDIX"]], [["IIII"], [""]]),
     "places": ("x", [[2.5], [0.25]], "", [[1.75]], [[1.001], [-1.0]]),
+    "whole floats": ("x", [[float(n)] for n in (1, 2, 4, 6, 7)], "", [[3.0]], [[3.7]]),
+    "whole fractions": ("x", [[Fraction(n)] for n in (1, 2, 4, 6, 7)], "", [[Fraction(3)]], [[Fraction(7, 2)]]),
+    "whole decimals": ("x", [[Decimal(2)], [Decimal(7)]], "", [[Decimal(3)]], [[Decimal("3.7")]]),
+    "huge": ("n", [[7], [10**320]], "", [[10**100]], [[-1]]),
     "builtin names": ("list len", [[[4, 5], 2]], "", [[[4, 4, 5], 3]], [[[4, 4], 3]]),
 }
 

@@ -14,6 +14,7 @@ from authoring.generation.inference.ranges import length_range, number_range
 from authoring.generation.inference.shape import Place, Shape, between, choice, span
 
 _MOST_PLACES, _LARGEST, _LARGEST_IN_WORDS = 4, sys.float_info.max, 10**15
+_ENOUGH_WHOLE = 5
 _YEAR = datetime.timedelta(days=366)
 
 
@@ -33,9 +34,14 @@ def _places(values: Sequence[float | Decimal]) -> int:
     return max(0, *(-int(Decimal(str(value)).as_tuple().exponent) for value in values))
 
 
+def _are_all_whole(values: Sequence[Any]) -> bool:
+    """A few round examples say little, since people like to write them."""
+    return len(set(values)) >= _ENOUGH_WHOLE and all(value % 1 == 0 for value in values)
+
+
 def floats(values: Sequence[float], place: Place) -> Shape:
     """With as few decimal places as the examples have, since long fractions only add rounding noise."""
-    places = max(1, _places(values))
+    places = 0 if _are_all_whole(values) else max(1, _places(values))
     scale = 10 ** min(places, _MOST_PLACES)
     low, high = (float(max(-_LARGEST, min(edge, _LARGEST))) for edge in number_range(values, place, 1 / scale))
     conditions = [between(low, place.expression, high)]
@@ -45,13 +51,13 @@ def floats(values: Sequence[float], place: Place) -> Shape:
         conditions.append(f"round({place.expression}, {places}) == {place.expression}")
     elif last - first < 100:
         strategy = f"st.floats({low}, {high})"
-    return Shape(strategy, tuple(conditions), f"a float from {span(low, high)}")
+    return Shape(strategy, tuple(conditions), f"a {'float' if places else 'whole float'} from {span(low, high)}")
 
 
 def exact_numbers(values: Sequence[Any], place: Place) -> Shape:
     if not all(value == value and abs(value) < 2**53 for value in values):
         return choice(values, place)
-    places = _places(values) if isinstance(values[0], Decimal) else 2
+    places = _places(values) if isinstance(values[0], Decimal) else 0 if _are_all_whole(values) else 2
     edges = number_range([float(value) for value in values], place, 0.01 if places else 1)
     low, high = (type(values[0])(f"{edge:.{min(places, 2)}f}") for edge in edges)
     low, high = min(low, *values), max(high, *values)
@@ -59,7 +65,7 @@ def exact_numbers(values: Sequence[Any], place: Place) -> Shape:
         strategy = f"st.decimals('{low}', '{high}', places={places})"
         fineness = f"round({place.expression}, {places}) == {place.expression}"
     else:
-        largest = max(12, low.denominator, high.denominator, *(value.denominator for value in values))
+        largest = max(12 if places else 1, low.denominator, high.denominator, *(value.denominator for value in values))
         strategy = f"st.fractions('{low}', '{high}', max_denominator={largest})"
         fineness = f"{place.expression}.denominator <= {largest}"
     conditions = (between(literal(low), place.expression, literal(high)), fineness)

@@ -84,7 +84,7 @@ def choice(values: Sequence[Any], place: Place) -> Shape:
 def several(words: str) -> str:
     """`an integer from 1 to 9` becomes `integers from 1 to 9`."""
     found = re.fullmatch(r"an? (integer|float|string|list|tuple|set|dict|date)( (?!.*, or ).*)?", words)
-    return f"{found[1]}s{found[2] or ''}" if found else f"items, each {words}"
+    return f"{found[1]}s{found[2] or ''}" if found else f"items (each {words})"
 
 
 def either(shapes: Sequence[Shape]) -> Shape:

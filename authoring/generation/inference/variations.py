@@ -145,7 +145,8 @@ class Variations:
         elif type(value) in (date, datetime):
             yield from (Variation(value.replace(year, month, day)) for year, month, day in _DAYS)
         elif type(value) in (list, tuple) and value:
-            yield from map(Variation, (value[:0], value[:1], value[:-1], value + value[:1], value[::-1]))
+            yield Variation(value[:0], is_whole)
+            yield from map(Variation, (value[:1], value[:-1], value + value[:1], value[::-1]))
             for item, is_vouched in self._near(value[-1]):
                 yield Variation(type(value)([*value[:-1], item]), is_vouched)
         elif type(value).__name__ == "ndarray" and value.ndim == 1 and value.dtype.kind in "if":
@@ -154,7 +155,7 @@ class Variations:
                 Variation(sys.modules["numpy"].array(items, value.dtype), is_vouched) for items, is_vouched in lists
             )
         elif type(value) is dict and value:
-            yield Variation({})
+            yield Variation({}, is_whole)
             key = next(iter(value))
             yield from (Variation(value | {key: item}, is_vouched) for item, is_vouched in self._near(value[key]))
 
@@ -173,7 +174,7 @@ class Variations:
         is_free = not is_setting and self._takes_free_text()
         ingredients = [each for cue, texts in _INGREDIENTS.items() if re.search(cue, self.clues.code) for each in texts]
         middle = len(value) // 2
-        yield Variation("")
+        yield Variation("", is_free and is_whole)
         for each in (*ingredients, *self.literals.matches, *self.literals.texts):
             is_called_for = each not in self.literals.texts or (len(each) == 1 and not each.isalnum())
             yield Variation(each, each in self.literals.matches and not is_setting and self.clues.say(HAS_SYNTAX))

@@ -7,6 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import Enum
 from functools import cache, partial
 from typing import Any
 
@@ -54,6 +55,8 @@ class _Study:
         """By parameter's name, since what one method stores another looks up."""
         self.start = self._start()
         instances = self._instances()
+        if not instances and any(isinstance(each, staticmethod | classmethod) for _, each in self.members.values()):
+            self.start = None
         self.bindings = dict(self._bindings(instances))
         if not self.start and not self.bindings:
             if evidence.obstacle:
@@ -79,6 +82,9 @@ class _Study:
         if inspect.isabstract(self.cls):
             return None
         own = [call for call in self.calls if call.method == START]
+        if issubclass(self.cls, Enum):
+            own = [Call(START, [snapshot(each)], {}, []) for each in self.cls]
+            return Binder(lambda member: None, self._clues(START), self.reference).bind(own, {}) if own else None
         try:
             binder = Binder(self.cls, self._clues(START), self.reference)
         except ValueError:  # a constructor written in C has no signature
@@ -138,8 +144,10 @@ class _Study:
         is_described = name.startswith("__") or probing.documented(name, self.target.description)
         if not own and not is_described and binder.required and f"self.{name}(" in self.target.code:
             return None  # a helper, whatever its name says
-        operands = dict.fromkeys(binder.required, others) if name in BINARY_OPERATORS else {}
-        binding = binder.bind(own, self.target.annotations.get(name, {}), {**self.seen_values, **operands})
+        annotations = self.target.annotations.get(name, {})
+        takes_its_like = name in BINARY_OPERATORS and not {"int", "float", "str"}.intersection(annotations.values())
+        operands = dict.fromkeys(binder.required, others) if takes_its_like else {}
+        binding = binder.bind(own, annotations, {**self.seen_values, **operands})
         for row in binding.rows if own and not operands else ():
             for parameter, value in zip(binding.parameters, row.values):
                 if not parameter.is_variadic and not (row.call and row.call.has_raised):
@@ -194,10 +202,10 @@ class _Study:
         examples = probing.telling_examples(reference.beyond_doubt(shown[:_MOST_ROWS]), 2)
         kept = probing.to_record([each for each in recorded if each not in examples])
         inputs = source(probe.caution, recorded=[PYTHON_VALUES.decode(each.args, reference.namespace) for each in kept])
-        sentences = [(name, each) for name, domain in domains(probe.caution).items() for each in domain.sentences]
+        sentences = {name: each.sentences for name, each in domains(probe.caution).items() if each.sentences}
         return Model(
             inputs=inputs,
-            domain=[f"in `{name}`, {sentence}" for name, sentence in sentences],
+            domain=[f"for `{name.lstrip('=')}`, {' and '.join(each)}" for name, each in sentences.items()],
             convention=replace(convention, method_keywords=()),
             raises=sorted({error.name for trial in usable for error in trial.errors if not error.is_deliberate}),
             examples=[probing.example(each, convention) for each in examples],

@@ -183,8 +183,7 @@ def _ending(item: Any, raised: Any, report: Any, is_failure: bool) -> _Ending:
     error = raised.exconly().splitlines()[0][:_LONGEST_MESSAGE]
     if not is_failure or raised.errisinstance(_SURROUNDINGS):
         return _Ending(False, warning=f"{item.nodeid} was left out: it raises {error}")
-    is_expected = hasattr(report, "wasxfail")
-    return _Ending(False, f"{'is marked as a known failure, and ' if is_expected else ''}raises {error}")
+    return _Ending(False, "is marked as a known failure" if hasattr(report, "wasxfail") else f"raises {error}")
 
 
 class _Confirming(_Plugin):
