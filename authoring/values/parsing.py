@@ -13,6 +13,7 @@ from typing import Any
 from authoring.values import leaves, shortened, tables
 from authoring.values.instances import own_zone
 from authoring.values.wire import (
+    BUILTINS,
     DEFAULT_FACTORIES,
     MOST_PARTS,
     Uncarriable,
@@ -42,7 +43,7 @@ _CALLABLES: dict[str, Callable[..., Any]] = {
     **{f"np.{dtype}": getattr(tables.np, dtype) for dtype in _DTYPES},
     **{"np.array": _array, "re.compile": re.compile},
 }
-_CONSTANTS = {"inf": math.inf, "nan": math.nan, "UTC": UTC, "timezone.utc": UTC, **DEFAULT_FACTORIES}
+_CONSTANTS = {"inf": math.inf, "nan": math.nan, "UTC": UTC, "timezone.utc": UTC, **BUILTINS, **DEFAULT_FACTORIES}
 _CONSTANTS |= {f"np.{dtype}": dtype.rstrip("_") for dtype in _DTYPES} | {"np.inf": math.inf, "np.nan": math.nan}
 _MODULES = ("collections.", "datetime.", "decimal.", "fractions.", "math.", "zoneinfo.")
 _OPERATORS: dict[type, Any] = {

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime, time, timedelta, timezone
 from typing import Any
 
-from authoring.values.wire import DEFAULT_FACTORIES, INSTANCE_TAGS, from_wire, split_tag, to_wire
+from authoring.values.wire import BUILTINS, DEFAULT_FACTORIES, INSTANCE_TAGS, from_wire, split_tag, to_wire
 
 # What a script's table calls to describe an instance, as the class's own constructor may hold the fault.
 DESCRIBERS = {"class": "instance", "namedtuple": "named_tuple", "enum": "enum_member", "subclass": "subclass_instance"}
@@ -87,6 +87,8 @@ class _Speller:
                 return f"{tag}({self.value(body)}{name and f', maxlen={int(name)}'})"
             case "dict_items":
                 return f"dict_items([{self._items({'$tuple': pair} for pair in body)}])"
+            case "builtin" if body in BUILTINS:
+                return str(body)
             case "Pattern":
                 return f"re.compile({self._items(body[:1] if body[1] == re.UNICODE else body)})"
             case "numpy":

@@ -163,6 +163,15 @@ TAG_OF_TYPE = {kind[0]: tag for tag, kind in WIRE_KINDS.items()} | {list: "list"
 EXACT_SCALARS: dict[Any, Callable[[Any], Any]] = {int: int.__int__, float: float.__float__, str: str.__str__}
 TEXT_TAGS = ("int", "float", "bytes", "bytearray", "Decimal", "date", "ZoneInfo")
 DEFAULT_FACTORIES = {cls.__name__: cls for cls in (list, *(kind[0] for kind in WIRE_KINDS.values()), bool)}
+# The only functions and classes that a value may be. They let a check pass a `key`, and can do no harm.
+BUILTINS: dict[str, Any] = {
+    each.__qualname__: each
+    for group in (
+        (bool, int, float, complex, str, bytes, list, tuple, set, frozenset, dict, abs, len, max, min, repr, sum),
+        (str.lower, str.upper, str.strip, str.isalpha, str.isdigit, str.islower, str.isupper),
+    )
+    for each in group
+}
 
 
 def split_tag(wire: Any) -> tuple[str, str, Any]:
@@ -252,6 +261,8 @@ class WireWriter:
                 return {"$dict_items": self.known("list", map(list, value), within)}
         if has_only_attributes(cls):
             return {f"$class {name}": self.fields(attributes_of(value), within)}
+        if builtin := next((name for name, each in BUILTINS.items() if each is value), None):
+            return {"$builtin": builtin}
         if callable(value):
             raise Uncarriable("a class" if issubclass(cls, type) else "a function")
         raise Uncarriable(f"an instance of `{cls.__name__}`")
@@ -281,6 +292,8 @@ def read_wire(wire: Any, namespace: Mapping[str, Any]) -> Any:
         return build_instance(tag, name, read_wire(body, namespace), namespace)
     if tag in NUMPY_TAGS:
         return build_numpy(tag, name, read_wire(body, namespace))
+    if tag == "builtin":
+        return BUILTINS[body]
     if tag == "dict_items":
         return dict(read_wire(body, namespace)).items()
     if tag not in ("time", "datetime") and type(body) is not (str if tag in TEXT_TAGS else list):

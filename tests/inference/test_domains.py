@@ -148,3 +148,12 @@ def test_numpy_s_arrays_are_drawn_with_the_types_and_dimensions_that_were_seen()
     drawn = [value for [value] in draws(inferred("a", [[each] for each in seen]))]
     assert {(each.dtype, each.ndim) for each in drawn} == {(each.dtype, each.ndim) for each in seen}
     assert len({repr(each) for each in drawn}) > 10
+
+
+def test_a_variadic_parameter_that_no_call_fills_stays_empty():
+    namespace = {}
+    exec(
+        function_inputs(infer_domain([Parameter("n"), Parameter("rest", is_variadic=True)], [[3, []]], Clues())),
+        namespace,
+    )
+    assert (namespace["valid"](4), namespace["valid"](4, 5)) == (True, False)

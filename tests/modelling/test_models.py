@@ -125,7 +125,7 @@ def test_a_class_is_driven_through_the_methods_that_keep_its_insides_private(mec
         ("f(2)", "1", "SEEN.append(n); return len(SEEN)", Cause.STATEFUL),
         ("f(2)", "0", "return len([0] * 10**10)", Cause.RUNAWAY),
         ("f(2)", "0", "__import__('os')._exit(n)", Cause.RUNAWAY),
-        ("f(abs)", "1", "return n(-1)", Cause.UNCARRIABLE),
+        ("f(lambda n: -n)", "1", "return n(-1)", Cause.UNCARRIABLE),
         ("f(2)", "4", "print(n * 2)", Cause.IMPURE),
         ("1", "1", "return n.real.size", Cause.NO_CALLS),
         ("f(2)", "2", "return n and n + len(__import__('os').environ.get('NONE', ''))", Cause.IMPURE),
@@ -164,6 +164,19 @@ def test_a_check_goes_on_with_an_instance_that_it_could_not_hold(mechanism_of):
                 return Ring(2 * self._n)
     ''')
     assert list(names_of(mechanism)["methods"]) == ["read", "=doubled"]
+
+
+def test_a_built_in_function_stands_in_for_one_that_a_test_passes(mechanism_of):
+    examples = "f([3, -1, -5])\n    -5\n    >>> f([1, 2], lambda x: -x)"
+    mechanism = mechanism_of(code("f(xs, key=None)", "The least.", examples, "2", "return min(xs, key=key)"))
+    assert valid(mechanism)([3, -5], abs) and ([3, -1, -5], abs) in names_of(mechanism)["recorded"]
+
+
+def test_what_only_an_uncarriable_test_checks_is_not_left_open(mechanism_of):
+    examples, body = "f(2)\n    3\n    >>> f(2, twice=True)", "return n + 1 + len(options)"
+    with pytest.raises(Unfit) as caught:
+        mechanism_of(code("f(n, **options)", "The next.", examples, "4", body))
+    assert caught.value.skip.cause is Cause.UNCARRIABLE
 
 
 def test_a_result_is_tried_as_an_argument(mechanism_of):

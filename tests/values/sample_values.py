@@ -91,6 +91,7 @@ datetime(2024, 10, 27, 2, 30, fold=1, tzinfo=ZoneInfo('Europe/Paris'))
 datetime(2024, 1, 2, tzinfo=timezone(timedelta(hours=-5), 'EST'))
 timedelta(days=-1, seconds=5)
 [re.compile('a+'), re.compile(b'[a-z]', 2)]
+[len, int, str.lower]
 deque([1, 2], maxlen=3)
 OrderedDict({'b': 1, 'a': 2})
 Counter({'a': 2})

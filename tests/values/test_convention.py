@@ -61,7 +61,7 @@ def test_a_value_may_be_typed_in_the_usual_ways(typed, meant):
         ("{[1]}", "unhashable"),
         ("date(2024, 13, 1)", "month must be"),
         ("Decimal('x')", "no number"),
-        ("[int]", "a class"),
+        ("[date]", "a class"),
         ("(1,", "not a Python expression"),
         *((each, "too large") for each in ("9**9**9", "[0] * 10**9", "bytes(10**10)", "set(range(10**10))")),
         ("Fraction('1e999999999')", "too large"),
@@ -145,7 +145,7 @@ def test_a_value_that_cannot_be_carried_is_named():
     assert PYTHON.encode([shared, shared]) == [[1], [1]]
     for _ in range(60):
         shared = [shared, shared]
-    named = {"a cycle": cycle, "a function": len, "a file": sys.__stdin__, "parts": shared, "`object`": object()}
+    named = {"a cycle": cycle, "a function": print, "a file": sys.__stdin__, "parts": shared, "`object`": object()}
     for name, value in named.items():
         with pytest.raises(Uncarriable, match=name):
             PYTHON.encode({"key": value})

@@ -68,7 +68,8 @@ def infer_domain(
         if elsewhere is not None or clues.is_library:  # there, a value recurs because another argument is varied
             values = distinct([*values, *(elsewhere or {}).get(parameter.name, ())])
         is_alone, depth = len(parameters) == 1 and elsewhere is None, int(bool(elsewhere))
-        place = Place(parameter.variable, parameter.name, clues, shape_of, parameter.name, depth, is_alone)
+        expression = f"list({parameter.variable})" if parameter.is_variadic else parameter.variable
+        place = Place(expression, parameter.name, clues, shape_of, parameter.name, depth, is_alone)
         shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)
     lengths = [link for link in relations.lengths() if not dependents.keys() & _names_in(link.condition)]
     links = [*lengths, *relations.orders(), *relations.shared_keys()]

@@ -1,5 +1,6 @@
 """Shapes of lists, tuples and sets: records, grids, or items that are all alike."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -29,6 +30,13 @@ _WIDEST_RECORD, _WIDEST_DRAWN_GRID, _COMPARED_ITEMS = 6, 5, 100
 
 
 def sequences(values: Sequence[Any], place: Place) -> Shape:
+    """Instances that are in order in each example may not even compare with those of another."""
+    shape = _drawn_freely(values, place)
+    is_ordered = re.search(r"sorted\(|\[0\] <= ", shape.condition) and place.clues.is_library
+    return choice(values, place) if is_ordered and "state_of(" in shape.condition else shape
+
+
+def _drawn_freely(values: Sequence[Any], place: Place) -> Shape:
     kind = type(values[0])
     if _are_records(values, place):
         return converted(_records(values, place), kind, tuple)

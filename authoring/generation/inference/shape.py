@@ -4,6 +4,7 @@ import builtins
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from types import BuiltinFunctionType
 from typing import Any
 
 from authoring.generation.inference.clues import Caution, Clues
@@ -99,6 +100,8 @@ def either(shapes: Sequence[Shape]) -> Shape:
 def type_test(kind: type, place: Place) -> str:
     if kind is type(None):
         return f"{place.expression} is None"
+    if kind is BuiltinFunctionType:
+        return f"callable({place.expression})"
     name = type_name(kind)
     if "." in name or hasattr(builtins, name) or is_own_class(kind):
         return f"type({place.expression}) is {name}"

@@ -24,6 +24,7 @@ from authoring.mining.inputs.provider import Provider
 from authoring.source.text import parse
 
 _MOST_LITERALS, _MOST_PATTERNS, _MATCHES, _LONGEST_LITERAL = 40, 12, 3, 30
+_FUNCTIONS = (abs, len, bool, str, str.lower, str.isdigit, sum)
 _DURATIONS = (0, 0.5, 1, 59, 60, 3600, 86400, 31 * 86400, 366 * 86400, 800 * 86400, -1, -90000)
 _DAYS = ((2024, 2, 29), (2023, 12, 31), (2021, 1, 1), (2000, 3, 1))
 # What a text must hold to show that code which does the thing on the left does it.
@@ -106,9 +107,17 @@ class Variations:
         yield from (Variation(each, True) for each in self.typed if not _kinds(each) <= kinds or len(self.typed) > 4)
         if re.search(rf"\b{self.parameter.name} is (not )?None", self._code) and self.parameter.default is NO_DEFAULT:
             yield Variation(None)
+        if self._is_called or callable(value):
+            yield from (Variation(each, True) for each in _FUNCTIONS)
         if self.parameter.default is not NO_DEFAULT:
             yield from self._settings(self.parameter.default)
         yield from self._near(value, is_whole=True)
+
+    @property
+    def _is_called(self) -> bool:
+        name = re.escape(self.parameter.name)
+        is_used_so = re.search(rf"(?<![\w.]){name}\(|\b(callable|map|filter)\({name}\b|\bkey={name}\b", self._code)
+        return bool(is_used_so) or (self.parameter.default is None and name in ("key", "func", "predicate"))
 
     def _settings(self, default: Any) -> Iterator[Variation]:
         passages = " ".join(self.clues.passages_on(self.parameter.name))
@@ -123,7 +132,7 @@ class Variations:
             yield from (
                 Variation(each, True) for each in self.typed if type(each) is str and each in self.literals.texts
             )
-        if default is None and not self.typed and all(each is None for each in self.seen):
+        if default is None and not (self.typed or self._is_called) and all(each is None for each in self.seen):
             yield Variation("-" if re.search(r"sep|delim|fix|char|text", self.parameter.name) else 2)
 
     def _near(self, value: Any, *, is_whole: bool = False) -> Iterator[Variation]:

@@ -31,7 +31,8 @@ def screen_definition(node: ast.stmt) -> None:
         raise Unfit(Cause.UNCARRIABLE, "it is a coroutine")
     if isinstance(node, ast.ClassDef):
         if not any(isinstance(each, Function) and is_callable_method(each.name) for each in node.body) and (
-            not node.bases or re.search(r"Error|Exception|Enum|Warning|Tuple|Protocol", last_name(node.bases[0]) or "")
+            not node.bases
+            or re.search(r"Error|Exception|Enum|Warning|Tuple|TypedDict|Protocol", last_name(node.bases[0]) or "")
         ):
             raise Unfit(Cause.TRIVIAL, "it has no public methods")
     elif isinstance(node, ast.FunctionDef):

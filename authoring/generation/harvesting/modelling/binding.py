@@ -21,6 +21,7 @@ from authoring.values.convention import Uncarriable
 _Kind = inspect.Parameter
 _SAMPLED_CALLS, _MOST_SAMPLED_CALLS = 2, 8
 _CLASS_TAG = re.compile(r'"\$(?:class|enum|namedtuple|subclass) (\w+)"')
+OTHER_KEYWORDS = "arguments that a check has no place for"
 _HOLLOW = ("null", '""', "[]", "{}", '{"$tuple":[]}')
 
 
@@ -106,11 +107,11 @@ class Binder:
         while len(parameters) > self._reach([named for named, _ in given]) and self._is_private(parameters[-1]):
             parameters, rows = options[len(parameters) - 1]
         covered = {id(row.call) for row in rows}
-        left = [(named, call) for named, call in given if call and id(call) not in covered]
+        left = [(named, call) for named, call in given if call and call.is_direct and id(call) not in covered]
         outside = [row for each in left for row in self._covering(self._reach([each[0]]), [each])[1]]
         longest = self.parameters if outside else parameters
         keywords = tuple(each.name for each in longest if each.is_keyword)
-        obstacle = self._obstacle or ("keywords that no check can pass" if len(outside) < len(left) else "")
+        obstacle = self._obstacle or (OTHER_KEYWORDS if len(outside) < len(left) else "")
         return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords)
 
     def _is_private(self, parameter: Parameter) -> bool:
@@ -125,7 +126,8 @@ class Binder:
     def _named(self, call: Call) -> dict[str, Any] | None:
         namespace = self.reference.namespace
         if foreign := [name for name in classes_in([call.args, call.keywords]) if name not in namespace]:
-            self._obstacle = f"an instance of `{foreign[0]}`, which its package does not define"
+            if call.is_direct:
+                self._obstacle = f"an instance of `{foreign[0]}`, which its package does not define"
             return None
         with suppress(TypeError, ValueError):
             keywords = {key: PYTHON_VALUES.decode(each, namespace) for key, each in call.keywords.items()}

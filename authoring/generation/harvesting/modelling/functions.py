@@ -8,7 +8,7 @@ from typing import Any
 
 from authoring.generation.harvesting.evidence import Aspect, Evidence, Stance
 from authoring.generation.harvesting.modelling import leniency, probing, ties
-from authoring.generation.harvesting.modelling.binding import Binder, Row
+from authoring.generation.harvesting.modelling.binding import OTHER_KEYWORDS, Binder, Row
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES
 from authoring.generation.harvesting.modelling.reference import ROUGHLY, Reference, Trial
@@ -84,6 +84,7 @@ class _Study:
         if not (usable := [*(trial for _, trial in returned), *probe.usable]):
             raise probing.no_result([*probe.trials, *(trial for _, trial in seen)])
         self._require_variety(usable, seen)
+        self._require_stand_ins(usable)
         refusals = Refusals(reference, self.clues, self.binding, [*seen, *wider], usable[0])
         observe, results = self._observed(usable), self._results(usable)
         if self.leeway.on(Aspect.MESSAGE) is Stance.DEMANDED and refusals.have_own_messages(probe.trials):
@@ -207,6 +208,18 @@ class _Study:
         large = [(row.call, trial) for row, trial in seen if row.call and trial.is_costly and not trial.errors]
         known = (replace(trial, result=call.result[0]) for call, trial in large if call.result and not call.has_raised)
         return list(known)
+
+    def _require_stand_ins(self, usable: Sequence[Trial]) -> None:
+        """Where some tests can't be checks, others must do their work, or a program that they reject could pass."""
+        if not self._obstacle or self._obstacle == "a mock":
+            return
+        if self._obstacle == "a function":
+            is_unchecked = '"$builtin"' not in to_json([each.args for each in usable])
+        else:
+            unreached = [line for line in self.reference.unreached() if not line.startswith("raise")]
+            is_unchecked = self._obstacle == OTHER_KEYWORDS or bool(unreached)
+        if is_unchecked:
+            raise Unfit(Cause.UNCARRIABLE, f"its tests pass {self._obstacle}, and no other input checks what those do")
 
     def _require_variety(self, usable: Sequence[Trial], seen: Sequence[Seen]) -> None:
         """Inputs that all get one answer have missed what the function is for."""

@@ -183,7 +183,8 @@ class Recorder:
         try:
             values, named = self._copied(args), dict(zip(keywords, self._copied(tuple(keywords.values()))))
         except Uncarriable as error:
-            self.obstacles[key] = str(error)
+            if is_direct:
+                self.obstacles[key] = str(error)
             return None
         return Call(method, values, named, [], is_direct, log.called == {key} and not log.is_patched)
 
