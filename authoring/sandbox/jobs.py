@@ -80,6 +80,8 @@ def packed(work: Callable[[], Any], encode: Callable[[Any], bytes] = pickle.dump
         return encode(work())
     except AuthoringError as error:
         return encode(error)
+    except MemoryError:
+        return encode(JobEnded(Problem("its worker ran out of memory", kind="failure")))
     except Exception:
         message = f"fm-author itself failed; please report this:\n{traceback.format_exc()}"
         return encode(WorkerError(Problem(message, kind="failure")))

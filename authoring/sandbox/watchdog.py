@@ -15,9 +15,9 @@ from contextlib import suppress
 from typing import Any, TypeVar
 
 from authoring import limits
-from authoring.errors import Problem, WorkerError
+from authoring.errors import Problem
 from authoring.sandbox.guest.confinement import die_with_parent
-from authoring.sandbox.jobs import packed, unpacked
+from authoring.sandbox.jobs import JobEnded, packed, unpacked
 from authoring.sandbox.memory import address_space_in_use
 
 Result = TypeVar("Result")
@@ -61,7 +61,7 @@ class Watchdog:
         self.fatal_calls = {call for call in self.fatal_calls if call <= calls}
         self._arm()
         if status or not data:
-            raise WorkerError(Problem(f"its worker ended unexpectedly (status {status})", kind="failure"))
+            raise JobEnded(Problem(f"its worker ended unexpectedly (status {status})", kind="failure"))
         result: Result = unpacked(data)
         return result
 

@@ -5,10 +5,11 @@ from collections.abc import Hashable
 from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from threading import Lock
 
 from authoring.errors import AuthoringError, WorkerError
-from authoring.sandbox.jobs import run_job
+from authoring.sandbox.jobs import JobEnded, run_job
 from authoring.scoring.judging import Searched, Trial
 from authoring.source.fingerprint import fingerprint
 from authoring.source.program import Program
@@ -57,9 +58,13 @@ class Search:
         return mine.result()
 
     def _run(self, mechanism: Mechanism, trial: Trial, seed: str) -> Searched:
-        request = mechanism, replace(trial.harness, expected=[], parts=[]), trial.program, self.effort, seed
+        request = mechanism, replace(trial.harness, expected=[], parts=[]), trial.program, self.effort
+        job = partial(run_job, "authoring.scoring.search.job:search", *request, confined=self.sandbox)
         try:
-            searched: Searched = run_job("authoring.scoring.search.job:search", *request, confined=self.sandbox)
+            try:
+                searched: Searched = job(seed)
+            except JobEnded:  # one odd input can make a reference fill the job's memory
+                searched = job(seed + " again")
         except WorkerError:
             raise
         except AuthoringError as error:
