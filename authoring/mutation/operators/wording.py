@@ -95,6 +95,8 @@ def missing(statement: ast.stmt) -> tuple[str, str]:
             return "A loop goes on for too long", "The loop does not stop{place}."
         case ast.Continue():
             return "An item is not skipped", "The loop does not move on to its next round{place}."
+        case ast.Expr(value=ast.Yield() | ast.YieldFrom()):
+            return "Some output is never yielded", "A `yield` is missing{place}, so some output is lost."
         case ast.Delete():
             return f"Nothing is deleted from {name}", f"A deletion from {name} is missing{{place}}."
         case ast.Assign(targets=[ast.Name()], value=ast.Call() as call) if _is_forgettable(call, statement):
@@ -136,6 +138,8 @@ def missing_case(test: ast.expr, body: list[ast.stmt]) -> tuple[str, str]:
             return "A loop goes on for too long", f"A test is missing{{place}}, so the loop does not stop in {case}."
         case ast.Continue():
             return "An item is not skipped", f"A test is missing{{place}}, so the loop does not skip {case}."
+        case ast.Expr(value=ast.Yield() | ast.YieldFrom()):
+            return "Some output is never yielded", f"A branch is missing{{place}}, so nothing is yielded in {case}."
     target = subject(body[-1]) if not isinstance(body[-1], ast.If | ast.For | ast.While | ast.Expr) else ""
     effect = f"`{target}` is not updated in {case}" if target else f"{case} does not get its own treatment"
     return f"A special case{of} is not handled", f"A branch is missing{{place}}, so {effect}."
