@@ -28,7 +28,8 @@ _SAME_FOR_SAME = re.compile(r"^\w+ (.+?),? (?:in place of|instead of|rather than
 def proofread(mechanism: Mechanism) -> Iterator[Problem]:
     texts = _prose(mechanism)
     for place, text in texts.items():
-        if _PLACEHOLDER.search(text) or _words(text) in _starter_texts():
+        is_librarys = mechanism.is_harvested and place == ("contract",)  # its docstring may have a TODO of its own
+        if (_PLACEHOLDER.search(text) and not is_librarys) or _words(text) in _starter_texts():
             yield _at(mechanism, place, f"`{place[-1]}` still has starter text")
     module = Module(mechanism.model)
     for number, line in enumerate(module.source.lines, 1):
