@@ -34,9 +34,9 @@ def valid(mechanism):
 
 
 def names_of(mechanism):
-    namespace = {"source": mechanism.model}
+    namespace, model = {"source": mechanism.model}, re.sub(r"(?m)^from lib import \w+$", "", mechanism.model)
     exec(
-        mechanism.program.code + re.sub(r"from lib import (\w+) as reference", r"reference = \1", mechanism.model),
+        mechanism.program.files["lib.py"] + re.sub(r"from lib import (\w+) as reference", r"reference = \1", model),
         namespace,
     )
     return namespace
@@ -177,6 +177,16 @@ def test_what_only_an_uncarriable_test_checks_is_not_left_open(mechanism_of):
     with pytest.raises(Unfit) as caught:
         mechanism_of(code("f(n, **options)", "The next.", examples, "4", body))
     assert caught.value.skip.cause is Cause.UNCARRIABLE
+
+
+def test_a_library_s_own_time_zone_is_drawn(mechanism_of):
+    zone = "from datetime import *\nclass Ship(tzinfo):\n    def utcoffset(self, moment): return timedelta(hours=2)\n"
+    example = "f(datetime(2020, 1, 2, 3, tzinfo=Ship()))"
+    mechanism = mechanism_of(
+        zone + code("f(at)", "The hour in UTC.", example, "1", "return (at - at.utcoffset()).hour")
+    )
+    names = names_of(mechanism)
+    assert names["valid"](names["datetime"](2020, 5, 6, 7, tzinfo=names["Ship"]()))
 
 
 def test_a_result_is_tried_as_an_argument(mechanism_of):

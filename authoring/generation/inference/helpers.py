@@ -47,6 +47,12 @@ def instance(cls: type, /, **attributes: Any) -> Any:
     return made
 
 
+def own_zone(cls: Any, offset: Any, /, **attributes: Any) -> Any:
+    zone = next(each for each in cls.__mro__ if each.__module__ == "datetime").__new__(cls)
+    vars(zone).update(attributes)
+    return zone
+
+
 def subclass_instance(cls: type, content: Any, /, **attributes: Any) -> Any:
     base: Any = type(content)
     made = base.__new__(cls, content)
@@ -70,8 +76,11 @@ def state_of(value: Any) -> Any:
         return value.tolist()
     if isinstance(value, dict | list | tuple):
         return [state_of(each) for each in (value.items() if isinstance(value, dict) else value)]
+    if getattr(value, "tzinfo", None):
+        return [value.replace(tzinfo=None), state_of(value.tzinfo)]
     state = None if hasattr(value, "_name_") or not hasattr(value, "__module__") else object.__getstate__(value)
-    return value if state is None else [type(value).__name__, state_of(state)]
+    is_own_zone = hasattr(value, "utcoffset") and type(value).__module__ not in ("datetime", "zoneinfo")
+    return value if state is None and not is_own_zone else [type(value).__name__, state_of(state)]
 
 
 def nodes_from(node: Any, *links: str) -> list[Any]:

@@ -30,7 +30,9 @@ _MODULES |= dict.fromkeys(("date", "datetime", "time", "timedelta", "timezone"),
 _MODULES |= dict.fromkeys(("ChainMap", "Counter", "OrderedDict", "defaultdict", "deque"), "collections")
 _MODULES |= dict.fromkeys(("UserDict", "UserList", "UserString"), "collections")
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
-_NAMED = re.compile(rf"\b({'|'.join(DESCRIBERS.values())})\('(\w+)'|\b({'|'.join(_MODULES)})(?=[(.,])|{_STRING}")
+_NAMED = re.compile(
+    rf"\b(own_zone|{'|'.join(DESCRIBERS.values())})\('(\w+)'|\b({'|'.join(_MODULES)})(?=[(.,])|{_STRING}"
+)
 
 
 def type_name(kind: type) -> str:
@@ -53,7 +55,7 @@ def literal(value: Any) -> str:
 
 def lacks_equality(source: str) -> bool:
     """Whether a literal holds values whose own `==` may be missing, raise or give an array."""
-    return re.search(r"instance\(|\bnp\.array\(", source) is not None
+    return re.search(r"instance\(|own_zone\(|\bnp\.array\(", source) is not None
 
 
 def distinct(values: Iterable[Any]) -> list[Any]:
