@@ -7,11 +7,10 @@ python -m benchmarks.models solve WORKSPACE --model M     the solve rate of each
 """
 
 import argparse
-import shutil
+import json
 from collections import Counter, defaultdict
 from pathlib import Path
 from random import Random
-from tempfile import TemporaryDirectory
 
 from authoring.cases import emitting
 from authoring.cases.case import Case
@@ -43,6 +42,7 @@ TOPICS = (
     "network protocols and rate limiting",
 )
 FOR_EACH_TOPIC, FUNCTIONS, FOR_EACH_MAKER = 5, 30, 2
+SEARCH = 1500
 LINES = range(7, 70)
 QUESTION = """You are comparing bugs that were put into this correct code.
 
@@ -68,19 +68,19 @@ def kind_of(fault_name):
 
 
 def measure_inventing(workspace, model, asker, executors):
-    """In a new workspace each time, since one that has a mechanism already doesn't count its requests."""
-    with TemporaryDirectory() as root:
-        fresh, rows = Workspace(Path(root)), []
-        for topic in TOPICS:
-            report = invent(fresh, topic, model, FOR_EACH_TOPIC, asker, executors)
-            rows += [[name, f"dropped: {reason[:70]}", requests] for name, reason, requests in report.dropped]
-            for name, faults, requests in report.invented:
-                problems = check_workspace(fresh, [name], executors)
-                problems += emitting.emit_workspace(fresh, [name], emitting.Request(frozen=True), executors).problems
-                passes = all(each.kind == "notice" for each in problems)
-                rows.append([name, f"{'passes' if passes else 'FAILS'}, with {len(faults)} faults", requests])
-        shutil.copytree(fresh.mechanisms, workspace.mechanisms, dirs_exist_ok=True)
-    show_table(["idea", "outcome", "requests"], rows)
+    """Outcomes are noted as they come, since a later round doesn't count the requests of a mechanism that is there."""
+    path = workspace.root / "outcomes.json"
+    outcomes = json.loads(path.read_text()) if path.exists() else {}
+    for topic in TOPICS:
+        report = invent(workspace, topic, model, FOR_EACH_TOPIC, asker, executors)
+        outcomes |= {name: [f"dropped: {reason[:70]}", requests] for name, reason, requests in report.dropped}
+        for name, faults, requests in (each for each in report.invented if each.requests):
+            problems = check_workspace(workspace, [name], executors)
+            problems += emitting.emit_workspace(workspace, [name], emitting.Request(frozen=True), executors).problems
+            passes = all(each.kind == "notice" for each in problems)
+            outcomes[name] = [f"{'passes' if passes else 'FAILS'}, with {len(faults)} faults", requests]
+        path.write_text(json.dumps(outcomes))
+    show_table(["idea", "outcome", "requests"], [[name, *outcome] for name, outcome in outcomes.items()])
 
 
 def functions(workspace):
@@ -99,7 +99,9 @@ def draft(workspace, model, asker, executors):
             "operator": drafts_for(mechanism, Request(count=FOR_EACH_MAKER, is_unattended=True)).drafts,
         }
         print(mechanism.name, len(proposals), "proposals", {kind: len(found) for kind, found in kinds.items()})
-        return {f"{kind}-{n}": each.fault for kind in kinds for n, each in enumerate(kinds[kind][:FOR_EACH_MAKER], 1)}
+        # All are judged, but only the first of each kind is emitted and solved.
+        numbered = [(kind, *each) for kind in kinds for each in enumerate(kinds[kind][:FOR_EACH_MAKER], 1)]
+        return {f"{kind}-{n}": {"draft": n > 1} | each.fault for kind, n, each in numbered}
 
     bare = [each for each in functions(workspace) if not each.faults]
     for index, faults in asker.results([*map(faults_for, bare)], executors, "Drafting"):
@@ -135,7 +137,7 @@ def solve(workspace, model, asker, executors):
     names = [each.name for each in load_each(workspace, workspace.names())[0] if each.faults]
     complain(emitting.emit_workspace(workspace, names, emitting.Request(), executors).problems)
     plan = Plan([model], variants=[1])
-    report = evaluate(Scorer(workspace.root), plan, workspace.root / "verdicts.jsonl", asker, executors)
+    report = evaluate(Scorer(workspace.root, SEARCH), plan, workspace.root / "verdicts.jsonl", asker, executors)
     kinds = {Case.read(path).id: kind_of(path.parent.parent.name) for path in record_paths(workspace)}
     counts = defaultdict(Counter)
     for case, rate in report.models[0].solve_rates.items() if report.models else ():

@@ -5,6 +5,7 @@ from functools import partial
 from model_support import MODEL, InstantAsker, converse, fenced, fenced_json
 from support import FEE_MODEL, spec_text
 
+from authoring.generation.drafting.proposals import Proposal, Request, drafts_for
 from authoring.generation.harvesting.converting import Wanted
 from authoring.generation.harvesting.helping import converted_with
 from authoring.generation.harvesting.run import Asked, harvest
@@ -118,3 +119,12 @@ def test_a_contract_that_misleads_a_second_solution_is_not_kept(project):
     converter = partial(converted_with, MODEL, InstantAsker(misled))
     result = harvest(project.root, [str(source)], Asked(model=MODEL), Executors(1), converter)
     assert not result.harvested and "contract differs from it on" in result.skipped[0].skip.reason
+
+
+def test_an_accident_is_not_cut_down_to_half_of_a_change(project):
+    body = "    if days > 14:\n        due = (days - 14) * rate\n    else:\n        due = 0\n    return min(500, due)\n"
+    project.add(model=FEE_MODEL[: FEE_MODEL.rindex("    return")] + body, faults={})
+    rewrite = "def solve(days, rate):\n" + body.replace("due", "fee").replace("fee = 0", "fee = 1")
+    request = Request([Proposal(rewrite, cut_down=True, is_known_bug=True)])
+    [draft] = drafts_for(load_mechanism(Workspace(project.root), "fee"), request).drafts
+    assert draft.broken.count("fee") == 3 and "due" not in draft.broken

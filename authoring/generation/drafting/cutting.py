@@ -8,6 +8,7 @@ from authoring.oracle.samples import Sample
 from authoring.source.text import Splice, spliced
 
 _MOST_MISTAKES = _WITNESSES = 3
+_MOST_REGROWTHS = 4
 
 
 def needed(bench: Bench, base: str, version: Version, samples: Sequence[Sample]) -> list[Splice]:
@@ -27,12 +28,25 @@ def needed(bench: Bench, base: str, version: Version, samples: Sequence[Sample])
     return kept
 
 
+def _part_of(bench: Bench, whole: Version, failing: Sequence[Sample]) -> tuple[list[Splice], Version | None]:
+    """It must not fail where the whole is right, as half of a renaming does. That would be the cut's own mistake."""
+    base, witnesses = bench.reference, [*whole.failures][:_WITNESSES]
+    chosen, samples = min(((needed(bench, base, whole, [each]), [each]) for each in witnesses), key=lambda x: len(x[0]))
+    for _ in range(_MOST_REGROWTHS):
+        part = bench.run(spliced(base, chosen), failing, may_hang=True)
+        spoiled = [each for each in part.failures if not bench.fails(whole.program, each)] if part else []
+        if not spoiled:
+            return chosen, part
+        samples.append(spoiled[0])
+        chosen = needed(bench, base, whole, samples)
+    return changes(base, whole.code), whole
+
+
 def mistakes(bench: Bench, whole: Version) -> Iterator[Version]:
     """The fewest changes that explain a simple failure, then the same for the other changes, and so on."""
     base, failing, rest = bench.reference, [*whole.failures], whole
     for _ in range(_MOST_MISTAKES):
-        chosen = min((needed(bench, base, rest, [each]) for each in [*rest.failures][:_WITNESSES]), key=len)
-        part = bench.run(spliced(base, chosen), failing, may_hang=True)
+        chosen, part = _part_of(bench, rest, failing)
         yield part if part and part.failures else rest
         others = bench.run(
             spliced(base, (each for each in changes(base, rest.code) if each not in chosen)), failing, may_hang=True

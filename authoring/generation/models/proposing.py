@@ -37,10 +37,7 @@ def proposed_faults(mechanism: Mechanism, model: str, count: int) -> Dialogue[li
     made_up, *rewrites = yield requests
 
     accidents = _accidents(mechanism, rewrites)
-    questions = [
-        Request(model, prompt("accident", broken=each.broken, failure=_failure(mechanism, each), **subject))
-        for each in accidents
-    ]
+    questions = [_question(mechanism, model, each) for each in accidents]
     descriptions = (yield questions) if questions else []
     proposals = []
     for accident, description in zip(accidents, descriptions):
@@ -81,5 +78,8 @@ def _accidents(mechanism: Mechanism, rewrites: Sequence[Reply]) -> list[Draft]:
     return [each for each in drafts if each.failing_share <= MOST_FAILING]
 
 
-def _failure(mechanism: Mechanism, draft: Draft) -> str:
-    return "\n".join(failure_lines(mechanism.convention, *draft.witness))
+def _question(mechanism: Mechanism, model: str, accident: Draft) -> Request:
+    texts = {"contract": mechanism.contract, "code": mechanism.reference, "broken": accident.broken}
+    failure = "\n".join(failure_lines(mechanism.convention, *accident.witness))
+    identity = prompt("accident", failure="", **texts)  # another example of the same bug calls for no new reply
+    return Request(model, prompt("accident", failure=failure, **texts), identity=identity)
