@@ -19,6 +19,7 @@ from authoring.cli.output import complain
 from authoring.commands.check.findings import check_workspace
 from authoring.commands.evaluating.run import Plan, evaluate
 from authoring.commands.inventing.run import invent
+from authoring.errors import AuthoringError
 from authoring.generation.drafting.proposals import Request, drafts_for
 from authoring.generation.models.proposing import proposed_faults
 from authoring.generation.models.stated import json_object
@@ -105,7 +106,9 @@ def draft(workspace, model, asker, executors):
 
     bare = [each for each in functions(workspace) if not each.faults]
     for index, faults in asker.results([*map(faults_for, bare)], executors, "Drafting"):
-        if isinstance(faults, dict) and faults:
+        if isinstance(faults, AuthoringError):
+            print(bare[index].name, "failed:", faults)
+        elif faults:
             add_to_spec(workspace, bare[index].name, ["faults"], faults)
 
 
