@@ -16,7 +16,8 @@ from authoring.values.showing import as_python, literal
 
 _WIDTH = 100
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_PLAIN = re.compile(r"(?!(true|false|null|yes|no|on|off)$)[^\W\d](?!.*(: |#))[^\n]*(?<![: ])", re.IGNORECASE)
+# With `values: python`, an unquoted bracket may open an expression, which must then be whole.
+_PLAIN = re.compile(r"(?!(true|false|null|yes|no|on|off)$)[^\W\d](?!.*(: |[#(\[{]))[^\n]*(?<![: ])", re.IGNORECASE)
 _PROSE_KEYS = ("contract", "relevance", "scope", "abstract", "root_cause", "failed_approach", "repair")
 
 

@@ -76,16 +76,20 @@ def test_ten_lines_give_three_faults_whose_attempts_fix_the_reported_input(freig
     assert all(each.attempt_mends_witness and each.failing_share < 1 for each in drafts)
 
 
-def only_fault(project, body, strategy):
+def faults_of(project, body, strategy):
     model = f"from hypothesis import strategies as st\ninputs = st.tuples({strategy})\ndef reference(a):\n{body}"
     project.add("small", model, {})
     mechanism = load_mechanism(Workspace(project.root), "small")
-    [draft] = drafts_for(mechanism, Request(count=4, is_unattended=True)).drafts
-    return draft
+    return drafts_for(mechanism, Request(count=4, is_unattended=True)).drafts
+
+
+def test_three_statements_give_three_faults(project):
+    body = "    hours = a // 60\n    minutes = a % 60\n    return f'{hours}:{minutes:02}'\n"
+    assert len(faults_of(project, body, "st.integers(0, 2000)")) >= 3
 
 
 def test_where_no_one_mistake_has_a_good_attempt_the_attempt_fixes_one_of_two(project):
-    draft = only_fault(project, "    return len(set(a.lower()))\n", "st.text('abAB', max_size=4)")
+    draft, _ = faults_of(project, "    return len(set(a.lower()))\n", "st.text('abAB', max_size=4)")
     assert "return len(a)\n" in draft.broken and ("set(a)" in draft.attempt) != ("a.lower()" in draft.attempt)
     assert draft.fault["root_cause"].startswith("There are two mistakes.")
 

@@ -100,20 +100,23 @@ class Attempts:
         yield from reversed(found)
 
     def poor(self) -> Iterator[Attempt]:
-        """From the best: missing code written wrongly, other purposeful changes that help, and limits tuned nearby."""
+        """In the fault's place: missing code written wrongly, and then other purposeful changes that help."""
         additions = [code for code, kind in self._near_misses() if kind in (HALF_MEASURE, NEAR_MISS)]
-        others = [code for code, _ in self._options if code not in additions]
-        for codes in (additions, others, [*self._adjustments()]):
+        others = [code for code, kind in self._options if code not in additions and kind not in (GUARD, WORKAROUND)]
+        for codes in (additions, others):
             found = filter(None, (self._tried(each, POOR) for each in codes[:_MOST_TRIED]))
             usable = [each for each in found if not each.crashes and (each.fixed or codes is additions)]
             yield from sorted(usable, key=lambda each: (not each.fixed, -each.merit))
 
     def last_resorts(self, *, is_known_bug: bool = False) -> Iterator[Attempt]:
-        """Other mistakes in the fault's place.
+        """Changes elsewhere that may help by luck, and then other mistakes in the fault's place.
 
         Lest a known bug be lost, any mutation will do for it, and at the very last a hard-coded answer.
         """
         code = self._broken.code
+        elsewhere = [*(each for each, kind in self._options if kind in (GUARD, WORKAROUND)), *self._adjustments()]
+        lucky = filter(None, (self._tried(each, POOR) for each in elsewhere[:_MOST_TRIED]))
+        yield from sorted((each for each in lucky if each.fixed and not each.crashes), key=lambda each: -each.merit)
         rivals = sorted(self._rewrites, key=lambda each: (not each[1].is_natural, len(each[0]) < len(code)))
         found = filter(None, (self._tried(each, ANY) for each in dict(rivals)))
         yield from (each for each in found if not each.crashes)

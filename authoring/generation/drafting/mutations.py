@@ -1,5 +1,6 @@
 """The proposer that needs nothing but the reference: the mutations that make the best faults, spread over it."""
 
+import ast
 import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -13,11 +14,12 @@ from authoring.generation.drafting.candidates import Candidate
 from authoring.generation.drafting.overlay import laid_over
 from authoring.generation.drafting.proposals import Draft, Proposal, Request
 from authoring.generation.drafting.validation import Refused, Validator
-from authoring.source.stripping import stripped
+from authoring.source.stripping import is_bare_string
+from authoring.source.text import Definition, Import, parse
 
 _TRIES_PER_FAULT = 2200
 _TRIES_FOR_THE_FEWEST = 12_000
-_TEN_LINES, _ITS_FAULTS = 10, 3
+_TEN_LINES, _FEW_STATEMENTS = 10, 3
 _MOST_PAIRED = 12
 _FOR_MERIT = 2
 # What each earlier fault that shares a trait takes from a candidate's appeal.
@@ -32,8 +34,7 @@ class MutationProposer:
     def __init__(self, validator: Validator, request: Request) -> None:
         self._validator, self._bench, self._request = validator, validator.bench, request
         self._drafts: dict[Candidate, Draft] = {}
-        lines = sum(bool(line.strip()) for line in stripped(self._bench.reference).split("\n"))
-        self._fewest = max(_ITS_FAULTS if lines >= _TEN_LINES else 1, request.combine)
+        self._fewest = max(_usual_count(self._bench.reference), request.combine)
 
     def drafts(self, count: int) -> list[Draft]:
         """From the best. After the first round, each only makes up the fewest that are needed."""
@@ -50,7 +51,8 @@ class MutationProposer:
                 candidates.run(self._bench, each)
             mixed = [each for each in _pairs(singles) if each.mutants[0].is_natural != each.mutants[1].is_natural]
             self._search(mixed, self._believable, fewest)
-        self._search(singles, self._any, fewest)
+        is_long = self._bench.reference.strip().count("\n") + 1 >= _TEN_LINES
+        self._search(singles, self._any, fewest if is_long or request.combine or not request.is_unattended else 1)
         return list(self._drafts.values())
 
     def _believable(self, candidate: Candidate, broken: Version) -> Iterator[Attempt]:
@@ -131,6 +133,13 @@ class MutationProposer:
             made = find(candidate, broken)
             self._drafts[candidate] = self._validator.finish(Proposal(broken.code), broken, candidate.mutants, made)
         return candidate in self._drafts
+
+
+def _usual_count(code: str) -> int:
+    """How many faults to make up if there are too few good ones."""
+    statements = [each for each in ast.walk(parse(code)) if isinstance(each, ast.stmt)]
+    steps = sum(not (isinstance(each, Definition | Import) or is_bare_string(each)) for each in statements)
+    return 3 if steps >= _FEW_STATEMENTS or code.strip().count("\n") + 1 >= _TEN_LINES else 2
 
 
 def _pairs(singles: list[Candidate]) -> list[Candidate]:

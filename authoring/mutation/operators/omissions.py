@@ -85,7 +85,7 @@ def dropped_handler(node: ast.Try, site: Site) -> Changes:
         yield Change(site.source.replace(node, text), "\n" not in text)
 
 
-@operator(ast.Name, "An option is ignored", 4, "def g(d=1):\n    d", "def g(d=1):\n    1", into=DRAFTING_ONLY)
+@operator(ast.Name, "An option is ignored", 4, "def g(d=1):\n    a + d", "def g(d=1):\n    a + 1", into=DRAFTING_ONLY)
 def ignored_option(node: ast.Name, site: Site) -> Changes:
     """{new} is used in place of a parameter, whatever the caller passes."""
     parent = site.parent_node

@@ -76,7 +76,7 @@ def wrong_text(node: ast.Constant, site: Site) -> Changes:
             yield Change(repr(text[1:]), is_natural=False)
 
 
-@operator(ast.Constant, "A pattern matches the wrong text", 4, "return '\\\\d+'", "return '\\\\d*'", tuning=True)
+@operator(ast.Constant, "A pattern matches the wrong text", 4, "return '\\\\d+'", "return '\\\\d*'")
 def wrong_pattern(node: ast.Constant, site: Site) -> Changes:
     """The pattern {new} does not match quite the right texts."""
     text = node.value
