@@ -98,7 +98,7 @@ def _result(task: Task, solution: Solution, root: Path, name: str) -> Result:
     scores = [authoring.score(paths[0], solution.code, root=root)]
     scores += [authoring.score(path, solution.code, root=root, search=0) for path in paths[1:]]
     rejection = next((each.verdict for each in scores if each.verdict != "repaired"), "")
-    tests = "\n".join([task.code, solution.code, f"{task.entry} = solve", *task.tests])
+    tests = "\n".join([task.code, f"exec({solution.code!r}, own := {{}})\n{task.entry} = own['solve']", *task.tests])
     inputs = _inputs(paths, root) if solution.precondition else []
     outside = [repr(args) for args in inputs if not _holds(solution.precondition, args)]
     return Result(task.id, run_script(tests, cpu_seconds=20).exit_code == 0, rejection, len(inputs), outside)

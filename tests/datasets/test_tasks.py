@@ -65,3 +65,9 @@ def test_a_solution_that_fails_its_tests_is_skipped(tmp_path):
     with pytest.raises(Unfit) as caught:
         modelled(target_of(tmp_path, MBPP | {"test_list": [*TESTS, "assert fee(15, 7) == 8"]}))
     assert caught.value.skip.cause is Cause.FAILS_TESTS and "fee(15, 7) == 8" in caught.value.skip.detail
+
+
+def test_a_test_that_strays_from_the_text_is_a_check_but_widens_no_input(tmp_path):
+    row = MBPP | {"prompt": "Given two positive integers, the fee.", "test_list": [*TESTS, "assert fee(20, -1) == -6"]}
+    names = names_of(target_of(tmp_path, row))
+    assert (20, -1) in names["recorded"] and not names["valid"](21, -1)

@@ -12,6 +12,7 @@ from authoring.generation.inference.shape import Place, Shape
 _NEVER = 10**9
 # A fact that needs more evidence than this is too rarely a precondition to be kept merely for caution.
 _COMMON = 6
+_PER_STRAY = 8
 
 
 class Fact(NamedTuple):
@@ -122,7 +123,10 @@ def with_facts(shape: Shape, facts: Iterable[Fact], values: Sequence[Any], place
     for fact in facts:
         if fact is _DESCENDING and shape.words.endswith(ASCENDING.words):
             continue
-        if all(holds(fact.test.format("value"), {"value": each}) for each in values) and _is_kept(fact, telling, place):
+        strays = sum(not holds(fact.test.format("value"), {"value": each}) for each in values)
+        # A slip in one test doesn't outweigh the others and a text that says so outright.
+        is_stated = fact.cue == _ONCE_EACH and strays * _PER_STRAY <= len(values) and place.clues.say(fact.cue)
+        if is_stated or (not strays and _is_kept(fact, telling, place)):
             step = f"map({fact.mend})" if fact.mend else f"filter(lambda value: {fact.test.format('value')})"
             conditions = (*shape.conditions, fact.test.format(place.expression))
             shape = Shape(f"({shape.strategy}).{step}", conditions, f"{shape.words}, {fact.words}")

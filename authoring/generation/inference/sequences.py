@@ -165,7 +165,7 @@ def grids(values: Sequence[Any], place: Place) -> Shape:
 def _grid_side(sides: Sequence[int], place: Place) -> tuple[int, int]:
     if place.clues.say(r"\d ?[x\u00d7] ?\d") or min(sides) > _WIDEST_DRAWN_GRID:
         return min(sides), max(sides)
-    return min(*sides, 1), max(*sides, _WIDEST_DRAWN_GRID if place.is_wide else 2)
+    return min(*sides, 1 if place.clues.is_library else 2), max(*sides, _WIDEST_DRAWN_GRID if place.is_wide else 2)
 
 
 def sets(values: Sequence[Any], place: Place) -> Shape:

@@ -78,7 +78,8 @@ class _Study:
         probe = probing.probe(lambda caution: render(domain(caution), is_tidy=False), reference)
         reference.require_self_contained([*probe.trials, *(trial for _, trial in wider)])
         returned = [(row, trial) for row, trial in (*seen, *wider) if trial.has_returned]
-        self._require_tests_allowed([trial for row, trial in returned if row.call and row.call.is_checked])
+        checked = [trial for row, trial in returned if row.call and row.call.is_checked]
+        self._require_tests_allowed(checked)
         returned = [(row, trial) for row, trial in returned if probing.is_valid(probe.names, trial, reference)]
         tested = [trial for row, trial in returned if row.call]
         if not (usable := [*(trial for _, trial in returned), *probe.usable]):
@@ -96,6 +97,7 @@ class _Study:
         misuse = signs_of_misuse(unmentioned, self._results(tested), self._results(probe.usable))
         usable = [each for each in usable if not any(holds(sign, {"result": self._result(each)}) for sign in misuse)]
         recorded = [*(trial for row, trial in returned if row.call), *(trial for _, trial in wider if not trial.errors)]
+        recorded += checked  # even one that strays from the text
         recorded += [
             *refusals.recorded,
             *self._large_tests(seen),
