@@ -37,16 +37,17 @@ class Place(NamedTuple):
 
     @property
     def is_text(self) -> bool:
-        """Not one of a few names, nor the spelling of a date or a decimal."""
-        return self._is_varied_text and not str(self.path[-1]).startswith("$")
+        return self.is_name and not self.shape.is_enum
+
+    @property
+    def is_name(self) -> bool:
+        """Any text that varies, even among a few, but for the spelling of a date or a decimal."""
+        return type(self.value) is str and len(self.shape.texts) > 1 and not str(self.path[-1]).startswith("$")
 
     @property
     def has_digits(self) -> bool:
-        return self._is_varied_text and any(map(str.isdigit, self.value)) and not DATE.search(self.value)
-
-    @property
-    def _is_varied_text(self) -> bool:
-        return type(self.value) is str and not self.shape.is_enum and len(self.shape.texts) > 1
+        is_varied = type(self.value) is str and not self.shape.is_enum and len(self.shape.texts) > 1
+        return is_varied and any(map(str.isdigit, self.value)) and not DATE.search(self.value)
 
 
 def places_in(args: Args, shape: Shape) -> list[Place]:

@@ -18,6 +18,7 @@ from authoring.values import leaves, replaced
 
 _NUMBER_WAYS = {"scaled": 3, "spread": 5}
 _TEXT_WAYS = {"respelt": 1}
+_NAME_WAYS = {"with_a_lookalike": 1}
 _DIGIT_WAYS = {"with_other_digits": 3}
 _SEQUENCE_WAYS = {"from_few_items": 5, "with_another_end": 3, "with_few_values": 1}
 _LIST_WAYS = {"with_a_progression": 2}
@@ -37,6 +38,7 @@ class Reshaper:
         ways = {
             **(_NUMBER_WAYS if any(each.is_number for each in places) else {}),
             **(_TEXT_WAYS if any(each.is_text for each in places) else {}),
+            **(_NAME_WAYS if any(each.is_name for each in places) else {}),
             **(_DIGIT_WAYS if any(each.has_digits for each in places) else {}),
             **(_SEQUENCE_WAYS if any(each.is_text or each.is_list for each in places) else {}),
             **(_LIST_WAYS if any(each.is_list for each in places) else {}),
@@ -134,6 +136,16 @@ class Reshaper:
         old = random.choice("".join(each.value for each in texts) or " ")
         new = random.choice((random.choice(_OTHER_CHARACTERS), _OTHER_CHARACTERS[-1], old.swapcase()))
         return _with(args, [(each, each.value.replace(old, new)) for each in texts])
+
+    def _with_a_lookalike(self, args: Args, places: list[Place]) -> Args:
+        """A name in another case or with a space, which a repair that tidies its input takes for the same."""
+        names, random = [each for each in places if each.is_name], self.random
+        if not names:
+            return args
+        old = (one := random.choice(names)).value
+        new = random.choice((old.upper(), old.title(), old.swapcase(), old + " ", " " + old))
+        changed = [each for each in names if each.value == old] if random.getrandbits(1) else [one]
+        return _with(args, [(each, new) for each in changed])
 
     def _with_other_digits(self, args: Args, places: list[Place]) -> Args:
         """Rounding goes wrong for few amounts, and most of those end in 0, 5 or 9."""
