@@ -36,7 +36,9 @@ def valid(mechanism):
 def names_of(mechanism):
     namespace, model = {"source": mechanism.model}, re.sub(r"(?m)^from lib import \w+$", "", mechanism.model)
     exec(
-        mechanism.program.files["lib.py"] + re.sub(r"from lib import (\w+) as reference", r"reference = \1", model),
+        mechanism.program.files["lib.py"]
+        + "\n"
+        + re.sub(r"from lib import (\w+) as reference", r"reference = \1", model),
         namespace,
     )
     return namespace
