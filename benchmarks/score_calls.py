@@ -26,7 +26,10 @@ _RELEASE = "aba796f"
 _ROUND = """
 import inspect, json, re, resource, sys
 import authoring
-from authoring.sandbox.workers import close_workers
+try:
+    from authoring.sandbox.workers import close_workers
+except ImportError:  # in the release
+    from authoring.running.workers import close_workers
 
 def used():
     close_workers()
