@@ -111,10 +111,13 @@ class Attempts:
     def last_resorts(self, *, is_known_bug: bool = False) -> Iterator[Attempt]:
         """Changes elsewhere that may help by luck, and then other mistakes in the fault's place.
 
-        Lest a known bug be lost, any mutation will do for it, and at the very last a hard-coded answer.
+        Lest a known bug be lost, any guard or mutation will do for it, and at the very last a hard-coded answer.
         """
         code = self._broken.code
-        elsewhere = [*(each for each, kind in self._options if kind in (GUARD, WORKAROUND)), *self._adjustments()]
+        guards = [
+            spliced(code, [each]) for each in self._workarounds.guards(any_edge=is_known_bug or self._lacks_an_exit)
+        ]
+        elsewhere = [*guards, *(each for each, kind in self._options if kind is WORKAROUND), *self._adjustments()]
         lucky = filter(None, (self._tried(each, POOR) for each in elsewhere[:_MOST_TRIED]))
         yield from sorted((each for each in lucky if each.fixed and not each.crashes), key=lambda each: -each.merit)
         rivals = sorted(self._rewrites, key=lambda each: (not each[1].is_natural, len(each[0]) < len(code)))
@@ -129,7 +132,7 @@ class Attempts:
     def _options(self) -> list[tuple[str, Kind]]:
         around = self._workarounds
         splices = [
-            *((each, GUARD) for each in around.guards(lacks_an_exit=self._lacks_an_exit)),
+            *((each, GUARD) for each in around.guards(any_edge=self._lacks_an_exit)),
             *((each, WORKAROUND) for each in around.treatments()),
             *((each, POOR) for each in around.overshoots()),
         ]

@@ -49,10 +49,10 @@ class Workarounds:
         if self.convention.keywords:
             self.parameters[self.convention.positional :] = self.convention.keywords
 
-    def guards(self, *, lacks_an_exit: bool) -> Iterator[Splice]:
+    def guards(self, *, any_edge: bool) -> Iterator[Splice]:
         """People guard an edge that crashes or is plainly overlooked. Anywhere else, a guard hard-codes an answer."""
         if self.entry:
-            glaring = [each for each in self.failing if lacks_an_exit or self._is_glaring(each)]
+            glaring = [each for each in self.failing if any_edge or self._is_glaring(each)]
             yield from self._guards(self.entry, glaring)
 
     def _is_glaring(self, sample: Sample) -> bool:
