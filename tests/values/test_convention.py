@@ -249,6 +249,8 @@ def test_the_step_guard_ends_a_sequence_of_calls():
 
 def test_the_documented_wire_forms_are_the_real_ones():
     page = (REPOSITORY / "docs/python-values.md").read_text("utf-8")
-    rows = re.findall(r'(?m)^\| `(.+?)` \| `(\{"\$.+?)`', page)
+    cells = re.findall(r'(?m)^\| (`.+?`) \| (`\{"\$.+) \|$', page)
+    rows = [pair for left, right in cells for pair in zip(re.findall("`(.+?)`", left), re.findall(r"`(\{.+?)`", right))]
+    rows = [(python, stored) for python, stored in rows if "numpy" not in python]  # which may be missing
     assert len(rows) > 20
     assert [wire(python) for python, _ in rows] == [json.loads(stored) for _, stored in rows]
