@@ -98,6 +98,7 @@ CASES = {
     "whole fractions": ("x", [[Fraction(n)] for n in (1, 2, 4, 6, 7)], "", [[Fraction(3)]], [[Fraction(7, 2)]]),
     "whole decimals": ("x", [[Decimal(2)], [Decimal(7)]], "", [[Decimal(3)]], [[Decimal("3.7")]]),
     "huge": ("n", [[7], [10**320]], "", [[10**100]], [[-1]]),
+    "names": ("xs", [[["sally", "Dylan", "Diana"]]], "", [[["Al", "bo"]]], [[["AL", "bo"]]]),
     "builtin names": ("list len", [[[4, 5], 2]], "", [[[4, 4, 5], 3]], [[[4, 4], 3]]),
 }
 
@@ -163,3 +164,8 @@ def test_a_variadic_parameter_that_no_call_fills_stays_empty():
         namespace,
     )
     assert (namespace["valid"](4), namespace["valid"](4, 5)) == (True, False)
+
+
+def test_a_stray_example_does_not_outweigh_a_stated_order():
+    namespace = inferred("xs", [[[1, 2, 3]], [[2, 5, 8, 9]], [[3, 2, 4]]], "Look in a sorted array.")
+    assert [accepts(namespace, [xs]) for xs in ([2, 4], [4, 2])] == [True, False]

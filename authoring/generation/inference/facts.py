@@ -12,7 +12,7 @@ from authoring.generation.inference.shape import Place, Shape
 _NEVER = 10**9
 # A fact that needs more evidence than this is too rarely a precondition to be kept merely for caution.
 _COMMON = 6
-_PER_STRAY = 8
+_PER_STRAY = 3
 
 
 class Fact(NamedTuple):
@@ -25,13 +25,16 @@ class Fact(NamedTuple):
     """How many different values must show it otherwise."""
     mend: str = ""
     """A function that makes it true of a drawn value. Without one, draws are filtered."""
+    statement: str = ""
+    """A pattern. Where the description matches it, the fact is kept even if a few values break it."""
 
 
 _ORDER = r"sorted|ascending|increasing|decreasing|descending|ordered|monoton|binary search|bisect|cumulative"
 _GRAPH = r"graph|adjacen|edge|vertex|vertices|node|network"
 _ONCE_EACH = r"permutation|exactly once"
+_GIVEN_SORTED = r"\b(in|given|of|from) (an?|the|two) (given )?sorted (array|list|sequence)"
 _SPANS = r"interval|span|overlap|start|segment|left|schedul"
-ASCENDING = Fact("list({0}) == sorted({0})", "in ascending order", _ORDER, 4, "sorted")
+ASCENDING = Fact("list({0}) == sorted({0})", "in ascending order", _ORDER, 4, "sorted", _GIVEN_SORTED)
 _DESCENDING = Fact(
     "list({0}) == sorted({0}, reverse=True)", "in descending order", _ORDER, 4, "lambda items: sorted(items)[::-1]"
 )
@@ -65,7 +68,7 @@ LIST_FACTS = (
     Fact("all(n in range(len({0})) for ns in {0} for n in ns)", "holding only its own indices", r"adjacency list"),
 )
 GRID_FACTS = (
-    Fact("{0} == ranked_cells({0})", "holding 1, 2, 3 and so on once each", _ONCE_EACH, 3, "ranked_cells"),
+    Fact("{0} == ranked_cells({0})", "holding 1, 2, 3 and so on once each", _ONCE_EACH, 3, "ranked_cells", _ONCE_EACH),
     Fact("{0} == mirrored_matrix({0})", "symmetric", r"symmetric|undirected|distance", 3, "mirrored_matrix"),
     Fact("{0} == with_zero_diagonal({0})", "zero on its diagonal", _GRAPH + "|distance", 3, "with_zero_diagonal"),
     Fact(
@@ -125,7 +128,7 @@ def with_facts(shape: Shape, facts: Iterable[Fact], values: Sequence[Any], place
             continue
         strays = sum(not holds(fact.test.format("value"), {"value": each}) for each in values)
         # A slip in one test doesn't outweigh the others and a text that says so outright.
-        is_stated = fact.cue == _ONCE_EACH and strays * _PER_STRAY <= len(values) and place.clues.say(fact.cue)
+        is_stated = fact.statement and strays * _PER_STRAY <= len(values) and place.clues.say(fact.statement)
         if is_stated or (not strays and _is_kept(fact, telling, place)):
             step = f"map({fact.mend})" if fact.mend else f"filter(lambda value: {fact.test.format('value')})"
             conditions = (*shape.conditions, fact.test.format(place.expression))

@@ -163,6 +163,8 @@ def _characters(values: Sequence[str], place: Place) -> Shape:
     lengths = [len(value) for value in values]
     is_fixed = len(set(lengths)) == 1 and (len(set(values)) > 4 or (lengths[0] == 1 and not closed))
     low, high = (lengths[0],) * 2 if is_fixed else length_range(lengths, place)
+    are_names = place.depth > 0 and not place.clues.is_library and _are_plain_words(values)
+    low = max(low, min(*lengths, 2)) if are_names else low
     # Draws keep to the letters seen and a few more, so that they repeat. The search then tries the rest.
     drawn = "".join(sorted(seen.union(*(_CLASSES[name][: 2 if high > 1 else 6] for name in classes))))
     others = "".join(sorted(seen.difference(*(_CLASSES[name] for name in classes))))
@@ -176,9 +178,19 @@ def _characters(values: Sequence[str], place: Place) -> Shape:
         f"re.fullmatch({alphabet + '*'!r}, {place.expression})",
     )
     words = f"a string of {span(low, high)} {_in_words(seen, is_sample)}"
+    if are_names:
+        strategy += ".map(lambda word: word[:1] + word[1:].lower())"
+        rest = f"{place.expression}[1:]"
+        return Shape(strategy, (*conditions, f"{rest} == {rest}.lower()"), f"{words}, with any capital first")
     return Shape(
         strategy, conditions, words if high > 1 or low < 1 else f"one character, from {_in_words(seen, is_sample)}"
     )
+
+
+def _are_plain_words(values: Sequence[str]) -> bool:
+    """Names such as `Diana` don't vouch for `dIANa` or `D`."""
+    has_names = any(value.istitle() and len(value) > 1 for value in values)
+    return has_names and all(value[1:] == value[1:].lower() for value in values)
 
 
 def _in_words(seen: set[str], is_sample: bool) -> str:
