@@ -7,6 +7,7 @@ from itertools import islice
 
 from authoring.generation.drafting.bench import Bench, Failures, Version
 from authoring.generation.drafting.cutting import needed
+from authoring.generation.drafting.differences import changed_lines
 from authoring.generation.drafting.overlay import laid_over
 from authoring.generation.drafting.proposals import Proposal
 from authoring.generation.harvesting.history.intent import is_bug
@@ -82,7 +83,10 @@ class _Replay:
             fixed = {each: wrong for each, wrong in fixed.items() if each not in broken.failures}
             if is_bug(self.bench, broken, shown, step):
                 attempt, last = self._followed(broken, at)
-                yield self._proposal(broken, attempt, self.steps[last].revision)
+                if attempt and self._is_one_bug(shown, attempt, at, last):
+                    yield self._proposal(broken, attempt, self.steps[last].revision)
+                elif last == at or 2 * len(shown) > len(broken.failures):
+                    yield self._proposal(broken, None, step.revision)
 
     def _mistake(self, fixed: Failures, *versions: Version | None) -> Version | None:
         """As few changes to today's code as give one of the old wrong results, and no result that it never gave."""
@@ -107,6 +111,15 @@ class _Replay:
                 break
             current, attempt = tried, attempt or tried
         return (attempt if last > first else None), last
+
+    def _is_one_bug(self, shown: Sequence[Sample], attempt: Version, first: int, last: int) -> bool:
+        """Old lines that no longer fit today's code come whole, and may hold an unrelated bug that was fixed later."""
+        step, closing = self.steps[first], self.steps[last]
+        before, undone = self.version(step.before), self.version(step.undone)
+        is_spoiled = before and any(each not in before.failures for each in attempt.failures)
+        is_superseded = undone and undone.failures.keys().isdisjoint(shown)
+        written, rewritten = changed_lines(step.before, step.after)[1], changed_lines(closing.before, closing.after)[0]
+        return bool(is_spoiled or is_superseded or set(written) & set(rewritten))
 
     def _proposal(self, broken: Version, attempt: Version | None, repair: Revision) -> Proposal:
         failing = [*broken.failures][:_WITNESSES] + ([*attempt.failures][:_WITNESSES] if attempt else [])
