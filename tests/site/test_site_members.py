@@ -44,7 +44,7 @@ def test_only_an_invited_account_follows_the_sign_in_link_to_the_repair(browser,
     public = f"{server}/cases/{held['id']}.html"
     with browser.new_page() as visitor:
         files = [path.relative_to(sites).as_posix() for path in (sites / "members").rglob("*")]
-        assert len(files) > 100
+        assert {f"members/cases/{held['id']}.zip", "members/cases/_shared"} < set(files)
         assert {visitor.request.get(f"{server}/{path}").status for path in ("members/", *files)} == {401}
         assert visitor.request.get(f"{server}/accounts").status == 404
     with browser.new_page(http_credentials={"username": "member", "password": "wrong"}) as stranger:
