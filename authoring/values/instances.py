@@ -114,7 +114,8 @@ def build_instance(tag: str, name: str, body: Any, namespace: Mapping[str, Any])
     cls = cls or stand_in(tag, name, tuple(body) if tag == "namedtuple" else ())
     if issubclass(cls, tuple):
         return tuple.__new__(cls, [body[field] for field in getattr(cls, "_fields", body)])
-    return with_attributes((tzinfo if issubclass(cls, tzinfo) else object).__new__(cls), body)
+    maker: Any = next(base for base in (tzinfo, Exception, object) if issubclass(cls, base))
+    return with_attributes((cls if maker is Exception else maker).__new__(cls), body)
 
 
 def own_zone(name: str, offset: Any, /, **attributes: Any) -> Any:

@@ -261,6 +261,8 @@ class WireWriter:
                 return {"$dict_items": self.known("list", map(list, value), within)}
         if has_only_attributes(cls):
             return {f"$class {name}": self.fields(attributes_of(value), within)}
+        if is_own and isinstance(value, Exception):  # as when it is raised, its text and attributes are left out
+            return {f"$class {name}": {"truth": bool(value)}}
         if builtin := next((name for name, each in BUILTINS.items() if each is value), None):
             return {"$builtin": builtin}
         if callable(value):

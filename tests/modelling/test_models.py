@@ -130,7 +130,7 @@ def test_a_class_is_driven_through_the_methods_that_keep_its_insides_private(mec
         ("f(lambda n: -n)", "1", "return n(-1)", Cause.UNCARRIABLE),
         ("f(2)", "4", "print(n * 2)", Cause.IMPURE),
         ("1", "1", "return n.real.size", Cause.NO_CALLS),
-        ("f(2)", "2", "return n and n + len(__import__('os').environ.get('NONE', ''))", Cause.IMPURE),
+        ("f(2)", "2", "return n and n + len(__import__('os').environ.get('LC_TIME', ''))", Cause.IMPURE),
         ("f(2)", "0", "return n and int(__import__('random').random())", Cause.IMPURE),
         ("f(2) > 0", "True", "return n and __import__('datetime').date.today().year", Cause.IMPURE),
         ("f(7200)", "2", "return __import__('datetime').datetime.fromtimestamp(n).hour", Cause.IMPURE),
@@ -189,6 +189,15 @@ def test_a_library_s_own_time_zone_is_drawn(mechanism_of):
     )
     names = names_of(mechanism)
     assert names["valid"](names["datetime"](2020, 5, 6, 7, tzinfo=names["Ship"]()))
+
+
+def test_an_unset_switch_is_configuration_and_a_returned_error_is_known_by_its_class(mechanism_of):
+    error = "import os\nclass Odd(Exception):\n    def __bool__(self): return False\n"
+    body = "return not (n % 2 or os.getenv('LIB_STRICT')) or Odd(f, n)"
+    examples = "f(2)\n    True\n    >>> bool(f(3))"
+    mechanism = mechanism_of(error + code("f(n)", "Check whether it is even.", examples, "False", body))
+    assert [each.expected for each in mechanism.examples] == [True, {"$class Odd": {"truth": False}}]
+    assert not mechanism.accept
 
 
 def test_a_result_is_tried_as_an_argument(mechanism_of):

@@ -84,7 +84,8 @@ class Binder:
 
     def _can_carry(self, value: Any) -> bool:
         with suppress(Uncarriable):
-            return all(name in self.reference.namespace for name in classes_in(snapshot(value)))
+            is_known = all(name in self.reference.namespace for name in classes_in(snapshot(value)))
+            return is_known and not isinstance(value, Exception)
         return False
 
     def bind(

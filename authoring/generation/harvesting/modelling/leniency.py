@@ -72,6 +72,8 @@ def acceptance(leeway: Leeway, clues: Clues, results: Sequence[Any], *, lists_a_
 
 
 def _of_answers(leeway: Leeway, clues: Clues, results: Sequence[Any]) -> Acceptance | None:
+    if not all(each is None or type(each) in (bool, int, float, str, list, tuple) for each in results):
+        return None  # `accept` runs without the package, so it can't tell an instance's truth
     are_booleans = all(type(each) is bool for each in results)
     if are_booleans and (clues.is_library or clues.say(r"\b(true|false|bool\w*)\b")):
         return None

@@ -181,6 +181,8 @@ class Recorder:
         if log.counts[key, is_direct] > (_MOST_CALLS if is_direct else _MOST_INDIRECT_CALLS):
             return None
         try:
+            if any(isinstance(each, Exception) for each in (*args, *keywords.values())):
+                raise Uncarriable("an exception")  # only its class would arrive
             values, named = self._copied(args), dict(zip(keywords, self._copied(tuple(keywords.values()))))
         except Uncarriable as error:
             if is_direct:

@@ -2,6 +2,7 @@
 
 import os
 import random
+import re
 import sys
 import time
 from collections.abc import Iterator
@@ -17,6 +18,8 @@ _CLOCKS = ("time", "monotonic", "perf_counter", "process_time", "thread_time", "
 _FUNCTIONS = {"open", "input", "date.today", "datetime.today", "datetime.now", "datetime.utcnow", "start_new_thread"}
 # What these read changes no result, or is the same on every machine.
 _HARMLESS = ("importlib", "warnings", "logging", "zoneinfo", "_strptime", "authoring.sandbox.packages")
+# Names without an underscore, such as HOME, TZ and COLUMNS, are all taken to be set somewhere.
+_USUAL = re.compile(r"^(LC|XDG|SSH|SUDO|TERM|VIRTUAL|CONDA|GITHUB|PYTEST|LD|SOURCE)_|PROXY|COLOR|HOME|PATH|USER|_DIR$")
 _ENVIRONMENT = type(os.environ).__getitem__.__code__
 _GLOBAL_GENERATOR = getattr(random.random, "__self__")  # noqa: B009
 
@@ -30,7 +33,8 @@ def watching() -> Iterator[list[str]]:
         if event == "c_call":
             name = _outside_name(function)
         else:
-            name = "os.environ" if event == "call" and frame.f_code is _ENVIRONMENT else ""
+            is_lookup = event == "call" and frame.f_code is _ENVIRONMENT
+            name = "os.environ" if is_lookup and not _asks_for_a_switch(frame) else ""
         if name and name not in read and _is_the_programs_doing(frame):
             read.append(name)
 
@@ -39,6 +43,20 @@ def watching() -> Iterator[list[str]]:
         yield read
     finally:
         sys.setprofile(None)
+
+
+def _asks_for_a_switch(lookup: FrameType) -> bool:
+    """Whether the program itself looks for an optional variable that no machine sets unasked."""
+    name, caller = str(lookup.f_locals["key"]), lookup.f_back
+    is_optional = caller is not None and caller.f_code.co_qualname in ("Mapping.get", "Mapping.__contains__")
+    while caller and caller.f_globals.get("__name__") in ("os", "collections.abc"):
+        caller = caller.f_back
+    is_own = caller is not None and _is_the_programs(caller)
+    return is_optional and is_own and name not in os.environ and "_" in name and not _USUAL.search(name.upper())
+
+
+def _is_the_programs(frame: FrameType) -> bool:
+    return frame.f_code.co_filename.startswith(("<stage>", PACKAGE_ROOT))
 
 
 def _outside_name(function: Any) -> str:
@@ -57,7 +75,7 @@ def _is_the_programs_doing(frame: FrameType | None) -> bool:
     while frame:
         if str(frame.f_globals.get("__name__")).startswith(_HARMLESS) or frame.f_code.co_qualname == "Watchdog._tick":
             return False
-        is_inside = is_inside or frame.f_code.co_filename.startswith(("<stage>", PACKAGE_ROOT))
+        is_inside = is_inside or _is_the_programs(frame)
         frame = frame.f_back
     return is_inside
 
