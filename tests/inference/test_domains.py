@@ -169,3 +169,10 @@ def test_a_variadic_parameter_that_no_call_fills_stays_empty():
 def test_a_stray_example_does_not_outweigh_a_stated_order():
     namespace = inferred("xs", [[[1, 2, 3]], [[2, 5, 8, 9]], [[3, 2, 4]]], "Look in a sorted array.")
     assert [accepts(namespace, [xs]) for xs in ([2, 4], [4, 2])] == [True, False]
+
+
+def test_a_decimal_with_all_its_digits_does_not_stop_larger_ones_being_drawn():
+    calls = [(Decimal(-900_000_000),), (Decimal(-277) / 3,)]
+    namespace = inferred("payment", calls)
+    found = draws(namespace)
+    assert len(found) > 20 and all(namespace["valid"](*args) for args in [*calls, *found])

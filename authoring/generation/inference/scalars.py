@@ -62,13 +62,14 @@ def exact_numbers(values: Sequence[Any], place: Place) -> Shape:
     low, high = (type(values[0])(f"{edge:.{min(places, 2)}f}") for edge in edges)
     low, high = min(low, *values), max(high, *values)
     if isinstance(low, Decimal):
-        strategy = f"st.decimals('{low}', '{high}', places={places})"
-        fineness = f"round({place.expression}, {places}) == {place.expression}"
+        # A quotient has as many digits as the context allows, so rounding a larger number to its places would raise.
+        strategy = f"st.decimals('{low}', '{high}', places={min(places, _MOST_PLACES)})"
+        fineness = f"round({place.expression}, {places}) == {place.expression}" if places <= _MOST_PLACES else ""
     else:
         largest = max(12 if places else 1, low.denominator, high.denominator, *(value.denominator for value in values))
         strategy = f"st.fractions('{low}', '{high}', max_denominator={largest})"
         fineness = f"{place.expression}.denominator <= {largest}"
-    conditions = (between(literal(low), place.expression, literal(high)), fineness)
+    conditions = (between(literal(low), place.expression, literal(high)), *filter(None, [fineness]))
     return Shape(strategy, conditions, f"a {type(low).__name__} from {span(low, high)}")
 
 
