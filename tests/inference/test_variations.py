@@ -28,6 +28,8 @@ def varied(value, body="pass", text="", default=NO_DEFAULT, typed=()):
         ("ab", {"body": "return x.replace('&', 'and')"}, ["a&b"]),
         ("ab", {"body": "return x.strip().lower()"}, ["  ab  ", "aQzb"]),
         ("ab", {"body": "return re.sub('%%', '', x)"}, ["a%%b"]),
+        ("navy", {"body": "return COLORS[x.lower()]"}, ["NAVY"]),
+        ("#fa0", {"body": "return re.match('#[0-9a-fA-F]+', x)", "text": "Reads a hex colour."}, ["#FA0"]),
         ([1, 2], {}, [[], [2, 1], [1, 2, 1]]),
     ],
 )
@@ -42,9 +44,10 @@ def test_values_come_from_the_signature_and_the_code(value, options, wanted):
         (5, "A day, from 1 to 7.", lambda x: 1 <= x <= 7),
         (5, "Takes a positive integer.", lambda x: x > 0),
         ([1, 3], "Searches a sorted, non-empty list.", lambda x: x and x == sorted(x)),
+        ("ab", "Takes a lowercase word.", lambda x: x == x.lower()),
         ("101", "Reads a binary string.", lambda x: set(x) <= set("01")),
     ],
 )
 def test_no_value_goes_past_what_the_text_states(value, text, is_within):
-    found = varied(value, "return x == 99 or '&'", text)
+    found = varied(value, "return x == 99 or '&'.lower()", text)
     assert found and all(map(is_within, found))

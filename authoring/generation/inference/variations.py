@@ -35,6 +35,7 @@ _INGREDIENTS = {
     r"\.splitlines\(": ("\n", "\r\n"),
     r"unicodedata|\.(isascii|encode)\(": ("\u00e9", "\u6f22"),
 }
+_FOLDS_CASE = r"\.(lower|upper|casefold)\(\)|\bre\.I(GNORECASE)?\b|\(\?i\)|a-[a-z]A-[A-Z]|A-[A-Z]a-[a-z]"
 _LIMITED_ALPHABET = (
     r"(only|consist\w* of|made( up)? of) (\w+[ -]){0,2}(letters|digits|characters)|(letters|digits) only"
     r"|(given|takes?|of) (an? )?lower-? ?case|\b(binary|hex\w*|roman|dna|rna) "
@@ -184,6 +185,8 @@ class Variations:
         ingredients = [each for cue, texts in _INGREDIENTS.items() if re.search(cue, self.clues.code) for each in texts]
         middle = len(value) // 2
         yield Variation("", is_free and is_whole)
+        if re.search(_FOLDS_CASE, self.clues.code):
+            yield Variation(value.swapcase(), True)
         for each in (*ingredients, *self.literals.matches, *self.literals.texts):
             is_called_for = each not in self.literals.texts or (len(each) == 1 and not each.isalnum())
             yield Variation(each, each in self.literals.matches and not is_setting and self.clues.say(HAS_SYNTAX))
@@ -209,7 +212,10 @@ class Variations:
         if type(value) in (str, list, tuple, dict) and not value and self.clues.say(f"{NOT_EMPTY}|at least one"):
             return False
         if type(value) is str and self.clues.say(_LIMITED_ALPHABET):
-            return set(value) <= {char for each in self.seen if type(each) is str for char in each}
+            alphabet = "".join(each for each in self.seen if type(each) is str)
+            return set(value) <= set(
+                alphabet + ("" if self.clues.say("(lower|upper)-? ?case") else alphabet.swapcase())
+            )
         facts = INTEGER_FACTS if type(value) is int else (*LIST_FACTS, *GRID_FACTS, *DICT_FACTS)
         said = self.place.is_said if type(value) is int else self.clues.say_of_input
         tests = [fact.test.format("value") for fact in facts if said(fact.cue) and type(value) is not str]
