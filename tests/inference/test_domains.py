@@ -176,3 +176,18 @@ def test_a_decimal_with_all_its_digits_does_not_stop_larger_ones_being_drawn():
     namespace = inferred("payment", calls)
     found = draws(namespace)
     assert len(found) > 20 and all(namespace["valid"](*args) for args in [*calls, *found])
+
+
+@pytest.mark.parametrize(
+    ("text", "is_library", "is_free"),
+    [
+        ("Make a slug.", True, True),
+        ("Make a slug of a word of only letters.", True, False),
+        ("Make a slug.", False, False),
+    ],
+)
+def test_a_librarys_text_may_have_any_character_that_its_description_allows(text, is_library, is_free):
+    calls = [("hello",), ("Quickly",), ("brown",)]
+    clues, namespace = Clues("f", text, "", None, is_library=is_library), {}
+    exec(function_inputs(infer_domain([Parameter("word")], calls, clues)), namespace)
+    assert accepts(namespace, ("a.b+1",)) == is_free

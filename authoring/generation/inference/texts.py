@@ -25,8 +25,13 @@ HAS_SYNTAX = (
     r"\b(format|expression|encoded|decod|pars(e|ing)|notation|url|path|e-?mail|address|version (number|string)|date"
     r"|time\b|duration|fraction|templat|serializ|equation|formula|camel|snake)"
 )
+LIMITED_ALPHABET = (
+    r"(only|consist\w* of|made( up)? of) (\w+[ -]){0,2}(letters|digits|characters)|(letters|digits) only"
+    r"|(given|takes?|of) (an? )?lower-? ?case|\b(binary|hex\w*|roman|dna|rna) "
+)
 _ROMAN = "M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})"
 _CLASS_WORDS = {"a-z": "lowercase letters", "A-Z": "capital letters", "0-9": "digits"}
+_COMMON = "aA1 ._-"
 _MOST_SHOWN, _MOST_REUSED, _MOST_LAYOUTS, _MOST_LISTED = 3, 8, 12, 12
 
 
@@ -158,6 +163,9 @@ def _characters(values: Sequence[str], place: Place) -> Shape:
     closed = _closed_alphabet(seen, place)
     is_whole_alphabet = sum(map(len, values)) >= 6 * len(seen) and sum(map(str.isalnum, seen)) <= 5
     is_sample = not (closed or is_whole_alphabet or place.is_strict or seen == set("01"))
+    # A library must keep what it does with any character that its text doesn't rule out.
+    is_free = is_sample and place.clues.is_library and not place.clues.say(LIMITED_ALPHABET)
+    seen |= set(_COMMON if is_free else "")
     classes = [name for name, members in _CLASSES.items() if is_sample and seen & set(members)]
     seen |= {char for char in closed if any(char in members and seen & set(members) for members in _CLASSES.values())}
     lengths = [len(value) for value in values]
@@ -168,7 +176,8 @@ def _characters(values: Sequence[str], place: Place) -> Shape:
     # Draws keep to the letters seen and a few more, so that they repeat. The search then tries the rest.
     drawn = "".join(sorted(seen.union(*(_CLASSES[name][: 2 if high > 1 else 6] for name in classes))))
     others = "".join(sorted(seen.difference(*(_CLASSES[name] for name in classes))))
-    alphabet = "[" + "".join(classes) + re.sub(r"[]\[\\^&~|-]", r"\\\g<0>", others) + "]"
+    ranges, others = (" -~", re.sub("[ -~]", "", others)) if is_free else ("".join(classes), others)
+    alphabet = "[" + ranges + re.sub(r"[]\[\\^&~|-]", r"\\\g<0>", others) + "]"
     strategy = f"st.text({drawn!r}, min_size={low}, max_size={high})"
     if (place.depth or place.clues.is_library) and not is_fixed:
         different = list(dict.fromkeys(values))
@@ -177,7 +186,8 @@ def _characters(values: Sequence[str], place: Place) -> Shape:
         between(low, f"len({place.expression})", high),
         f"re.fullmatch({alphabet + '*'!r}, {place.expression})",
     )
-    words = f"a string of {span(low, high)} {_in_words(seen, is_sample)}"
+    kinds = "characters" if is_free else _in_words(seen, is_sample)
+    words = f"a string of {span(low, high)} {kinds}"
     if are_names:
         strategy += ".map(lambda word: word[:1] + word[1:].lower())"
         rest = f"{place.expression}[1:]"

@@ -16,7 +16,7 @@ from authoring.generation.inference.domain import NO_DEFAULT, Parameter
 from authoring.generation.inference.facts import DICT_FACTS, GRID_FACTS, INTEGER_FACTS, LIST_FACTS, holds
 from authoring.generation.inference.ranges import NOT_EMPTY, stated_range
 from authoring.generation.inference.shape import Place
-from authoring.generation.inference.texts import HAS_SYNTAX
+from authoring.generation.inference.texts import HAS_SYNTAX, LIMITED_ALPHABET
 from authoring.generation.inference.values import shape_of
 from authoring.mining.inputs import hypothesis_adapter
 from authoring.mining.inputs.constants import Constants
@@ -36,10 +36,6 @@ _INGREDIENTS = {
     r"unicodedata|\.(isascii|encode)\(": ("\u00e9", "\u6f22"),
 }
 _FOLDS_CASE = r"\.(lower|upper|casefold)\(\)|\bre\.I(GNORECASE)?\b|\(\?i\)|a-[a-z]A-[A-Z]|A-[A-Z]a-[a-z]"
-_LIMITED_ALPHABET = (
-    r"(only|consist\w* of|made( up)? of) (\w+[ -]){0,2}(letters|digits|characters)|(letters|digits) only"
-    r"|(given|takes?|of) (an? )?lower-? ?case|\b(binary|hex\w*|roman|dna|rna) "
-)
 
 
 class Variation(NamedTuple):
@@ -199,7 +195,7 @@ class Variations:
         texts = [each for value in self.seen for each in _scalars(value) if type(each) is str and each]
         options = {each for group in self.clues.option_sets for each in group}
         has_words = any(re.search(r"[^\W\d]", each) for each in texts) and not options.issuperset(texts)
-        return has_words and not self.clues.say(_LIMITED_ALPHABET)
+        return has_words and not self.clues.say(LIMITED_ALPHABET)
 
     def keeps_to_the_text(self, value: Any) -> bool:
         """Whether it meets each range and precondition that the text states and that the examples meet."""
@@ -211,7 +207,7 @@ class Variations:
                 return False
         if type(value) in (str, list, tuple, dict) and not value and self.clues.say(f"{NOT_EMPTY}|at least one"):
             return False
-        if type(value) is str and self.clues.say(_LIMITED_ALPHABET):
+        if type(value) is str and self.clues.say(LIMITED_ALPHABET):
             alphabet = "".join(each for each in self.seen if type(each) is str)
             return set(value) <= set(
                 alphabet + ("" if self.clues.say("(lower|upper)-? ?case") else alphabet.swapcase())
