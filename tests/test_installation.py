@@ -1,4 +1,3 @@
-import json
 import shutil
 import subprocess
 import sys
@@ -7,6 +6,7 @@ import zipfile
 from support import COMMAND, REPOSITORY, environment
 
 import authoring
+from authoring.cases.case import Case
 
 
 def test_a_built_wheel_runs_the_main_job_and_mines_what_the_checkout_does(project, tmp_path):
@@ -55,6 +55,6 @@ def test_the_catalogue_is_clean_and_current_and_the_committed_sample_matches(pro
     assert project.read("mechanisms/ids.json") == (REPOSITORY / "mechanisms/ids.json").read_text("utf-8")
 
     sample = REPOSITORY / "generated/autotile-mask/north-offset"
-    committed = [json.loads(path.read_bytes())["sha256"] for path in sorted(sample.glob("*/case.json"))]
+    committed = [Case.read(path).whole().sha256 for path in sorted(sample.glob("*/case.json"))]
     assert committed == [record["sha256"] for record in project.records("autotile-mask/north-offset")], "run `make run`"
     project.run("verify", sample)

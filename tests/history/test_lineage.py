@@ -46,6 +46,14 @@ def test_a_fix_on_a_branch_is_its_own_commit_and_not_the_merge(tmp_path):
     assert changes(clone, "fees.py", "fee") == [fix]
 
 
+def test_a_fix_is_seen_across_a_version_that_does_not_parse(tmp_path):
+    clone = Clone(tmp_path / "shop")
+    clone.commit("start", {"fees.py": fee(13)})
+    clone.commit("half done", {"fees.py": fee("(")})
+    fix = clone.commit("done", {"fees.py": fee(14)})
+    assert changes(clone, "fees.py", "fee") == [fix]
+
+
 def test_a_statement_that_does_not_parse_costs_only_itself():
     text = 'print "old"\n@cache\ndef f():\n    """Text.\n\nIn the first column.\n"""\nA = [\n1,\n]\ndef g(:\nB = 2\n'
     found = Snapshot(text).statements

@@ -18,7 +18,8 @@ _SAYS_FIX = re.compile(
     r"|handl\w*|prevent\w*|(edge|corner)[ -]cases?|off[ -]by[ -]one|infinite|issue)\b"
 )
 _SAYS_FEATURE = re.compile(
-    r"(?i)\b(feat\w*|support\w*|allow\w*|accept\w*|implement\w*|introduc\w*|option\w*|new|switch\w*|deprecat\w*)\b"
+    r"(?i)\b(feat\w*|support\w*|allow\w*|accept\w*|implement\w*|introduc\w*|option\w*|new|switch\w*|deprecat\w*"
+    r"|py(thon)? ?[23]\w*|compatib\w*)\b"
 )
 
 
@@ -50,15 +51,16 @@ def is_bug(bench: Bench, broken: Version, shown: Sequence[Sample], step: Step) -
         (1, errors and not was_refused),
         (1, len(set(re.findall(r"\w+|\S", lost)) ^ set(re.findall(r"\w+|\S", added))) <= _SMALL_EDIT),
         (-1, bench.share(broken) > 0.5),
-        (-1, re.search(r"(?i)\badd", subject)),
+        (-1, re.search(r"(?i)\b(add|refactor|clean)", subject)),
         (-1, all(_error(each.new) for each in changes)),
-        (-1, all(_is_a_new_text(each.new, step, bench.reference) for each in changes)),
+        (-2, all(_is_a_new_text(each.new, step, bench.reference) for each in changes)),
         (-2, was_refused and len(errors) == len(changes)),
         (-2, _SAYS_FEATURE.search(subject)),
         (-2, revision.words_added),
         # A docstring that is rewritten says little, but one in which a few words change states a new rule.
         (-2, revision.words_added and 0 < revision.words_dropped <= _FEW_WORDS),
-        (-3, "NameError" in errors),  # it may be for another Python, or have lost a helper
+        # Such code may be for another Python, or no longer fit what is around it.
+        (-2, {"NameError", "AttributeError"} & set(errors)),
     ]
     return sum(weight for weight, holds in signs if holds) > 0
 

@@ -24,6 +24,7 @@ from authoring.spec.mechanism import Mechanism
 before_forks = hypothesis_adapter.prepare
 
 _MOST_MISTAKES, _WITNESSES, _TRIES = 3, 6, 2000
+_BROKEN_SHARE = 0.9
 
 
 def real_faults(mechanism: Mechanism, revisions: Sequence[Revision]) -> list[Proposal]:
@@ -68,14 +69,12 @@ class _Replay:
 
     def faults_fixed_at(self, at: int) -> Iterator[Proposal]:
         step = self.steps[at]
-        before, after, undone = map(self.version, (step.before, step.after, step.undone))
-        if before and after and self.bench.share(after) < 1:
-            fixed = {each: wrong for each, wrong in before.failures.items() if each not in after.failures}
-            if undone and not fixed:  # a bug that was fixed later may show on all the same inputs
-                changed = (each for each in undone.failures if before.failures.get(each) != after.failures.get(each))
-                fixed = {each: undone.failures[each] for each in changed}
-        else:  # the code of that day no longer runs, but what the commit did can still be undone
-            fixed = dict(undone.failures) if undone else {}
+        # A version that doesn't run costs only itself: the one before it is then what this commit changed.
+        before = next(filter(None, (self._running(each.before) for each in reversed(self.steps[: at + 1]))), None)
+        if not (before and (after := self._running(step.after))):
+            return
+        fixed = {each: wrong for each, wrong in before.failures.items() if each not in after.failures}
+        undone = self.version(step.undone)
         for _ in range(_MOST_MISTAKES):
             if not (broken := self._mistake(fixed, undone, before)):
                 return
@@ -87,6 +86,10 @@ class _Replay:
                     yield self._proposal(broken, attempt, self.steps[last].revision)
                 elif last == at or 2 * len(shown) > len(broken.failures):
                     yield self._proposal(broken, None, step.revision)
+
+    def _running(self, patch: str) -> Version | None:
+        version = self.version(patch)
+        return version if version and self.bench.share(version) < _BROKEN_SHARE else None
 
     def _mistake(self, fixed: Failures, *versions: Version | None) -> Version | None:
         """As few changes to today's code as give one of the old wrong results, and no result that it never gave."""

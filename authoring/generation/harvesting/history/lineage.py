@@ -71,10 +71,15 @@ class Lineage:
         """Its changes in the commits after position `newer`, and then those of what it was made from."""
         for position in (each for each in self._changes_in(place.path).get(place.name, ()) if each > newer):
             before, after = map(self._snapshot, self._commits[position].files[place.path])
-            earlier = place if place.name in before.definitions else self._made_from(position, place, after)
-            if not earlier:
+            earlier = place
+            if place.name not in before.definitions and (moved := self._made_from(position, place, after)):
+                earlier, before = moved, self._snapshot(self._commits[position].files[moved.path].before)
+            elif place.name not in before.definitions:  # it is new, or for a while it didn't parse
+                older = (each for each in self._positions[place.path] if each > position)
+                snapshots = (self._snapshot(self._commits[each].files[place.path].before) for each in older)
+                before = next((each for each in snapshots if place.name in each.definitions), before)
+            if earlier.name not in before.definitions:
                 continue
-            before = self._snapshot(self._commits[position].files[earlier.path].before)
             old, new = before.statements[earlier.name], after.statements[place.name]
             if bare(old) and bare(new) and bare(old) != bare(new):
                 yield position, (_side(before, earlier.name), _side(after, place.name))
