@@ -181,6 +181,11 @@ def test_what_only_an_uncarriable_test_checks_is_not_left_open(mechanism_of):
     assert caught.value.skip.cause is Cause.UNCARRIABLE
 
 
+def test_a_keyword_that_changes_no_result_is_no_obstacle(mechanism_of):
+    examples = "f(2)\n    3\n    >>> f(7, legacy=True)"
+    assert valid(mechanism_of(code("f(n, **ignored)", "The next.", examples, "8", "return n + 1")))(2)
+
+
 def test_a_library_s_own_time_zone_is_drawn(mechanism_of):
     zone = "from datetime import *\nclass Ship(tzinfo):\n    def utcoffset(self, moment): return timedelta(hours=2)\n"
     example = "f(datetime(2020, 1, 2, 3, tzinfo=Ship()))"

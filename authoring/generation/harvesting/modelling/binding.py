@@ -50,6 +50,8 @@ class Binding:
     """Tests' calls with other parameters than those covered. They can't be drawn, but a check can make them."""
     positional: int = 0
     keywords: tuple[str, ...] = ()
+    shortened: Sequence[Row | None] = ()
+    """Each call that returned and has `OTHER_KEYWORDS`, without them. None if a check couldn't make that either."""
 
     @property
     def fewest(self) -> int | None:
@@ -113,7 +115,13 @@ class Binder:
         longest = self.parameters if outside else parameters
         keywords = tuple(each.name for each in longest if each.is_keyword)
         obstacle = self._obstacle or (OTHER_KEYWORDS if len(outside) < len(left) else "")
-        return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords)
+        names, placed = {each.name for each in parameters}, {id(row.call) for row in outside}
+        shortened = [
+            next(iter(self._covering(len(parameters), [({n: named[n] for n in named if n in names}, call)])[1]), None)
+            for named, call in left
+            if id(call) not in placed and not call.has_raised
+        ]
+        return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords, shortened)
 
     def _is_private(self, parameter: Parameter) -> bool:
         return parameter.name.startswith("_") or self.clues.say_of(parameter.name, "internal|deprecated")

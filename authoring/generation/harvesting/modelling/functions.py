@@ -217,9 +217,10 @@ class _Study:
             return
         if self._obstacle == "a function":
             is_unchecked = '"$builtin"' not in to_json([each.args for each in usable])
+        elif self._obstacle == OTHER_KEYWORDS:  # unless they change no result, as one that is kept for old callers
+            is_unchecked = not all(row and self._repeated(row) for row in self.binding.shortened)
         else:
-            unreached = [line for line in self.reference.unreached() if not line.startswith("raise")]
-            is_unchecked = self._obstacle == OTHER_KEYWORDS or bool(unreached)
+            is_unchecked = any(not line.startswith("raise") for line in self.reference.unreached())
         if is_unchecked:
             raise Unfit(Cause.UNCARRIABLE, f"its tests pass {self._obstacle}, and no other input checks what those do")
 
