@@ -15,12 +15,12 @@ UNCARRIABLE, DRAW, ACCEPT = "uncarriable", "uncarriable draw", "accept"
 _WORDS = {
     ACCIDENT: "raises {detail} by accident. If the contract names it, add `raises: [{detail}]`; if not, have `valid` "
     "or `inputs` leave such inputs out",
-    FLOAT_NOISE: "gives {result}, but {detail} with other noise in the last digits: results hang on float rounding. "
+    FLOAT_NOISE: "gives {result}, but {detail} with other noise in the last digits: results depend on float rounding. "
     "Compute with integers or Fraction, or with Decimal and dividing last",
     DECIMAL_NOISE: "gives {result}, a Decimal whose last digits are noise, so quantize it",
-    SET_ORDER: "gives {result}, but {detail} in another order: results hang on the order of a set. Sort it, or define "
-    "`accept` if any order is right",
-    CHANCE: "gives {result}, but {detail} on another day, in another time zone or with another seed: results hang on "
+    SET_ORDER: "gives {result}, but {detail} in another order: results depend on the order of a set. Sort it, or "
+    "define `accept` if any order is right",
+    CHANCE: "gives {result}, but {detail} on another day, in another time zone or with another seed: results depend on "
     "the clock or on chance. Pass the time, the zone or the seed as an argument",
     PYTHONS_MESSAGE: "gives {result}, a message that it didn't write. Another version of Python may word it "
     "otherwise, so raise {detail} with a text of your own",

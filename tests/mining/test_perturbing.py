@@ -1,4 +1,4 @@
-"""The copies that tell whether a result hangs on float noise or on the order of a set."""
+"""The copies that tell whether a result depends on float noise or on the order of a set."""
 
 import ast
 

@@ -193,7 +193,7 @@ def test_a_message_of_pythons_own_is_left_out(mined):
 
 def test_the_clock_and_chance_are_left_out(mined):
     assert {n for (n,), _ in checks(mined, "chance")} == set(range(8))
-    assert "2 inputs were not used" in said(mined, "chance") and "hang on the clock" in said(mined, "chance")
+    assert "2 inputs were not used" in said(mined, "chance") and "depend on the clock" in said(mined, "chance")
 
 
 def test_the_local_time_zone_is_left_out(mined):
@@ -242,7 +242,7 @@ def test_floats_may_differ_by_rounding_and_by_no_more(mined):
 
 def test_float_noise_is_left_out(mined):
     assert all(result == -(-n * pct // 100) for (n, pct), result in checks(mined, "noise"))
-    assert "hang on float rounding" in said(mined, "noise")
+    assert "depend on float rounding" in said(mined, "noise")
 
 
 def test_the_order_of_a_set_of_integers_is_left_out(mined):
@@ -328,4 +328,4 @@ def test_floats_that_were_mined_as_exact_go_stale_only_if_they_are_noise(mined, 
 
 
 def test_try_keeps_no_example_that_mining_would_refuse(mined):
-    assert "hang on the order of a set" in mined.run("try", "set-order", "[[1, 2]]", "--keep", "two", code=2).stderr
+    assert "depend on the order of a set" in mined.run("try", "set-order", "[[1, 2]]", "--keep", "two", code=2).stderr

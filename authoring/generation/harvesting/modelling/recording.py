@@ -148,7 +148,7 @@ class Recorder:
                 elif len(session) < _LONGEST_SESSION:
                     session.append(call)
             elif key not in self._running and not self._is_copying:
-                self._instances.pop(id(owner), None)  # its later results would hang on this call
+                self._instances.pop(id(owner), None)  # its later results would depend on this call
             if call and session and key not in self._running:
                 self._keep(key, session)
             if function is object.__init__:  # it refuses arguments once it is no longer the class's own

@@ -97,7 +97,9 @@ class Choices:
         for code in others:
             trials = self._agreeing(code, trials)
         if not trials:
-            raise Unfit(Cause.AMBIGUOUS, "each result that was seen hangs on a choice that its description leaves open")
+            raise Unfit(
+                Cause.AMBIGUOUS, "each result that was seen depends on a choice that its description leaves open"
+            )
         return trials
 
     def _agreeing(self, code: str, trials: Sequence[Trial]) -> list[Trial]:
