@@ -20,7 +20,7 @@ from authoring.generation.harvesting.projects.metadata import Metadata, read_met
 from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.sandbox.environments import environment, resolve
 from authoring.sandbox.jobs import JobEnded, run_job
-from authoring.source.library import File
+from authoring.source.library import File, Library
 from authoring.source.program import Program, Span
 from authoring.spec.projects import Layout, Project
 from authoring.spec.workspace import Workspace, slug
@@ -89,9 +89,10 @@ class CodeSource:
     @cached_property
     def pins(self) -> tuple[str, ...]:
         """Nothing is fetched for a source that imports nothing."""
-        reached = (
-            each for file, _ in map(self.file, self.copy.modules) for each in file.library.reached_from([file.path])
-        )
+        starts: dict[Library, list[str]] = {}
+        for file, _ in map(self.file, self.copy.modules):
+            starts.setdefault(file.library, []).append(file.path)
+        reached = (each for library, paths in starts.items() for each in library.reached_from(paths))
         if not any(each.imports.missing or re.search("import_module|__import__", each.text) for each in reached):
             return ()
         pins = resolve([*self.metadata.needed(), *self._extra])
