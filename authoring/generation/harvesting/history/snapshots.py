@@ -4,6 +4,7 @@ import ast
 import re
 from contextlib import suppress
 from functools import cached_property, lru_cache
+from itertools import islice
 
 from authoring.source.module import Module
 from authoring.source.placing import binds
@@ -39,7 +40,7 @@ def _statements(text: str) -> list[str]:
         # A decorator or a long string goes on in the next part, or in many.
         quotes = max(('"""', "'''"), key=parts[at].count)
         ends = (end for end in range(at + 1, len(parts) + 1) if end < at + 6 or quotes in parts[end - 1])
-        end = next((end for end, _ in zip(ends, range(20)) if _split("".join(parts[at:end])) is not None), at + 1)
+        end = next((end for end in islice(ends, 20) if _split("".join(parts[at:end])) is not None), at + 1)
         found += _split("".join(parts[at:end])) or ()
         at = end
     return found
