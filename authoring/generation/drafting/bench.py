@@ -3,13 +3,13 @@
 import ast
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 from math import inf
-from typing import Any
+from typing import Any, TypeVar
 
 from authoring import tuning
 from authoring.generation.drafting.proposals import Evidence
@@ -18,6 +18,7 @@ from authoring.mining.inputs.pool import draw_pool
 from authoring.mining.search.context import Search
 from authoring.mining.search.separation import Separation
 from authoring.oracle import doubts
+from authoring.oracle.budget import Budget
 from authoring.oracle.instrument import FLAGS_PER_BLOCK
 from authoring.oracle.metamorphic import copies
 from authoring.oracle.oracle import Oracle
@@ -27,9 +28,11 @@ from authoring.oracle.samples import Sample, in_order
 from authoring.source.pieces import shared_source
 from authoring.source.stripping import is_bare_string
 from authoring.source.text import parse
+from authoring.spec.mechanism import Mechanism
 from authoring.values.convention import Convention
 
 Failures = dict[Sample, Outcome]
+Result = TypeVar("Result")
 
 # The seed that fixtures are mined with by default, so that the miner starts from the same draws.
 _SEED = 1
@@ -221,6 +224,17 @@ class Bench:
             )
 
         return start if given else self.search.space.shrunk(start, is_alike, _SHRINKING)
+
+
+def on_a_bench(mechanism: Mechanism, work: Callable[[Bench], Result]) -> Result:
+    """Do a job's work under the watchdog, so that a crash costs only the call that caused it."""
+    oracle = Oracle(mechanism, Budget())
+
+    def loaded_and_done() -> Result:
+        oracle.load()
+        return work(Bench(oracle))
+
+    return oracle.runner.watchdog.isolated(loaded_and_done)
 
 
 def _statements(node: ast.AST) -> list[ast.stmt]:

@@ -1,16 +1,13 @@
 """All the drafting for one mechanism. It runs in a worker."""
 
-from functools import partial
 from math import inf
 
-from authoring.generation.drafting.bench import Bench
+from authoring.generation.drafting.bench import Bench, on_a_bench
 from authoring.generation.drafting.combining import Combiner
 from authoring.generation.drafting.mutations import MutationProposer
 from authoring.generation.drafting.proposals import Drafted, Refusal, Request
 from authoring.generation.drafting.validation import Refused, Validator
 from authoring.mining.inputs import hypothesis_adapter
-from authoring.oracle.budget import Budget
-from authoring.oracle.oracle import Oracle
 from authoring.spec.mechanism import Mechanism
 from authoring.spec.schema import FaultSpec
 
@@ -18,13 +15,11 @@ before_forks = hypothesis_adapter.prepare
 
 
 def draft(mechanism: Mechanism, request: Request) -> Drafted:
-    oracle = Oracle(mechanism, Budget())
-    return oracle.runner.watchdog.isolated(partial(_draft, oracle, request))
+    return on_a_bench(mechanism, lambda bench: _draft(bench, request))
 
 
-def _draft(oracle: Oracle, request: Request) -> Drafted:
-    oracle.load()
-    validator, refusals = Validator(Bench(oracle)), []
+def _draft(bench: Bench, request: Request) -> Drafted:
+    validator, refusals = Validator(bench), []
     total = inf if request.total is None else request.total
 
     def room() -> float:

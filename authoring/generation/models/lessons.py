@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache, partial
+from functools import cache
 from typing import Any, NamedTuple
 
 from authoring.generation.drafting.attempts import Attempt
-from authoring.generation.drafting.bench import Bench, Version
+from authoring.generation.drafting.bench import Bench, Version, on_a_bench
 from authoring.generation.drafting.cutting import mistakes, needed
 from authoring.generation.drafting.leaks import holds_repair
 from authoring.generation.drafting.members import differing
@@ -16,8 +16,6 @@ from authoring.generation.drafting.proposals import Draft, Proposal
 from authoring.generation.drafting.validation import Refused, Validator
 from authoring.generation.models.proposing import MOST_FAILING
 from authoring.mining.inputs import hypothesis_adapter
-from authoring.oracle.budget import Budget
-from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import in_order
 from authoring.source.text import spliced
 from authoring.spec.mechanism import Mechanism
@@ -56,13 +54,11 @@ class Lessons:
 
 def learn(mechanism: Mechanism, repairs: Sequence[WrongRepair], replaceable: Collection[str]) -> Lessons:
     """The faults that are `replaceable` take the first real failed fix as their attempt."""
-    oracle = Oracle(mechanism, Budget())
-    return oracle.runner.watchdog.isolated(partial(_learn, oracle, repairs, replaceable))
+    return on_a_bench(mechanism, lambda bench: _learn(bench, repairs, replaceable))
 
 
-def _learn(oracle: Oracle, repairs: Sequence[WrongRepair], replaceable: Collection[str]) -> Lessons:
-    oracle.load()
-    learner = _Learner(Validator(Bench(oracle)), replaceable)
+def _learn(bench: Bench, repairs: Sequence[WrongRepair], replaceable: Collection[str]) -> Lessons:
+    learner = _Learner(Validator(bench), replaceable)
     for repair in repairs:
         if reason := learner.add(repair):
             learner.lessons.unused[reason] += 1

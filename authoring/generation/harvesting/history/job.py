@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 
-from authoring.generation.drafting.bench import Bench, Failures, Version
+from authoring.generation.drafting.bench import Bench, Failures, Version, on_a_bench
 from authoring.generation.drafting.cutting import needed
 from authoring.generation.drafting.differences import changed_lines
 from authoring.generation.drafting.overlay import laid_over
@@ -15,8 +15,6 @@ from authoring.generation.harvesting.history.lineage import Revision
 from authoring.generation.harvesting.history.snapshots import UNREADABLE
 from authoring.generation.harvesting.history.versions import Step, steps
 from authoring.mining.inputs import hypothesis_adapter
-from authoring.oracle.budget import Budget
-from authoring.oracle.oracle import Oracle
 from authoring.oracle.samples import Sample
 from authoring.source.text import spliced
 from authoring.spec.mechanism import Mechanism
@@ -29,13 +27,11 @@ _BROKEN_SHARE = 0.9
 
 def real_faults(mechanism: Mechanism, revisions: Sequence[Revision]) -> list[Proposal]:
     """Those with a real failed fix come first, so that no fault of equal behaviour takes their place."""
-    oracle = Oracle(mechanism, Budget())
-    return oracle.runner.watchdog.isolated(partial(_real_faults, oracle, revisions))
+    return on_a_bench(mechanism, lambda bench: _real_faults(bench, revisions))
 
 
-def _real_faults(oracle: Oracle, revisions: Sequence[Revision]) -> list[Proposal]:
-    oracle.load()
-    replay = _Replay(Bench(oracle), steps(oracle.mechanism.reference, revisions))
+def _real_faults(bench: Bench, revisions: Sequence[Revision]) -> list[Proposal]:
+    replay = _Replay(bench, steps(bench.reference, revisions))
     found = [each for at in range(len(replay.steps)) for each in replay.faults_fixed_at(at)]
     return sorted(found, key=lambda each: not each.attempt)
 
