@@ -16,7 +16,7 @@ ROWS = '{"a": "é\u2028"}\n\n{"b": 2}\n'
         ("rows.jsonl", ROWS.replace("\n", "\r\n").rstrip().encode("utf-8-sig")),
         ("rows.jsonl", ROWS.encode("utf-16")),
         ("rows.jsonl", ROWS.replace('{"b', '\ufeff{"b').encode()),
-        ("rows.JSONL.GZ", gzip.compress(ROWS.encode())),
+        ("rows.JSONL.GZ", gzip.compress(ROWS.encode(), mtime=0)),
     ],
 )
 def test_rows_read_the_same_however_they_were_saved(tmp_path, name, data):
@@ -34,7 +34,7 @@ def test_a_bad_row_costs_only_itself(tmp_path, monkeypatch):
 
 
 def test_a_cut_archive_is_refused(tmp_path):
-    (path := tmp_path / "rows.jsonl.gz").write_bytes(gzip.compress(ROWS.encode())[:-10])
+    (path := tmp_path / "rows.jsonl.gz").write_bytes(gzip.compress(ROWS.encode(), mtime=0)[:-10])
     with pytest.raises(AuthoringError, match="cannot be read"):
         list(read_jsonl(path))
 

@@ -102,7 +102,7 @@ def test_only_what_a_function_uses_counts_against_it(tmp_path):
     ("name", "data"),
     [
         ("t.jsonl", b"\xef\xbb\xbf" + ROW + b"\r\n\r\n"),
-        ("t.jsonl.gz", gzip.compress(ROW)),
+        ("t.jsonl.gz", gzip.compress(ROW, mtime=0)),
         ("T.JSONL", ROW.replace(b"\\n", b"\\r\\n")),
         ("t.jsonl", json.dumps(TASK | {"buggy_solution": None, "prompt": TASK["prompt"].strip()}).encode()),
     ],
@@ -130,7 +130,9 @@ def test_a_malformed_row_is_reported_with_its_line_and_the_rest_go_on(tmp_path, 
 
 
 def test_a_cut_off_archive_is_reported(tmp_path):
-    assert "cannot be read" in found(tmp_path, {"t.jsonl.gz": gzip.compress(ROW)[:-9]}, "t.jsonl.gz")[-1].message
+    assert (
+        "cannot be read" in found(tmp_path, {"t.jsonl.gz": gzip.compress(ROW, mtime=0)[:-9]}, "t.jsonl.gz")[-1].message
+    )
 
 
 def test_a_known_bug_in_a_helper_gets_its_own_helper(tmp_path):
