@@ -34,7 +34,7 @@ def _unreached(program: list[ast.stmt], entry: str) -> list[Function]:
     waiting = [*_called_only_by_name(program, entry)]
     nodes = [*_nodes(program, skipping=waiting)]
     words = {entry}
-    while nodes:
+    while nodes or any(each.name in words for each in waiting):
         for node in nodes:
             if _computes_a_name(node):
                 return []

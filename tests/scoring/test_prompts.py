@@ -68,3 +68,9 @@ def test_a_check_that_alone_tells_what_is_right_is_shown_under_every_hint(emitte
     record = sealed(record | {"needs_checks": True})
     assert authoring.prompt(record, hints="none") == authoring.prompt(record, hints="failures")
     assert "Other behaviour" not in authoring.prompt(record)
+
+
+def test_the_entry_keeps_its_body_in_a_program_of_functions_alone():
+    body = "".join(f"    n += {step}\n" for step in range(30))
+    code = f"def helper(n):\n{body}    return n\ndef entry(n):\n    return helper(n)\n"
+    assert abridged([code], "entry") == [code]
