@@ -24,7 +24,7 @@ def function(body):
         ("return a >= b", "return a > b", "`a > b` does not hold when the two sides are equal"),
         ("return a < b", "return a <= b", "`a <= b` also holds when the two sides are equal"),
         ("return 9 if a > 1 or b else 8", "return 9 if a > 1 else 8", "`a > 1` overlooks a case that depends on `b`."),
-        ("if a > 1 and b:\n    f()", "if a > 1:\n    f()", "`a > 1` holds too often: it lacks a further test of `b`."),
+        ("if a > 1 and b:\n    f()", "if a > 1:\n    f()", "`a > 1` lacks a further test of `b`."),
         ("return f(a or 5)", "return f(a)", "In `f(a)`, `a` has nothing to fall back on"),
         ("return round(a / b) + 1", "return a / b + 1", "`a / b` is used without being rounded."),
         ("return a.strip() + b", "return a + b", "In `a + b`, `a` is used without being trimmed."),

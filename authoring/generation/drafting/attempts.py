@@ -1,5 +1,6 @@
 """Find a failed fix: a change that someone would try on the broken code, which fixes some inputs and is still wrong."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -117,7 +118,8 @@ class Attempts:
         guards = [
             spliced(code, [each]) for each in self._workarounds.guards(any_edge=is_known_bug or self._lacks_an_exit)
         ]
-        elsewhere = [*guards, *(each for each, kind in self._options if kind is WORKAROUND), *self._adjustments()]
+        treatments = (each for each, kind in self._options if kind is WORKAROUND and self._is_harmless(each))
+        elsewhere = [*guards, *treatments, *self._adjustments()]
         lucky = filter(None, (self._tried(each, POOR) for each in elsewhere[:_MOST_TRIED]))
         yield from sorted((each for each in lucky if each.fixed and not each.crashes), key=lambda each: -each.merit)
         rivals = sorted(self._rewrites, key=lambda each: (not each[1].is_natural, len(each[0]) < len(code)))
@@ -178,8 +180,8 @@ class Attempts:
             (taken_out, added), operator = changed_words(broken, code), mutant.operator
             if not (added and mutant.is_natural and taken_out.total() <= _MOST_TAKEN_OUT):
                 continue
-            if operator.is_tuning and any(map(str.isdigit, taken_out)):
-                yield code, POOR  # such as a limit that is one too high, moved to one too low
+            if operator.is_tuning and _numbers(code) != _numbers(self._bench.reference):
+                yield code, POOR  # whoever finds the place knows the number too, or at least doesn't make one up
             elif operator.is_tuning:
                 yield code, WRONG_CHOICE if taken_out else NEAR_MISS
             elif operator.is_partial and not any(word[0].isalnum() for word in taken_out):
@@ -246,6 +248,10 @@ class Attempts:
         right, wrong, tried = differing(self._bench.reference, self._broken.code, attempt.version.code)
         is_absurd = new_absurdities(wrong, tried) or unused_variables(tried) - unused_variables(wrong)
         return not is_absurd and not holds_repair(right, wrong, tried)
+
+
+def _numbers(code: str) -> list[str]:
+    return sorted(re.findall(r"\b\d+\b", code))
 
 
 def _first_line(code: str, repair: list[Splice]) -> int:

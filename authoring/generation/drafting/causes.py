@@ -1,6 +1,7 @@
 """What is wrong with some code, in words that quote only that code. An operator supplies them for its own edits."""
 
 import ast
+import re
 from typing import NamedTuple
 
 from authoring.generation.drafting.differences import (
@@ -82,6 +83,7 @@ def _place(right: str, lacking: str, wrong: str) -> str:
         options.append(("at the start of the {} block", above))
     else:
         options.append(("after {}" if new[at - 1][0] == depth else "after the {} block", above))
+    options = [each for each in options if not re.match(r"""[a-z]{0,2}["']""", each[1])]  # scripts have no docstrings
     options = sorted((each for each in options if each[1] in known), key=lambda each: known.count(each[1]) > 1)
     return " " + options[0][0].format(quoted(options[0][1])) if options else ""
 

@@ -43,7 +43,8 @@ def dropped_operand(node: ast.BinOp, site: Site) -> Changes:
     is_last_step = isinstance(node.left, ast.BinOp | ast.Call) and not isinstance(site.parent_node, ast.Compare)
     is_minor = is_offset or (is_last_step and not isinstance(node.right, ast.Call | ast.BinOp))
     is_formatting = isinstance(node.op, ast.Mod) and isinstance(node.right, ast.Tuple | ast.Name | ast.Attribute)
-    cause = f"{{new}} {_LACKS.get(type(node.op), 'lacks a term')}."
+    is_template = isinstance(node.op, ast.Mod) and isinstance(getattr(node.left, "value", None), str | bytes)
+    cause = f"{{new}} {'keeps its placeholders' if is_template else _LACKS.get(type(node.op), 'lacks a term')}."
     yield Change(code(node.left), is_minor and not is_constant(node.left) and not is_formatting, cause=cause)
     if not isinstance(node.right, ast.Constant):
         yield Change(code(node.right), is_natural=False)

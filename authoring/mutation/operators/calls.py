@@ -49,7 +49,7 @@ _HABITS = {
     "floor": "rounds down",
     "ceil": "rounds up",
     "isalnum": "accepts both letters and digits",
-    "match": "matches the pattern at the start of the text, whatever follows",
+    "match": "looks for the pattern only at the start of the text",
     "search": "finds the pattern anywhere in the text",
     "fullmatch": "needs the pattern to match all of the text",
 }
@@ -102,7 +102,7 @@ def _targets(site: Site) -> list[str]:
 
 @operator(ast.Call, "An option is left out", 4, "return sorted(a, key=b)", "return sorted(a)", partial=True)
 def dropped_argument(node: ast.Call, site: Site) -> Changes:
-    """{new} leaves an argument out, and so falls back on a default."""
+    """{new} leaves out an argument that matters."""
     for dropped in node.keywords:
         edit = changed(node, keywords=[keyword for keyword in node.keywords if keyword is not dropped])
         what = f"`{dropped.arg}`" if dropped.arg else "the keyword arguments on"

@@ -124,7 +124,7 @@ def dropped_condition(node: ast.BoolOp, site: Site) -> Changes:
             cause = "{new} has nothing to fall back on when it is empty or false." if is_a_fallback else ""
             yield Change(edit, is_a_fallback, title="A fallback is missing" if is_a_fallback else "", cause=cause)
         elif isinstance(node.op, ast.And):
-            yield Change(edit, cause=f"{{new}} holds too often: it lacks a further test{on_variables('of', dropped)}.")
+            yield Change(edit, cause=f"{{new}} lacks a further test{on_variables('of', dropped)}.")
         else:
             yield Change(edit, cause=f"{{new}} overlooks a case{on_variables('that depends on', dropped)}.")
 

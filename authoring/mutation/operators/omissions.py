@@ -65,7 +65,7 @@ def dropped_conditions(node: ast.BoolOp, site: Site) -> Changes:
     """{new} overlooks some cases."""
     if len(node.values) > 2 and site.is_a_test:
         lost = ast.BoolOp(node.op, node.values[-2:])
-        cause = f"{{new}} holds too often: it lacks further tests{on_variables('of', lost)}."
+        cause = f"{{new}} lacks further tests{on_variables('of', lost)}."
         yield Change(changed(node, values=node.values[:-2]), cause=cause if isinstance(node.op, ast.And) else "")
 
 

@@ -80,6 +80,8 @@ def subject(statement: ast.stmt) -> str:
             pass
         case _:
             return ""
+    while isinstance(node, ast.Subscript):
+        node = node.value
     return next(iter(variables(node)), "")
 
 
