@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from authoring import limits
 from authoring.errors import bad_input
 from authoring.oracle.outcome import Frozen, freeze
-from authoring.oracle.runner import Runner
+from authoring.oracle.runner import Loaded, Runner
 from authoring.oracle.units import compiled
 from authoring.sandbox.watchdog import Interrupted
 from authoring.spec.mechanism import Mechanism
@@ -47,27 +47,42 @@ class LoadedModel:
         self.names = blaming(mechanism, "importing it", lambda: runner.execute([code], helpers=classes))
         self.as_written = runner.stage(self.names, "reference", package)
         """The reference among all of model.py, which a stage is cut out of."""
-        self._valid = replace(self.as_written, function=self._precondition()) if mechanism.has_valid else None
+        self._valid = self._precondition("valid") if mechanism.has_valid else None
+        self._must_preserve = self._precondition("must_preserve") if self.has_must_preserve else None
 
-    def _precondition(self) -> Callable[..., Any]:
-        valid, convention = self.names["valid"], self.mechanism.convention
-        by_name = replace(convention, keywords=()) if convention.class_name else convention
+    @property
+    def has_must_preserve(self) -> bool:
+        return self.mechanism.has_valid and "must_preserve" in self.names
+
+    def _precondition(self, name: str) -> Loaded:
+        valid, convention = self.names[name], self.mechanism.convention
+        takes_them_as_drawn = convention.class_name or calls.OTHER_KEYWORDS in convention.keywords
+        by_name = replace(convention, keywords=()) if takes_them_as_drawn else convention
 
         def canonical_if_valid(*args: Any) -> Any:
             values = convention.decode(list(args), self.names)
             wire = convention.encode(values)
             return wire if calls.called(valid, values, by_name) else None
 
-        return (
-            (lambda *args: True if valid(*args) else None) if self.runner.codec.skips_encoding else canonical_if_valid
-        )
+        def true_if_valid(*args: Any) -> bool | None:
+            return True if valid(*args) else None
+
+        function = true_if_valid if self.runner.codec.skips_encoding else canonical_if_valid
+        return replace(self.as_written, function=function)
 
     def if_valid(self, args: list[Any], frozen: Frozen) -> list[Any] | None:
         """None if `valid` rejects the arguments. Otherwise their canonical form: a mutator may leave a set unsorted."""
         if self._valid is None:
             self.runner.steps_used = 0
             return args
-        answer = None if self._valid.is_exhausted else self.runner.run(self._valid, frozen, self.runner.steps)
+        return self._if_met(self._valid, args, frozen)
+
+    def if_preserved(self, args: list[Any], frozen: Frozen) -> list[Any] | None:
+        """The same, by `must_preserve`."""
+        return self._if_met(self._must_preserve, args, frozen) if self._must_preserve else None
+
+    def _if_met(self, precondition: Loaded, args: list[Any], frozen: Frozen) -> list[Any] | None:
+        answer = None if precondition.is_exhausted else self.runner.run(precondition, frozen, self.runner.steps)
         if answer == _AS_IT_IS:
             return args
         return marshal.loads(answer) if isinstance(answer, Frozen) else None

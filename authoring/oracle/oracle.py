@@ -41,6 +41,7 @@ class Oracle:
         self.examine: Callable[[Sample], None] = lambda sample: None
         self.named_exceptions = _named_exceptions(mechanism)
         self._samples: dict[Frozen, Sample | None] = {}
+        self._is_widened = False
 
     def load(self) -> None:
         """Call it inside `watchdog.isolated`."""
@@ -89,9 +90,16 @@ class Oracle:
         return self.runner.run(program, args, self.runner.steps // 2, limits.GIVEN_DEPTH)
 
     def if_valid(self, args: list[Any], frozen: Frozen) -> list[Any] | None:
-        canonical = self.model.if_valid(args, frozen)
+        canonical = self.model.if_preserved(args, frozen) if self._is_widened else None
+        if canonical is None:
+            canonical = self.model.if_valid(args, frozen)
         self.budget.spend(0, self.runner.steps_used)
         return canonical
+
+    def widen(self) -> None:
+        """From now on, what `must_preserve` accepts is a sample too. It counts only where the broken code is right."""
+        self._is_widened = True
+        self._samples = {key: sample for key, sample in self._samples.items() if sample}
 
     def sample(self, args: list[Any], *, is_valid: bool = False) -> Sample | None:
         """The input as a sample, or None if it cannot be one. Only one that `trusts` passes may become a check."""

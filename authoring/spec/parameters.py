@@ -10,6 +10,7 @@ from authoring.source.definitions import (
 )
 from authoring.source.module import Module
 from authoring.source.text import last_name
+from authoring.values.calls import OTHER_KEYWORDS
 
 
 class Parameters:
@@ -39,18 +40,20 @@ class Parameters:
         positional = len(listed.posonlyargs) + len(listed.args)
         required = [positional + at for at, default in enumerate(listed.kw_defaults, 1) if default is None]
         least = max(required, default=positional - len(listed.defaults))
-        return least <= count and (count <= positional + len(listed.kwonlyargs) or listed.vararg is not None)
+        most = positional + len(listed.kwonlyargs) + bool(listed.kwarg)
+        return least <= count and (count <= most or listed.vararg is not None)
 
     def by_name(self, longest_example: int) -> tuple[int, tuple[str, ...]]:
         """How many arguments go by position, and the names of those after them, if any input can have more."""
         listed = self._listed
-        if not listed or not listed.kwonlyargs or listed.vararg:
+        if not listed or listed.vararg:
             return 0, ()
-        positional = len(listed.posonlyargs) + len(listed.args)
-        drawn = self._drawn_count()
-        if drawn is not None and max(drawn, longest_example) <= positional:
-            return 0, ()
-        return positional, tuple(parameter.arg for parameter in listed.kwonlyargs)
+        positional, names = len(listed.posonlyargs) + len(listed.args), [each.arg for each in listed.kwonlyargs]
+        drawn, valid = self._drawn_count(), function_behind(self._module, "valid")
+        longest = max(drawn or 0, longest_example, len(valid.args.args) if valid and not self._methods else 0)
+        if listed.kwarg and longest > positional + len(names):
+            names.append(OTHER_KEYWORDS)
+        return (positional, tuple(names)) if names and (drawn is None or longest > positional) else (0, ())
 
     def by_name_in_methods(self) -> tuple[tuple[str, int, tuple[str, ...]], ...]:
         """The same for each method that has keyword-only parameters, after its name."""

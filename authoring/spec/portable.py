@@ -17,7 +17,7 @@ from authoring.spec.mechanism import Example, Mechanism, Solution
 from authoring.values import to_json
 from authoring.values.convention import Convention
 
-_ENTRIES = ("inputs", "methods", "valid", "reference")
+_ENTRIES = ("inputs", "methods", "valid", "must_preserve", "reference")
 
 
 def oracle_json(mechanism: Mechanism) -> dict[str, Any]:

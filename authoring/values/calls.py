@@ -14,6 +14,7 @@ from authoring.values.accepting import decision
 from authoring.values.wire import Uncarriable
 
 OnRaise = Callable[[BaseException], object] | None
+OTHER_KEYWORDS = "**"  # in `keywords`, it stands for a dictionary of any further ones
 BUILTIN_OPERATIONS = ("len", "iter", "reversed", "next", "str", "repr", "bool", "int", "float", "round", "divmod")
 
 
@@ -57,7 +58,9 @@ def as_raised(error: BaseException, rules: Rules, on_raise: OnRaise) -> str:
 def called(function: Callable[..., Any], values: Sequence[Any], rules: Rules, method: str = "") -> Any:
     for name, count, keywords in (("", rules.positional, rules.keywords), *rules.method_keywords):
         if name == method and keywords and len(values) <= count + len(keywords):
-            return function(*values[:count], **dict(zip(keywords, values[count:])))
+            named = dict(zip(keywords, values[count:]))
+            others = named.pop(OTHER_KEYWORDS, {})
+            return function(*values[:count], **named, **others)
     return function(*values)
 
 

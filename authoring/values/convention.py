@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from authoring.values import calls, leaves, shortened, to_json
-from authoring.values.calls import OnRaise
+from authoring.values.calls import OTHER_KEYWORDS, OnRaise
 from authoring.values.equality import json_equal, wire_equal
 from authoring.values.showing import as_python, literal, operation
 from authoring.values.wire import MALFORMED, Uncarriable, from_plain_json, from_wire, to_plain_json, to_wire
@@ -148,9 +148,14 @@ class Convention:
 
     def _arguments(self, args: Sequence[Any], method: str = "") -> str:
         def spelled(*positional: str, **named: str) -> str:
-            return ", ".join([*positional, *(f"{name}={text}" for name, text in named.items())])
+            by_name = (name + text if name == "**" else f"{name}={text}" for name, text in named.items())
+            return ", ".join([*positional, *by_name])
 
-        return str(calls.called(spelled, list(map(self._python, args)), self, method))
+        texts: list[Any] = list(map(self._python, args))
+        if not method and OTHER_KEYWORDS in self.keywords and len(args) == self.positional + len(self.keywords):
+            are_names = type(args[-1]) is dict and all(each.isidentifier() for each in args[-1])
+            texts[-1] = {key: self._python(each) for key, each in args[-1].items()} if are_names else {"**": texts[-1]}
+        return str(calls.called(spelled, texts, self, method))
 
     def _python(self, wire: Any) -> str:
         if self.values == "json":
@@ -199,7 +204,7 @@ class Convention:
 def _names_parameters(stored: Any) -> bool:
     match stored:
         case [str(), int(), [*keywords]]:
-            return all(isinstance(each, str) and each.isidentifier() for each in keywords)
+            return all(isinstance(each, str) and (each.isidentifier() or each == OTHER_KEYWORDS) for each in keywords)
     return False
 
 

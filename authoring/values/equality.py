@@ -19,7 +19,7 @@ Tolerance = float | str | None
 # Containers of one family can be equal to each other.
 FAMILY_OF_TAG = {
     **dict.fromkeys(("dict", "OrderedDict", "Counter", "defaultdict", "UserDict"), "dict"),
-    **{"set": "set", "frozenset": "set", "tuple": "tuple", "deque": "deque", "UserList": "list"},
+    **{"set": "set", "frozenset": "set", "tuple": "tuple", "deque": "deque", "UserList": "list", "iter": "list"},
 }
 
 

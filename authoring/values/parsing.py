@@ -16,6 +16,7 @@ from authoring.values.wire import (
     BUILTINS,
     DEFAULT_FACTORIES,
     MOST_PARTS,
+    OnePass,
     Uncarriable,
     to_wire,
 )
@@ -41,7 +42,7 @@ _CALLABLES: dict[str, Callable[..., Any]] = {
     **DEFAULT_FACTORIES,
     **{each.__name__: each for each in (*_DESCRIBERS, tables.dict_items)},
     **{f"np.{dtype}": getattr(tables.np, dtype) for dtype in _DTYPES},
-    **{"np.array": _array, "re.compile": re.compile},
+    **{"np.array": _array, "re.compile": re.compile, "iter": OnePass},
 }
 _CONSTANTS = {"inf": math.inf, "nan": math.nan, "UTC": UTC, "timezone.utc": UTC, **BUILTINS, **DEFAULT_FACTORIES}
 _CONSTANTS |= {f"np.{dtype}": dtype.rstrip("_") for dtype in _DTYPES} | {"np.inf": math.inf, "np.nan": math.nan}

@@ -83,7 +83,7 @@ class _Speller:
                 return f"{tag}({self._mapping(body)})"
             case "defaultdict":
                 return f"defaultdict({name if name in DEFAULT_FACTORIES else None}, {self._mapping(body)})"
-            case "deque" | "UserList":
+            case "deque" | "UserList" | "iter":
                 return f"{tag}({self.value(body)}{name and f', maxlen={int(name)}'})"
             case "dict_items":
                 return f"dict_items([{self._items({'$tuple': pair} for pair in body)}])"
@@ -95,7 +95,7 @@ class _Speller:
                 return f"np.{'bool_' if name == 'bool' else name}({self.value(body)})"
             case "ndarray":
                 return f"np.array({self.value(body)}, dtype={literal(name)})"
-            case "ChainMap" | "complex" | "Fraction" | "range" | "UserString":
+            case "ChainMap" | "complex" | "Fraction" | "range" | "slice" | "UserString":
                 return f"{tag}({self._items(body)})"
         return None
 

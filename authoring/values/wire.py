@@ -112,6 +112,21 @@ class Described:
         self.tag, self.content = tag, content
 
 
+class OnePass:
+    """An argument that can be gone through only once. Writing it doesn't use it up."""
+
+    def __init__(self, items: Any) -> None:
+        self.left = deque(items)
+
+    def __iter__(self) -> "OnePass":
+        return self
+
+    def __next__(self) -> Any:
+        if not self.left:
+            raise StopIteration
+        return self.left.popleft()
+
+
 def described(value: Any) -> Any:
     """A scalar or an array of numpy's as `Described`, and anything else as it is. numpy is never imported for this."""
     numpy = sys.modules.get("numpy")
@@ -139,6 +154,7 @@ WIRE_KINDS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] =
     "Decimal": (Decimal, lambda number: Decimal.__str__(number).replace("e", "E"), Decimal),
     "Fraction": (Fraction, Fraction.as_integer_ratio, lambda parts: Fraction(*parts)),
     "range": (range, lambda span: [span.start, span.stop, span.step], lambda parts: range(*parts)),
+    "slice": (slice, lambda span: [span.start, span.stop, span.step], lambda parts: slice(*parts)),
     "date": (date, date.isoformat, date.fromisoformat),
     "time": (time, pack_moment, lambda body: unpack_moment(time, body)),
     "datetime": (datetime, pack_moment, lambda body: unpack_moment(datetime, body)),
@@ -151,6 +167,7 @@ WIRE_KINDS: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] =
     "set": (set, iter, set),
     "frozenset": (frozenset, iter, frozenset),
     "deque": (deque, iter, deque),
+    "iter": (OnePass, lambda items: items.left, OnePass),
     "UserList": (UserList, iter, UserList),
     "dict": (dict, pairs_of, dict),
     "OrderedDict": (OrderedDict, pairs_of, OrderedDict),

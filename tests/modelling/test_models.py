@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+from contextlib import suppress
 
 import pytest
 from targets import targets_in
@@ -127,7 +128,7 @@ def test_a_class_is_driven_through_the_methods_that_keep_its_insides_private(mec
         ("f(2)", "1", "SEEN.append(n); return len(SEEN)", Cause.STATEFUL),
         ("f(2)", "0", "return len([0] * 10**10)", Cause.RUNAWAY),
         ("f(2)", "0", "__import__('os')._exit(n)", Cause.RUNAWAY),
-        ("f(lambda n: -n)", "1", "return n(-1)", Cause.UNCARRIABLE),
+        ("f(lambda a, b: a)", "1", "return n(1, b=2)", Cause.UNCARRIABLE),
         ("f(2)", "4", "print(n * 2)", Cause.IMPURE),
         ("1", "1", "return n.real.size", Cause.NO_CALLS),
         ("f(2)", "2", "return n and n + len(__import__('os').environ.get('LC_TIME', ''))", Cause.IMPURE),
@@ -177,13 +178,47 @@ def test_a_built_in_function_stands_in_for_one_that_a_test_passes(mechanism_of):
 def test_what_only_an_uncarriable_test_checks_is_not_left_open(mechanism_of):
     examples, body = "f(2)\n    3\n    >>> f(2, twice=True)", "return n + 1 + len(options)"
     with pytest.raises(Unfit) as caught:
-        mechanism_of(code("f(n, **options)", "The next.", examples, "4", body))
+        mechanism_of(code("f(n, *rest, **options)", "The next.", examples, "4", body))
     assert caught.value.skip.cause is Cause.UNCARRIABLE
 
 
-def test_a_keyword_that_changes_no_result_is_no_obstacle(mechanism_of):
-    examples = "f(2)\n    3\n    >>> f(7, legacy=True)"
-    assert valid(mechanism_of(code("f(n, **ignored)", "The next.", examples, "8", "return n + 1")))(2)
+def test_further_keywords_are_one_more_argument(mechanism_of):
+    examples, body = "f(2)\n    3\n    >>> f(7, step=2)", "return n + options.get('step', 1)"
+    mechanism = mechanism_of(code("f(n, **options)", "The next.", examples, "9", body))
+    assert valid(mechanism)(2) and valid(mechanism)(2, {"step": 3})
+    assert mechanism.convention.show_call([7, {"step": 2}]) == "solve(7, step=2)"
+
+
+def test_a_call_with_a_function_still_shows_the_other_arguments(mechanism_of):
+    example, body = "f(lambda x: x > 1, [0, 3, 1])", "return [x for x in xs if test(x)]"
+    mechanism = mechanism_of(code("f(test, xs)", "Those that pass.", example, "[3]", body))
+    assert valid(mechanism)(bool, [0, 3, 1]) and all(each.expected != [3] for each in mechanism.examples)
+
+
+@pytest.mark.parametrize(
+    ("text", "example", "body", "kept", "free"),
+    [
+        ("Shout.", "'ab'", "x.upper()", ["", "\u00e9 x", "a" * 300], [None, 3]),
+        ("Shout. `x` must be a string.", "'ab'", "x.upper()", ["\u00e9"], [3]),
+        ("Shout. `x` is assumed to be a name.", "'ab'", "x.upper()", ["ab"], ["\u00e9", "a" * 300]),
+        ("The minutes.", "'10:30'", "int(x[:2]) * 60 + int(x[3:])", ["11:15"], ["1 :2", "1099"]),
+        ("Twice as much.", "3", "2 * x", [0, 10**9], [-1, 1.5]),
+        ("Its size.", "3", "abs(x)", [-(10**9)], [1.5]),
+        ("Twice as much, for 2 <= x <= 50.", "3", "2 * x", [2, 50], [1, 51]),
+        ("The items, backwards.", "[1, 2]", "x[::-1]", [[None, "a", [1]], []], ["ab"]),
+        ("The numbers, backwards.", "[1, 2]", "x[::-1]", [[10**6] * 50], [[None]]),
+        ("The middle of a sorted list.", "[1, 2, 5]", "x[len(x) // 2]", [[0, 99, 10**6]], [[3, 1, 2]]),
+    ],
+)
+def test_behaviour_must_be_kept_as_far_as_the_text_allows(mechanism_of, text, example, body, kept, free):
+    output = repr(eval(body, {"x": eval(example)}))
+    names = names_of(mechanism_of(code("f(x)", text, f"f({example})", output, f"return {body}")))
+
+    def must_preserve(value):
+        with suppress(TypeError, ValueError):
+            return names["must_preserve"](value)
+
+    assert [each for each in kept + free if must_preserve(each)] == kept
 
 
 def test_a_library_s_own_time_zone_is_drawn(mechanism_of):

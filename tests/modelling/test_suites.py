@@ -89,3 +89,20 @@ def test_the_project_s_docs_give_a_missing_contract(found):
 def test_what_a_test_would_refuse_is_checked_though_it_cannot_be_drawn(found):
     model = modelled(found["worded"])
     assert model.convention.observe == ("messages",) and "(0, 'none')," in model.inputs
+
+
+def test_a_missing_package_costs_only_the_tests_that_use_it(tmp_path):
+    files = {
+        "pyproject.toml": '[project]\nname = "kit"\nversion = "1"\n',
+        "README.md": "Write `kit.shout('ab')` for capitals.\n",
+        "kit/__init__.py": "def twice(n):\n    'Gives the double.'\n    return 2 * n\n"
+        "def shout(what):\n    'Gives capitals.'\n    return str(what).upper()\n",
+        "tests/test_kit.py": "import kit\nfrom nowhere_to_be_had import four\n"
+        "def test_plain(): assert kit.twice(3) == 6\ndef test_other(): assert kit.twice(2) == four\n",
+    }
+    for path, text in files.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text)
+    twice, shout = targets_in(tmp_path)
+    assert [call.args for [call] in twice.evidence.sessions] == [[3]]
+    assert modelled(shout).examples[0] == (["ab"], "AB")

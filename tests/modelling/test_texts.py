@@ -81,7 +81,9 @@ def test_an_equal_value_may_print_otherwise(wanted, value, flags, is_same):
     ],
 )
 def test_a_project_s_docs_describe_a_definition(path, page):
-    assert manuals.entries({path: page.encode(), "CHANGELOG.md": b"## cut\nIs faster.\n"}) == {"cut": "Cuts it short."}
+    assert manuals.Manual({path: page.encode(), "CHANGELOG.md": b"## cut\nIs faster.\n"}).entries == {
+        "cut": "Cuts it short."
+    }
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,7 @@ class Workarounds:
         arguments = self.entry.args if self.entry else None
         self.parameters = [each.arg for each in (*arguments.posonlyargs, *arguments.args)] if arguments else []
         if self.convention.keywords:
-            self.parameters[self.convention.positional :] = self.convention.keywords
+            self.parameters[self.convention.positional :] = filter(str.isidentifier, self.convention.keywords)
 
     def guards(self, *, any_edge: bool) -> Iterator[Splice]:
         """People guard an edge that crashes or is plainly overlooked. Anywhere else, a guard hard-codes an answer."""

@@ -36,7 +36,7 @@ class Call(NamedTuple):
     is_alone: bool = True
     """Nothing in its test is known to have changed the source's state, so it must give the same result again."""
     is_checked: bool = True
-    """Its test passed, which says nothing of a call that is only written in a description."""
+    """Its test passed, which says nothing of a call that is only written in a description, or has a stand-in."""
 
     @property
     def has_raised(self) -> bool:

@@ -64,7 +64,7 @@ class Code(CodeSource):
     @cached_property
     def _modules(self) -> list[SourceModule | Problem]:
         found: list[SourceModule | Problem] = []
-        manual = manuals.entries(self._pages())
+        manual = manuals.Manual(self._pages())
         for path in self.copy.modules:
             try:
                 found.append(SourceModule(self, path, manual))

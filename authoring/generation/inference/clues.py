@@ -41,6 +41,15 @@ class Caution(IntEnum):
     """Also keeps the facts that may be chance, and the layout of texts."""
 
 
+class Latitude(IntEnum):
+    """How far a parameter may stray from the examples where a library's behaviour must stay as it is."""
+
+    NONE = 0
+    SAME_TYPES = 1
+    ANY_TYPE = 2
+    """Of a container, its items."""
+
+
 @dataclass(frozen=True)
 class Bounds:
     low: float | None = None
@@ -67,6 +76,8 @@ class Clues:
     caution: Caution = Caution.WIDE
     is_library: bool = False
     """A solver sees the code and keeps its other behaviour, so the code is evidence too. A task has only its text."""
+    latitude: Latitude = Latitude.NONE
+    """Above `NONE`, only what the text states limits a value, and not what the examples happen to share."""
 
     @cached_property
     def text(self) -> str:

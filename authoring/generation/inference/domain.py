@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from authoring.generation.inference.clues import Clues
+from authoring.generation.inference.clues import Clues, Latitude
 from authoring.generation.inference.literals import HELPERS, IMPORTS, distinct, literal
+from authoring.generation.inference.preserved import preserved_shape
 from authoring.generation.inference.relations import Relations
 from authoring.generation.inference.shape import ITEM_NAMES, Place, Shape, choice
 from authoring.generation.inference.values import shape_of
@@ -28,11 +29,18 @@ class Parameter:
     is_variadic: bool = False
     """`*args`. Its value in a call is the list of them."""
     is_keyword: bool = False
+    is_mapping: bool = False
+    """`**kwargs`. Its value in a call is the dictionary of them."""
 
     @property
     def variable(self) -> str:
         """Its name in inferred code, where a parameter called `list` would hide the builtin."""
         return f"{self.name}_" if self.name in _TAKEN and not self.is_keyword else self.name
+
+    @property
+    def passed_as(self) -> str:
+        """What goes before its value in a call."""
+        return "**" if self.is_mapping else f"{self.name}=" if self.is_keyword else self.star
 
     @property
     def star(self) -> str:
@@ -48,6 +56,8 @@ class Domain:
     """Statements that then relate those, and draw the rest."""
     conditions: Sequence[str] = ()
     sentences: Sequence[str] = ()
+    iterables: Sequence[str] = ()
+    """The variables for which a tuple or an iterator may stand in for a list."""
 
 
 def infer_domain(
@@ -55,21 +65,30 @@ def infer_domain(
     calls: Sequence[Sequence[Any]],
     clues: Clues,
     elsewhere: Mapping[str, Sequence[Any]] | None = None,
+    latitudes: Mapping[str, Latitude] | None = None,
 ) -> Domain:
-    """Each call has a value for each parameter. `elsewhere` has more values by name, from other methods."""
+    """Each call has a value for each parameter. `elsewhere` has more values by name, from other methods.
+
+    With `latitudes`, its conditions are those of `must_preserve`, and the rest of it has no use.
+    """
+    latitudes = latitudes or {}
     named = [{parameter.variable: value for parameter, value in zip(parameters, call)} for call in calls]
     # What holds of a setting's default in most calls says nothing of how it relates to other arguments.
     settings = {each.variable for each in parameters if clues.is_library and each.default is not NO_DEFAULT}
-    relations = Relations([{name: call[name] for name in call if name not in settings} for call in named], clues)
+    related = [{name: call[name] for name in call if name not in settings} for call in named]
+    relations = Relations(related, replace(clues, latitude=min(latitudes.values(), default=Latitude.NONE)))
     dependents = relations.dependents()
     shapes: dict[str, Shape] = {}
     for parameter in parameters:
         values = [call[parameter.variable] for call in named]
+        if latitudes and parameter.default is not NO_DEFAULT:
+            values.append(parameter.default)
         if elsewhere is not None or clues.is_library:  # there, a value recurs because another argument is varied
             values = distinct([*values, *(elsewhere or {}).get(parameter.name, ())])
         is_alone, depth = len(parameters) == 1 and elsewhere is None, int(bool(elsewhere))
         expression = f"list({parameter.variable})" if parameter.is_variadic else parameter.variable
-        place = Place(expression, parameter.name, clues, shape_of, parameter.name, depth, is_alone)
+        own_clues = replace(clues, latitude=latitudes[parameter.name]) if latitudes else clues
+        place = Place(expression, parameter.name, own_clues, shape_of, parameter.name, depth, is_alone)
         shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)
     lengths = [link for link in relations.lengths() if not dependents.keys() & _names_in(link.condition)]
     links = [*lengths, *relations.orders(), *relations.shared_keys()]
@@ -92,6 +111,8 @@ def infer_domain(
 
 
 def _parameter_shape(parameter: Parameter, values: list[Any], place: Place) -> Shape:
+    if place.clues.latitude:
+        return preserved_shape(values, place)
     shape = shape_of(values, place)
     if shape.strategy.startswith(("st.sampled_from", "st.just", "st.none", "st.booleans")):
         return shape

@@ -138,7 +138,7 @@ def with_facts(shape: Shape, facts: Iterable[Fact], values: Sequence[Any], place
 
 def _is_kept(fact: Fact, telling: int, place: Place) -> bool:
     clues = place.clues
-    if telling >= fact.evidence:
+    if telling >= fact.evidence and not clues.latitude:
         return True
     if clues.is_predicate and replace(clues, description="").say(fact.cue):
         return False

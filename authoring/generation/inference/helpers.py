@@ -80,7 +80,8 @@ def state_of(value: Any) -> Any:
         return [value.replace(tzinfo=None), state_of(value.tzinfo)]
     state = None if hasattr(value, "_name_") or not hasattr(value, "__module__") else object.__getstate__(value)
     is_own_zone = hasattr(value, "utcoffset") and type(value).__module__ not in ("datetime", "zoneinfo")
-    return value if state is None and not is_own_zone else [type(value).__name__, state_of(state)]
+    content = [value] if isinstance(value, str | int | float) else []
+    return value if state is None and not is_own_zone else [type(value).__name__, *map(repr, content), state_of(state)]
 
 
 def nodes_from(node: Any, *links: str) -> list[Any]:

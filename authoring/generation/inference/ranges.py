@@ -10,14 +10,16 @@ from authoring.generation.inference.shape import Place
 # Fewer different values than this say little about where a range ends.
 _ENOUGH_VALUES = 8
 _LEAST_HIGH, _LEAST_HIGH_ALONE, _HIGHEST_STATED = 9, 40, 5000
-_LEAST_LONGEST, _LONGEST_WIDENED = 8, 12
+_LEAST_LONGEST, _LONGEST_WIDENED, _LONGEST_PRESERVED = 8, 12, 1000
 _CEILINGS = {"month": 12, "weekday": 6, "hour": 23, "minute": 59, "day": 28, "percent": 100, "digit": 9, "base": 10}
+_WIDEST = _CEILINGS | {"day": 31, "base": 36}
 # Those of the fields in dates, times and addresses.
 _FIELD_CEILINGS, _CLOCK_CEILINGS = (12, 28, 31, 255), (23, 59)
 _EMPTY = r"\b(is|are|if|for|on|be|an|the) (an |the )?empty|\bempty \w+ (gives|returns|yields|has|is)"
 _NOT_NEGATIVE, _POSITIVE = r"non-? ?negative|not (be )?negative|positive|natural|unsigned", r"(?<!non-)positive"
 _TWO_OR_MORE = r"at least (two|2)|two or more|second (small|larg)|closest"
-NOT_EMPTY = r"non-? ?empty|(not|never|n't) (be )?empty|returns? an empty"
+_NEVER_EMPTY = r"non-? ?empty|(not|never|n't) (be )?empty"
+NOT_EMPTY = f"{_NEVER_EMPTY}|returns? an empty"
 
 
 def number_range(values: Sequence[float], place: Place, step: float) -> tuple[float, float]:
@@ -49,6 +51,17 @@ def stated_range(values: Sequence[float], place: Place, step: float) -> tuple[fl
     lows = [each.low for each in bounds if each.low is not None and each.low <= least]
     highs = [each.high for each in bounds if each.high is not None and each.high >= most]
     return max(lows, default=-math.inf), min(highs, default=math.inf)
+
+
+def widest_range(values: Sequence[float], place: Place, step: float) -> tuple[float, float]:
+    """The stated range, but not past the end of a share or of a month, nor across zero unless the code looks there."""
+    (low, high), most = stated_range(values, place, step), max(values)
+    ends = [limit for noun, limit in _WIDEST.items() if _is_a(noun, place)] + ([1] if step < 1 else [])
+    name = re.escape(place.parameter)
+    minds_sign = re.search(rf"\babs\({name}\)|\b{name} <=? (0\b|[a-z])|[a-z] >=? {name}\b", place.clues.code)
+    return max(low, -math.inf if min(values) < 0 or minds_sign else 0), min(
+        [high, *(each for each in ends if each >= most)]
+    )
 
 
 def _low(values: Sequence[float], place: Place, step: float) -> float:
@@ -97,6 +110,9 @@ def length_range(lengths: Sequence[int], place: Place) -> tuple[int, int]:
         low = 0
     roomy = max(min(2 * most, _LONGEST_WIDENED), _LEAST_LONGEST if not place.depth else 4)
     high = max(most, roomy if place.is_wide else 3)
+    if place.clues.latitude:
+        is_filled = place.clues.say(f"{_NEVER_EMPTY}|at least one|one or more|{_TWO_OR_MORE}")
+        low, high = low if is_filled else 0, max(most, _LONGEST_PRESERVED)
     for stated in place.clues.bounds(f"len({place.term})", 1):
         if stated.low is not None and 0 <= stated.low <= least:
             low = int(stated.low)

@@ -49,7 +49,7 @@ class Relations:
     def _is_beyond_chance(self, expression: str, enough: int = _ENOUGH_CALLS) -> bool:
         """Whether enough different values of the expression were seen."""
         seen = distinct(eval(expression, dict(call)) for call in self.calls)
-        return len(seen) >= enough or self.clues.caution is Caution.STRICT
+        return (len(seen) >= enough and not self.clues.latitude) or self.clues.caution is Caution.STRICT
 
     def dependents(self) -> dict[str, Shape]:
         """The arguments that are drawn from others, which are not."""

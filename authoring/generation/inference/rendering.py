@@ -1,7 +1,8 @@
 """Domains as the `inputs`, `methods` and `valid` of a model.py."""
 
 import ast
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from authoring.generation.inference.domain import NO_DEFAULT, Domain
@@ -11,8 +12,11 @@ from authoring.source.text import Source, last_name, parse
 
 MODEL_NAMES = {"inputs", "methods", "valid", "accept", "reference", "broken", "attempt", "recorded", "precondition"}
 MODEL_NAMES |= {"REFUSED", "VALID_CALL", "draw_arguments", "valid_start", *HELPERS, *IMPORTS}
+MODEL_NAMES |= {"must_preserve", "PRESERVED_CALL", "preserved_start"}
 MOST_CALLS = 12
-_LONGEST_REPEATED = 100
+_MOST_PRESERVED_CALLS, _LONGEST_REPEATED = 60, 100
+_AS_A_LIST = "{0} = list({0}) if type({0}) is tuple or hasattr({0}, '__next__') else {0}"
+_PRESERVED_COMMENT = "# Where the broken code is right on one of these further inputs, a repair must be too.\n"
 
 
 def function_inputs(
@@ -25,6 +29,7 @@ def function_inputs(
     precondition: str = "",
     asks_reference: bool = False,
     misuse: Sequence[str] = (),
+    preserved: Domain | None = None,
     is_tidy: bool = True,
 ) -> str:
     """`fewest` is the length of a call that leaves its defaults out.
@@ -32,7 +37,7 @@ def function_inputs(
     `recorded` calls are checks, and are drawn as they are. Those `outside` the domain are only checks.
     `refused` ones are valid, though they raise as the contract says they do.
     An input is not valid if `precondition` raises or gives False, or with `asks_reference` if the reference raises.
-    Nor is one whose `result` meets a condition in `misuse`.
+    Nor is one whose `result` meets a condition in `misuse`. `preserved` gives `must_preserve`.
     """
     definitions, strategy = _drawing(domain, "draw_arguments")
     if fewest is not None:
@@ -47,26 +52,35 @@ def function_inputs(
         call = "(" + "".join(f"{each.star}{each.variable}, " for each in domain.parameters) + ")"
         body.append(f"if state_of({call}) in state_of(REFUSED)" if lacks_equality(listed) else f"if {call} in REFUSED")
         body[-1] += ": return True"
+    judged = partial(_judging, precondition=precondition, asks_reference=asks_reference, misuse=misuse)
+    statements = [
+        *filter(None, [precondition]),
+        *definitions,
+        _function("valid", _signature(domain, fewest), [*body, *judged(domain)]),
+        f"inputs = {strategy}.filter(lambda args: valid(*args))",
+    ]
+    if preserved:
+        listing = [_AS_A_LIST.format(each) for each in preserved.iterables]
+        statements.append(_function("must_preserve", _signature(preserved, 0), [*listing, *judged(preserved)]))
+        statements[-1] = _PRESERVED_COMMENT + statements[-1]
+    return _with_support(statements, [*recorded, *outside], is_tidy)
+
+
+def _judging(domain: Domain, precondition: str, asks_reference: bool, misuse: Sequence[str]) -> list[str]:
+    """The lines that say whether some arguments are in a domain."""
     condition = " and ".join(domain.conditions) or "True"
-    passed = ", ".join(
-        f"{f'{each.name}=' if each.is_keyword else each.star}copy.deepcopy({each.variable})"
-        for each in domain.parameters
-    )
+    passed = ", ".join(f"{each.passed_as}copy.deepcopy({each.variable})" for each in domain.parameters)
     asked = [f"if precondition({passed}) is False: return False"] if precondition else []
     if asks_reference or misuse:
         asked += ["# The contract doesn't say when this raises.", f"result = reference({passed})"]
         asked += ["if hasattr(result, '__next__'): list(result)"]
-    if asked:
-        body += [f"if not ({condition}): return False", "try:", *(f"    {line}" for line in asked)]
-        body += ["except Exception: return False"]
-        if misuse:
-            body += ["# Nor does it mention this result.", f"if {' or '.join(misuse)}: return False"]
-        body.append("return True")
-    else:
-        body.append(f"return bool({condition})" if "re.fullmatch" in condition else f"return {condition}")
-    valid = _function("valid", _signature(domain, fewest), body)
-    inputs = f"inputs = {strategy}.filter(lambda args: valid(*args))"
-    return _with_support([*filter(None, [precondition]), *definitions, valid, inputs], [*recorded, *outside], is_tidy)
+    if not asked:
+        return [f"return bool({condition})" if "re.fullmatch" in condition else f"return {condition}"]
+    body = [f"if not ({condition}): return False", "try:", *(f"    {line}" for line in asked)]
+    body += ["except Exception: return False"]
+    if misuse:
+        body += ["# Nor does it mention this result.", f"if {' or '.join(misuse)}: return False"]
+    return [*body, "return True"]
 
 
 def class_inputs(
@@ -75,35 +89,46 @@ def class_inputs(
     most_calls: int = MOST_CALLS,
     recorded: Sequence[Sequence[Any]] = (),
     *,
+    preserved: tuple[Domain | None, Mapping[str, Domain]] | None = None,
     is_tidy: bool = True,
 ) -> str:
-    """Without a `constructor`, the methods are called on the class."""
+    """Without a `constructor`, the methods are called on the class. `preserved` has both again, for `must_preserve`."""
     definitions, strategy = _drawing(constructor, "draw_arguments") if constructor else ([], "st.none()")
-    strategies, tests = [], []
+    strategies = []
     for name, domain in methods.items():
         own, drawn = _drawing(domain, f"draw_arguments_of_{name.lstrip('.=')}")
-        drawn = _also_without_defaults(drawn, domain)
         definitions += own
-        strategies.append(f"{name!r}: {drawn}")
-        tests.append(f"{name!r}: lambda {_signature(domain, 0)}: {' and '.join(domain.conditions) or True}")
-    is_started = "bool(valid_start(*arguments))" if constructor else "arguments is None"
-    if constructor:
-        condition = " and ".join(constructor.conditions) or True
-        definitions.append(_function("valid_start", _signature(constructor, 0), [f"return {condition}"]))
+        strategies.append(f"{name!r}: {_also_without_defaults(drawn, domain)}")
     if constructor and constructor.parameters:
         strategy = _also_without_defaults(strategy, constructor)
         strategy += ".filter(lambda args: valid_start(*args))"
-    valid = (
-        f"return {is_started} and len(calls) <= {most_calls} and all(VALID_CALL[name](*args) for name, *args in calls)"
-    )
     statements = [
         *definitions,
-        f"VALID_CALL = {{{', '.join(tests)}}}",
-        _function("valid", "arguments, calls", [valid]),
+        *_judging_sessions("valid", "valid", constructor, methods, most_calls),
         f"inputs = {strategy}",
         f"methods = {{{', '.join(strategies)}}}",
     ]
+    if preserved:
+        statements += _judging_sessions("must_preserve", "preserved", *preserved, _MOST_PRESERVED_CALLS)
+        statements[-1] = _PRESERVED_COMMENT + statements[-1]
     return _with_support(statements, recorded, is_tidy)
+
+
+def _judging_sessions(
+    name: str, stem: str, constructor: Domain | None, methods: Mapping[str, Domain], most_calls: int
+) -> Iterator[str]:
+    """The function `name`, after the helpers that are named for `stem`."""
+    start, table = f"{stem}_start", f"{stem.upper()}_CALL"
+    if constructor:
+        yield _function(start, _signature(constructor, 0), [f"return {' and '.join(constructor.conditions) or True}"])
+    tests = (
+        f"{key!r}: lambda {_signature(each, 0)}: {' and '.join(each.conditions) or True}"
+        for key, each in methods.items()
+    )
+    yield f"{table} = {{{', '.join(tests)}}}"
+    is_started = f"bool({start}(*arguments))" if constructor else "arguments is None"
+    are_served = f"len(calls) <= {most_calls} and all({table}[name](*args) for name, *args in calls)"
+    yield _function(name, "arguments, calls", [f"return {is_started} and {are_served}"])
 
 
 def _also_without_defaults(strategy: str, domain: Domain) -> str:

@@ -31,6 +31,7 @@ _KNOWN: dict[str, list[Any]] = {
     "None": [None],
     "NoneType": [None],
     "int": list(_NUMBERS),
+    "object": list(_NUMBERS),
     "float": [number + 0.5 for number in _NUMBERS],
     "bool": [False, True],
     "bytes": [word.encode() for word in _WORDS],

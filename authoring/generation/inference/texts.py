@@ -73,12 +73,19 @@ def _options(values: Sequence[str], place: Place) -> Shape | None:
     return None
 
 
+def listed_options(values: Sequence[str], place: Place) -> Shape | None:
+    """The options, if the description names most of the examples', and so says what the text may be."""
+    words = set(filter(None, values))
+    named = [each for each in words if re.search(rf"(?<!\w){re.escape(each.lower())}(?!\w)", place.clues.text)]
+    return _options(values, place) if 2 * len(named) > len(words) and all(map(str.isidentifier, named)) else None
+
+
 def _numerals(values: Sequence[str], place: Place) -> Shape | None:
     width = len(values[0]) if any(re.match(r"0\d", value) for value in values) else 0
     spelling = f"{{:0{width}}}" if width else "{}"
     if not all(re.fullmatch("-?[0-9]{1,18}", value) and spelling.format(int(value)) == value for value in values):
         return None
-    if not place.depth and _closed_alphabet(set("".join(values)), place):
+    if not place.depth and closed_alphabet(set("".join(values)), place):
         return None
     number = integers([int(value) for value in values], place.derived("int({})"))
     spelled = f"{place.expression} == {spelling!r}.format(int({place.expression}))"
@@ -149,7 +156,7 @@ def _run_pattern(run: str, place: Place) -> str:
     is_keyword = re.search(rf"""['"][^'"\n]*\b{re.escape(run)}\b[^'"\n]*['"]""", place.clues.code)
     if run.isascii() and run.isdigit():
         return f"[{'0' if run[0] == '0' else '1'}-{max(run[0], '9' if len(run) == 1 else run[0])}]" + _digits(run[1:])
-    if not (run.isascii() and run.isalpha()) or is_keyword or _closed_alphabet(set(run), place):
+    if not (run.isascii() and run.isalpha()) or is_keyword or closed_alphabet(set(run), place):
         return re.escape(run)
     return ("[a-z]" if run.islower() else "[A-Z]") + (f"{{1,{len(run)}}}" if len(run) > 1 else "")
 
@@ -160,7 +167,7 @@ def _digits(run: str) -> str:
 
 def _characters(values: Sequence[str], place: Place) -> Shape:
     seen = set("".join(values))
-    closed = _closed_alphabet(seen, place)
+    closed = closed_alphabet(seen, place)
     is_whole_alphabet = sum(map(len, values)) >= 6 * len(seen) and sum(map(str.isalnum, seen)) <= 5
     is_sample = not (closed or is_whole_alphabet or place.is_strict or seen == set("01"))
     # A library must keep what it does with any character that its text doesn't rule out.
@@ -214,7 +221,7 @@ def _in_words(seen: set[str], is_sample: bool) -> str:
     return f"{', '.join(first)} and {last}" if first else last
 
 
-def _closed_alphabet(seen: set[str], place: Place) -> str:
+def closed_alphabet(seen: set[str], place: Place) -> str:
     """The alphabet that the description names, if the examples keep to it."""
     alphanumeric = set(filter(str.isalnum, seen))
     fitting = (each for cue, each in _CLOSED_ALPHABETS.items() if alphanumeric <= set(each) and place.clues.say(cue))

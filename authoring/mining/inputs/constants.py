@@ -7,7 +7,7 @@ from typing import Any
 
 _LARGEST = 2**64
 _MOST = 400
-_LOOKS_LIKE_A_PATTERN = re.compile(r"\\[dwsb.]|\[[^\]]+\]|\(\?|[+*?]\)|\w\|\w")
+LOOKS_LIKE_A_PATTERN = re.compile(r"\\[dwsb.]|\[[^\]]+\]|\(\?|[+*?]\)|\w\|\w")
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Constants:
         for node in ast.walk(ast.parse(code)):
             if isinstance(node, ast.Constant):
                 self.add(node.value)
-                if isinstance(node.value, str) and _LOOKS_LIKE_A_PATTERN.search(node.value):
+                if isinstance(node.value, str) and LOOKS_LIKE_A_PATTERN.search(node.value):
                     _append_new(self.patterns, node.value)
             elif isinstance(node, ast.UnaryOp) and type(number := getattr(node.operand, "value", None)) is int:
                 self.add(-number)
@@ -34,7 +34,7 @@ class Constants:
         elif type(value) is bytes:
             self.add(value.decode("latin-1"))
         elif type(value) is str and 0 < len(value) <= 80 and not re.search("[\ud800-\udfff]", value):
-            is_pattern = _LOOKS_LIKE_A_PATTERN.search(value)
+            is_pattern = LOOKS_LIKE_A_PATTERN.search(value)
             for piece in re.findall(r"\w+|[^\w\\]", re.sub(r"\\[a-zA-Z]", "(", value)) if is_pattern else [value]:
                 _append_new(self.texts, piece)
 

@@ -17,6 +17,7 @@ from authoring.mining.search.rating import Rating
 from authoring.mining.search.separation import Separation
 from authoring.mining.search.stretching import stretched
 from authoring.oracle.doubts import DECIMAL_NOISE, FLOAT_NOISE, is_by_a_solution
+from authoring.oracle.outcome import freeze
 from authoring.oracle.samples import Sample, in_order
 from authoring.oracle.stability import unstable_reference
 
@@ -123,7 +124,9 @@ def _named_inputs(search: Search, code: str) -> Iterator[Sample]:
     """`score --keep` heads a wrong solution with the input that it found."""
     for text in re.findall(r"(?m)^# Wrong for the arguments: (\[.*)", code):
         with suppress(ValueError, LookupError, TypeError):
-            if sample := search.space.adopted(search.oracle.sample(json.loads(text))):
+            args = json.loads(text)
+            is_preserved = search.oracle.model.if_preserved(args, freeze(args)) is not None
+            if sample := search.space.adopted(search.oracle.sample(args, is_valid=is_preserved)):
                 yield sample
 
 

@@ -22,6 +22,7 @@ from authoring.spec.mechanism import Mechanism
 # For each unit of effort: what the search may spend, the plain draws, and the stored checks that it starts from.
 _TRIES, _DRAWS, _STORED = 4, 1 / 50, 1 / 80
 _FEWEST_DRAWS, _MOST_DRAWS = 25, 100
+_BEFORE_WIDENING = 0.25
 _STUCK_INPUTS, _RETRIES = 3, 5
 # A last resort, for a candidate that spends its time where no step is counted.
 _CPU_SECONDS = 1 / 200
@@ -65,7 +66,14 @@ def _search(oracle: Oracle, harness: Harness, program: Program, effort: int, see
         duel = Duel(oracle, opponent)
         confirmer = Confirmer(harness, program, space, duel, starts, named)
         wrong, stuck = duel.suspects[Failure.WRONG], duel.suspects[Failure.STUCK]
-        for _ in Moves(space, duel, starts, stored, own):
+        moves, may_widen = Moves(space, duel, starts, stored, own), oracle.model.has_must_preserve
+        at_first = oracle.budget.allow(effort * _TRIES * _BEFORE_WIDENING)
+        for _ in moves:
+            if may_widen and (len(duel.tried) >= effort * _BEFORE_WIDENING or not at_first.lasts()):
+                may_widen = False
+                with suppress(*LOAD_ERRORS):
+                    duel.widen(harness.in_project.broken.code, program.code)
+                    oracle.runner.patiently(partial(moves.widen, program.code), _READING_SECONDS)
             while wrong:
                 if found := confirmer.confirmed(wrong.pop(), Failure.WRONG):
                     return Searched(len(duel.tried), found)

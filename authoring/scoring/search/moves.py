@@ -20,10 +20,12 @@ from authoring.oracle.samples import Sample
 from authoring.scoring.search.duel import Duel
 from authoring.scoring.search.places import Args, places_in
 from authoring.scoring.search.reshaping import Reshaper
+from authoring.scoring.search.straying import Strayer
 from authoring.values import replaced
 
 # The first two only compare results, and the others follow the traces of both programs.
 _MOVES = lottery({"reshape": 12, "vary": 4, "explore": 2, "push": 2, "constant": 1, "far": 1})
+_WIDER_MOVES = [*_MOVES, *["stray"] * 2 * len(_MOVES)]
 _FIRST_MOVES = ["push", "reshape", "constant", "reshape", "explore", "reshape"]
 _TRIES_PER_MOVE = 60
 _CHANGES_PER_PUSH, _VAIN_PUSHES = 6, 8
@@ -47,12 +49,20 @@ class Moves:
         self._paths: Counter[tuple[bytes, int]] = Counter()
         self._by_path: list[Sample] = []
         self._pushes: Counter[Boundary] = Counter()
+        self._moves = _MOVES
         for sample in starts:
             self._note(sample)
 
+    def widen(self, candidate: str) -> None:
+        """Go beyond what the strategy draws, from the inputs that are known by now."""
+        mechanism = self.space.oracle.mechanism
+        known = [*self.stored, *(each.args for each in self.starts)]
+        self._strayer = Strayer(self.random, known, mechanism.reference, candidate, mechanism.convention)
+        self._ordinary, self._moves = [*self.starts, *self._by_path], _WIDER_MOVES
+
     def __iter__(self) -> Iterator[None]:
         """Without end. It pauses whenever the duel may have a new suspect."""
-        for moves in chain([_FIRST_MOVES], iter(lambda: self.random.sample(_MOVES, len(_MOVES)), None)):
+        for moves in chain([_FIRST_MOVES], iter(lambda: self.random.sample(self._moves, len(_MOVES)), None)):
             for move in moves:
                 allowance = self.space.budget.allow(_TRIES_PER_MOVE)
                 with suppress(AuthoringError):  # the author's strategy raised, which costs only this move
@@ -119,6 +129,16 @@ class Moves:
             return space.draw(far=self.random.random() < 0.5)
 
         return self._screened(reshaped)
+
+    def _stray(self) -> Iterator[Sample | None]:
+        """Most strays are refused at once by the code, and lead nowhere, so half start from an ordinary input."""
+        space = self.space
+
+        def strayed() -> Sample | None:
+            parent = self._parent() if self.random.getrandbits(1) else self.random.choice(self._ordinary)
+            return space.adopted(space.oracle.sample(self._strayer.strayed(parent.args)))
+
+        return self._screened(strayed)
 
     def _vary(self) -> Iterator[Sample | None]:
         """Changes pile up, as a fault in a class's state may need."""

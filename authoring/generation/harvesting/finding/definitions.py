@@ -3,7 +3,7 @@
 import ast
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +11,8 @@ from typing import NamedTuple
 from authoring.errors import AuthoringError, bad_input
 from authoring.files import python_text
 from authoring.generation.harvesting.evidence import Evidence
-from authoring.generation.harvesting.finding import describing
+from authoring.generation.harvesting.finding import describing, parameter_types
+from authoring.generation.harvesting.finding.manuals import Manual
 from authoring.generation.harvesting.finding.screening import (
     screen_calls,
     screen_code,
@@ -94,9 +95,8 @@ def _own_module(file: File) -> Scope:
 class SourceModule:
     """One file of a source. Raises `AuthoringError` if it can't be read."""
 
-    def __init__(self, source: CodeSource, path: str, manual: Mapping[str, str] | None = None) -> None:
-        """`manual` has what the project's documentation says of each name."""
-        self.source, self.path, self.manual = source, path, manual or {}
+    def __init__(self, source: CodeSource, path: str, manual: Manual | None = None) -> None:
+        self.source, self.path, self.manual = source, path, manual or Manual({})
         if problem := source.copy.problems.get(path):
             raise bad_input(problem.message, source.shown(path))
         if error := syntax_error(text := python_text(source.copy.contents[path], source.shown(path))):
@@ -121,7 +121,7 @@ class SourceModule:
         key = f"{self.real_path.resolve()}::{node.name}"
         screen_definition(node)
         evidence = suite.evidence.get(key, Evidence())
-        annotations = describing.annotations(node)
+        annotations = parameter_types.annotations(node)
         annotated = re.findall(r"\b[A-Z]\w*", to_json([list(each.values()) for each in annotations.values()]))
         passed = to_json([[call.args, call.keywords] for session in evidence.sessions for call in session])
         classes = sorted({*annotated, *re.findall(r'"\$(?:class|enum|namedtuple|subclass) (\w+)"', passed)})
@@ -129,10 +129,12 @@ class SourceModule:
         program = None if is_copied else self._program(node, classes)
         if evidence.failure:
             raise Unfit(Cause.FAILS_TESTS, evidence.failure)
-        manual = self.manual.get(node.name, "")
+        manual = self.manual.entries.get(node.name, "")
         tests = [*self._index.doctests(node), *describing.written_calls(node.name, describing.docstring(node))]
         tests += describing.examples_in(manual, is_checked=False)
         tests += [] if tests or evidence.sessions else self._index.borrowed_calls(node)
+        if not evidence.sessions:
+            tests += describing.written_calls(node.name, self.manual.calls_of(node.name))
         description = describing.description(node, self._index, manual)
         code = Linked(program, (), tuple(tests)) if program else linked(file, node, tests, classes)
         paths = [source.copy.top / self.layout.imports / span.path for span in code.program.excerpt]

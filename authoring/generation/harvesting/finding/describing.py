@@ -1,4 +1,4 @@
-"""What a definition's own text offers: a description, examples and annotations."""
+"""What a definition's own text offers: a description and examples."""
 
 import ast
 import doctest
@@ -12,14 +12,9 @@ from authoring.generation.harvesting.finding.markup import plain
 from authoring.generation.harvesting.finding.screening import is_callable_method
 from authoring.generation.harvesting.targets import Cause, Test, Unfit
 from authoring.generation.inference.clues import prose
-from authoring.source.scopes import bound_name, parameters
+from authoring.source.scopes import bound_name
 from authoring.source.text import Definition, Function, Import, last_name, parse, syntax_error
 
-_TYPES_BY_NAME = {
-    r"(\w+_)?(text|string|str|word|name|sentence)|[a-z]+string": "str",
-    r"dt|datetime": "datetime",
-    r"year|month|n|count|size|width|length|index": "int",
-}
 _FEWEST_WORDS, _MOST_MENTIONS = 2, 20
 _DIRECTIVE = re.compile(r"#\s*x?doctest:[^\n'\"]*$", re.MULTILINE)
 _MAY_VARY = re.compile(r"# *(may vary|random|uninitialized)")
@@ -77,42 +72,6 @@ def require_description(text: str) -> str:
     if word_count(text) < _FEWEST_WORDS:
         raise Unfit(Cause.NO_DESCRIPTION, "it has examples but no words" if text else "it has no docstring")
     return text
-
-
-def _documented_type(name: str, text: str) -> str:
-    """As Sphinx, Google's style or NumPy's gives it."""
-    layouts = rf":type {name}: *(.+)|:param (.+) {name}:.*|{name} ?\((.+?)\) ?:.*|{name} : (.+)"
-    found = re.search(rf"(?m)^\s*(?:{layouts})$", text)
-    kind = "".join(filter(None, found.groups())).removesuffix(", optional") if found else ""
-    kind = re.sub(r"\b(scalar|number)\b", "float", re.sub(r" of shape.*", "", kind.replace("array-like", "array_like")))
-    kind = re.sub(r"^\{(.*)\}$", r"Literal[\1]", kind)
-    kind = re.sub(r"\b(str|int|bool)(ing|eger|ean)?s?\b", r"\1", kind)
-    return re.sub(r"^(list|set|sequence|iterable) of (\w+)$", r"\1[\2]", kind)
-
-
-def _type_by_name(name: str) -> str:
-    return next((kind for pattern, kind in _TYPES_BY_NAME.items() if re.fullmatch(pattern, name)), "")
-
-
-def annotations(node: Definition) -> dict[str, dict[str, str]]:
-    def of(function: Function) -> dict[str, str]:
-        text = docstring(function) or docstring(node)
-        return {
-            each.arg: kind
-            for each in parameters(function.args)
-            if (
-                kind := ast.unparse(each.annotation)
-                if each.annotation
-                else _documented_type(each.arg, text) or _type_by_name(each.arg)
-            )
-        }
-
-    if isinstance(node, Function):
-        return {"": of(node)}
-    fields = {
-        ast.unparse(each.target): ast.unparse(each.annotation) for each in node.body if isinstance(each, ast.AnnAssign)
-    }
-    return {"__init__": fields} | {each.name: of(each) for each in methods_of(node)}
 
 
 def examples_in(text: str, *, is_checked: bool = True, is_binding: bool = False) -> Iterator[Test]:

@@ -11,7 +11,7 @@ from authoring.errors import AuthoringError, Problem, bad_input
 from authoring.generation.harvesting.datasets.layouts import Task, tasks
 from authoring.generation.harvesting.datasets.rows import dataset_name, is_dataset, placed
 from authoring.generation.harvesting.datasets.rows import rows as dataset_lines
-from authoring.generation.harvesting.finding import describing
+from authoring.generation.harvesting.finding import describing, parameter_types
 from authoring.generation.harvesting.finding.definitions import linked, linker, stem_of, unreadable_as_unfit
 from authoring.generation.harvesting.finding.screening import screen_calls, screen_code
 from authoring.generation.harvesting.targets import Passed, Target, Test, Unfit, costing_only_itself
@@ -64,7 +64,7 @@ def _target(dataset: str, task: Task, licence: str | None) -> Target:
         category=dataset or "Tasks",
         description=_statement(task, file, definitions, parts.program.code),
         attribution=Attribution(stated_license(licence or stated), dataset),
-        annotations=describing.annotations(node),
+        annotations=parameter_types.annotations(node),
         bug=_known_bug(task, parts.program.code) if task.buggy_code and parts.program.entry == "reference" else "",
         precondition=_precondition(task, node),
         **parts._asdict(),

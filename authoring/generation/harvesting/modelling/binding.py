@@ -21,7 +21,7 @@ from authoring.values.convention import Uncarriable
 _Kind = inspect.Parameter
 _SAMPLED_CALLS, _MOST_SAMPLED_CALLS = 2, 8
 _CLASS_TAG = re.compile(r'"\$(?:class|enum|namedtuple|subclass) (\w+)"')
-OTHER_KEYWORDS = "arguments that a check has no place for"
+NO_PLACE = "arguments that a check has no place for"
 _HOLLOW = ("null", '""', "[]", "{}", '{"$tuple":[]}')
 
 
@@ -50,8 +50,6 @@ class Binding:
     """Tests' calls with other parameters than those covered. They can't be drawn, but a check can make them."""
     positional: int = 0
     keywords: tuple[str, ...] = ()
-    shortened: Sequence[Row | None] = ()
-    """Each call that returned and has `OTHER_KEYWORDS`, without them. None if a check couldn't make that either."""
 
     @property
     def fewest(self) -> int | None:
@@ -76,6 +74,8 @@ class Binder:
         left_out = (_Kind.VAR_KEYWORD, _Kind.KEYWORD_ONLY) if has_variadic else (_Kind.VAR_KEYWORD,)
         self.clues, self.reference, self._obstacle = clues, reference, ""
         self.parameters = [self._parameter(each) for each in listed if each.kind not in left_out]
+        has_place = not has_variadic and not reference.target.is_class
+        self._mapping = next((each.name for each in listed if each.kind is _Kind.VAR_KEYWORD and has_place), "")
         self.required = [each.name for each in listed if each.default is each.empty and "VAR" not in each.kind.name]
 
     def _parameter(self, listed: inspect.Parameter) -> Parameter:
@@ -98,6 +98,9 @@ class Binder:
         given: list[tuple[dict[str, Any], Call | None]] = [
             (named, call) for call in calls if (named := self._named(call)) is not None
         ]
+        if any(self._mapping in named for named, _ in given):
+            self.parameters.append(Parameter(self._mapping, {}, is_mapping=True))
+            typed[self._mapping] = []
         if not any(call and call.is_direct and not call.has_raised for _, call in given) and not self._obstacle:
             given += [(named, None) for named in self._sampled(typed, elsewhere or {})]
         if given:
@@ -113,15 +116,9 @@ class Binder:
         left = [(named, call) for named, call in given if call and call.is_direct and id(call) not in covered]
         outside = [row for each in left for row in self._covering(self._reach([each[0]]), [each])[1]]
         longest = self.parameters if outside else parameters
-        keywords = tuple(each.name for each in longest if each.is_keyword)
-        obstacle = self._obstacle or (OTHER_KEYWORDS if len(outside) < len(left) else "")
-        names, placed = {each.name for each in parameters}, {id(row.call) for row in outside}
-        shortened = [
-            next(iter(self._covering(len(parameters), [({n: named[n] for n in named if n in names}, call)])[1]), None)
-            for named, call in left
-            if id(call) not in placed and not call.has_raised
-        ]
-        return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords, shortened)
+        keywords = tuple(each.passed_as.rstrip("=") for each in longest if each.is_keyword or each.is_mapping)
+        obstacle = self._obstacle or (NO_PLACE if len(outside) < len(left) else "")
+        return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords)
 
     def _is_private(self, parameter: Parameter) -> bool:
         return parameter.name.startswith("_") or self.clues.say_of(parameter.name, "internal|deprecated")

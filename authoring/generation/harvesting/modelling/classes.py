@@ -14,12 +14,13 @@ from typing import Any
 from authoring.generation.harvesting.evidence import BINARY_OPERATORS, START, Call, Evidence
 from authoring.generation.harvesting.modelling import probing
 from authoring.generation.harvesting.modelling.binding import Binder, Binding, Row, classes_in
+from authoring.generation.harvesting.modelling.latitude import latitudes
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES, interface, snapshot
 from authoring.generation.harvesting.modelling.reference import Reference, Trial
 from authoring.generation.harvesting.modelling.widening import covering, widened
 from authoring.generation.harvesting.targets import Cause, Unfit
-from authoring.generation.inference.clues import Caution, Clues
+from authoring.generation.inference.clues import Caution, Clues, Latitude
 from authoring.generation.inference.domain import Domain, infer_domain
 from authoring.generation.inference.literals import distinct
 from authoring.generation.inference.rendering import MOST_CALLS, class_inputs
@@ -53,6 +54,7 @@ class _Study:
         self.calls = [call for session in evidence.sessions for call in session]
         self.seen_values: dict[str, list[Any]] = defaultdict(list)
         """By parameter's name, since what one method stores another looks up."""
+        self.latitudes: dict[str, dict[str, Latitude]] = {}
         self.start = self._start()
         instances = self._instances()
         if not instances and any(isinstance(each, staticmethod | classmethod) for _, each in self.members.values()):
@@ -180,8 +182,7 @@ class _Study:
 
         @cache
         def domains(caution: Caution) -> dict[str, Domain]:
-            bindings = ({START: self.start} if self.start else {}) | self.bindings
-            return {name: self._domain(name, binding, caution) for name, binding in bindings.items()}
+            return {name: self._domain(name, binding, caution) for name, binding in self._with_start.items()}
 
         def source(caution: Caution, **options: Any) -> str:
             methods = {name: domain for name, domain in domains(caution).items() if name != START}
@@ -201,7 +202,8 @@ class _Study:
         shown = [each for each in shown if probing.is_valid(probe.names, each, reference) and any(each.result)]
         examples = probing.telling_examples(reference.beyond_doubt(shown[:_MOST_ROWS]), 2)
         kept = probing.to_record([each for each in recorded if each not in examples])
-        inputs = source(probe.caution, recorded=[PYTHON_VALUES.decode(each.args, reference.namespace) for each in kept])
+        calls = [PYTHON_VALUES.decode(each.args, reference.namespace) for each in kept]
+        inputs = source(probe.caution, recorded=calls, preserved=self._preserved(probe.caution))
         sentences = {name: each.sentences for name, each in domains(probe.caution).items() if each.sentences}
         return Model(
             inputs=inputs,
@@ -214,6 +216,17 @@ class _Study:
             unreached=reference.unreached(),
             obstacle=self.evidence.obstacle,
         )
+
+    @property
+    def _with_start(self) -> dict[str, Binding]:
+        return ({START: self.start} if self.start else {}) | self.bindings
+
+    def _preserved(self, caution: Caution) -> tuple[Domain | None, dict[str, Domain]] | None:
+        if not self.target.is_library:
+            return None
+        bindings = self._with_start.items()
+        domains = {name: self._domain(name, each, caution, self.latitudes.get(name)) for name, each in bindings}
+        return domains.pop(START, None), domains
 
     def _starts(self) -> list[Session]:
         """A few instances to try a method on: new ones, and some that a test has used."""
@@ -281,18 +294,22 @@ class _Study:
             start, calls = starts[0]
             return self._tried((row.args, looks) if name == START else (start, [*calls, [name, *row.args]]))
 
-        for name, binding in (({START: self.start} if self.start else {}) | self.bindings).items():
+        for name, binding in self._with_start.items():
             if binding.parameters:
                 seen = [(row, attempt(name, row)) for row in binding.rows[:_MOST_ROWS]]
                 wider = widened(binding, seen, self._clues(name), partial(attempt, name), _WIDENING_TRIES)
+                annotations = self.target.annotations.get(name.lstrip("="), {})
+                self.latitudes[name] = latitudes(binding, seen, self._clues(name), annotations, partial(attempt, name))
                 binding.rows.extend(row for row, trial in wider if trial.has_returned)
                 found += [trial for _, trial in wider]
         return found
 
-    def _domain(self, name: str, binding: Binding, caution: Caution) -> Domain:
+    def _domain(self, name: str, binding: Binding, caution: Caution, free: dict[str, Latitude] | None = None) -> Domain:
         rows = [row for row in binding.rows if not (row.call and row.call.has_raised)] or binding.rows[:1]
         elsewhere = {} if name == START or name in BINARY_OPERATORS else self.seen_values
-        return infer_domain(binding.parameters, [row.values for row in rows], self._clues(name, caution), elsewhere)
+        return infer_domain(
+            binding.parameters, [row.values for row in rows], self._clues(name, caution), elsewhere, free
+        )
 
     def _recorded(self, starts: Sequence[Session]) -> Iterator[Session]:
         """Each session, without the calls that are not covered. A static method is called on any instance."""

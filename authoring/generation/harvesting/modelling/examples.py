@@ -101,7 +101,8 @@ class _Examples:
             if not failure and (index, 0) not in self._stopped:
                 passing.append(index)
                 if not self.target.is_class and (test.is_binding or test.output is not None):
-                    uses += [changing.Use(index, call, test.output is not None) for [call] in found if call.is_direct]
+                    own = (call for [call] in log.sessions.get(_KEY, []) if call.is_direct and call.is_checked)
+                    uses += [changing.Use(index, call, test.output is not None) for call in own]
         if self._stopped and not any(session[0].result or session[1:] for session in sessions):
             raise Unfit(Cause.RUNAWAY, next(iter(self._stopped.values())))
         leeway = changing.leeway(uses, lambda *question: self._passes(passing, *question))

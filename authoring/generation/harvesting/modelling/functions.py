@@ -1,6 +1,7 @@
 """Model a function from its recorded calls."""
 
 import ast
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -8,7 +9,8 @@ from typing import Any
 
 from authoring.generation.harvesting.evidence import Aspect, Evidence, Stance
 from authoring.generation.harvesting.modelling import leniency, probing, ties
-from authoring.generation.harvesting.modelling.binding import OTHER_KEYWORDS, Binder, Row
+from authoring.generation.harvesting.modelling.binding import NO_PLACE, Binder, Row
+from authoring.generation.harvesting.modelling.latitude import iterables, latitudes
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES
 from authoring.generation.harvesting.modelling.reference import ROUGHLY, Reference, Trial
@@ -33,6 +35,7 @@ _UNTOUCHED = (
     r"(not|n't|never|without) (modif|chang|mutat|alter)\w* (the|its|any) (given|input|original|argument|list|array)"
     r"|(input|original|argument)[\w ]* (un|not )(changed|modified|touched|mutated)"
 )
+_COPIES = r"\b{0}(\.copy\(\)|\[:\])|copy\({0}\)"
 _SIGN_STATED = r"(given|takes?|accepts?|(list|array) of) (an? |two |three )?(positive|non-? ?negative) (int|number)"
 
 
@@ -103,9 +106,11 @@ class _Study:
             *self._large_tests(seen),
             *filter(None, map(self._repeated, self.binding.outside)),
         ]
+        preserved = self._preserved(rows, seen, replace(clues, caution=probe.caution), observe)
         keeps_tuples = leniency.demands_tuples(self.leeway, self.clues) and not accept
+        needs_python = keeps_tuples or bool(preserved and preserved.iterables)
         convention = probing.simplest_convention(
-            self.general, [*usable, *recorded, *refusals.stated], observe, keeps_tuples=keeps_tuples
+            self.general, [*usable, *recorded, *refusals.stated], observe, needs_python=needs_python
         )
         convention = replace(convention, tolerance=leniency.tolerance(self.leeway))
         choices = ties.Choices(reference, self.clues, accept, ordered="order" in observe)
@@ -122,6 +127,7 @@ class _Study:
             refused=[self._values(each) for each in refusals.stated],
             asks_reference=refusals.must_be_kept_out,
             misuse=misuse,
+            preserved=preserved,
         )
         notes = [*self._shown_results(unmentioned, tested), *refusals.notes, self.target.precondition_text]
         return Model(
@@ -138,6 +144,16 @@ class _Study:
             warnings=self.warnings,
             obstacle=self._obstacle,
         )
+
+    def _preserved(
+        self, rows: Sequence[Row], seen: Sequence[Seen], clues: Clues, observe: Sequence[str]
+    ) -> Domain | None:
+        if not clues.is_library:
+            return None
+        known = self.binding, seen, clues, self.target.annotations[""], self._tried
+        domain = infer_domain(self.binding.parameters, [row.values for row in rows], clues, None, latitudes(*known))
+        # How far a repair reads an iterator is its own affair.
+        return domain if "arguments" in observe else replace(domain, iterables=iterables(*known))
 
     def _tried(self, row: Row) -> Trial:
         return self.reference.tried(PYTHON_VALUES.encode(row.args))
@@ -188,7 +204,7 @@ class _Study:
         """Those that the inputs are inferred from. Examples that are too costly still show the types."""
         rows = [row for row, trial in seen if trial.has_returned] or [row for row, trial in seen if trial.is_costly]
         if not rows:
-            if self._obstacle and not any(row.call for row, _ in seen):
+            if self._obstacle and not any(row.call and row.call.is_checked for row, _ in seen):
                 raise Unfit(Cause.UNCARRIABLE, f"its examples pass {self._obstacle}")
             raise probing.no_result([trial for _, trial in seen])
         return self._within_the_text(rows) + [row for row, trial in wider if trial.has_returned]
@@ -217,10 +233,9 @@ class _Study:
             return
         if self._obstacle == "a function":
             is_unchecked = '"$builtin"' not in to_json([each.args for each in usable])
-        elif self._obstacle == OTHER_KEYWORDS:  # unless they change no result, as one that is kept for old callers
-            is_unchecked = not all(row and self._repeated(row) for row in self.binding.shortened)
         else:
-            is_unchecked = any(not line.startswith("raise") for line in self.reference.unreached())
+            unreached = (line for line in self.reference.unreached() if not line.startswith("raise"))
+            is_unchecked = self._obstacle == NO_PLACE or any(unreached)
         if is_unchecked:
             raise Unfit(Cause.UNCARRIABLE, f"its tests pass {self._obstacle}, and no other input checks what those do")
 
@@ -250,10 +265,16 @@ class _Study:
             raise Unfit(Cause.TRIVIAL, "it always gives None")
         is_tested = self.leeway.on(Aspect.CHANGED_ARGUMENTS) is Stance.DEMANDED
         is_meant = gives_nothing or is_tested or self.clues.say(_IN_PLACE)
-        observed = ["arguments"] if (is_meant if changes else self.clues.say(_UNTOUCHED)) else []
+        is_spared = self.clues.say(_UNTOUCHED) or (self.clues.is_library and self._copies_an_argument())
+        observed = ["arguments"] if (is_meant if changes else is_spared) else []
         if leniency.demands_key_order(self.leeway, self.clues, self._results(trials)):
             observed.append("order")
         return observed
+
+    def _copies_an_argument(self) -> bool:
+        columns = zip(self.binding.parameters, zip(*(row.values for row in self.binding.rows)))
+        mutable = (each.name for each, values in columns if any(isinstance(one, list | dict | set) for one in values))
+        return any(re.search(_COPIES.format(name), self.clues.code) for name in mutable)
 
     def _lists_a_set(self, trials: Sequence[Trial]) -> bool:
         """Whether the order of sets decides the order of the result, and nothing else."""

@@ -96,12 +96,12 @@ def no_result(trials: Sequence[Trial]) -> Unfit:
 
 
 def simplest_convention(
-    general: Convention, trials: Sequence[Trial], observe: Sequence[str] = (), *, keeps_tuples: bool = False
+    general: Convention, trials: Sequence[Trial], observe: Sequence[str] = (), *, needs_python: bool = False
 ) -> Convention:
     """`general` has Python values, which are kept only where JSON would lose something."""
     results = [[each.result, each.after if "arguments" in observe else None] for each in trials]
     is_json = not _TAG.search(to_json([each.args for each in trials])) and all(map(_fits_json, results))
-    return replace(general, values="json" if is_json and not keeps_tuples else "python", observe=tuple(observe))
+    return replace(general, values="json" if is_json and not needs_python else "python", observe=tuple(observe))
 
 
 def _fits_json(wire: Any) -> bool:

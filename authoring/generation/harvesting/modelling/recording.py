@@ -3,6 +3,7 @@
 import copy
 import functools
 import inspect
+import operator
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -18,6 +19,7 @@ from authoring.generation.harvesting.evidence import OPERATORS, START, Call, Ses
 from authoring.values import to_json
 from authoring.values.calls import as_returned
 from authoring.values.convention import Convention, Uncarriable
+from authoring.values.wire import BUILTINS
 
 PYTHON_VALUES = Convention(values="python")
 _MOST_CALLS, _MOST_INDIRECT_CALLS = 200, 6
@@ -50,6 +52,13 @@ def snapshot(value: Any) -> Any:
     if len(to_json(wire)) > limits.RESULT_BYTES:
         raise Uncarriable("a very large value")
     return wire
+
+
+def _is_a_function(value: Any) -> bool:
+    """One that no check can hold. `bool` takes its place, so that the call still shows what the other arguments are."""
+    return isinstance(value, functools.partial | operator.itemgetter) or (
+        inspect.isroutine(value) and not any(value is each for each in BUILTINS.values())
+    )
 
 
 def interface(cls: type, is_own: Callable[[type], bool]) -> dict[str, tuple[type, Any]]:
@@ -183,12 +192,17 @@ class Recorder:
         try:
             if any(isinstance(each, Exception) for each in (*args, *keywords.values())):
                 raise Uncarriable("an exception")  # only its class would arrive
-            values, named = self._copied(args), dict(zip(keywords, self._copied(tuple(keywords.values()))))
+            given = tuple(bool if _is_a_function(each) else each for each in (*args, *keywords.values()))
+            copies = self._copied(given)
         except Uncarriable as error:
             if is_direct:
                 self.obstacles[key] = str(error)
             return None
-        return Call(method, values, named, [], is_direct, log.called == {key} and not log.is_patched)
+        is_exact = all(map(operator.is_, given, (*args, *keywords.values())))
+        if is_direct and not is_exact:
+            self.obstacles[key] = "a function"
+        is_alone, named = log.called == {key} and not log.is_patched, dict(zip(keywords, copies[len(args) :]))
+        return Call(method, copies[: len(args)], named, [], is_direct, is_alone, is_exact)
 
     def _copied(self, values: tuple[Any, ...]) -> list[Any]:
         self._is_copying = True
@@ -202,6 +216,7 @@ class Recorder:
     ) -> Any:
         if threading.current_thread() is not threading.main_thread():
             return function(*args, **keywords)
+        call = call if call and call.is_checked else None
         self._running.append(key)
         try:
             result = function(*args, **keywords)

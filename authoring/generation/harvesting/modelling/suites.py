@@ -3,8 +3,9 @@
 import os
 import random
 import sys
+import traceback
 from collections import defaultdict
-from collections.abc import Callable, Collection, Generator, Mapping, Sequence
+from collections.abc import Collection, Generator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from importlib.machinery import SourceFileLoader
@@ -67,9 +68,10 @@ def _pytest(tests: str | None, plugin: "_Plugin") -> int:
 
 
 def _record(tests: str | None, plugin: "_Recording") -> tuple[SuiteCalls, dict[str, tuple[str, str]]]:
-    _hook_imports(plugin.wanted, plugin.watch)
+    _hook_imports(plugin.wanted, plugin)
     code = _pytest(tests, plugin)
-    warnings = list(dict.fromkeys(plugin.warnings))
+    warnings = [f"the tests that need `{name}` were left out; name it with --with" for name in plugin.lacking]
+    warnings += dict.fromkeys(plugin.warnings)
     if len(warnings) > _MOST_WARNINGS:
         warnings[_MOST_WARNINGS:] = [f"{len(warnings) - _MOST_WARNINGS} more tests or files were left out"]
     if (tests or warnings or code > 1) and not any(each.sessions for each in plugin.evidence.values()):
@@ -77,18 +79,22 @@ def _record(tests: str | None, plugin: "_Recording") -> tuple[SuiteCalls, dict[s
     return SuiteCalls(plugin.evidence, warnings), plugin.failed
 
 
-def _hook_imports(wanted: Collection[str], watch: Callable[[ModuleType], None]) -> None:
-    execute = SourceFileLoader.exec_module
+def _hook_imports(wanted: Collection[str], plugin: "_Plugin") -> None:
+    """A file that imports a missing package loses only the statements that need it."""
+    execute, root = SourceFileLoader.exec_module, os.path.join(os.path.realpath("."), "")
 
     def execute_and_watch(loader: SourceFileLoader, module: ModuleType) -> None:
         try:
             execute(loader, module)
         except ImportError as error:
-            if not _is_for_want_of_a_build(error) or os.path.realpath(loader.path) not in wanted:
-                raise
+            path = os.path.realpath(loader.path)
+            if not _is_for_want_of_a_build(error) or path not in wanted:
+                if not (_is_for_want_of_a_package(error, path) and (path in wanted or path.startswith(root))):
+                    raise
+                plugin.lacking[str(error.name)] = None
             name = os.path.basename(loader.path)
             Package({name: loader.get_source(module.__name__) or ""}, lenient=True).execute(name, vars(module))
-        watch(module)
+        plugin.watch(module)
 
     SourceFileLoader.exec_module = execute_and_watch  # type: ignore[method-assign, assignment]
 
@@ -98,8 +104,15 @@ def _is_for_want_of_a_build(error: ImportError) -> bool:
     return isinstance(error, PackageNotFoundError) or "version" in (error.name or "").partition(".")[2]
 
 
+def _is_for_want_of_a_package(error: ImportError, path: str) -> bool:
+    """A `try` around the import of this file may be waiting for the error, to choose other code."""
+    importers = (frame for frame, _ in traceback.walk_stack(None) if frame.f_code.co_name == "<module>")
+    is_awaited = any(frame.f_code.co_exceptiontable and frame.f_code.co_filename != path for frame in importers)
+    return isinstance(error, ModuleNotFoundError) and not is_awaited
+
+
 def _confirm(tests: str | None, wanted: Collection[str], plugin: "_Confirming") -> list[str]:
-    _hook_imports(wanted, lambda module: None)
+    _hook_imports(wanted, plugin)
     _pytest(tests, plugin)
     return plugin.confirmed
 
@@ -120,7 +133,12 @@ class _Plugin:
 
     def __init__(self, watchdog: Watchdog) -> None:
         self.watchdog, self.warnings = watchdog, list[str]()
+        self.lacking: dict[str, None] = {}
+        """The missing packages, for want of which some names are undefined."""
         self._ending = _Ending()
+
+    def watch(self, module: ModuleType) -> None:
+        """Hears of each module once it has run."""
 
     @pytest.hookimpl(wrapper=True)
     def pytest_load_initial_conftests(self, parser: Any, args: list[str]) -> Generator[None, Any, Any]:
@@ -167,7 +185,10 @@ class _Plugin:
         report = yield
         if raised or call.excinfo or not report.passed:
             is_failure = (report.failed or hasattr(report, "wasxfail")) and call.when == "call"
-            self._ending = max(self._ending, _ending(item, raised or call.excinfo, report, is_failure), key=_gravity)
+            raised = raised or call.excinfo
+            is_lacking = self.lacking and raised and raised.errisinstance(NameError)
+            ending = _Ending(False) if is_lacking else _ending(item, raised, report, is_failure)
+            self._ending = max(self._ending, ending, key=_gravity)
         return report
 
 
@@ -243,7 +264,7 @@ class _Recording(_Plugin):
                     sessions[key].setdefault("".join(map(identity, each)), each)
                     if each[0].method:
                         names[key].update(_names_in(item))
-                    elif each[0].is_direct and not log.is_patched:
+                    elif each[0].is_direct and each[0].is_checked and not log.is_patched:
                         uses[key].append(changing.Use(index, each[0], is_doctest))
         flags = (
             session.config.getini("doctest_optionflags") if session.config.pluginmanager.has_plugin("doctest") else []

@@ -21,6 +21,7 @@ from authoring.files import read_text, shown
 from authoring.sandbox.jobs import JobEnded, run_job
 
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+_LISTINGS = ("*requirements*.txt", "requirements/*.txt", "test*/requirements*.txt")
 
 
 class Metadata(NamedTuple):
@@ -28,7 +29,7 @@ class Metadata(NamedTuple):
     version: str = "0"
     dependencies: tuple[str, ...] = ()
     groups: dict[str, list[str]] = {}
-    """Its extras and dependency groups."""
+    """Its extras, dependency groups and files of requirements."""
 
     def needed(self) -> list[str]:
         return [str(each) for each in self._applying(self.dependencies)]
@@ -61,6 +62,8 @@ def read_metadata(folder: Path, top: str = "") -> Metadata:
     """`folder` is a project's, or one of installed packages, of which `top` is one."""
     table = _table(folder / "pyproject.toml")
     groups = {name: _texts(lines) for name, lines in table.get("dependency-groups", {}).items()}
+    listings = sorted(path for pattern in _LISTINGS for path in folder.glob(pattern))
+    groups |= {path.name: _lines_in(path.parent, path.name) for path in listings}
     project = table.get("project", {})
     if installed := _installed(folder, top):
         found = _of_distribution(installed)

@@ -68,8 +68,9 @@ def results(folder: str, program: Program, convention: Convention, inputs: Seque
         import_module(module)
     package.modules = {name: each for name, each in sys.modules.items() if name.partition(".")[0] in package.names}
     namespace, restore_state = package.gather(program.module, program.entry), saved_state()
+    function = getattr(sys.modules[program.module], program.entry)  # a module may have put a proxy in its place
     found = []
     for args in inputs:
         restore_state()
-        found.append(convention.outcome(namespace["solve"], args, namespace))
+        found.append(convention.outcome(function, args, namespace))
     return found

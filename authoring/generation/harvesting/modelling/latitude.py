@@ -1,0 +1,133 @@
+"""How far each of a library's parameters may stray from its examples, by what its text says and its code survives."""
+
+import ast
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from authoring.generation.harvesting.modelling.binding import Binding, Row
+from authoring.generation.harvesting.modelling.probing import documented
+from authoring.generation.harvesting.modelling.reference import Trial
+from authoring.generation.harvesting.modelling.widening import Seen, covering
+from authoring.generation.inference.clues import Clues, Latitude
+from authoring.generation.inference.domain import Parameter
+from authoring.generation.inference.preserved import CONTAINERS
+from authoring.source.text import last_name, parse
+from authoring.values.wire import OnePass, split_tag
+
+_EXAMPLES, _MOST_CRASHES = 4, 0.2
+_RESTRICTS = (
+    r"\b(must|should (be|have|not|contain)|(has|have|needs?) to|assum\w+|expect\w+|precondition|guarantee\w*"
+    r"|undefined|unspecified|consists?|made (up )?of|separated by|(of|in) the form|well-formed|already"
+    r"|at (least|most)|no (more|less|fewer|longer)|never|exactly|(is|are) (a |all )?valid"
+    r"|(holds?|contains?|has|is|are) (only|no)|sums? to)\b"
+)
+# A type, or a sign or a limit that `stated_range` reads.
+_UNDERSTOOD = (
+    r"(must|should) be (an? )?(positive|non-? ?negative)?"
+    r" ?(unicode|str(ing)?|bytes|int(eger)?|number|float|bool(ean)?|list|dict|callable|iterable)?\W*$"
+)
+_CHECKS_IT = r"\braise|error|exception|otherwise|invalid|\bif\b"
+_ITEM_TYPE = r"int(eger)?|number|numeric|float|str(ing)?|bytes|bool(ean)?|word|char(acter)?|digit|name|line|date"
+_STATES_A_TYPE = rf"\b({_ITEM_TYPE})s?\b|hashable|comparable|sort"
+_ANY_ITEMS = r"\b(iterable|sequence|seq|item|element|object|collection|dict(ionary)?|mapping|nested)s?\b"
+_ITERATES = r"\b(iterable|iterator|generator)s?\b"
+_ANY_VALUE = r"val(ue)?|item|element|obj(ect)?|default|fill\w*|key"
+
+
+def latitudes(
+    binding: Binding,
+    seen: Sequence[Seen],
+    clues: Clues,
+    annotations: Mapping[str, str],
+    attempt: Callable[[Row], Trial],
+) -> dict[str, Latitude]:
+    rows = [row for row, _ in covering([each for each in seen if each[1].has_returned])]
+    is_question = all(_is_an_answer(trial.result) for _, trial in seen if trial.has_returned)
+
+    def share_of_crashes(at: int, others: Callable[[Any], Iterator[Any]]) -> float | None:
+        telling = [row for row in rows if row.values[at]][:_EXAMPLES]
+        trials = [attempt(binding.varied(row, at, each)) for row in telling for each in others(row.values[at])]
+        return sum(_is_a_crash(each, clues) for each in trials) / len(trials) if trials else None
+
+    def latitude(at: int, parameter: Parameter) -> Latitude:
+        text = _text_on(parameter, clues, is_alone=len(binding.parameters) == 1)
+        if not is_question and any(map(_restricts, text)):
+            return Latitude.NONE
+        # Crashes point to a syntax that it takes for granted, so what else it lets through is an accident too.
+        if (share_of_crashes(at, _garbled) or 0) > _MOST_CRASHES:
+            return Latitude.NONE
+        is_container = any(type(row.values[at]) in CONTAINERS for row in rows)
+        annotation = re.sub(r".*\b(any|object)\b.*", "items", annotations.get(parameter.name, "").lower())
+        said = " ".join([parameter.name.replace("_", " "), annotation, *text])
+        is_generic = re.search(_ANY_ITEMS, said) if is_container else re.fullmatch(_ANY_VALUE, parameter.name)
+        is_untyped = (is_generic and not re.search(_STATES_A_TYPE, said)) or (is_container and _walks_nested(clues))
+        return Latitude.ANY_TYPE if is_untyped and share_of_crashes(at, _retyped) == 0 else Latitude.SAME_TYPES
+
+    return {each.name: latitude(at, each) for at, each in enumerate(binding.parameters)}
+
+
+def iterables(
+    binding: Binding,
+    seen: Sequence[Seen],
+    clues: Clues,
+    annotations: Mapping[str, str],
+    attempt: Callable[[Row], Trial],
+) -> list[str]:
+    """The parameters that are meant to take any iterable, and that take an iterator as they do a list."""
+    found = []
+    for at, each in enumerate(binding.parameters):
+        text = _text_on(each, clues, is_alone=len(binding.parameters) == 1)
+        said = " ".join([each.name, annotations.get(each.name, "").lower(), *text])
+        is_meant = re.search(_ITERATES, said) or re.search(rf"\b(iter|islice|tee)\({each.name}\b", clues.code)
+        listed = [(row, trial) for row, trial in seen if trial.has_returned and type(row.values[at]) in (list, range)]
+        if is_meant and listed and not each.is_variadic:
+            once = ((attempt(binding.varied(row, at, OnePass(row.values[at]))), old) for row, old in listed[:_EXAMPLES])
+            found += [each.variable] if all(new.result == old.result for new, old in once) else []
+    return found
+
+
+def _restricts(sentence: str) -> bool:
+    return bool(re.search(_RESTRICTS, re.sub(_UNDERSTOOD, "", sentence))) and not re.search(_CHECKS_IT, sentence)
+
+
+def _is_an_answer(wire: Any) -> bool:
+    """Yes or no, where no may be an error that is returned."""
+    return type(wire) is bool or split_tag(wire)[2] == {"truth": False}
+
+
+def _text_on(parameter: Parameter, clues: Clues, *, is_alone: bool) -> list[str]:
+    """What names it, and then the sentences that may mean it without its name. Those on the result don't."""
+    own = clues.passages_on(parameter.name)
+    if own and not is_alone:
+        return own
+    body = re.split(r"(?m)^\s*(:?returns?|:rtype|yields?|examples?|raises?)\b.*:", clues.text)[0]
+    return [*own, *(" ".join(each.split()) for each in re.split(r"\.\s|\n\s*\n", body))]
+
+
+def _walks_nested(clues: Clues) -> bool:
+    """Whether a function asks what type a value is, and calls itself."""
+    functions = (each for each in ast.walk(parse(clues.code)) if isinstance(each, ast.FunctionDef))
+    called = ((each, {last_name(node) for node in ast.walk(each) if isinstance(node, ast.Call)}) for each in functions)
+    return any({function.name, "isinstance"} <= names for function, names in called)
+
+
+def _is_a_crash(trial: Trial, clues: Clues) -> bool:
+    return not all(each.is_deliberate or documented(each.name, clues.description) for each in trial.errors)
+
+
+def _garbled(value: Any) -> Iterator[Any]:
+    """With a slip in a text, or in the last text that it holds."""
+    if type(value) is str:
+        middle = len(value) // 2
+        yield from (value[:middle], value[middle:], f"{value[:middle]}q{value[middle:]}", f"?{value}", f"{value}?")
+    elif type(value) in (list, tuple) and value:
+        yield from (type(value)([*value[:-1], each]) for each in _garbled(value[-1]))
+
+
+def _retyped(value: Any) -> Iterator[Any]:
+    for other in (None, "", 0):
+        if isinstance(value, dict):
+            yield value | {next(iter(value)): other}
+        else:
+            yield type(value)([*value, other]) if type(value) in CONTAINERS else other
