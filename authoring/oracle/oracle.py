@@ -97,7 +97,7 @@ class Oracle:
         return canonical
 
     def widen(self) -> None:
-        """From now on, what `must_preserve` accepts is a sample too. It counts only where the broken code is right."""
+        """From now on, what `must_preserve` accepts is a sample too."""
         self._is_widened = True
         self._samples = {key: sample for key, sample in self._samples.items() if sample}
 

@@ -35,6 +35,11 @@ def operation(target: str, name: str, values: list[str]) -> str | None:
     return template and template.format(target, *values)
 
 
+def is_no(wire: Any) -> bool:
+    """False, or an error that is returned in its place."""
+    return wire is False or split_tag(wire)[2] == {"truth": False}
+
+
 def literal(value: Any) -> str:
     # Which characters repr escapes depends on the Python's Unicode tables, but never for these old ones.
     return re.sub(r"[^\x00-\x7f]", _old_or_escaped, repr(value))

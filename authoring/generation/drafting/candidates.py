@@ -10,6 +10,7 @@ from authoring.generation.drafting.bench import Bench, Version
 from authoring.generation.drafting.differences import changed_words
 from authoring.generation.drafting.members import differing
 from authoring.mutation.mutants import Mutant, written_mutants
+from authoring.oracle.outcome import UNCARRIABLE
 from authoring.oracle.samples import Sample
 from authoring.source.text import overlap, spliced
 
@@ -112,6 +113,8 @@ def run(bench: Bench, candidate: Candidate) -> None:
         and (failures := broken.failures)
     ):
         return
+    if any(bench.oracle.codec.result(each) == UNCARRIABLE for each in failures.values()):
+        return  # such as an endless iterator, which no check can show
     shown = [each for each in failures if bench.is_plain_to_see(each, failures[each]) and _is_promised(bench, each)]
     right, wrong = differing(bench.reference, code)
     if 2 * len(shown) < len(failures) or new_absurdities(right, wrong):

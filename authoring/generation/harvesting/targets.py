@@ -31,6 +31,7 @@ class Cause(Enum):
     UNCARRIABLE = "takes or gives what a check cannot hold", "Add an example with plain data."
     FAILS_TESTS = "fails its own tests", "Mend the code or the test."
     RUNAWAY = "hangs, crashes or is too slow", "Give it smaller examples."
+    TOO_LARGE = "needs more code than a case can show", "Pass its large table as an argument."
     TRIVIAL = "is too trivial to hold a fault", "Nothing, unless more varied examples would reach more of its code."
     NO_BUG = "has no bug in its history", "Nothing. With --faults above 0, it gets machine-made ones."
     DIFFERS = "gives other results when installed", "Pass what it reads from its package's files as an argument."

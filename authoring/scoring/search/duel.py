@@ -1,7 +1,6 @@
 """Run each input on the reference and on the candidate, and keep those on which they seem to differ."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from typing import Any
@@ -16,7 +15,6 @@ from authoring.oracle.outcome import Stop
 from authoring.oracle.runner import Loaded
 from authoring.oracle.samples import Sample
 from authoring.scoring.search.opponent import Answer, Opponent, Question
-from authoring.source.stripping import stripped
 from authoring.values import leaves
 
 # The candidate's features take the low bits, and the reference's the rest.
@@ -41,7 +39,7 @@ class Duel(Tracer):
         self.tried: set[bytes] = set()
         self.suspects: dict[Failure, list[Sample]] = {failure: [] for failure in Failure}
         self._largest = float("inf")
-        self._broken: Loaded | None = None
+        self._known: Loaded | None = None
         own = {site for unit in oracle.units for site, _ in self.probes.probed(unit)[1]}
         width = len(self.probes.boundaries(next(iter(own)))) if own else 1
         self.novel: set[Boundary] = {
@@ -64,24 +62,16 @@ class Duel(Tracer):
             trace.looked_up += answer.trace.looked_up
         return trace
 
-    def widen(self, broken: str, candidate: str) -> None:
-        """Also count what `must_preserve` accepts, where the broken code showed the solver what is right.
-
-        A candidate that has the stored repair, line for line, has missed nothing, so for it they all count.
-        """
-        right, wrong, tried = (
-            Counter(map(str.strip, stripped(each).split("\n")))
-            for each in (self.oracle.mechanism.reference, broken, candidate)
-        )
-        if any(tried[line] != right[line] for line in (right - wrong) + (wrong - right)) or right == wrong:
-            self._broken = self.oracle.runner.load(broken)
+    def widen(self, known: str) -> None:
+        """Also count what `must_preserve` accepts, where the code that the solver has seen gives the right result."""
+        self._known = self.oracle.runner.load(known)
         self.oracle.widen()
 
     def _is_demanded(self, sample: Sample) -> bool:
-        oracle, broken = self.oracle, self._broken
-        if not broken or oracle.model.if_valid(sample.args, sample.frozen) is not None:
+        oracle, known = self.oracle, self._known
+        if not known or oracle.model.if_valid(sample.args, sample.frozen) is not None:
             return True
-        return not broken.is_exhausted and not oracle.is_wrong(sample, oracle.call(broken, sample.frozen))
+        return not known.is_exhausted and not oracle.is_wrong(sample, oracle.call(known, sample.frozen))
 
     def screen(self, samples: Iterable[Sample]) -> None:
         """Compare the results alone, which costs a fraction of tracing."""

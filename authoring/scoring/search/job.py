@@ -14,6 +14,7 @@ from authoring.scoring.harness import Harness
 from authoring.scoring.judging import Searched
 from authoring.scoring.search.confirming import Confirmer
 from authoring.scoring.search.duel import Duel, Failure
+from authoring.scoring.search.knowing import known_program
 from authoring.scoring.search.moves import Moves, constants_in
 from authoring.scoring.search.opponent import Opponent
 from authoring.source.program import Program
@@ -72,7 +73,7 @@ def _search(oracle: Oracle, harness: Harness, program: Program, effort: int, see
             if may_widen and (len(duel.tried) >= effort * _BEFORE_WIDENING or not at_first.lasts()):
                 may_widen = False
                 with suppress(*LOAD_ERRORS):
-                    duel.widen(harness.in_project.broken.code, program.code)
+                    duel.widen(known_program(harness.in_project.broken.code, oracle.mechanism.reference, program.code))
                     oracle.runner.patiently(partial(moves.widen, program.code), _READING_SECONDS)
             while wrong:
                 if found := confirmer.confirmed(wrong.pop(), Failure.WRONG):

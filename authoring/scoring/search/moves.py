@@ -22,6 +22,8 @@ from authoring.scoring.search.places import Args, places_in
 from authoring.scoring.search.reshaping import Reshaper
 from authoring.scoring.search.straying import Strayer
 from authoring.values import replaced
+from authoring.values.convention import Convention
+from authoring.values.showing import is_no
 
 # The first two only compare results, and the others follow the traces of both programs.
 _MOVES = lottery({"reshape": 12, "vary": 4, "explore": 2, "push": 2, "constant": 1, "far": 1})
@@ -57,8 +59,10 @@ class Moves:
         """Go beyond what the strategy draws, from the inputs that are known by now."""
         mechanism = self.space.oracle.mechanism
         known = [*self.stored, *(each.args for each in self.starts)]
-        self._strayer = Strayer(self.random, known, mechanism.reference, candidate, mechanism.convention)
-        self._ordinary, self._moves = [*self.starts, *self._by_path], _WIDER_MOVES
+        ordinary = [*self._by_path, *self.starts]
+        usual = [each.args for each in ordinary if not _is_refusal(each.expected, mechanism.convention)]
+        self._strayer = Strayer(self.random, known, usual, mechanism.reference, candidate, mechanism.convention)
+        self._ordinary, self._moves = [usual or known, [each.args for each in self._by_path] or known], _WIDER_MOVES
 
     def __iter__(self) -> Iterator[None]:
         """Without end. It pauses whenever the duel may have a new suspect."""
@@ -131,12 +135,12 @@ class Moves:
         return self._screened(reshaped)
 
     def _stray(self) -> Iterator[Sample | None]:
-        """Most strays are refused at once by the code, and lead nowhere, so half start from an ordinary input."""
-        space = self.space
+        """Many strays are refused at once by the code, and lead nowhere, so most start from an ordinary input."""
+        space, random = self.space, self.random
 
         def strayed() -> Sample | None:
-            parent = self._parent() if self.random.getrandbits(1) else self.random.choice(self._ordinary)
-            return space.adopted(space.oracle.sample(self._strayer.strayed(parent.args)))
+            parent = random.choice(random.choice(self._ordinary)) if random.randrange(3) else self._parent().args
+            return space.adopted(space.oracle.sample(self._strayer.strayed(parent)))
 
         return self._screened(strayed)
 
@@ -213,6 +217,10 @@ class Moves:
         argument = random.choice(sorted({each.path[0] for each in knobs}))
         knob = random.choice([each for each in knobs if each.path[0] == argument])
         return space.turned(parent, knob, amount if is_relative else amount - position(genes, knob))
+
+
+def _is_refusal(result: Any, rules: Convention) -> bool:
+    return result is None or is_no(result) or rules.is_reserved(result)
 
 
 def _path_of(sample: Sample) -> tuple[bytes, int]:

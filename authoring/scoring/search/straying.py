@@ -20,6 +20,7 @@ from authoring.values.convention import Convention
 
 Slot = tuple[str, int]
 """A parameter: its method's name, if it has one, and its position."""
+Change = tuple[Args, Path, Any]
 
 _CHARACTERS = [*string.punctuation, *string.digits, *"aefgxzAEFGXZ  \t\n\r\u00e9\u00c9\u6f22"]
 # Each shows what only code that minds Unicode has decided. In other code, what comes of it is an accident.
@@ -27,6 +28,8 @@ _UNICODE_CHARACTERS = [*"\u00df\ufb01\u0130\u00a0\u00f1\u00ff\U0001f600\0\x7f\x8
 _MINDS_UNICODE = re.compile(r"unicodedata|casefold|(en|de)code\(|ascii|ASCII|\bord\(|\\[ux]|[^\0-\x7f]")
 _FOREIGN_DIGITS = ["\u0663", "\uff15"]
 _ANY_DIGIT = re.compile(r"\\[dw]|\.is(digit|decimal|numeric|alnum)\b")
+# How far into a text a character goes, and whether in place of another.
+_PLACES = [(0, 0), (0, 1), (0.5, 0), (0.5, 1), (1, 0), (1, 1)]
 _CHECKED_NUMBER = re.compile(r"[0-9]{7}\Z")  # its last digit may be a checksum of the rest
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 _HOLLOW: list[Any] = [None, None, 0, "", False, [], {}]
@@ -35,10 +38,19 @@ _LONGEST_WORD, _MOST_PATTERNS, _MATCHES, _MOST_KNOWN = 80, 12, 8, 300
 
 
 class Strayer:
-    """`known` are valid inputs. The words of either program lead it, and most of all those that only one has."""
+    """`known` are valid inputs, and `usual` some that the code doesn't refuse.
+
+    The literals of either program lead it, and most of all those that only one has.
+    """
 
     def __init__(
-        self, random: Random, known: Sequence[Args], reference: str, candidate: str, rules: Convention
+        self,
+        random: Random,
+        known: Sequence[Args],
+        usual: Sequence[Args],
+        reference: str,
+        candidate: str,
+        rules: Convention,
     ) -> None:
         self.random, self._is_class, self._has_python_values = random, bool(rules.class_name), rules.values == "python"
         self._known = random.sample(list(known), min(len(known), _MOST_KNOWN))
@@ -57,18 +69,27 @@ class Strayer:
             self._characters += _UNICODE_CHARACTERS
         if len(_ANY_DIGIT.findall(candidate)) > len(_ANY_DIGIT.findall(reference)) and "0-9" in reference:
             self._characters += _FOREIGN_DIGITS * 3
-        self._sweep, self._due = self._swept(list(ours | theirs)), list[Args]()
+        changes = [*self._with_each_literal(list(ours | theirs)), *self._with_each_character(usual)]
+        self._sweep, self._due = iter(random.sample(changes, len(changes))), list[Args]()
 
-    def _swept(self, literals: list[Any]) -> Iterator[Args]:
-        """Each literal as a whole argument, since chance seldom hits one key of a large table."""
+    def _with_each_literal(self, literals: list[Any]) -> Iterator[Change]:
+        """As a whole argument, since chance seldom hits one key of a large table."""
         fewest: dict[tuple[Slot, type], tuple[Args, Path]] = {}
         for args in sorted(self._known, key=lambda each: len(self._arguments(each))):
             for slot, path, value in self._arguments(args):
                 fewest.setdefault((slot, type(value)), (args, path))
-        for literal in self.random.sample(literals, len(literals)):
-            for (_, kind), (args, path) in fewest.items():
-                if kind is type(literal):
-                    yield replaced(args, path, literal)
+        for (_, kind), (args, path) in fewest.items():
+            yield from ((args, path, each) for each in literals if type(each) is kind)
+
+    def _with_each_character(self, usual: Sequence[Args]) -> Iterator[Change]:
+        """At either end of a text and within it, which tells any two classes of characters apart."""
+        for character in dict.fromkeys(self._characters * bool(usual)):
+            for share, overwritten in _PLACES:
+                args = self.random.choice(usual)
+                texts = [(path, value) for _, path, value in self._arguments(args) if type(value) is str]
+                for path, text in self.random.sample(texts, min(len(texts), 2)):
+                    at = int(share * (len(text) - overwritten))
+                    yield args, path, text[:at] + character + text[at + overwritten :]
 
     def _words_of(self, literals: Sequence[Any]) -> list[str]:
         texts = [each for each in literals if isinstance(each, str)]
@@ -88,8 +109,8 @@ class Strayer:
     def strayed(self, args: Args) -> Args:
         if self._due:
             return self._due.pop()
-        if not self.random.randrange(3) and (swept := next(self._sweep, None)):
-            return swept
+        if self.random.getrandbits(1) and (change := next(self._sweep, None)):
+            return list(replaced(*change))
         for _ in range(self.random.choice((1, 1, 1, 2, 2, 3))):
             is_recast = not self.random.randrange(8) or not self._arguments(args)
             args = self._with_other_arguments(args) if is_recast else self._with_a_part_changed(args)

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import groupby
 
+from authoring import limits
 from authoring.generation.harvesting.evidence import OPERATORS
 from authoring.generation.harvesting.targets import Cause, Unfit
 from authoring.source.library import File, Library
@@ -73,6 +74,8 @@ def screen_code(code: str, entry: str) -> None:
 
 def screen_excerpt(library: Library, spans: Sequence[Span], installed: Collection[str]) -> None:
     """`installed` are the top-level modules of its environment."""
+    if (lines := sum(span.end - span.start for span in spans)) > limits.EXCERPT_LINES:
+        raise Unfit(Cause.TOO_LARGE, f"it reaches {lines:,} lines, and the limit is {limits.EXCERPT_LINES:,}")
     for path, in_file in groupby(spans, lambda span: span.path):
         file = library.file(path)
         text = "\n".join(line for span in in_file for line in file.source.lines[span.start : span.end])

@@ -13,7 +13,8 @@ from authoring.generation.inference.clues import Clues, Latitude
 from authoring.generation.inference.domain import Parameter
 from authoring.generation.inference.preserved import CONTAINERS
 from authoring.source.text import last_name, parse
-from authoring.values.wire import OnePass, split_tag
+from authoring.values.showing import is_no
+from authoring.values.wire import OnePass
 
 _EXAMPLES, _MOST_CRASHES = 4, 0.2
 _RESTRICTS = (
@@ -43,7 +44,7 @@ def latitudes(
     attempt: Callable[[Row], Trial],
 ) -> dict[str, Latitude]:
     rows = [row for row, _ in covering([each for each in seen if each[1].has_returned])]
-    is_question = all(_is_an_answer(trial.result) for _, trial in seen if trial.has_returned)
+    is_question = all(trial.result is True or is_no(trial.result) for _, trial in seen if trial.has_returned)
 
     def share_of_crashes(at: int, others: Callable[[Any], Iterator[Any]]) -> float | None:
         telling = [row for row in rows if row.values[at]][:_EXAMPLES]
@@ -88,12 +89,9 @@ def iterables(
 
 
 def _restricts(sentence: str) -> bool:
-    return bool(re.search(_RESTRICTS, re.sub(_UNDERSTOOD, "", sentence))) and not re.search(_CHECKS_IT, sentence)
-
-
-def _is_an_answer(wire: Any) -> bool:
-    """Yes or no, where no may be an error that is returned."""
-    return type(wire) is bool or split_tag(wire)[2] == {"truth": False}
+    return bool(re.search(_RESTRICTS, re.sub(_UNDERSTOOD, "", sentence.replace("`", "")))) and not re.search(
+        _CHECKS_IT, sentence
+    )
 
 
 def _text_on(parameter: Parameter, clues: Clues, *, is_alone: bool) -> list[str]:
