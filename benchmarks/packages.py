@@ -30,7 +30,9 @@ from benchmarks.measuring import fm_author
 from benchmarks.tables import Target, conclude, percent, show_table
 
 TUNING = ("isodate", "humanize", "python-slugify", "packaging", "cachetools", "semver", "boltons")
-SET_ASIDE = ("inflection", "webcolors", "validators", "sortedcontainers", "numpy-financial")
+TUNING += ("inflection", "webcolors", "validators", "sortedcontainers", "numpy-financial")
+SET_ASIDE = ("w3lib", "python-string-utils", "python-mimeparse", "haversine")
+SET_ASIDE += ("url-normalize", "jsonpointer", "polyline", "roman")
 _SUITE_SECONDS = 600
 _FUNCTION = '''
 def fee_{n}(days, rate):
@@ -212,7 +214,7 @@ def _targets(found: list[Library]) -> list[Target]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", help="packages on the index; the default is the tuning set")
-    parser.add_argument("--set-aside", action="store_true", help="the five that nothing was tuned on")
+    parser.add_argument("--set-aside", action="store_true", help="those that were chosen to be measured blind")
     parser.add_argument("--growth", type=int, metavar="N", help="only compare modules of N and 10 N functions")
     parser.add_argument("--mutants", type=int, default=10, help="how many the suite is run on, for each package")
     parser.add_argument("--keep", type=Path, help="a folder for the workspaces")

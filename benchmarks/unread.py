@@ -12,7 +12,8 @@ import re
 import sys
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 import authoring
@@ -31,13 +32,20 @@ from benchmarks.measuring import fm_author
 from benchmarks.packages import Suite
 from benchmarks.tables import Target, conclude, percent
 
-_WRONG = """This code is right for the contract of `{entry}`:
+_RIGHT = """This code is right for the contract of `{entry}`:
 
 {contract}
 
 ```python
 {code}```
 
+"""
+_REWRITE = """\
+Rewrite `{entry}`, or the helper or method that does its real work, in your own way, as a capable programmer might who
+was given it to repair and preferred to write it afresh. It must meet the contract. Reply with a JSON list of objects
+with `replace` (text that occurs once in the code) and `with`. All of them are applied.
+"""
+_WRONG = """\
 Make two different wrong edits that a person who was repairing `{entry}` might really leave behind: a lost edge case,
 a simplification that is almost right, a wrong limit or default. Most ordinary calls must still work. Reply with a JSON
 list of objects with `replace` (text that occurs once in the code), `with`, and `witness`: a Python expression that uses
@@ -129,8 +137,18 @@ def wrong_edits(case: Case, root: Path, edits: list[dict], suite: Suite) -> Iter
 def judged(case: Case, root: Path, questions: Path, suite: Suite) -> Iterator[str]:
     name, right = case.provenance.mechanism, case.projects["fixed"]
     prompt, [code] = authoring.prompt(Path(case.path), root=root), abridged([right.code], right.entry)
-    question = _WRONG.format(entry=right.entry, module=right.module, contract=case.prose.contract, code=code)
-    yield from wrong_edits(case, root, json_in(answer(questions / "wrong", name, question)) or [], suite)
+    parts = {"entry": right.entry, "module": right.module, "contract": case.prose.contract, "code": code}
+    edits = json_in(answer(questions / "wrong", name, (_RIGHT + _WRONG).format(**parts)))
+    yield from wrong_edits(case, root, edits or [], suite)
+
+    question = (_RIGHT + _REWRITE).format(**parts)
+    edits, rewritten = json_in(answer(questions / "rewrites", name, question)), right.code
+    for edit in edits:
+        rewritten = rewritten.replace(edit["replace"], edit["with"])
+    if rewritten != right.code and all(right.code.count(each["replace"]) == 1 for each in edits):
+        ask = partial(answer, questions / "disputes", f"{name}-rewrite")
+        marks = right_or_wrong(case, root, _RIGHT.format(**parts) + "Rewrite it.", f"```python\n{rewritten}```", ask)
+        yield from (mark if mark == "undecided" else f"{mark} rewrite" for mark in marks)
 
     diffs = ("\n".join(diff_lines(case.broken.code, case.stages[each].code, 3)) for each in ("fixed", "attempt"))
     prose = "\n".join(
@@ -141,18 +159,20 @@ def judged(case: Case, root: Path, questions: Path, suite: Suite) -> Iterator[st
         yield from ["labelled", *(key for key, value in labels.items() if value is True)]
 
     if reply := answer(questions / "repairs", name, prompt):
-        score = authoring.score(Path(case.path), reply, root=root)
-        if score.repaired:
-            yield "right"
-            return
-        with tempfile.NamedTemporaryFile("w", suffix=".md", encoding="utf-8") as file:
-            print(reply, file=file, flush=True)
-            failure = fm_author(root, "score", case.id, file.name, "--show-hidden", may_fail=True).stdout
-        question = _DISPUTE.format(prompt=prompt, reply=reply, failure=failure)
-        if not (verdict := json_in(answer(questions / "disputes", name, question))):
-            yield "undecided"
-        elif verdict["right"]:
-            yield from ("right", "rejected")
+        yield from right_or_wrong(case, root, prompt, reply, partial(answer, questions / "disputes", name))
+
+
+def right_or_wrong(case: Case, root: Path, prompt: str, reply: str, ask: Callable[[str], str]) -> Iterator[str]:
+    """A reply that is rejected is right if a model that sees the failure says so."""
+    with tempfile.NamedTemporaryFile("w", suffix=".md", encoding="utf-8") as file:
+        print(reply, file=file, flush=True)
+        score = fm_author(root, "score", case.id, file.name, "--show-hidden", may_fail=True).stdout
+    if json.loads(score)["verdict"] == "repaired":
+        yield "right"
+    elif not (verdict := json_in(ask(_DISPUTE.format(prompt=prompt, reply=reply, failure=score)))):
+        yield "undecided"
+    elif verdict["right"]:
+        yield from ("right", "rejected")
 
 
 def _targets(counts: Counter[str]) -> Iterator[Target]:
@@ -160,6 +180,7 @@ def _targets(counts: Counter[str]) -> Iterator[Target]:
         ("wrong edits accepted", "accepted", "wrong", 0.05, True),
         ("of which the suite catches", "accepted though caught", "wrong", 0, True),
         ("right repairs rejected", "rejected", "right", 0.01, True),
+        ("right rewrites rejected", "rejected rewrite", "right rewrite", 0.01, True),
         ("the prompt is enough", "enough", "labelled", 0.9, False),
         ("the prose is true", "true", "labelled", 0.9, False),
         ("the failed fix is believable", "believable", "labelled", 0.9, False),

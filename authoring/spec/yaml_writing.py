@@ -18,6 +18,7 @@ _WIDTH = 100
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 # With `values: python`, an unquoted bracket may open an expression, which must then be whole.
 _PLAIN = re.compile(r"(?!(true|false|null|yes|no|on|off)$)[^\W\d](?!.*(: |[#(\[{]))[^\n]*(?<![: ])", re.IGNORECASE)
+_LIKE_A_CALL = re.compile(r'"[\w.]+\(')  # in YAML's own quotes, such a text gets a warning
 _PROSE_KEYS = ("contract", "relevance", "scope", "abstract", "root_cause", "failed_approach", "repair")
 
 
@@ -29,7 +30,9 @@ def example_entry(convention: Convention, label: str, args: list[Any], outcome: 
     """An example as a spec has it, from wire forms. It states the result alone, whatever else is observed."""
 
     def typed(wire: Any, as_expression: Any) -> Any:
-        if convention.values == "json" or literal(wire) == as_python(wire, exact=True):
+        if convention.values == "json":
+            return wire
+        if literal(wire) == as_python(wire, exact=True) and not _LIKE_A_CALL.search(json.dumps(wire)):
             return wire
         text = as_python(as_expression, exact=True)
         return _Python(text if text.startswith("(") else f"({text})")

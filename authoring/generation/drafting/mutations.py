@@ -14,7 +14,7 @@ from authoring.generation.drafting.candidates import Candidate
 from authoring.generation.drafting.overlay import laid_over
 from authoring.generation.drafting.proposals import Draft, Proposal, Request
 from authoring.generation.drafting.validation import Refused, Validator
-from authoring.source.stripping import is_bare_string
+from authoring.source.stripping import is_bare_string, stripped
 from authoring.source.text import Definition, Import, parse
 
 _TRIES_PER_FAULT = 2200
@@ -51,7 +51,7 @@ class MutationProposer:
                 candidates.run(self._bench, each)
             mixed = [each for each in _pairs(singles) if each.mutants[0].is_natural != each.mutants[1].is_natural]
             self._search(mixed, self._believable, fewest)
-        is_long = self._bench.reference.strip().count("\n") + 1 >= _TEN_LINES
+        is_long = stripped(self._bench.reference).count("\n") >= _TEN_LINES
         self._search(singles, self._any, fewest if is_long or request.combine or not request.is_unattended else 1)
         return list(self._drafts.values())
 
@@ -61,9 +61,11 @@ class MutationProposer:
         return self._validator.attempts_at(broken).believable()
 
     def _poor(self, candidate: Candidate, broken: Version) -> Iterator[Attempt]:
+        """Where nobody will read the draft, one that fixes nothing is a last resort."""
         if len(candidate.mutants) > 1:
             return self._halves(candidate, broken, must_help=False)
-        return self._validator.attempts_at(broken).poor()
+        found = self._validator.attempts_at(broken).poor()
+        return (each for each in found if each.fixed or not self._request.is_unattended)
 
     def _any(self, candidate: Candidate, broken: Version) -> Iterator[Attempt]:
         attempts = self._validator.attempts_at(broken)
@@ -139,7 +141,7 @@ def _usual_count(code: str) -> int:
     """How many faults to make up if there are too few good ones."""
     statements = [each for each in ast.walk(parse(code)) if isinstance(each, ast.stmt)]
     steps = sum(not (isinstance(each, Definition | Import) or is_bare_string(each)) for each in statements)
-    return 3 if steps >= _FEW_STATEMENTS or code.strip().count("\n") + 1 >= _TEN_LINES else 2
+    return 3 if steps >= _FEW_STATEMENTS or stripped(code).count("\n") >= _TEN_LINES else 2
 
 
 def _pairs(singles: list[Candidate]) -> list[Candidate]:

@@ -9,7 +9,7 @@ from enum import IntEnum
 from functools import cached_property, lru_cache
 from itertools import takewhile
 
-from authoring.source.text import parse
+from authoring.source.text import last_name, parse
 
 _NUMBER = r"-?\d+(?:,\d{3})*(?:\.\d+)?(?![\d^*e])"
 _TERM = r"len\(\w+\)|[a-z_]\w*(?:\[\w+\]|\.length)?"
@@ -123,7 +123,7 @@ class Clues:
     def guard_statements(self) -> list[ast.Assert | ast.If]:
         """The function's opening `assert` and `if ...: raise` statements."""
         body = self.function.body if self.function else []
-        opening = takewhile(lambda each: isinstance(each, ast.Assert | ast.If), body)
+        opening = takewhile(lambda each: isinstance(each, ast.Assert | ast.If) and not _assigns(each), body)
         return [
             each
             for each in opening
@@ -168,6 +168,13 @@ class Clues:
             n for n, pattern in patterns.items() if re.search(rf"(?m)^(\S.*)?if {re.escape(name)} ({pattern})\b", code)
         ]
 
+    @cached_property
+    def walks_nested(self) -> bool:
+        """Whether one of the code's functions asks what type a value is, and calls itself."""
+        functions = (each for each in ast.walk(parse(self.code)) if isinstance(each, ast.FunctionDef))
+        calls = ((each, {last_name(one) for one in ast.walk(each) if isinstance(one, ast.Call)}) for each in functions)
+        return any({function.name, "isinstance"} <= names for function, names in calls)
+
     @property
     def option_sets(self) -> list[list[str]]:
         """Texts that the code treats as alternatives: one collection's items, or what one name is compared with."""
@@ -191,6 +198,14 @@ def _option_sets(code: str) -> list[list[str]]:
             groups[ast.unparse(node.left)] += node.comparators
     values = ([getattr(node, "value", None) for node in group] for group in groups.values())
     return [texts for group in values if (texts := [each for each in group if isinstance(each, str)])]
+
+
+def _assigns(statement: ast.stmt) -> bool:
+    """A later guard may then test another value than the argument."""
+    if not isinstance(statement, ast.If):
+        return False
+    onward = statement.orelse + ([] if isinstance(statement.body[-1], ast.Raise | ast.Return) else statement.body)
+    return any(isinstance(node, ast.Assign | ast.AugAssign) for each in onward for node in ast.walk(each))
 
 
 def _number(text: str) -> float:

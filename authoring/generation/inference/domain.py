@@ -59,6 +59,11 @@ class Domain:
     iterables: Sequence[str] = ()
     """The variables for which a tuple or an iterator may stand in for a list."""
 
+    def with_optional(self, optional: Sequence[Parameter]) -> "Domain":
+        """Any of these that it lacks take any value."""
+        by_name = {each.name: each for each in (*self.parameters, *(replace(one, default=None) for one in optional))}
+        return replace(self, parameters=list(by_name.values()))
+
 
 def infer_domain(
     parameters: Sequence[Parameter],

@@ -126,6 +126,8 @@ def with_facts(shape: Shape, facts: Iterable[Fact], values: Sequence[Any], place
     for fact in facts:
         if fact is _DESCENDING and shape.words.endswith(ASCENDING.words):
             continue
+        if fact.test.startswith("len({0}) ") and len(set(map(len, values))) < 3 and not place.clues.say(fact.cue):
+            continue  # many examples of one length say no more of lengths than one does
         strays = sum(not holds(fact.test.format("value"), {"value": each}) for each in values)
         # A slip in one test doesn't outweigh the others and a text that says so outright.
         is_stated = fact.statement and strays * _PER_STRAY <= len(values) and place.clues.say(fact.statement)

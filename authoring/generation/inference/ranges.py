@@ -59,7 +59,8 @@ def widest_range(values: Sequence[float], place: Place, step: float) -> tuple[fl
     ends = [limit for noun, limit in _WIDEST.items() if _is_a(noun, place)] + ([1] if step < 1 else [])
     name = re.escape(place.parameter)
     minds_sign = re.search(rf"\babs\({name}\)|\b{name} <=? (0\b|[a-z])|[a-z] >=? {name}\b", place.clues.code)
-    return max(low, -math.inf if min(values) < 0 or minds_sign else 0), min(
+    is_any_real = step < 1 and place.parameter in ("x", "y", "value", "number")
+    return max(low, -math.inf if min(values) < 0 or minds_sign or is_any_real else 0), min(
         [high, *(each for each in ends if each >= most)]
     )
 

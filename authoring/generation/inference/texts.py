@@ -76,6 +76,8 @@ def _options(values: Sequence[str], place: Place) -> Shape | None:
 def listed_options(values: Sequence[str], place: Place) -> Shape | None:
     """The options, if the description names most of the examples', and so says what the text may be."""
     words = set(filter(None, values))
+    if not any(words.intersection(options) for options in place.clues.option_sets):
+        return None
     named = [each for each in words if re.search(rf"(?<!\w){re.escape(each.lower())}(?!\w)", place.clues.text)]
     return _options(values, place) if 2 * len(named) > len(words) and all(map(str.isidentifier, named)) else None
 

@@ -5,6 +5,7 @@ import math
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from enum import Enum
 from functools import lru_cache
@@ -21,10 +22,12 @@ from authoring.generation.inference.values import shape_of
 from authoring.mining.inputs import hypothesis_adapter
 from authoring.mining.inputs.constants import Constants
 from authoring.mining.inputs.provider import Provider
-from authoring.source.text import parse
+from authoring.source.text import last_name, parse
 
 _MOST_LITERALS, _MOST_PATTERNS, _MATCHES, _LONGEST_LITERAL = 40, 12, 3, 30
 _FUNCTIONS = (abs, len, bool, str, str.lower, str.isdigit, sum)
+_TYPES: dict[str | None, type] = {each.__name__: each for each in (str, bytes, bytearray, float, list, tuple, set)}
+_TYPES["Iterable"] = set
 _DURATIONS = (0, 0.5, 1, 59, 60, 3600, 86400, 31 * 86400, 366 * 86400, 800 * 86400, -1, -90000)
 _DAYS = ((2024, 2, 29), (2023, 12, 31), (2021, 1, 1), (2000, 3, 1))
 # What a text must hold to show that code which does the thing on the left does it.
@@ -89,6 +92,28 @@ def _computing_nodes(node: ast.AST) -> Iterator[ast.AST]:
             yield from _computing_nodes(child)
 
 
+@lru_cache(maxsize=2)
+def _type_tests(code: str) -> list[tuple[str, type]]:
+    """What each `isinstance` asks about, with each of the built-in types that it accepts."""
+    calls = (each for each in ast.walk(parse(code)) if isinstance(each, ast.Call) and last_name(each) == "isinstance")
+    named = ((each.args[0], last_name(node)) for each in calls for node in ast.walk(each.args[-1]))
+    return list(dict.fromkeys((ast.unparse(subject), _TYPES[name]) for subject, name in named if name in _TYPES))
+
+
+def _as(kind: type, value: Any) -> Iterator[Any]:
+    """The value as another type, if it has a like there."""
+    is_text = type(value) is str
+    with suppress(TypeError, ValueError, OverflowError):
+        if kind in (bytes, bytearray) and (is_text or type(value) is bytes):
+            yield kind(value.encode() if is_text else value)
+        elif kind in (list, tuple, set) and type(value) in (str, list, tuple, range):
+            yield kind(value[:1] if kind is set else value)  # a longer set has an order that no check may depend on
+        elif kind is str and value is None:
+            yield "real"  # such a setting often names an attribute, and all numbers have this one
+        elif kind in (float, str) and type(value) in (int, float):
+            yield kind(value)
+
+
 class Variations:
     def __init__(
         self, parameter: Parameter, seen: Sequence[Any], typed: Sequence[Any], clues: Clues, is_alone: bool
@@ -108,7 +133,19 @@ class Variations:
             yield from (Variation(each, True) for each in _FUNCTIONS)
         if self.parameter.default is not NO_DEFAULT:
             yield from self._settings(self.parameter.default)
+        yield from self._retyped(value)
         yield from self._near(value, is_whole=True)
+
+    def _retyped(self, value: Any) -> Iterator[Variation]:
+        """As each type that the code asks about, the whole or an item. An iterable may also be a list."""
+        name, tests = self.parameter.name, _type_tests(self.clues.code)
+        kinds = [kind for subject, kind in tests if subject == name]
+        kinds += [list] if self.place.is_said(r"\biterable") and type(value) in (str, range, tuple) else []
+        yield from (Variation(each, True) for kind in kinds for each in _as(kind, value))
+        if type(value) is list and value:
+            kinds = [kind for subject, kind in tests if subject != name]
+            items = (each for kind in dict.fromkeys(kinds) for each in _as(kind, "ab"))
+            yield from (Variation([*value, each], self.clues.walks_nested) for each in items)
 
     @property
     def _is_called(self) -> bool:

@@ -15,8 +15,8 @@ _PATTERN_MISTAKES = {
     ("*", "+"): "demands a part that may be absent",
     ("+", ""): "lets a part occur just once that may repeat",
     ("?", ""): "lacks a `?`",
-    ("^", ""): "lacks an anchor at the start",
-    ("$", ""): "lacks an anchor at the end",
+    ("^", ""): "lacks a `^`",
+    ("$", ""): "lacks a `$`",
     ("\\b", ""): "lacks a word boundary",
     ("\\d", "\\w"): "accepts letters where only digits belong",
 }

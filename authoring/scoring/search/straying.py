@@ -31,6 +31,7 @@ _ANY_DIGIT = re.compile(r"\\[dw]|\.is(digit|decimal|numeric|alnum)\b")
 # How far into a text a character goes, and whether in place of another.
 _PLACES = [(0, 0), (0, 1), (0.5, 0), (0.5, 1), (1, 0), (1, 1)]
 _CHECKED_NUMBER = re.compile(r"[0-9]{7}\Z")  # its last digit may be a checksum of the rest
+_ESCAPE = re.compile(r"\\(?:[fvtnr]|x[0-9a-fA-F]{2}|u[0-9a-ceA-CE][0-9a-fA-F]{3})")
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 _HOLLOW: list[Any] = [None, None, 0, "", False, [], {}]
 _ROUND = [each + step for each in (10, 100, 256, 1000, 1024, 10**6, 2**31, 10**9, 2**53, 2**64) for step in (0, -1)]
@@ -97,7 +98,8 @@ class Strayer:
         provider = Provider(self.random, Constants())
         matches = (text for each in patterns for text in hypothesis_adapter.texts_matching(each, provider, _MATCHES))
         tokens = (token for each in texts for token in _TOKEN.findall(each[: 4 * _LONGEST_WORD]))
-        return [each for each in dict.fromkeys([*texts, *matches, *tokens]) if 0 < len(each) <= _LONGEST_WORD]
+        escaped = (code.encode().decode("unicode_escape") for each in texts for code in _ESCAPE.findall(each))
+        return [each for each in dict.fromkeys([*texts, *matches, *tokens, *escaped]) if 0 < len(each) <= _LONGEST_WORD]
 
     def _arguments(self, args: Args) -> list[tuple[Slot, Path, Any]]:
         if not self._is_class:
@@ -117,16 +119,18 @@ class Strayer:
         return args
 
     def _with_other_arguments(self, args: Args) -> Args:
-        """The last are left to their defaults, or come from another input, as do a class's calls."""
+        """The last are left to their defaults, added, or taken from another input, as are a class's calls."""
         random, donor = self.random, self.random.choice(self._known)
+        extra = random.choice([*_HOLLOW, 1, "a"])
         if not self._is_class:
             kept = random.randint(0, len(args))
-            return args[:kept] + (donor[kept:] if random.getrandbits(1) else [])
+            return random.choice((args[:kept], args[:kept] + donor[kept:], [*args, extra]))
         start, calls = args
         at = random.randint(0, len(calls))
-        shortened = [*calls[:at], *(call[:-1] or call for call in calls[at : at + 1]), *calls[at + 1 :]]
+        resized = (random.choice((call[:-1] or call, [*call, extra])) for call in calls[at : at + 1])
+        changed = [*calls[:at], *resized, *calls[at + 1 :]]
         longer = [start, calls[:at] + donor[1]], [start, calls + donor[1] + calls]
-        return random.choice([*longer, [donor[0], calls], [start and start[:-1], calls], [start, shortened]])
+        return random.choice([*longer, [donor[0], calls], [start and start[:-1], calls], [start, changed]])
 
     def _with_a_part_changed(self, args: Args) -> Args:
         random = self.random
@@ -160,7 +164,8 @@ class Strayer:
         if kind in ("$bytes", "$bytearray"):
             text = self._text(value[kind], slot)
             text = self.random.choice((text, text, "\0" + text, text + chr(self.random.randrange(256))))
-            return {kind: text if max(text, default="") <= "\xff" else text.encode().decode("latin-1")}
+            is_raw = max(text, default="") <= "\xff" and self.random.getrandbits(1)
+            return {kind: text if is_raw else text.encode().decode("latin-1")}
         if kind == "$Decimal":
             return {kind: repr(self._number(self.random.choice((1, 1.0))))}
         if kind in ("$date", "$datetime", "$time") and type(value[kind]) is str:

@@ -11,6 +11,7 @@ _TYPES_BY_NAME = {
     r"(\w+_)?(text|string|str|word|name|sentence)|[a-z]+string": "str",
     r"dt|datetime": "datetime",
     r"year|month|n|count|size|width|length|index": "int",
+    r"item|element|task": "object",
     r"seq|sequence|iterable|items|lst": "list[object]",
 }
 _TEXT_METHODS = r"[lr]?strip|r?split\w*|lower|upper|title|(starts|ends)with|encode|r?partition|is(alpha|digit|upper)"

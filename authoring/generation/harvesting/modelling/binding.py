@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from authoring.generation.harvesting.evidence import Call
@@ -50,6 +51,8 @@ class Binding:
     """Tests' calls with other parameters than those covered. They can't be drawn, but a check can make them."""
     positional: int = 0
     keywords: tuple[str, ...] = ()
+    sentinels: Sequence[Parameter] = ()
+    """Those of them, and the next, whose defaults only say that no value was given."""
 
     @property
     def fewest(self) -> int | None:
@@ -117,8 +120,14 @@ class Binder:
         outside = [row for each in left for row in self._covering(self._reach([each[0]]), [each])[1]]
         longest = self.parameters if outside else parameters
         keywords = tuple(each.passed_as.rstrip("=") for each in longest if each.is_keyword or each.is_mapping)
+        later = takewhile(self._has_a_sentinel, self.parameters[len(parameters) :])
+        sentinels = [*filter(self._has_a_sentinel, parameters), *later]
         obstacle = self._obstacle or (NO_PLACE if len(outside) < len(left) else "")
-        return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords)
+        return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords, sentinels)
+
+    def _has_a_sentinel(self, parameter: Parameter) -> bool:
+        default = self.signature.parameters[parameter.name].default
+        return parameter.default is NO_DEFAULT and default is not _Kind.empty and not callable(default)
 
     def _is_private(self, parameter: Parameter) -> bool:
         return parameter.name.startswith("_") or self.clues.say_of(parameter.name, "internal|deprecated")

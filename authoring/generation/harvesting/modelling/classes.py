@@ -178,6 +178,7 @@ class _Study:
         if not self.bindings:
             fallback = Unfit(Cause.NO_CALLS, "no doctest, test or annotation shows how to call any of its methods")
             raise next(filter(None, reasons.values()), fallback)
+        self._require_most_methods()
         wider = self._widen(starts) if self.target.is_library else []
 
         @cache
@@ -225,8 +226,19 @@ class _Study:
         if not self.target.is_library:
             return None
         bindings = self._with_start.items()
-        domains = {name: self._domain(name, each, caution, self.latitudes.get(name)) for name, each in bindings}
+        domains = {
+            name: self._domain(name, each, caution, self.latitudes.get(name)).with_optional(each.sentinels)
+            for name, each in bindings
+        }
         return domains.pop(START, None), domains
+
+    def _require_most_methods(self) -> None:
+        """Or else a repair could spoil what the class is for, and no check would see it."""
+        own = (name for name, (_, each) in self.members.items() if getattr(each, "__name__", name) == name)
+        named = [name for name in own if not name.startswith("_") and f"self.{name}(" not in self.code]
+        lost = [name for name in named if self.bindings.keys().isdisjoint([name, f".{name}", f"={name}"])]
+        if self.target.is_library and lost and 3 * len(lost) >= 2 * len(named):
+            raise Unfit(Cause.NO_CALLS, f"no check can call most of its methods, such as `{lost[0]}`")
 
     def _starts(self) -> list[Session]:
         """A few instances to try a method on: new ones, and some that a test has used."""

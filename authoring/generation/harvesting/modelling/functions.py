@@ -152,6 +152,7 @@ class _Study:
             return None
         known = self.binding, seen, clues, self.target.annotations[""], self._tried
         domain = infer_domain(self.binding.parameters, [row.values for row in rows], clues, None, latitudes(*known))
+        domain = domain.with_optional(self.binding.sentinels)
         # How far a repair reads an iterator is its own affair.
         return domain if "arguments" in observe else replace(domain, iterables=iterables(*known))
 

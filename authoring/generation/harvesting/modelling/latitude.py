@@ -1,6 +1,5 @@
 """How far each of a library's parameters may stray from its examples, by what its text says and its code survives."""
 
-import ast
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -12,16 +11,18 @@ from authoring.generation.harvesting.modelling.widening import Seen, covering
 from authoring.generation.inference.clues import Clues, Latitude
 from authoring.generation.inference.domain import Parameter
 from authoring.generation.inference.preserved import CONTAINERS
-from authoring.source.text import last_name, parse
 from authoring.values.showing import is_no
 from authoring.values.wire import OnePass
 
 _EXAMPLES, _MOST_CRASHES = 4, 0.2
-_RESTRICTS = (
-    r"\b(must|should (be|have|not|contain)|(has|have|needs?) to|assum\w+|expect\w+|precondition|guarantee\w*"
-    r"|undefined|unspecified|consists?|made (up )?of|separated by|(of|in) the form|well-formed|already"
-    r"|at (least|most)|no (more|less|fewer|longer)|never|exactly|(is|are) (a |all )?valid"
-    r"|(holds?|contains?|has|is|are) (only|no)|sums? to)\b"
+_PRESUMES = (
+    r"\b(must|assum(es?|ed|ing)|expects|expected to|precondition|guaranteed|un(defined|specified)|well-formed)\b"
+)
+# These may as well speak of the result, so they count only where the input is their subject.
+_DESCRIBES = (
+    r"should (be(?! \w+ed\b)|have|not|contain)|(has|have|needs?) to be|consists?|made (up )?of|(?<!, )separated by|already"
+    r"|(of|in) the form|at (least|most)|no (more|less|fewer|longer)|never|exactly|(is|are) (a |all )?valid"
+    r"|(holds?|contains?|has|is|are) only|(holds?|contains?|has) no(?! effect)|sums? to"
 )
 # A type, or a sign or a limit that `stated_range` reads.
 _UNDERSTOOD = (
@@ -47,22 +48,25 @@ def latitudes(
     is_question = all(trial.result is True or is_no(trial.result) for _, trial in seen if trial.has_returned)
 
     def share_of_crashes(at: int, others: Callable[[Any], Iterator[Any]]) -> float | None:
-        telling = [row for row in rows if row.values[at]][:_EXAMPLES]
+        telling = ([row for row in rows if _is_filled(row.values[at])] or rows)[:_EXAMPLES]
         trials = [attempt(binding.varied(row, at, each)) for row in telling for each in others(row.values[at])]
         return sum(_is_a_crash(each, clues) for each in trials) / len(trials) if trials else None
 
     def latitude(at: int, parameter: Parameter) -> Latitude:
         text = _text_on(parameter, clues, is_alone=len(binding.parameters) == 1)
-        if not is_question and any(map(_restricts, text)):
+        if not is_question and any(_restricts(each, parameter.name.lower()) for each in text):
             return Latitude.NONE
         # Crashes point to a syntax that it takes for granted, so what else it lets through is an accident too.
         if (share_of_crashes(at, _garbled) or 0) > _MOST_CRASHES:
             return Latitude.NONE
-        is_container = any(type(row.values[at]) in CONTAINERS for row in rows)
+        containers = [row.values[at] for row in rows if type(row.values[at]) in CONTAINERS]
+        is_container, kinds = bool(containers), {type(item) for each in containers for item in each}
         annotation = re.sub(r".*\b(any|object)\b.*", "items", annotations.get(parameter.name, "").lower())
         said = " ".join([parameter.name.replace("_", " "), annotation, *text])
         is_generic = re.search(_ANY_ITEMS, said) if is_container else re.fullmatch(_ANY_VALUE, parameter.name)
-        is_untyped = (is_generic and not re.search(_STATES_A_TYPE, said)) or (is_container and _walks_nested(clues))
+        is_untyped = (is_generic and not re.search(_STATES_A_TYPE, said)) or (
+            is_container and (clues.walks_nested or len(kinds) > 2)
+        )
         return Latitude.ANY_TYPE if is_untyped and share_of_crashes(at, _retyped) == 0 else Latitude.SAME_TYPES
 
     return {each.name: latitude(at, each) for at, each in enumerate(binding.parameters)}
@@ -88,10 +92,11 @@ def iterables(
     return found
 
 
-def _restricts(sentence: str) -> bool:
-    return bool(re.search(_RESTRICTS, re.sub(_UNDERSTOOD, "", sentence.replace("`", "")))) and not re.search(
-        _CHECKS_IT, sentence
-    )
+def _restricts(sentence: str, name: str) -> bool:
+    sentence = re.sub(_UNDERSTOOD, "", re.sub("[`*]", "", sentence))
+    subject = rf"(^\W*{name}\b[^:]*:.*|\b(given|takes)\b.*|\b({name}|input|argument)s?( \w+){{0,4}},? )"
+    is_described = re.search(rf"{subject}\b({_DESCRIBES})\b", sentence)
+    return bool(is_described or re.search(_PRESUMES, sentence)) and not re.search(_CHECKS_IT, sentence)
 
 
 def _text_on(parameter: Parameter, clues: Clues, *, is_alone: bool) -> list[str]:
@@ -103,11 +108,8 @@ def _text_on(parameter: Parameter, clues: Clues, *, is_alone: bool) -> list[str]
     return [*own, *(" ".join(each.split()) for each in re.split(r"\.\s|\n\s*\n", body))]
 
 
-def _walks_nested(clues: Clues) -> bool:
-    """Whether a function asks what type a value is, and calls itself."""
-    functions = (each for each in ast.walk(parse(clues.code)) if isinstance(each, ast.FunctionDef))
-    called = ((each, {last_name(node) for node in ast.walk(each) if isinstance(node, ast.Call)}) for each in functions)
-    return any({function.name, "isinstance"} <= names for function, names in called)
+def _is_filled(value: Any) -> bool:
+    return type(value) in (str, *CONTAINERS) and len(value) > 0
 
 
 def _is_a_crash(trial: Trial, clues: Clues) -> bool:
@@ -126,6 +128,6 @@ def _garbled(value: Any) -> Iterator[Any]:
 def _retyped(value: Any) -> Iterator[Any]:
     for other in (None, "", 0):
         if isinstance(value, dict):
-            yield value | {next(iter(value)): other}
+            yield value | {next(iter(value), "a"): other}
         else:
             yield type(value)([*value, other]) if type(value) in CONTAINERS else other

@@ -70,7 +70,9 @@ def _pytest(tests: str | None, plugin: "_Plugin") -> int:
 def _record(tests: str | None, plugin: "_Recording") -> tuple[SuiteCalls, dict[str, tuple[str, str]]]:
     _hook_imports(plugin.wanted, plugin)
     code = _pytest(tests, plugin)
-    warnings = [f"the tests that need `{name}` were left out; name it with --with" for name in plugin.lacking]
+    warnings = [
+        f"the tests that need `{name}` were left out, as it is not installed; see --with" for name in plugin.lacking
+    ]
     warnings += dict.fromkeys(plugin.warnings)
     if len(warnings) > _MOST_WARNINGS:
         warnings[_MOST_WARNINGS:] = [f"{len(warnings) - _MOST_WARNINGS} more tests or files were left out"]

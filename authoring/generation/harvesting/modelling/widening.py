@@ -32,7 +32,8 @@ def widened(
     for _, trial in seen:
         reached |= trial.blocks
     # An empty result mostly comes of an input on which no setting shows.
-    waiting = deque(covering([each for each in returned if each[1].result] or returned)[:_FIRST_ROWS])
+    filled, empty = (covering([each for each in returned if bool(each[1].result) is side]) for side in (True, False))
+    waiting = deque([*filled[:_FIRST_ROWS], *empty[: 1 if filled else _FIRST_ROWS]])
     tried, found = {to_json(PYTHON_VALUES.encode(row.values)) for row, _ in seen}, list[Seen]()
     shown: set[tuple[int, str]] = set()
     while waiting:
