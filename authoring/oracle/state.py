@@ -8,16 +8,19 @@ from typing import Any
 
 MODULE_NAME = "model"
 _CONTAINERS = (list, dict, set, deque, bytearray)
-# Comparing a larger table after each call would cost more than the call.
+# Comparing a larger table after each call would cost more than the call, so only its length is watched.
 _MOST_ITEMS = 2000
 
 
 def restorer(namespaces: Sequence[dict[str, Any]], *, rebinds: bool) -> Callable[[], None] | None:
     """Call it once the modules have loaded. `rebinds` says that their code has a `global` statement."""
     caches, containers = [], list(namespaces) if rebinds else []
+    tables = []
     for value in _module_state(namespaces):
         if hasattr(type(value), "cache_clear"):
             caches.append(value)  # a warm cache would hide steps and depth
+        elif isinstance(value, _CONTAINERS) and len(value) > _MOST_ITEMS:
+            tables.append((value, copy(value)))
         elif isinstance(value, _CONTAINERS):
             containers.append(value)  # type: ignore[arg-type]
     saved = list(map(copy, containers))
@@ -27,10 +30,17 @@ def restorer(namespaces: Sequence[dict[str, Any]], *, rebinds: bool) -> Callable
             cache.cache_clear()
         for container, before in zip(containers, saved) if containers != saved else ():
             if container != before:
-                container.clear()
-                (container.update if isinstance(container, dict | set) else container.extend)(before)
+                _refill(container, before)
+        for table, whole in tables:
+            if len(table) != len(whole):
+                _refill(table, whole)
 
-    return restore if caches or containers else None
+    return restore if caches or containers or tables else None
+
+
+def _refill(container: Any, items: Any) -> None:
+    container.clear()
+    (container.update if isinstance(container, dict | set) else container.extend)(items)
 
 
 def class_restorer(namespaces: Iterable[dict[str, Any]]) -> Callable[[], bool] | None:
@@ -72,9 +82,7 @@ def _module_state(namespaces: Sequence[dict[str, Any]]) -> Iterator[Any]:
             continue
         seen[id(value)] = value
         if isinstance(value, (*_CONTAINERS, tuple)):
-            if len(value) > _MOST_ITEMS:
-                continue
-            waiting += value.values() if isinstance(value, dict) else value
+            waiting += () if len(value) > _MOST_ITEMS else value.values() if isinstance(value, dict) else value
         elif isinstance(value, type) and value.__module__ in modules:
             waiting += [
                 each for name, each in vars(value).items() if not name.startswith("_") or not name.endswith("_")

@@ -286,3 +286,15 @@ def test_a_refused_call_of_another_type_is_a_check_but_is_never_drawn(mechanism_
     )
     namespace = names_of(mechanism_of(text))
     assert (None,) in namespace["recorded"] and "recorded[:" in namespace["source"]
+
+
+@pytest.mark.parametrize(
+    "example", ["f(2)", "f(2)  # returns 4", "f(2) > 1  # a large one", "bool(f(2)) # returns true"]
+)
+def test_an_example_may_give_its_result_in_a_comment_or_not_at_all(mechanism_of, example):
+    assert mechanism_of(code("f(n)", "The double.", example, "", "return 2 * n")).examples[0].expected == 4
+
+
+def test_a_result_in_a_comment_binds(mechanism_of):
+    with pytest.raises(Unfit, match="gives 4, not 5"):
+        mechanism_of(code("f(n)", "The double.", "f(2)  # returns 5", "", "return 2 * n"))

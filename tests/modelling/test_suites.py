@@ -74,7 +74,10 @@ def test_the_suite_decides_how_results_are_compared(found):
 
 @pytest.mark.parametrize(
     ("name", "cause", "detail"),
-    [("by_zone", Cause.UNCARRIABLE, "Island"), ("by_setting", Cause.STATEFUL, "gives [2, 9], but by itself [2, 1]")],
+    [
+        ("by_zone", Cause.UNCARRIABLE, "Island"),
+        ("by_setting", Cause.UNREPEATABLE, "gives [2, 9], but by itself [2, 1]"),
+    ],
 )
 def test_evidence_that_cannot_be_repeated_is_not_dropped_in_silence(found, name, cause, detail):
     with pytest.raises(Unfit) as caught:

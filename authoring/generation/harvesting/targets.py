@@ -25,6 +25,7 @@ class Cause(Enum):
     THIRD_PARTY = "needs a third-party package", "Name it in the project's metadata, or pass --with."
     IMPURE = "uses I/O, the clock or randomness", "Pass what it reads as an argument."
     STATEFUL = "keeps state between calls", "Pass the state as an argument, or hold it in a class."
+    UNREPEATABLE = "gives other results outside its tests", "Pass --with for a package that only its tests have."
     NOT_ALONE = "cannot be loaded", "See that its module can be imported, and defines what it uses."
     AMBIGUOUS = "allows several answers", "Start it with `new NAME --function`, and write an `accept`."
     NO_CALLS = "has no usable example", "Add a doctest or annotations, or pass --tests."

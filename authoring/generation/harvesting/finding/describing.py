@@ -6,6 +6,7 @@ import inspect
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 
 from authoring.generation.harvesting.finding.markup import plain
@@ -17,6 +18,7 @@ from authoring.source.text import Definition, Function, Import, last_name, parse
 
 _FEWEST_WORDS, _MOST_MENTIONS = 2, 20
 _DIRECTIVE = re.compile(r"#\s*x?doctest:[^\n'\"]*$", re.MULTILINE)
+_RESULT_IN_COMMENT = re.compile(r"\) *# *(?:[Rr]eturns:?|-+>|=+>) *(.*\S)")
 _MAY_VARY = re.compile(r"# *(may vary|random|uninitialized)")
 # The same source must give the same mechanism tomorrow.
 _VARIES = re.compile(r"\b(now|utcnow|today|time\.time|urandom|uuid[14])\(")
@@ -88,8 +90,16 @@ def examples_in(text: str, *, is_checked: bool = True, is_binding: bool = False)
             )
         for each in examples if "SKIP" not in flags else ():
             if not (syntax_error(each.source) or _VARIES.search(each.source)):
-                output = each.want if has_output else None
+                output = (each.want or _result_in_comment(each.source)) if has_output else None
                 yield Test(each.source, each.source.strip(), output, has_output and is_binding, flags)
+
+
+def _result_in_comment(source: str) -> str:
+    """As in `>>> is_even(2)  # returns true`."""
+    if found := _RESULT_IN_COMMENT.search(source):
+        with suppress(SyntaxError, ValueError, TypeError):
+            return f"{ast.literal_eval(found[1].title() if found[1].isalpha() else found[1])!r}\n"
+    return ""
 
 
 class Index:

@@ -181,7 +181,7 @@ class _Examples:
             line = next((frame.lineno for frame in reversed(frames) if frame.filename == _TEST_FILE), None) or 1
             return f"`{_line_of(test, line)}` raises {_last_line(error)}"
         flags = {*test.flags, *self.target.evidence.doctest_flags}
-        if test.output is None or (self.target.is_class and not test.output):
+        if not test.output:  # an example that shows no result only shows a call
             return ""
         if is_same_output(test.output, printed.getvalue(), values, names, flags):
             return ""

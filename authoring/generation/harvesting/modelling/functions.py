@@ -185,7 +185,7 @@ class _Study:
                 differing.append("in a test `{}` gives {}, but by itself {}".format(call, *results))
         self.reference.require_self_contained(list(trials.values()))
         if differing and 4 * len(differing) > sum(bool(row.call) for row, _ in seen.values()):
-            raise Unfit(Cause.STATEFUL, differing[0])
+            raise Unfit(Cause.UNREPEATABLE, differing[0])
         if differing:
             self.warnings.append(f"{len(differing)} of its tests' calls are left out: {differing[0]}")
         return list(seen.values())

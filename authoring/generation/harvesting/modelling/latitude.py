@@ -20,7 +20,8 @@ _PRESUMES = (
 )
 # These may as well speak of the result, so they count only where the input is their subject.
 _DESCRIBES = (
-    r"should (be(?! \w+ed\b)|have|not|contain)|(has|have|needs?) to be|consists?|made (up )?of|(?<!, )separated by|already"
+    r"should (be(?! \w+ed\b)|have|not|contain)|(has|have|needs?) to be|consists?|made (up )?of"
+    r"|(?<!, )separated by|already"
     r"|(of|in) the form|at (least|most)|no (more|less|fewer|longer)|never|exactly|(is|are) (a |all )?valid"
     r"|(holds?|contains?|has|is|are) only|(holds?|contains?|has) no(?! effect)|sums? to"
 )
