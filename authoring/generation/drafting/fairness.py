@@ -2,6 +2,7 @@
 
 import ast
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
@@ -13,7 +14,7 @@ from authoring.oracle.samples import Sample, in_order
 from authoring.source.diffs import hunks
 from authoring.source.placing import binds
 from authoring.source.stripping import is_bare_string
-from authoring.source.text import Import, parse
+from authoring.source.text import parse
 from authoring.values import leaves
 
 Literal = int | float | str
@@ -41,7 +42,7 @@ def clues(bench: Bench, broken: Version) -> Clues:
     )
     left = whole - right + wrong
     gone = [each for each in whole if each not in left]
-    # A helper or a table that is no longer used is not in the prompt at all.
+    # A helper, a table or an imported name that is no longer used is not in the prompt at all.
     if any(isinstance(each, _Name) and each.text in _definitions(bench.reference) for each in gone):
         return Clues(needs_checks=True, samples=[], is_enough=False)
     literals, failing = [each for each in left if not isinstance(each, _Name)], in_order(broken.failures)
@@ -84,7 +85,14 @@ def _within(node: ast.AST, has_messages: bool) -> Iterator[Literal | _Name]:
 
 @lru_cache(maxsize=2)
 def _definitions(code: str) -> set[str]:
-    return {name for node in parse(code).body if not isinstance(node, Import) for name in binds(node)}
+    """The top-level names that a solver can't know of, as it does of the standard library's."""
+    return {name for node in parse(code).body if not _is_standard_import(node) for name in binds(node)}
+
+
+def _is_standard_import(node: ast.stmt) -> bool:
+    if isinstance(node, ast.ImportFrom):
+        return not node.level and (node.module or "").partition(".")[0] in sys.stdlib_module_names
+    return isinstance(node, ast.Import)  # a whole package has documentation of its own
 
 
 def _states(bench: Bench, value: object) -> bool:

@@ -46,7 +46,9 @@ class Latitude(IntEnum):
 
     NONE = 0
     SAME_TYPES = 1
-    ANY_TYPE = 2
+    ANY_TEXT = 2
+    """The code checks its texts itself, so what the description says of them is no precondition."""
+    ANY_TYPE = 3
     """Of a container, its items."""
 
 

@@ -81,9 +81,10 @@ def _texts(values: Sequence[str], place: Place) -> Shape:
     if options := listed_options(values, place):
         return options
     conditions = list(_sized(values, place).conditions)
-    if alphabet := closed_alphabet(seen, place):
+    is_checked = place.clues.latitude is Latitude.ANY_TEXT
+    if not is_checked and (alphabet := closed_alphabet(seen, place)):
         conditions.append(f"set({name}) <= set({''.join(sorted(seen.union(alphabet)))!r})")
-    elif place.is_said(LIMITED_ALPHABET):
+    elif not is_checked and place.is_said(LIMITED_ALPHABET):
         return shape_of(values, replace(place, infer=shape_of, clues=replace(place.clues, latitude=Latitude.NONE)))
     elif seen and not any(map(str.isalnum, seen)):  # a separator or a fill, which code seldom escapes
         conditions.append(f"not re.search(r'[^\\W_]|\\\\', {name})")

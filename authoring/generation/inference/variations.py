@@ -38,6 +38,8 @@ _INGREDIENTS = {
     r"\.splitlines\(": ("\n", "\r\n"),
     r"unicodedata|\.(isascii|encode)\(": ("\u00e9", "\u6f22"),
 }
+_LIST_OF_TEXTS = re.compile(r"(?i)\b(list|sequence|iterable|collection)\[str\]")
+_TEXT = re.compile(r"(^|\| |(Optional|Union)\[|Union\[\w+, )(str|AnyStr)\b")
 _FOLDS_CASE = r"\.(lower|upper|casefold)\(\)|\bre\.I(GNORECASE)?\b|\(\?i\)|a-[a-z]A-[A-Z]|A-[A-Z]a-[a-z]"
 
 
@@ -116,10 +118,17 @@ def _as(kind: type, value: Any) -> Iterator[Any]:
 
 class Variations:
     def __init__(
-        self, parameter: Parameter, seen: Sequence[Any], typed: Sequence[Any], clues: Clues, is_alone: bool
+        self,
+        parameter: Parameter,
+        seen: Sequence[Any],
+        annotation: str,
+        typed: Sequence[Any],
+        clues: Clues,
+        is_alone: bool,
     ) -> None:
         """`seen` are its values in the examples, and `typed` those that its annotation gives."""
         self.parameter, self.seen, self.typed, self.clues = parameter, seen, typed, clues
+        self.annotation = annotation
         self.place = Place(parameter.variable, parameter.name, clues, shape_of, parameter.name, 0, is_alone)
         self.literals = _literals(clues.code)
         self._code = ast.unparse(clues.function) if clues.function else ""
@@ -156,9 +165,12 @@ class Variations:
     def _settings(self, default: Any) -> Iterator[Variation]:
         passages = " ".join(self.clues.passages_on(self.parameter.name))
         quoted = [each[1] for each in re.findall(r"""(["'])([^"'\s]{1,20})\1""", passages)]
+        may_be_text = not self.annotation or _TEXT.search(self.annotation)
         if type(default) in (int, float):
             yield from (Variation(default + step, True) for step in (1, -1, 4) if default + step >= min(0, default))
-        elif type(default) is str or default is None:
+        elif default is None and _LIST_OF_TEXTS.search(self.annotation):
+            yield from (Variation([each]) for each in quoted)
+        elif type(default) is str or (default is None and may_be_text):
             yield from (Variation(each, type(default) is str) for each in quoted)
         if type(default) is str and len(default) <= 2 and not default.isalnum():
             yield from (Variation(each, True) for each in ("_", ", "))
@@ -166,7 +178,7 @@ class Variations:
             yield from (
                 Variation(each, True) for each in self.typed if type(each) is str and each in self.literals.texts
             )
-        if default is None and not (self.typed or self._is_called) and all(each is None for each in self.seen):
+        if default is None and not (self.annotation or self._is_called) and all(each is None for each in self.seen):
             yield Variation("-" if re.search(r"sep|delim|fix|char|text", self.parameter.name) else 2)
 
     def _near(self, value: Any, *, is_whole: bool = False) -> Iterator[Variation]:

@@ -24,7 +24,7 @@ Change = tuple[Args, Path, Any]
 
 _CHARACTERS = [*string.punctuation, *string.digits, *"aefgxzAEFGXZ  \t\n\r\u00e9\u00c9\u6f22"]
 # Each shows what only code that minds Unicode has decided. In other code, what comes of it is an accident.
-_UNICODE_CHARACTERS = [*"\u00df\ufb01\u0130\u00a0\u00f1\u00ff\U0001f600\0\x7f\x80", "e\u0301"]
+_UNICODE_CHARACTERS = [*"\u00df\ufb01\u0130\u00a0\u00f1\u00ff\U0001f600\0\x7f\x80\ufeff", "e\u0301", "%E9"]
 _MINDS_UNICODE = re.compile(r"unicodedata|casefold|(en|de)code\(|ascii|ASCII|\bord\(|\\[ux]|[^\0-\x7f]")
 _FOREIGN_DIGITS = ["\u0663", "\uff15"]
 _ANY_DIGIT = re.compile(r"\\[dw]|\.is(digit|decimal|numeric|alnum)\b")
@@ -35,6 +35,7 @@ _ESCAPE = re.compile(r"\\(?:[fvtnr]|x[0-9a-fA-F]{2}|u[0-9a-ceA-CE][0-9a-fA-F]{3}
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|.", re.DOTALL)
 _HOLLOW: list[Any] = [None, None, 0, "", False, [], {}]
 _ROUND = [each + step for each in (10, 100, 256, 1000, 1024, 10**6, 2**31, 10**9, 2**53, 2**64) for step in (0, -1)]
+_MOST_EMPTIED, _MOST_PARTS, _LONGEST_RUN = 40, 5, 400
 _LONGEST_WORD, _MOST_PATTERNS, _MATCHES, _MOST_KNOWN = 80, 12, 8, 300
 
 
@@ -64,13 +65,15 @@ class Strayer:
         ours, theirs = _literals(reference), _literals(candidate)
         disputed = [each for each in ours | theirs if (each in ours) != (each in theirs)]
         self._numbers = [each for each in (*disputed * 4, *ours) if not isinstance(each, str)] or [1]
+        self._limits = [each for each in self._numbers if type(each) is int and 2 < each < _LONGEST_RUN]
         self._words = [self._words_of(disputed), self._words_of(list(ours))]
         self._characters = list(_CHARACTERS)
         if _MINDS_UNICODE.search(reference + candidate):
             self._characters += _UNICODE_CHARACTERS
         if len(_ANY_DIGIT.findall(candidate)) > len(_ANY_DIGIT.findall(reference)) and "0-9" in reference:
             self._characters += _FOREIGN_DIGITS * 3
-        changes = [*self._with_each_literal(list(ours | theirs)), *self._with_each_character(usual)]
+        literals = [*(ours | theirs), *(each.upper() for each in ours if type(each) is str and each.islower())]
+        changes = [*self._with_each_literal(literals), *self._with_each_character(usual), *self._with_each_part(usual)]
         self._sweep, self._due = iter(random.sample(changes, len(changes))), list[Args]()
 
     def _with_each_literal(self, literals: list[Any]) -> Iterator[Change]:
@@ -91,6 +94,18 @@ class Strayer:
                 for path, text in self.random.sample(texts, min(len(texts), 2)):
                     at = int(share * (len(text) - overwritten))
                     yield args, path, text[:at] + character + text[at + overwritten :]
+
+    def _with_each_part(self, usual: Sequence[Args]) -> Iterator[Change]:
+        """Empty or zero, and a text in another case."""
+        for args in self.random.sample(usual, min(len(usual), _MOST_EMPTIED)):
+            parts = [
+                ((*start, *path), part) for _, start, whole in self._arguments(args) for path, part in _parts_of(whole)
+            ]
+            for path, part in self.random.sample(parts, min(len(parts), _MOST_PARTS)):
+                if part and kind_of(part) in (str, int, float, list, dict):
+                    yield args, path, type(part)()
+                if type(part) is str:
+                    yield args, path, part.swapcase()
 
     def _words_of(self, literals: Sequence[Any]) -> list[str]:
         texts = [each for each in literals if isinstance(each, str)]
@@ -190,7 +205,7 @@ class Strayer:
 
     def _text(self, text: str, slot: Slot) -> str:
         """Tokens and characters are changed alike."""
-        random, way = self.random, self.random.randrange(17)
+        random, way = self.random, self.random.randrange(18)
         parts = _TOKEN.findall(text) if random.getrandbits(1) else list(text)
         start = random.choice((0, len(parts), *[random.randint(0, len(parts))] * 4))
         end = start + random.choice((1, 1, 1, 1, 2, 3, len(parts)))
@@ -216,8 +231,11 @@ class Strayer:
             return "".join(self._piece(slot) for _ in range(random.randint(0, 4)))
         if way == 13 and type(other := random.choice(self._parts[slot] or [""])) is str:
             return before + other[random.choice((0, random.randint(0, len(other)))) :]
+        if way == 14 and self._limits:  # the run that ends here, or the whole text, gets a length that the code names
+            length, filler = random.choice(self._limits) + random.choice((0, 0, 1, -1)), (old or "a")[0]
+            return random.choice((filler * length + after, before + filler * (length - len(text)) + old + after))
         word = self._word()
-        return before + word + (old + after)[len(word) :] if way < 16 else word
+        return before + word + (old + after)[len(word) :] if way < 17 else word
 
     def _number(self, number: float) -> float:
         random = self.random

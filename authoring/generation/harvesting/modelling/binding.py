@@ -4,7 +4,7 @@ import inspect
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from itertools import takewhile
 from typing import Any, NamedTuple
@@ -53,6 +53,7 @@ class Binding:
     keywords: tuple[str, ...] = ()
     sentinels: Sequence[Parameter] = ()
     """Those of them, and the next, whose defaults only say that no value was given."""
+    annotations: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def fewest(self) -> int | None:
@@ -123,7 +124,8 @@ class Binder:
         later = takewhile(self._has_a_sentinel, self.parameters[len(parameters) :])
         sentinels = [*filter(self._has_a_sentinel, parameters), *later]
         obstacle = self._obstacle or (NO_PLACE if len(outside) < len(left) else "")
-        return Binding(parameters, rows, typed, obstacle, outside, len(longest) - len(keywords), keywords, sentinels)
+        positional = len(longest) - len(keywords)
+        return Binding(parameters, rows, typed, obstacle, outside, positional, keywords, sentinels, annotations)
 
     def _has_a_sentinel(self, parameter: Parameter) -> bool:
         default = self.signature.parameters[parameter.name].default

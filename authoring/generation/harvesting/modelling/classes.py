@@ -310,8 +310,7 @@ class _Study:
             if binding.parameters:
                 seen = [(row, attempt(name, row)) for row in binding.rows[:_MOST_ROWS]]
                 wider = widened(binding, seen, self._clues(name), partial(attempt, name), _WIDENING_TRIES)
-                annotations = self.target.annotations.get(name.lstrip("="), {})
-                self.latitudes[name] = latitudes(binding, seen, self._clues(name), annotations, partial(attempt, name))
+                self.latitudes[name] = latitudes(binding, seen, self._clues(name), partial(attempt, name))
                 binding.rows.extend(row for row, trial in wider if trial.has_returned)
                 found += [trial for _, trial in wider]
         return found

@@ -150,7 +150,7 @@ class _Study:
     ) -> Domain | None:
         if not clues.is_library:
             return None
-        known = self.binding, seen, clues, self.target.annotations[""], self._tried
+        known = self.binding, seen, clues, self._tried
         domain = infer_domain(self.binding.parameters, [row.values for row in rows], clues, None, latitudes(*known))
         domain = domain.with_optional(self.binding.sentinels)
         # How far a repair reads an iterator is its own affair.

@@ -1,7 +1,7 @@
 """How far each of a library's parameters may stray from its examples, by what its text says and its code survives."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from authoring.generation.harvesting.modelling.binding import Binding, Row
@@ -39,58 +39,59 @@ _ANY_VALUE = r"val(ue)?|item|element|obj(ect)?|default|fill\w*|key"
 
 
 def latitudes(
-    binding: Binding,
-    seen: Sequence[Seen],
-    clues: Clues,
-    annotations: Mapping[str, str],
-    attempt: Callable[[Row], Trial],
+    binding: Binding, seen: Sequence[Seen], clues: Clues, attempt: Callable[[Row], Trial]
 ) -> dict[str, Latitude]:
     rows = [row for row, _ in covering([each for each in seen if each[1].has_returned])]
     is_question = all(trial.result is True or is_no(trial.result) for _, trial in seen if trial.has_returned)
 
-    def share_of_crashes(at: int, others: Callable[[Any], Iterator[Any]]) -> float | None:
+    def tried(at: int, others: Callable[[Any], Iterator[Any]]) -> list[Trial]:
         telling = ([row for row in rows if _is_filled(row.values[at])] or rows)[:_EXAMPLES]
-        trials = [attempt(binding.varied(row, at, each)) for row in telling for each in others(row.values[at])]
-        return sum(_is_a_crash(each, clues) for each in trials) / len(trials) if trials else None
+        return [attempt(binding.varied(row, at, each)) for row in telling for each in others(row.values[at])]
 
     def latitude(at: int, parameter: Parameter) -> Latitude:
         text = _text_on(parameter, clues, is_alone=len(binding.parameters) == 1)
         if not is_question and any(_restricts(each, parameter.name.lower()) for each in text):
             return Latitude.NONE
+        garbled = tried(at, _garbled)
         # Crashes point to a syntax that it takes for granted, so what else it lets through is an accident too.
-        if (share_of_crashes(at, _garbled) or 0) > _MOST_CRASHES:
+        if sum(_is_a_crash(each, clues) for each in garbled) > _MOST_CRASHES * len(garbled):
             return Latitude.NONE
-        containers = [row.values[at] for row in rows if type(row.values[at]) in CONTAINERS]
-        is_container, kinds = bool(containers), {type(item) for each in containers for item in each}
-        annotation = re.sub(r".*\b(any|object)\b.*", "items", annotations.get(parameter.name, "").lower())
-        said = " ".join([parameter.name.replace("_", " "), annotation, *text])
-        is_generic = re.search(_ANY_ITEMS, said) if is_container else re.fullmatch(_ANY_VALUE, parameter.name)
-        is_untyped = (is_generic and not re.search(_STATES_A_TYPE, said)) or (
-            is_container and (clues.walks_nested or len(kinds) > 2)
-        )
-        return Latitude.ANY_TYPE if is_untyped and share_of_crashes(at, _retyped) == 0 else Latitude.SAME_TYPES
+        annotation = binding.annotations.get(parameter.name, "")
+        if _is_untyped(parameter, [row.values[at] for row in rows], text, annotation, clues):
+            retyped = tried(at, _retyped)
+            if retyped and not any(_is_a_crash(each, clues) for each in retyped):
+                return Latitude.ANY_TYPE
+        is_refused = any(error.is_deliberate for each in garbled for error in each.errors)
+        return Latitude.ANY_TEXT if is_question or is_refused else Latitude.SAME_TYPES
 
     return {each.name: latitude(at, each) for at, each in enumerate(binding.parameters)}
 
 
-def iterables(
-    binding: Binding,
-    seen: Sequence[Seen],
-    clues: Clues,
-    annotations: Mapping[str, str],
-    attempt: Callable[[Row], Trial],
-) -> list[str]:
+def iterables(binding: Binding, seen: Sequence[Seen], clues: Clues, attempt: Callable[[Row], Trial]) -> list[str]:
     """The parameters that are meant to take any iterable, and that take an iterator as they do a list."""
     found = []
     for at, each in enumerate(binding.parameters):
         text = _text_on(each, clues, is_alone=len(binding.parameters) == 1)
-        said = " ".join([each.name, annotations.get(each.name, "").lower(), *text])
+        said = " ".join([each.name, binding.annotations.get(each.name, "").lower(), *text])
         is_meant = re.search(_ITERATES, said) or re.search(rf"\b(iter|islice|tee)\({each.name}\b", clues.code)
         listed = [(row, trial) for row, trial in seen if trial.has_returned and type(row.values[at]) in (list, range)]
         if is_meant and listed and not each.is_variadic:
             once = ((attempt(binding.varied(row, at, OnePass(row.values[at]))), old) for row, old in listed[:_EXAMPLES])
             found += [each.variable] if all(new.result == old.result for new, old in once) else []
     return found
+
+
+def _is_untyped(parameter: Parameter, values: list[Any], text: list[str], annotation: str, clues: Clues) -> bool:
+    """Whether it, or each of its items, seems meant to be anything."""
+    annotation = re.sub(r".*\b(any|object)\b.*", "items", annotation.lower())
+    said = " ".join([parameter.name.replace("_", " "), annotation, *text])
+    if containers := [each for each in values if type(each) in CONTAINERS]:
+        if clues.walks_nested or len({type(item) for each in containers for item in each}) > 2:
+            return True
+        is_generic = re.search(_ANY_ITEMS, said)
+    else:
+        is_generic = re.fullmatch(_ANY_VALUE, parameter.name)
+    return bool(is_generic) and not re.search(_STATES_A_TYPE, said)
 
 
 def _restricts(sentence: str, name: str) -> bool:

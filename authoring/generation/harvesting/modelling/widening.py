@@ -25,7 +25,14 @@ def widened(
         return []
     is_alone = len(binding.parameters) == 1
     variations = [
-        Variations(each, [row.values[at] for row, _ in returned], binding.typed[each.name], clues, is_alone)
+        Variations(
+            each,
+            [row.values[at] for row, _ in returned],
+            binding.annotations.get(each.name, ""),
+            binding.typed[each.name],
+            clues,
+            is_alone,
+        )
         for at, each in enumerate(binding.parameters)
     ]
     reached, vouched, stops = 0, Counter[int](), 0
