@@ -9,10 +9,10 @@ from authoring.generation.inference.domain import NO_DEFAULT, Parameter
 from authoring.generation.inference.variations import Variations
 
 
-def varied(value, body="pass", text="", default=NO_DEFAULT, typed=()):
+def varied(value, body="pass", text="", default=NO_DEFAULT, typed=(), annotation=""):
     code = f"def f(x):\n    {body}"
     clues = Clues("f", text, code, ast.parse(code).body[0], is_library=True)
-    variations = Variations(Parameter("x", default), [value], typed, clues, is_alone=True)
+    variations = Variations(Parameter("x", default), [value], annotation, typed, clues, is_alone=True)
     return [each.value for each in variations.of(value) if variations.keeps_to_the_text(each.value)]
 
 
@@ -51,3 +51,12 @@ def test_values_come_from_the_signature_and_the_code(value, options, wanted):
 def test_no_value_goes_past_what_the_text_states(value, text, is_within):
     found = varied(value, "return x == 99 or '&'.lower()", text)
     assert found and all(map(is_within, found))
+
+
+def test_a_quoted_setting_keeps_to_its_annotated_type():
+    values = varied(None, text="x: such as 'http'.", default=None, annotation="Optional[List[str]]")
+    assert ["http"] in values and "http" not in values
+
+
+def test_a_type_that_the_code_asks_about_is_tried():
+    assert b"ab" in varied("ab", "return isinstance(x, bytes)")

@@ -18,7 +18,9 @@ _SPAN = re.compile(
     rf"between ({_NUMBER}) and ({_NUMBER})|\[({_NUMBER}), ?({_NUMBER})[\])]"
     rf"|({_NUMBER})(?: to | through |\.\.+| ?[-\u2013] ?)({_NUMBER})"
 )
-_CEILING = re.compile(rf"(?:(less than|below|under|<)|at most|up to|(?:no|not) (?:more than|exceed)|<=) ?({_NUMBER})")
+_CEILING = re.compile(
+    rf"(?:(less than|below|under|<)|at most|up to|out of|(?:no|not) (?:more than|exceed)|<=) ?({_NUMBER})"
+)
 _FLOOR = re.compile(rf"(?:at least|(?:no|not) less than) ({_NUMBER})")
 _EXAMPLE = re.compile(r"^[ \t]*>>>.*(\n[ \t]*\S.*)*|^assert \S+\(.*", re.MULTILINE)
 _ENUMERATION = re.compile(r"\b([01])(?:s?,? (?:and |or )?(\d)\b)+")
@@ -79,7 +81,9 @@ class Clues:
     is_library: bool = False
     """A solver sees the code and keeps its other behaviour, so the code is evidence too. A task has only its text."""
     latitude: Latitude = Latitude.NONE
-    """Above `NONE`, only what the text states limits a value, and not what the examples happen to share."""
+    """Above `NONE`, a value is limited by what the text states, and hardly by what the examples happen to share."""
+    examples: int = 0
+    """How many of the calls are the source's own. With a latitude, only those are evidence of a fact such as order."""
 
     @cached_property
     def text(self) -> str:

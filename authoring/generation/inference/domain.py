@@ -9,7 +9,7 @@ from typing import Any
 
 from authoring.generation.inference.clues import Clues, Latitude
 from authoring.generation.inference.literals import HELPERS, IMPORTS, distinct, literal
-from authoring.generation.inference.preserved import preserved_shape
+from authoring.generation.inference.preserved import of_their_types, preserved_shape
 from authoring.generation.inference.relations import Relations
 from authoring.generation.inference.shape import ITEM_NAMES, Place, Shape, choice
 from authoring.generation.inference.values import shape_of
@@ -94,7 +94,12 @@ def infer_domain(
         expression = f"list({parameter.variable})" if parameter.is_variadic else parameter.variable
         own_clues = replace(clues, latitude=latitudes[parameter.name]) if latitudes else clues
         place = Place(expression, parameter.name, own_clues, shape_of, parameter.name, depth, is_alone)
-        shapes[parameter.variable] = dependents.get(parameter.variable) or _parameter_shape(parameter, values, place)
+        dependent = dependents.get(parameter.variable)
+        if latitudes:
+            shape = of_their_types(dependent, values, place) if dependent else preserved_shape(values, place)
+        else:
+            shape = dependent or _parameter_shape(parameter, values, place)
+        shapes[parameter.variable] = shape
     lengths = [link for link in relations.lengths() if not dependents.keys() & _names_in(link.condition)]
     links = [*lengths, *relations.orders(), *relations.shared_keys()]
     conditions = [each for shape in shapes.values() for each in shape.conditions]
@@ -116,8 +121,6 @@ def infer_domain(
 
 
 def _parameter_shape(parameter: Parameter, values: list[Any], place: Place) -> Shape:
-    if place.clues.latitude:
-        return preserved_shape(values, place)
     shape = shape_of(values, place)
     if shape.strategy.startswith(("st.sampled_from", "st.just", "st.none", "st.booleans")):
         return shape

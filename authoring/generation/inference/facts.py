@@ -6,6 +6,7 @@ from functools import lru_cache
 from types import CodeType
 from typing import Any, NamedTuple
 
+from authoring.generation.inference.clues import Latitude
 from authoring.generation.inference.literals import HELPERS, distinct
 from authoring.generation.inference.shape import Place, Shape
 
@@ -140,7 +141,9 @@ def with_facts(shape: Shape, facts: Iterable[Fact], values: Sequence[Any], place
 
 def _is_kept(fact: Fact, telling: int, place: Place) -> bool:
     clues = place.clues
-    if telling >= fact.evidence and not clues.latitude:
+    if clues.latitude:
+        telling = 0 if clues.latitude is Latitude.ANY_TYPE else min(telling, clues.examples)
+    if telling >= fact.evidence:
         return True
     if clues.is_predicate and replace(clues, description="").say(fact.cue):
         return False

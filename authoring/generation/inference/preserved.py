@@ -1,6 +1,6 @@
 """The inputs on which a library's behaviour must stay as it is: all of the examples' types that its text allows.
 
-These shapes have only conditions. Nothing draws from them, and no contract states them.
+These shapes have only conditions, which test types too. Nothing draws from them, and no contract states them.
 """
 
 import datetime
@@ -16,12 +16,14 @@ from authoring.generation.inference.clues import Latitude
 from authoring.generation.inference.facts import DICT_FACTS, INTEGER_FACTS, LIST_FACTS, with_facts
 from authoring.generation.inference.literals import literal
 from authoring.generation.inference.ranges import length_range, widest_range
+from authoring.generation.inference.scalars import are_all_whole, decimal_places
 from authoring.generation.inference.shape import Place, Shape, between, choice, either, type_test
-from authoring.generation.inference.texts import LIMITED_ALPHABET, closed_alphabet, listed_options
+from authoring.generation.inference.texts import GIVEN_ALPHABET, LIMITED_ALPHABET, closed_alphabet, listed_options
 from authoring.generation.inference.values import shape_of
 
 CONTAINERS = (list, tuple, dict, set, frozenset, deque, OrderedDict, defaultdict)
 _ANYTHING = Shape("", (), "")
+_PLACES = 6
 _LINE_END = re.compile(r"""\$["')|]""")
 
 
@@ -31,15 +33,27 @@ def preserved_shape(values: Sequence[Any], place: Place) -> Shape:
     by_kind: dict[type, list[Any]] = {}
     for value in values:
         by_kind.setdefault(type(value), []).append(value)
-    if float in by_kind:
+    if float in by_kind and (place.clues.latitude or int in by_kind):
         by_kind[int] = by_kind[float] = [each for each in values if type(each) in (int, float)]
     shapes = {kind: _of_one_kind(group, replace(place, infer=preserved_shape)) for kind, group in by_kind.items()}
     typed = [replace(each, conditions=(type_test(kind, place), *each.conditions)) for kind, each in shapes.items()]
     return either(typed) if len(typed) > 1 else typed[0]
 
 
+def of_their_types(shape: Shape, values: Sequence[Any], place: Place) -> Shape:
+    """For a shape that takes the type for granted."""
+    tests = " or ".join(dict.fromkeys(type_test(type(each), place) for each in values))
+    return replace(shape, conditions=(f"({tests})", *shape.conditions))
+
+
+def _as_valid(values: Sequence[Any], place: Place) -> Shape:
+    return shape_of(values, replace(place, infer=shape_of, clues=replace(place.clues, latitude=Latitude.NONE)))
+
+
 def _of_one_kind(values: Sequence[Any], place: Place) -> Shape:
     kind = type(values[0])
+    if not place.clues.latitude:
+        return _as_valid(values, place) if kind is str else shape_of(values, place)
     if kind in (int, float, Decimal):
         return _numbers(values, place)
     if kind is str:
@@ -57,14 +71,19 @@ def _of_one_kind(values: Sequence[Any], place: Place) -> Shape:
     return shape_of(values, place)
 
 
-def _numbers(values: Sequence[float], place: Place) -> Shape:
-    if not (finite := [each if type(each) is int else float(each) for each in values if _is_finite(each)]):
+def _numbers(values: Sequence[Any], place: Place) -> Shape:
+    """No finer than the examples suggest, since whole numbers or cents may be all that the code is for."""
+    if not (finite := list(filter(_is_finite, values))):
         return choice(values, place)
-    are_whole = all(type(each) is int for each in finite)
-    low, high = widest_range(finite, place, 1 if are_whole else 0.01)
-    bounds = [f"{place.expression} >= {literal(low)}"] if low > -math.inf else []
-    bounds += [f"{place.expression} <= {literal(high)}"] if high < math.inf else []
-    return with_facts(Shape("", tuple(bounds), ""), INTEGER_FACTS if are_whole else (), finite, place)
+    name, are_integers = place.expression, all(type(each) is int for each in finite)
+    low, high = widest_range(
+        [each if type(each) is int else float(each) for each in finite], place, 1 if are_integers else 0.01
+    )
+    conditions = [between(literal(low), name, literal(high))]
+    if are_integers:
+        return with_facts(Shape("", tuple(conditions), ""), INTEGER_FACTS, finite, place)
+    places = 0 if are_all_whole(finite) else max(decimal_places(finite), 1 if Decimal in map(type, finite) else _PLACES)
+    return Shape("", (*conditions, f"round({name}, {places}) == {name}"), "")
 
 
 def _is_finite(number: Any) -> bool:
@@ -84,8 +103,8 @@ def _texts(values: Sequence[str], place: Place) -> Shape:
     is_checked = place.clues.latitude is Latitude.ANY_TEXT
     if not is_checked and (alphabet := closed_alphabet(seen, place)):
         conditions.append(f"set({name}) <= set({''.join(sorted(seen.union(alphabet)))!r})")
-    elif not is_checked and place.is_said(LIMITED_ALPHABET):
-        return shape_of(values, replace(place, infer=shape_of, clues=replace(place.clues, latitude=Latitude.NONE)))
+    elif place.clues.say(GIVEN_ALPHABET) or (not is_checked and place.is_said(LIMITED_ALPHABET)):
+        return _as_valid(values, place)
     elif seen and not any(map(str.isalnum, seen)):  # a separator or a fill, which code seldom escapes
         conditions.append(f"not re.search(r'[^\\W_]|\\\\', {name})")
     if set(map(len, values)) == {1} and place.clues.call_it(place.parameter, r"\b(ch|char|character|letter|digit)\b"):

@@ -12,6 +12,7 @@ _ENOUGH_VALUES = 8
 _LEAST_HIGH, _LEAST_HIGH_ALONE, _HIGHEST_STATED = 9, 40, 5000
 _LEAST_LONGEST, _LONGEST_WIDENED, _LONGEST_PRESERVED = 8, 12, 1000
 _CEILINGS = {"month": 12, "weekday": 6, "hour": 23, "minute": 59, "day": 28, "percent": 100, "digit": 9, "base": 10}
+_FAR, _FARTHEST = 10**9, 10**300
 _WIDEST = _CEILINGS | {"day": 31, "base": 36}
 # Those of the fields in dates, times and addresses.
 _FIELD_CEILINGS, _CLOCK_CEILINGS = (12, 28, 31, 255), (23, 59)
@@ -25,9 +26,9 @@ NOT_EMPTY = f"{_NEVER_EMPTY}|returns? an empty"
 def number_range(values: Sequence[float], place: Place, step: float) -> tuple[float, float]:
     """`step` is the gap between neighbouring values: 1 for integers."""
     least, most = min(values), max(values)
-    # Values that keep recurring within a narrow range, as digits and flags do, have shown all of it.
-    is_whole_range = len(values) >= 6 and 0 < most - least <= (len(values) / 2 - 1) * step
-    low, high = (least, most) if is_whole_range else (_low(values, place, step), _high(values, place, step))
+    low, high = (
+        (least, most) if _show_their_range(values, step) else (_low(values, place, step), _high(values, place, step))
+    )
     floor, ceiling = stated_range(values, place, step)
     for bound in place.clues.bounds(place.term, step):  # one on this very term is worth reaching
         if bound.low == floor:
@@ -35,6 +36,11 @@ def number_range(values: Sequence[float], place: Place, step: float) -> tuple[fl
         if bound.high == ceiling <= _HIGHEST_STATED and place.is_wide:
             high = ceiling
     return max(low, floor, min(least, -_HIGHEST_STATED)), min(high, ceiling)
+
+
+def _show_their_range(values: Sequence[float], step: float) -> bool:
+    """Values that keep recurring within a narrow range, as digits and flags do, have shown all of it."""
+    return len(values) >= 6 and 0 < max(values) - min(values) <= (len(values) / 2 - 1) * step
 
 
 def stated_range(values: Sequence[float], place: Place, step: float) -> tuple[float, float]:
@@ -55,14 +61,15 @@ def stated_range(values: Sequence[float], place: Place, step: float) -> tuple[fl
 
 def widest_range(values: Sequence[float], place: Place, step: float) -> tuple[float, float]:
     """The stated range, but not past the end of a share or of a month, nor across zero unless the code looks there."""
-    (low, high), most = stated_range(values, place, step), max(values)
+    (low, high), least, most = stated_range(values, place, step), min(values), max(values)
+    if place.depth and _show_their_range(values, step) and most <= 1:
+        return least, most  # bits or signs
+    far = min(max(_FAR, 1000 * max(most, -least)), _FARTHEST)  # floats within the code fail far out, unnoticed
     ends = [limit for noun, limit in _WIDEST.items() if _is_a(noun, place)] + ([1] if step < 1 else [])
     name = re.escape(place.parameter)
     minds_sign = re.search(rf"\babs\({name}\)|\b{name} <=? (0\b|[a-z])|[a-z] >=? {name}\b", place.clues.code)
-    is_any_real = step < 1 and place.parameter in ("x", "y", "value", "number")
-    return max(low, -math.inf if min(values) < 0 or minds_sign or is_any_real else 0), min(
-        [high, *(each for each in ends if each >= most)]
-    )
+    is_signed = least < 0 or minds_sign or (step < 1 and place.parameter in ("x", "y", "value", "number"))
+    return max(low, -far if is_signed else 0), min(high, far, *(each for each in ends if each >= most))
 
 
 def _low(values: Sequence[float], place: Place, step: float) -> float:

@@ -30,18 +30,18 @@ def integers(values: Sequence[int], place: Place) -> Shape:
     return with_facts(shape, INTEGER_FACTS, values, place)
 
 
-def _places(values: Sequence[float | Decimal]) -> int:
+def decimal_places(values: Sequence[float | Decimal]) -> int:
     return max(0, *(-int(Decimal(str(value)).as_tuple().exponent) for value in values))
 
 
-def _are_all_whole(values: Sequence[Any]) -> bool:
+def are_all_whole(values: Sequence[Any]) -> bool:
     """A few round examples say little, since people like to write them."""
     return len(set(values)) >= _ENOUGH_WHOLE and all(value % 1 == 0 for value in values)
 
 
 def floats(values: Sequence[float], place: Place) -> Shape:
     """With as few decimal places as the examples have, since long fractions only add rounding noise."""
-    places = 0 if _are_all_whole(values) else max(1, _places(values))
+    places = 0 if are_all_whole(values) else max(1, decimal_places(values))
     scale = 10 ** min(places, _MOST_PLACES)
     low, high = (float(max(-_LARGEST, min(edge, _LARGEST))) for edge in number_range(values, place, 1 / scale))
     conditions = [between(low, place.expression, high)]
@@ -57,7 +57,7 @@ def floats(values: Sequence[float], place: Place) -> Shape:
 def exact_numbers(values: Sequence[Any], place: Place) -> Shape:
     if not all(value == value and abs(value) < 2**53 for value in values):
         return choice(values, place)
-    places = _places(values) if isinstance(values[0], Decimal) else 0 if _are_all_whole(values) else 2
+    places = decimal_places(values) if isinstance(values[0], Decimal) else 0 if are_all_whole(values) else 2
     edges = number_range([float(value) for value in values], place, 0.01 if places else 1)
     low, high = (type(values[0])(f"{edge:.{min(places, 2)}f}") for edge in edges)
     low, high = min(low, *values), max(high, *values)

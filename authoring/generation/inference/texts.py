@@ -25,8 +25,13 @@ HAS_SYNTAX = (
     r"\b(format|expression|encoded|decod|pars(e|ing)|notation|url|path|e-?mail|address|version (number|string)|date"
     r"|time\b|duration|fraction|templat|serializ|equation|formula|camel|snake)"
 )
+GIVEN_ALPHABET = (
+    r"\b(string|word|text)s? of (\w+[ -]){0,3}(letters|digits)|(is|are) separated by spaces|by (a )?single space"
+)
+"""Said of the input even where the function answers a question about it."""
 LIMITED_ALPHABET = (
-    r"(only|consist\w* of|made( up)? of) (\w+[ -]){0,2}(letters|digits|characters)|(letters|digits) only"
+    GIVEN_ALPHABET
+    + r"|(only|consist\w* of|made( up)? of) (\w+[ -]){0,2}(letters|digits|characters)|(letters|digits) only"
     r"|(given|takes?|of) (an? )?lower-? ?case|\b(binary|hex\w*|roman|dna|rna) "
 )
 _ROMAN = "M{0,3}(CM|CD|D?C{0,3})(XC|XL|L?X{0,3})(IX|IV|V?I{0,3})"

@@ -256,6 +256,8 @@ class Variations:
                 return False
         if type(value) in (str, list, tuple, dict) and not value and self.clues.say(f"{NOT_EMPTY}|at least one"):
             return False
+        if type(value) is str and self.clues.say("single space") and value != " ".join(value.split()):
+            return False
         if type(value) is str and self.clues.say(LIMITED_ALPHABET):
             alphabet = "".join(each for each in self.seen if type(each) is str)
             return set(value) <= set(

@@ -69,7 +69,7 @@ class Duel(Tracer):
 
     def _is_demanded(self, sample: Sample) -> bool:
         oracle, known = self.oracle, self._known
-        if not known or oracle.model.if_valid(sample.args, sample.frozen) is not None:
+        if not known or (sample.fits_shape and oracle.model.if_valid(sample.args, sample.frozen) is not None):
             return True
         return not known.is_exhausted and not oracle.is_wrong(sample, oracle.call(known, sample.frozen))
 

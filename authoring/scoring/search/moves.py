@@ -16,6 +16,7 @@ from authoring.mining.inputs.space import Space
 from authoring.mining.search import stretching
 from authoring.mining.search.branch_distance import Boundary
 from authoring.mining.search.coverage import Explorer
+from authoring.oracle.outcome import freeze
 from authoring.oracle.samples import Sample
 from authoring.scoring.search.duel import Duel
 from authoring.scoring.search.places import Args, places_in
@@ -140,7 +141,10 @@ class Moves:
 
         def strayed() -> Sample | None:
             parent = random.choice(random.choice(self._ordinary)) if random.randrange(3) else self._parent().args
-            return space.adopted(space.oracle.sample(self._strayer.strayed(parent)))
+            args = self._strayer.strayed(parent)
+            # `valid` takes the drawn types for granted.
+            is_fit = space.shape.admits(args) or space.oracle.model.if_preserved(args, freeze(args)) is not None
+            return space.adopted(space.oracle.sample(args)) if is_fit else None
 
         return self._screened(strayed)
 

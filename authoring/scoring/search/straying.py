@@ -182,7 +182,7 @@ class Strayer:
             is_raw = max(text, default="") <= "\xff" and self.random.getrandbits(1)
             return {kind: text if is_raw else text.encode().decode("latin-1")}
         if kind == "$Decimal":
-            return {kind: repr(self._number(self.random.choice((1, 1.0))))}
+            return {kind: f"{self._number(1.0):.{self.random.randint(0, 3)}f}"}
         if kind in ("$date", "$datetime", "$time") and type(value[kind]) is str:
             return {kind: re.sub(r"\d+", self._other_digits, value[kind])}
         return not value if kind is bool else self.random.choice(self._parts[slot] or _HOLLOW)
@@ -241,13 +241,11 @@ class Strayer:
         random = self.random
         known = random.choice(random.choice((self._numbers, self._numbers, _ROUND)))
         options = [known, known + 1, known - 1, known * random.randint(2, 12), number + random.choice((1, -1, known))]
-        options += [0, 1, -number, -known, random.randint(0, 130), int(10 ** random.uniform(0, 18))]
+        options += [0, 1, -number, -known, random.randint(0, 130), int(10 ** random.uniform(0, 12))]
         if type(number) is int:
             return int(random.choice(options))
         fractions = (0, 0, 0.5, -0.5, 0.05, -0.005, -0.0001, round(random.random(), random.randint(1, 6)))
-        if not random.randrange(4):
-            return float(f"{random.choice((1, 5, 9.995, -1))}e{random.randint(-36, 36)}")
-        return float(random.choice((*options, number, number / 1000, 0)) + random.choice(fractions))
+        return round(float(random.choice((*options, number, number / 1000, 0)) + random.choice(fractions)), 6)
 
     def _item(self, siblings: list[Any], container: Any, slot: Slot) -> Any:
         random, like = self.random, self.random.choice(siblings or self._parts[slot] or _HOLLOW)

@@ -150,6 +150,7 @@ class _Study:
     ) -> Domain | None:
         if not clues.is_library:
             return None
+        clues = replace(clues, examples=sum(bool(row.call) for row in rows))
         known = self.binding, seen, clues, self._tried
         domain = infer_domain(self.binding.parameters, [row.values for row in rows], clues, None, latitudes(*known))
         domain = domain.with_optional(self.binding.sentinels)
