@@ -304,3 +304,43 @@ def test_an_example_may_give_its_result_in_a_comment_or_not_at_all(mechanism_of,
 def test_a_result_in_a_comment_binds(mechanism_of):
     with pytest.raises(Unfit, match="gives 4, not 5"):
         mechanism_of(code("f(n)", "The double.", "f(2)  # returns 5", "", "return 2 * n"))
+
+
+@pytest.mark.parametrize(
+    ("signature", "text", "example", "body", "inside", "outside"),
+    [
+        ("f(a, b)", "The gap. `a` must not exceed `b`.", "f(2, 7)", "b - a", (3, 5), (5, 3)),
+        ("f(a, b)", "Zip two equal-length strings.", "f('ab', 'ba')", "a + b", ("aa", "bb"), ("", "ab")),
+        (
+            "f(a)",
+            "The middle. Don't pass a list of even length.",
+            "f([3, 1, 2])",
+            "a[len(a) // 2]",
+            ([3, 1, 2],),
+            ([],),
+        ),
+        (
+            "f(a, b)",
+            "Split.\n\n    :param b: a single character",
+            "f('a,b', ',')",
+            "a.split(b)",
+            ("b", ","),
+            ("b", ",,"),
+        ),
+        (
+            "f(a, b)",
+            "Pick keys b, each of which is in a.",
+            "f({'x': 1}, ['x'])",
+            "[*map(a.get, b)]",
+            ({"x": 1}, ["x"]),
+            ({}, ["x"]),
+        ),
+    ],
+)
+def test_a_precondition_in_any_words_keeps_inputs_near_the_examples(
+    mechanism_of, signature, text, example, body, inside, outside
+):
+    output = repr(eval(f"(lambda {signature[2:-1]}: {body}){example[1:]}"))
+    names = names_of(mechanism_of(code(signature, text, example, output, f"return {body}")))
+    for judge in (names["valid"], names["must_preserve"]):
+        assert judge(*inside) and not judge(*outside)

@@ -82,6 +82,10 @@ class Clues:
     """A solver sees the code and keeps its other behaviour, so the code is evidence too. A task has only its text."""
     latitude: Latitude = Latitude.NONE
     """Above `NONE`, a value is limited by what the text states, and hardly by what the examples happen to share."""
+    presumed: frozenset[str] = frozenset()
+    """The parameters that the text limits in words which inference can't read."""
+    is_presumed: bool = False
+    """The value in question is one of those."""
     examples: int = 0
     """How many of the calls are the source's own. With a latitude, only those are evidence of a fact such as order."""
 

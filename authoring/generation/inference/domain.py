@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from authoring.generation.inference.clues import Clues, Latitude
+from authoring.generation.inference.clues import Caution, Clues, Latitude
 from authoring.generation.inference.literals import HELPERS, IMPORTS, distinct, literal
 from authoring.generation.inference.preserved import of_their_types, preserved_shape
 from authoring.generation.inference.relations import Relations
@@ -80,8 +80,11 @@ def infer_domain(
     named = [{parameter.variable: value for parameter, value in zip(parameters, call)} for call in calls]
     # What holds of a setting's default in most calls says nothing of how it relates to other arguments.
     settings = {each.variable for each in parameters if clues.is_library and each.default is not NO_DEFAULT}
+    settings -= {each.variable for each in parameters if each.name in clues.presumed}
+    # An unread precondition may be anything that the examples share.
+    wary = replace(clues, caution=Caution.STRICT, is_library=False, is_presumed=True) if clues.presumed else clues
     related = [{name: call[name] for name in call if name not in settings} for call in named]
-    relations = Relations(related, replace(clues, latitude=min(latitudes.values(), default=Latitude.NONE)))
+    relations = Relations(related, replace(wary, latitude=min(latitudes.values(), default=Latitude.NONE)))
     dependents = relations.dependents()
     shapes: dict[str, Shape] = {}
     for parameter in parameters:
@@ -92,7 +95,8 @@ def infer_domain(
             values = distinct([*values, *(elsewhere or {}).get(parameter.name, ())])
         is_alone, depth = len(parameters) == 1 and elsewhere is None, int(bool(elsewhere))
         expression = f"list({parameter.variable})" if parameter.is_variadic else parameter.variable
-        own_clues = replace(clues, latitude=latitudes[parameter.name]) if latitudes else clues
+        own_clues = wary if parameter.name in clues.presumed else clues
+        own_clues = replace(own_clues, latitude=latitudes[parameter.name]) if latitudes else own_clues
         place = Place(expression, parameter.name, own_clues, shape_of, parameter.name, depth, is_alone)
         dependent = dependents.get(parameter.variable)
         if latitudes:

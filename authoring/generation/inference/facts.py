@@ -41,6 +41,7 @@ _DESCENDING = Fact(
 )
 LIST_FACTS = (
     Fact("len({0}) % 2 == 0", "of even length", r"even (number of|length|size)", 16),
+    Fact("len({0}) % 2 == 1", "of odd length", r"(odd|even) (number of|length|size)"),
     Fact("len({0}) & len({0}) - 1 == 0", "whose length is a power of two", r"power of (2|two)", 8),
     Fact(
         "len(set({0})) == len({0})",

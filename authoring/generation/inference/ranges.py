@@ -17,7 +17,8 @@ _WIDEST = _CEILINGS | {"day": 31, "base": 36}
 # Those of the fields in dates, times and addresses.
 _FIELD_CEILINGS, _CLOCK_CEILINGS = (12, 28, 31, 255), (23, 59)
 _EMPTY = r"\b(is|are|if|for|on|be|an|the) (an |the )?empty|\bempty \w+ (gives|returns|yields|has|is)"
-_NOT_NEGATIVE, _POSITIVE = r"non-? ?negative|not (be )?negative|positive|natural|unsigned", r"(?<!non-)positive"
+_NOT_NEGATIVE = r"non-? ?negative|not (be )?negative|positive|natural|unsigned"
+_POSITIVE = r"(?<!non-)positive|greater than (zero|0\b)"
 _TWO_OR_MORE = r"at least (two|2)|two or more|second (small|larg)|closest"
 _NEVER_EMPTY = r"non-? ?empty|(not|never|n't) (be )?empty"
 NOT_EMPTY = f"{_NEVER_EMPTY}|returns? an empty"
@@ -118,6 +119,8 @@ def length_range(lengths: Sequence[int], place: Place) -> tuple[int, int]:
         low = 0
     roomy = max(min(2 * most, _LONGEST_WIDENED), _LEAST_LONGEST if not place.depth else 4)
     high = max(most, roomy if place.is_wide else 3)
+    if place.clues.is_presumed:
+        low, high = least, most if most == 1 else high
     if place.clues.latitude:
         is_filled = place.clues.say(f"{_NEVER_EMPTY}|at least one|one or more|{_TWO_OR_MORE}")
         low, high = low if is_filled else 0, max(most, _LONGEST_PRESERVED)

@@ -77,6 +77,10 @@ class Relations:
             if is_member and (is_key or self._is_beyond_chance(name) or self.clues.say(r"(is|be) (present|in the)")):
                 strategy = f"st.sampled_from(sorted({other}, key=repr)) if {other} else st.nothing()"
                 yield Shape(strategy, (f"{name} in list({other})",), f"{'a key' if is_key else 'an item'} of `{other}`")
+            are_keys = f"type({name}) is list and set({name}) <= set({other})"
+            if is_key and self.clues.is_presumed and self._always(are_keys):
+                keys = f"st.sampled_from(sorted({other}, key=repr)) if {other} else st.nothing()"
+                yield Shape(f"st.lists({keys}, unique=True)", (are_keys,), f"a list of keys of `{other}`")
             if self._always(f"type({name}) is list and len({name}) > 3 and sorted({name}) == sorted({other})"):
                 yield Shape(
                     f"st.permutations({other})", (f"sorted({name}) == sorted({other})",), f"`{other}` in any order"

@@ -45,6 +45,7 @@ def texts(values: Sequence[str], place: Place) -> Shape:
         _options(values, place)
         or _numerals(values, place)
         or _roman_numerals(values, place)
+        or (_layouts(values, place) if place.clues.is_presumed else None)
         or _fields(values, place)
         or _layouts(values, place)
         or _characters(values, place)

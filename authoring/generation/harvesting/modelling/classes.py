@@ -14,7 +14,7 @@ from typing import Any
 from authoring.generation.harvesting.evidence import BINARY_OPERATORS, START, Call, Evidence
 from authoring.generation.harvesting.modelling import probing
 from authoring.generation.harvesting.modelling.binding import Binder, Binding, Row, classes_in
-from authoring.generation.harvesting.modelling.latitude import latitudes
+from authoring.generation.harvesting.modelling.latitude import latitudes, with_presumptions
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES, interface, snapshot
 from authoring.generation.harvesting.modelling.reference import Reference, Trial
@@ -309,8 +309,9 @@ class _Study:
         for name, binding in self._with_start.items():
             if binding.parameters:
                 seen = [(row, attempt(name, row)) for row in binding.rows[:_MOST_ROWS]]
-                wider = widened(binding, seen, self._clues(name), partial(attempt, name), _WIDENING_TRIES)
-                self.latitudes[name] = latitudes(binding, seen, self._clues(name), partial(attempt, name))
+                clues = with_presumptions(self._clues(name), binding, seen)
+                wider = widened(binding, seen, clues, partial(attempt, name), _WIDENING_TRIES)
+                self.latitudes[name] = latitudes(binding, seen, clues, partial(attempt, name))
                 binding.rows.extend(row for row, trial in wider if trial.has_returned)
                 found += [trial for _, trial in wider]
         return found

@@ -10,7 +10,7 @@ from typing import Any
 from authoring.generation.harvesting.evidence import Aspect, Evidence, Stance
 from authoring.generation.harvesting.modelling import leniency, probing, ties
 from authoring.generation.harvesting.modelling.binding import NO_PLACE, Binder, Row
-from authoring.generation.harvesting.modelling.latitude import iterables, latitudes
+from authoring.generation.harvesting.modelling.latitude import iterables, latitudes, with_presumptions
 from authoring.generation.harvesting.modelling.model import Model
 from authoring.generation.harvesting.modelling.recording import PYTHON_VALUES
 from authoring.generation.harvesting.modelling.reference import ROUGHLY, Reference, Trial
@@ -68,6 +68,7 @@ class _Study:
 
     def model(self) -> Model:
         reference, seen = self.reference, self._replayed()
+        self.clues = with_presumptions(self.clues, self.binding, seen)
         wider = widened(self.binding, seen, self.clues, self._tried, _WIDENING_TRIES) if self.clues.is_library else []
         rows = self._rows(seen, wider)
         is_predicate = all(type(trial.result) is bool for _, trial in seen if trial.has_returned)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from authoring.generation.harvesting.modelling.binding import Binding, Row
@@ -9,28 +10,13 @@ from authoring.generation.harvesting.modelling.probing import documented
 from authoring.generation.harvesting.modelling.reference import Trial
 from authoring.generation.harvesting.modelling.widening import Seen, covering
 from authoring.generation.inference.clues import Clues, Latitude
-from authoring.generation.inference.domain import Parameter
+from authoring.generation.inference.domain import NO_DEFAULT, Parameter
 from authoring.generation.inference.preserved import CONTAINERS
+from authoring.generation.inference.presumptions import presumed
 from authoring.values.showing import is_no
 from authoring.values.wire import OnePass
 
 _EXAMPLES, _MOST_CRASHES = 4, 0.2
-_PRESUMES = (
-    r"\b(must|assum(es?|ed|ing)|expects|expected to|precondition|guaranteed|un(defined|specified)|well-formed)\b"
-)
-# These may as well speak of the result, so they count only where the input is their subject.
-_DESCRIBES = (
-    r"should (be(?! \w+ed\b)|have|not|contain)|(has|have|needs?) to be|consists?|made (up )?of"
-    r"|(?<!, )separated by|already"
-    r"|(of|in) the form|at (least|most)|no (more|less|fewer|longer)|never|exactly|(is|are) (a |all )?valid"
-    r"|(holds?|contains?|has|is|are) only|(holds?|contains?|has) no(?! effect)|sums? to"
-)
-# A type, or a sign or a limit that `stated_range` reads.
-_UNDERSTOOD = (
-    r"(must|should) be (an? )?(positive|non-? ?negative)?"
-    r" ?(unicode|str(ing)?|bytes|int(eger)?|number|float|bool(ean)?|list|dict|callable|iterable)?\W*$"
-)
-_CHECKS_IT = r"\braise|error|exception|otherwise|invalid|\bif\b"
 _ITEM_TYPE = r"int(eger)?|number|numeric|float|str(ing)?|bytes|bool(ean)?|word|char(acter)?|digit|name|line|date"
 _STATES_A_TYPE = rf"\b({_ITEM_TYPE})s?\b|hashable|comparable|sort"
 _ANY_ITEMS = r"\b(iterable|sequence|seq|item|element|object|collection|dict(ionary)?|mapping|nested)s?\b"
@@ -38,11 +24,22 @@ _ITERATES = r"\b(iterable|iterator|generator)s?\b"
 _ANY_VALUE = r"val(ue)?|item|element|obj(ect)?|default|fill\w*|key"
 
 
+def with_presumptions(clues: Clues, binding: Binding, seen: Sequence[Seen]) -> Clues:
+    """What the text of a question says of its argument is the question, and no precondition."""
+    required = [each.name for each in binding.parameters if each.default is NO_DEFAULT]
+    if not clues.is_library or (_is_a_question(seen) and len(required) == 1):
+        return clues
+    return replace(clues, presumed=presumed(clues, [each.name for each in binding.parameters], required))
+
+
+def _is_a_question(seen: Sequence[Seen]) -> bool:
+    return all(trial.result is True or is_no(trial.result) for _, trial in seen if trial.has_returned)
+
+
 def latitudes(
     binding: Binding, seen: Sequence[Seen], clues: Clues, attempt: Callable[[Row], Trial]
 ) -> dict[str, Latitude]:
     rows = [row for row, _ in covering([each for each in seen if each[1].has_returned])]
-    is_question = all(trial.result is True or is_no(trial.result) for _, trial in seen if trial.has_returned)
 
     def tried(at: int, others: Callable[[Any], Iterator[Any]]) -> list[Trial]:
         telling = ([row for row in rows if _is_filled(row.values[at])] or rows)[:_EXAMPLES]
@@ -50,7 +47,7 @@ def latitudes(
 
     def latitude(at: int, parameter: Parameter) -> Latitude:
         text = _text_on(parameter, clues, is_alone=len(binding.parameters) == 1)
-        if not is_question and any(_restricts(each, parameter.name.lower()) for each in text):
+        if parameter.name in clues.presumed:
             return Latitude.NONE
         garbled = tried(at, _garbled)
         # Crashes point to a syntax that it takes for granted, so what else it lets through is an accident too.
@@ -62,7 +59,7 @@ def latitudes(
             if retyped and not any(_is_a_crash(each, clues) for each in retyped):
                 return Latitude.ANY_TYPE
         is_refused = any(error.is_deliberate for each in garbled for error in each.errors)
-        return Latitude.ANY_TEXT if is_question or is_refused else Latitude.SAME_TYPES
+        return Latitude.ANY_TEXT if _is_a_question(seen) or is_refused else Latitude.SAME_TYPES
 
     return {each.name: latitude(at, each) for at, each in enumerate(binding.parameters)}
 
@@ -92,13 +89,6 @@ def _is_untyped(parameter: Parameter, values: list[Any], text: list[str], annota
     else:
         is_generic = re.fullmatch(_ANY_VALUE, parameter.name)
     return bool(is_generic) and not re.search(_STATES_A_TYPE, said)
-
-
-def _restricts(sentence: str, name: str) -> bool:
-    sentence = re.sub(_UNDERSTOOD, "", re.sub("[`*]", "", sentence))
-    subject = rf"(^\W*{name}\b[^:]*:.*|\b(given|takes)\b.*|\b({name}|input|argument)s?( \w+){{0,4}},? )"
-    is_described = re.search(rf"{subject}\b({_DESCRIBES})\b", sentence)
-    return bool(is_described or re.search(_PRESUMES, sentence)) and not re.search(_CHECKS_IT, sentence)
 
 
 def _text_on(parameter: Parameter, clues: Clues, *, is_alone: bool) -> list[str]:

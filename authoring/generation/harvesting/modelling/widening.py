@@ -57,6 +57,7 @@ def widened(
             stops += trial.is_stopped
             is_new, setting = bool(trial.blocks & ~reached), (at, to_json(PYTHON_VALUES.encode(value)))
             is_refusal = bool(trial.errors) and all(each.is_deliberate for each in trial.errors) and not trial.reads
+            is_vouched = is_vouched and binding.parameters[at].name not in clues.presumed
             is_called_for = is_vouched and setting not in shown and vouched[at] < _MOST_VOUCHED
             if (is_new and is_refusal and not trial.is_costly) or (trial.has_returned and (is_new or is_called_for)):
                 found.append((row, trial))
