@@ -208,7 +208,7 @@ def test_a_call_with_a_function_still_shows_the_other_arguments(mechanism_of):
         ("A score out of 100, doubled.", "30", "2 * x", [0, 100], [101]),
         ("Shout a string of letters.", "'ab'", "x.upper()", ["xyz"], ["a\n", "a b"]),
         ("The parts, which are separated by single spaces.", "'a b'", "x.split()", ["c d e"], ["a\tb"]),
-        ("The sum. `x` must be short.", "[1, 2]", "sum(x)", [[2, 1]], [[True], (1, 2)]),
+        ("The sum. `x` must be short.", "[1, 2]", "sum(x)", [[1, 2]], [[True], (1, 2)]),
         ("Its size.", "3", "abs(x)", [-(10**9)], [1.5]),
         ("Twice as much, for 2 <= x <= 50.", "3", "2 * x", [2, 50], [1, 51]),
         ("The items, backwards.", "[1, 2]", "x[::-1]", [[None, "a", [1]], []], ["ab"]),
@@ -309,7 +309,7 @@ def test_a_result_in_a_comment_binds(mechanism_of):
 @pytest.mark.parametrize(
     ("signature", "text", "example", "body", "inside", "outside"),
     [
-        ("f(a, b)", "The gap. `a` must not exceed `b`.", "f(2, 7)", "b - a", (3, 5), (5, 3)),
+        ("f(a, b)", "The gap. `a` must not exceed `b`.", "f(2, 7)", "b - a", (2, 5), (7, 2)),
         ("f(a, b)", "Zip two equal-length strings.", "f('ab', 'ba')", "a + b", ("aa", "bb"), ("", "ab")),
         (
             "f(a)",
@@ -324,8 +324,8 @@ def test_a_result_in_a_comment_binds(mechanism_of):
             "Split.\n\n    :param b: a single character",
             "f('a,b', ',')",
             "a.split(b)",
-            ("b", ","),
-            ("b", ",,"),
+            ("a,a", ","),
+            ("a,a", ",,"),
         ),
         (
             "f(a, b)",
