@@ -4,6 +4,7 @@ import pytest
 from packaged import add_package
 from support import Project
 
+from authoring.generation.drafting.fairness import _definitions
 from authoring.generation.drafting.proposals import Proposal, Request, drafts_for
 from authoring.spec.loading import load_mechanism
 from authoring.spec.workspace import Workspace
@@ -99,3 +100,8 @@ def test_a_fault_of_a_package_may_lie_in_another_module_and_needs_the_checks(pro
     [draft] = drafts_for(load_mechanism(Workspace(project.root), "less"), Request(count=1)).drafts
     assert "`share`" in draft.fault["title"] and draft.fault["root_cause"].startswith("In `share`, ")
     assert draft.fault["needs_checks"]
+
+
+def test_a_solver_can_t_know_of_a_name_imported_from_another_package():
+    code = "import numpy\nfrom math import floor\nfrom codecs_plus import codec_name\nTABLE = {}\n"
+    assert _definitions(code) == {"codec_name", "TABLE"}

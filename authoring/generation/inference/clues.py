@@ -94,6 +94,11 @@ class Clues:
         text = f"{self.name.replace('_', ' ')}.\n\n{prose(self.description)}".lower()
         return _ASIDES.sub("", text).replace("\u2264", "<=").replace("\u2265", ">=")
 
+    @property
+    def text_on_input(self) -> str:
+        """Up to the first heading for its result, its exceptions or its examples."""
+        return re.split(r"(?m)^\s*(:?returns?|:rtype|yields?|examples?|raises?)\b.*:", self.text)[0]
+
     @cached_property
     def _line(self) -> str:
         return " ".join(self.text.split())

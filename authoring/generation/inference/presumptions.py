@@ -22,7 +22,6 @@ _UNDERSTOOD = (
     r" ?(unicode|str(ing)?|bytes|int(eger)?|number|float|bool(ean)?|list|dict|callable|iterable)?\W*$"
 )
 _CHECKS_IT = r"\braise|error|exception|otherwise|invalid|\bif\b"
-_ON_THE_RESULT = r"(?m)^\s*(:?returns?|:rtype|yields?|examples?|raises?)\b.*:"
 
 
 def presumed(clues: Clues, names: Sequence[str], required: Sequence[str]) -> frozenset[str]:
@@ -37,7 +36,7 @@ def presumed(clues: Clues, names: Sequence[str], required: Sequence[str]) -> fro
 
 def _sentences(clues: Clues, names: Sequence[str]) -> list[str]:
     """Each sentence of a parameter's entry starts with that name."""
-    body, entry = re.split(_ON_THE_RESULT, clues.text)[0], rf"[ *-]*({'|'.join(names).lower()}) ?(?:\(.*\))?(?::|--)"
+    body, entry = clues.text_on_input, rf"[ *-]*({'|'.join(names).lower()}) ?(?:\(.*\))?(?::|--)"
     found = []
     for part in re.split(rf"(?m)^(?={entry})|\n\s*\n", body):
         head = re.match(entry, part or "")

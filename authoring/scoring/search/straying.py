@@ -158,7 +158,7 @@ class Strayer:
         else:
             new = self._changed(old, slot)
         # A key that is stored is also looked up.
-        is_shared = type(old) in (str, int) and not random.randrange(2 if self._is_class else 6)
+        is_shared = type(old) is type(new) in (str, int) and not random.randrange(2 if self._is_class else 6)
         twins = [at for at, each in leaves(args) if type(each) is type(old) and each == old] if is_shared else []
         for each in [(*start, *path), *twins]:
             args = replaced(args, each, new)
@@ -176,7 +176,7 @@ class Strayer:
             return self._items(value, slot)
         if kind is dict:
             return self._entries(value, slot)
-        if kind in ("$bytes", "$bytearray"):
+        if kind in ("$bytes", "$bytearray") and type(value[kind]) is str:
             text = self._text(value[kind], slot)
             text = self.random.choice((text, text, "\0" + text, text + chr(self.random.randrange(256))))
             is_raw = max(text, default="") <= "\xff" and self.random.getrandbits(1)

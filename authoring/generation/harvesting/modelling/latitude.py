@@ -96,8 +96,7 @@ def _text_on(parameter: Parameter, clues: Clues, *, is_alone: bool) -> list[str]
     own = clues.passages_on(parameter.name)
     if own and not is_alone:
         return own
-    body = re.split(r"(?m)^\s*(:?returns?|:rtype|yields?|examples?|raises?)\b.*:", clues.text)[0]
-    return [*own, *(" ".join(each.split()) for each in re.split(r"\.\s|\n\s*\n", body))]
+    return [*own, *(" ".join(each.split()) for each in re.split(r"\.\s|\n\s*\n", clues.text_on_input))]
 
 
 def _is_filled(value: Any) -> bool:
