@@ -82,7 +82,8 @@ def _module_state(namespaces: Sequence[dict[str, Any]]) -> Iterator[Any]:
             continue
         seen[id(value)] = value
         if isinstance(value, (*_CONTAINERS, tuple)):
-            waiting += () if len(value) > _MOST_ITEMS else value.values() if isinstance(value, dict) else value
+            if len(value) <= _MOST_ITEMS:
+                waiting += value.values() if isinstance(value, dict) else value
         elif isinstance(value, type) and value.__module__ in modules:
             waiting += [
                 each for name, each in vars(value).items() if not name.startswith("_") or not name.endswith("_")

@@ -191,6 +191,10 @@ BUILTINS: dict[str, Any] = {
 }
 
 
+def is_builtin(value: Any) -> bool:
+    return any(value is each for each in BUILTINS.values())
+
+
 def split_tag(wire: Any) -> tuple[str, str, Any]:
     """A wire form's tag, the name after it, and what it holds. Plain JSON has no tag, and holds itself."""
     if type(wire) is dict and len(wire) == 1:

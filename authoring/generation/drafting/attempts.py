@@ -176,11 +176,12 @@ class Attempts:
             return  # what is only in the wrong order can't be put half right
         if len(self._partial_repairs) > 1:
             yield from ((code, HALF_MEASURE) for code in self._partial_repairs.values())
+        right_numbers = _numbers(self._bench.reference)
         for code, mutant in self._rewrites:
             (taken_out, added), operator = changed_words(broken, code), mutant.operator
             if not (added and mutant.is_natural and taken_out.total() <= _MOST_TAKEN_OUT):
                 continue
-            if operator.is_tuning and _numbers(code) != _numbers(self._bench.reference):
+            if operator.is_tuning and _numbers(code) != right_numbers:
                 yield code, POOR  # whoever finds the place knows the number too, or at least doesn't make one up
             elif operator.is_tuning:
                 yield code, WRONG_CHOICE if taken_out else NEAR_MISS

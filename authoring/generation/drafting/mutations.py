@@ -51,7 +51,7 @@ class MutationProposer:
                 candidates.run(self._bench, each)
             mixed = [each for each in _pairs(singles) if each.mutants[0].is_natural != each.mutants[1].is_natural]
             self._search(mixed, self._believable, fewest)
-        is_long = stripped(self._bench.reference).count("\n") >= _TEN_LINES
+        is_long = _is_long(self._bench.reference)
         self._search(singles, self._any, fewest if is_long or request.combine or not request.is_unattended else 1)
         return list(self._drafts.values())
 
@@ -137,11 +137,15 @@ class MutationProposer:
         return candidate in self._drafts
 
 
+def _is_long(code: str) -> bool:
+    return stripped(code).count("\n") >= _TEN_LINES
+
+
 def _usual_count(code: str) -> int:
     """How many faults to make up if there are too few good ones."""
     statements = [each for each in ast.walk(parse(code)) if isinstance(each, ast.stmt)]
     steps = sum(not (isinstance(each, Definition | Import) or is_bare_string(each)) for each in statements)
-    return 3 if steps >= _FEW_STATEMENTS or stripped(code).count("\n") >= _TEN_LINES else 2
+    return 3 if steps >= _FEW_STATEMENTS or _is_long(code) else 2
 
 
 def _pairs(singles: list[Candidate]) -> list[Candidate]:

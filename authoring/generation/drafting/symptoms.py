@@ -163,9 +163,9 @@ def _value_kinds(actual: Any, expected: Any) -> list[str]:
 
 
 def _part_kinds(actual: list[Any], expected: list[Any], parts: str) -> list[str]:
-    has, wanted = (Counter(map(json.dumps, each)) for each in (actual, expected))
     if actual == expected:
         return ["returns a value of the wrong type"]
+    has, wanted = (Counter(map(json.dumps, each)) for each in (actual, expected))
     if has == wanted:
         return [f"returns the right {parts} in the wrong order"]
     if len(actual) == len(expected):

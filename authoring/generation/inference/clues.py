@@ -68,6 +68,10 @@ def prose(description: str) -> str:
     return _EXAMPLE.sub("", description)
 
 
+def sentences_of(text: str) -> list[str]:
+    return [" ".join(each.split()) for each in re.split(r"\.\s|\n\s*\n", text)]
+
+
 @dataclass(frozen=True)
 class Clues:
     name: str = ""
@@ -120,8 +124,8 @@ class Clues:
 
     def passages_on(self, parameter: str) -> list[str]:
         name = re.compile(rf"\b{re.escape(parameter.lower())}\b")
-        sentences = (each for each in re.split(r"\.\s|\n\s*\n", self.text) if name.search(each))
-        return [" ".join(each.split()) for each in self._entries(parameter) or sentences]
+        sentences = [each for each in sentences_of(self.text) if name.search(each)]
+        return [" ".join(each.split()) for each in self._entries(parameter)] or sentences
 
     def call_it(self, parameter: str, nouns: str) -> bool:
         """Whether the parameter's name or entry has one of the nouns, or the text says such as "the index i"."""

@@ -20,13 +20,13 @@ from authoring.generation.inference.sequences import grids, sequences, sets
 from authoring.generation.inference.shape import Place, Shape, choice, converted, either, type_test
 from authoring.generation.inference.texts import texts
 from authoring.values.instances import has_only_attributes
-from authoring.values.wire import BUILTINS, split_tag, to_wire
+from authoring.values.wire import is_builtin, split_tag, to_wire
 
 
 def shape_of(values: Sequence[Any], place: Place) -> Shape:
     by_kind: dict[type, list[Any]] = {}
     for value in values:
-        by_kind.setdefault(BuiltinFunctionType if _is_builtin(value) else type(value), []).append(value)
+        by_kind.setdefault(BuiltinFunctionType if is_builtin(value) else type(value), []).append(value)
     if int in by_kind and float in by_kind:  # they share one range
         whole = [int(value) for value in by_kind[float] if abs(value) < 2**53]
         by_kind[float] += [float(value) for value in by_kind[int] if abs(value) < 2**53]
@@ -43,7 +43,7 @@ def _of_one_kind(values: Sequence[Any], place: Place) -> Shape:
     match first := values[0]:
         case _ if type(first).__module__ == "numpy":
             return _of_numpy(values, place)
-        case _ if _is_builtin(first) or _is_subclass(first):
+        case _ if is_builtin(first) or _is_subclass(first):
             return choice(values, place)
         case None:
             return Shape("st.none()", (), "None")
@@ -93,10 +93,6 @@ def _of_one_layout(values: Sequence[Any], place: Place) -> Shape:
     maker = f"lambda items: np.array(items, dtype={dtype!r})" if is_array else type_name(type(first))
     words = re.sub("^a (list|grid)", "a numpy array", inner.words)
     return Shape(f"({inner.strategy}).map({maker})", inner.conditions, words)
-
-
-def _is_builtin(value: Any) -> bool:
-    return any(value is each for each in BUILTINS.values())
 
 
 def _is_subclass(value: Any) -> bool:

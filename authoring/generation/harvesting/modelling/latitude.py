@@ -9,7 +9,7 @@ from authoring.generation.harvesting.modelling.binding import Binding, Row
 from authoring.generation.harvesting.modelling.probing import documented
 from authoring.generation.harvesting.modelling.reference import Trial
 from authoring.generation.harvesting.modelling.widening import Seen, covering
-from authoring.generation.inference.clues import Clues, Latitude
+from authoring.generation.inference.clues import Clues, Latitude, sentences_of
 from authoring.generation.inference.domain import NO_DEFAULT, Parameter
 from authoring.generation.inference.preserved import CONTAINERS
 from authoring.generation.inference.presumptions import presumed
@@ -40,6 +40,7 @@ def latitudes(
     binding: Binding, seen: Sequence[Seen], clues: Clues, attempt: Callable[[Row], Trial]
 ) -> dict[str, Latitude]:
     rows = [row for row, _ in covering([each for each in seen if each[1].has_returned])]
+    is_question = _is_a_question(seen)
 
     def tried(at: int, others: Callable[[Any], Iterator[Any]]) -> list[Trial]:
         telling = ([row for row in rows if _is_filled(row.values[at])] or rows)[:_EXAMPLES]
@@ -59,7 +60,7 @@ def latitudes(
             if retyped and not any(_is_a_crash(each, clues) for each in retyped):
                 return Latitude.ANY_TYPE
         is_refused = any(error.is_deliberate for each in garbled for error in each.errors)
-        return Latitude.ANY_TEXT if _is_a_question(seen) or is_refused else Latitude.SAME_TYPES
+        return Latitude.ANY_TEXT if is_question or is_refused else Latitude.SAME_TYPES
 
     return {each.name: latitude(at, each) for at, each in enumerate(binding.parameters)}
 
@@ -96,7 +97,7 @@ def _text_on(parameter: Parameter, clues: Clues, *, is_alone: bool) -> list[str]
     own = clues.passages_on(parameter.name)
     if own and not is_alone:
         return own
-    return [*own, *(" ".join(each.split()) for each in re.split(r"\.\s|\n\s*\n", clues.text_on_input))]
+    return [*own, *sentences_of(clues.text_on_input)]
 
 
 def _is_filled(value: Any) -> bool:

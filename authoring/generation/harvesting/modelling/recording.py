@@ -19,7 +19,7 @@ from authoring.generation.harvesting.evidence import OPERATORS, START, Call, Ses
 from authoring.values import to_json
 from authoring.values.calls import as_returned
 from authoring.values.convention import Convention, Uncarriable
-from authoring.values.wire import BUILTINS
+from authoring.values.wire import is_builtin
 
 PYTHON_VALUES = Convention(values="python")
 _MOST_CALLS, _MOST_INDIRECT_CALLS = 200, 6
@@ -57,7 +57,7 @@ def snapshot(value: Any) -> Any:
 def _is_a_function(value: Any) -> bool:
     """One that no check can hold. `bool` takes its place, so that the call still shows what the other arguments are."""
     return isinstance(value, functools.partial | operator.itemgetter) or (
-        inspect.isroutine(value) and not any(value is each for each in BUILTINS.values())
+        inspect.isroutine(value) and not is_builtin(value)
     )
 
 
@@ -189,16 +189,17 @@ class Recorder:
         log.counts[key, is_direct] += 1
         if log.counts[key, is_direct] > (_MOST_CALLS if is_direct else _MOST_INDIRECT_CALLS):
             return None
+        passed = (*args, *keywords.values())
         try:
-            if any(isinstance(each, Exception) for each in (*args, *keywords.values())):
+            if any(isinstance(each, Exception) for each in passed):
                 raise Uncarriable("an exception")  # only its class would arrive
-            given = tuple(bool if _is_a_function(each) else each for each in (*args, *keywords.values()))
+            given = tuple(bool if _is_a_function(each) else each for each in passed)
             copies = self._copied(given)
         except Uncarriable as error:
             if is_direct:
                 self.obstacles[key] = str(error)
             return None
-        is_exact = all(map(operator.is_, given, (*args, *keywords.values())))
+        is_exact = all(map(operator.is_, given, passed))
         if is_direct and not is_exact:
             self.obstacles[key] = "a function"
         is_alone, named = log.called == {key} and not log.is_patched, dict(zip(keywords, copies[len(args) :]))

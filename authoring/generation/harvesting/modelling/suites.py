@@ -90,9 +90,11 @@ def _hook_imports(wanted: Collection[str], plugin: "_Plugin") -> None:
             execute(loader, module)
         except ImportError as error:
             path = os.path.realpath(loader.path)
-            if not _is_for_want_of_a_build(error) or path not in wanted:
-                if not (_is_for_want_of_a_package(error, path) and (path in wanted or path.startswith(root))):
-                    raise
+            lacks_a_build = path in wanted and _is_for_want_of_a_build(error)
+            is_own = path in wanted or path.startswith(root)
+            if not (lacks_a_build or (is_own and _is_for_want_of_a_package(error, path))):
+                raise
+            if not lacks_a_build:
                 plugin.lacking[str(error.name)] = None
             name = os.path.basename(loader.path)
             Package({name: loader.get_source(module.__name__) or ""}, lenient=True).execute(name, vars(module))
